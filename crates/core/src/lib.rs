@@ -1,0 +1,32 @@
+//! What gridrace knows about puzzles: grids, rules, file formats and proofs.
+//!
+//! A [`Puzzle`] is stated twice. Its literal rules follow the statement word for word and are plainly
+//! right. Its [`Space`] is the compact graph that engines search. Engines that share a space share its
+//! bugs, so [`Replay`] holds every path to the literal rules, [`proof`] shows that no path is cheaper, and
+//! [`audit`] checks the space against itself.
+//!
+//! An engine implements [`Search`] to run on any space, or [`Engine`] to serve one puzzle.
+
+pub mod audit;
+mod engine;
+mod geometry;
+mod grid;
+mod outcome;
+pub mod proof;
+mod puzzle;
+pub mod puzzles;
+mod replay;
+mod run;
+mod sketch;
+mod space;
+pub mod text;
+
+pub use engine::{Engine, Heuristic, Search};
+pub use geometry::{Cell, Direction, Size};
+pub use grid::BitGrid;
+pub use outcome::{Answer, Cost, Outcome, Stop};
+pub use puzzle::{Puzzle, Sink};
+pub use replay::{PathFault, Replay};
+pub use run::{Budget, Counters, Observer, Quiet, Run, Tally, VectorLevel};
+pub use sketch::{Flaw, GridBoard, GridFormat, Mark, Sketch};
+pub use space::{Shape, Space, State};

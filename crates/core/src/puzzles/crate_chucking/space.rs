@@ -1,0 +1,223 @@
+//! The crate's graph: twelve states a cell, for three poses and four last directions.
+//!
+//! A *placement* is a cell and a pose, and a state is a placement and the direction that led to it. One
+//! byte a placement says which tips are legal, so expanding a state reads one byte and a row of a small
+//! table. A wall two cells thick round the board takes the place of bounds checks. When repeats are
+//! allowed the last direction does not matter, and is always stored as the first.
+
+use super::bounds::Bounds;
+use super::{CrateBoard, CrateChucking, Pose};
+use crate::{Cell, Cost, Direction, Shape, Space, State};
+
+/// The farthest that a tip reaches.
+const BORDER: usize = 2;
+/// The start has no last direction, so it takes a number inside the border.
+const START: State = 0;
+
+/// The state space of [`CrateChucking`].
+#[derive(Clone, Debug, Default)]
+pub struct CrateSpace {
+    rules: CrateChucking,
+    stride: u32,
+    /// 1 for floor, 0 for a box or the border.
+    floor: Vec<u8>,
+    /// For each cell and pose, a bit for each direction that it can tip.
+    tips: Vec<[u8; 3]>,
+    /// For each pose and direction, what the tip adds to the placement, and its energy.
+    steps: [[(i32, u32); 4]; 3],
+    start: u32,
+    goal: u32,
+    start_cell: Cell,
+    goal_cell: Cell,
+    bounds: Bounds,
+}
+
+impl CrateSpace {
+    pub(super) fn load(&mut self, rules: &CrateChucking, board: &CrateBoard) {
+        let size = board.walls().size();
+        let stride = size.width + BORDER;
+        let cells = (size.height + 2 * BORDER) * stride + BORDER;
+        (self.rules, self.stride) = (*rules, stride as u32);
+        self.floor.clear();
+        self.floor.resize(cells, 0);
+        for row in 0..size.height {
+            board.walls().unpack_clear(row, &mut self.floor[(row + BORDER) * stride..]);
+        }
+        self.find_tips();
+        self.steps = Pose::ALL.map(|pose| {
+            Direction::ALL.map(|direction| {
+                let (next, rows, columns) = pose.tipped(direction);
+                let step = (rows * stride as isize + columns) * 3 + next as isize - pose as isize;
+                (step as i32, pose.energy(direction, rules) as u32)
+            })
+        });
+        let standing_on = |cell: Cell| (((cell.row + BORDER) * stride + cell.column) * 3) as u32;
+        (self.start, self.goal) = (standing_on(board.start()), standing_on(board.goal()));
+        (self.start_cell, self.goal_cell) = (board.start(), board.goal());
+        self.bounds.prepare(rules, size);
+    }
+
+    fn find_tips(&mut self) {
+        let stride = self.stride as usize;
+        let (first, count) = (BORDER * stride, self.floor.len() - 2 * BORDER * stride - BORDER);
+        let shifted = |rows: isize, columns: isize| {
+            &self.floor[first.wrapping_add_signed(rows * stride as isize + columns)..][..count]
+        };
+        let [up2, up, down, down2] = [-2, -1, 1, 2].map(|rows| shifted(rows, 0));
+        let [left2, left, right, right2] = [-2, -1, 1, 2].map(|columns| shifted(0, columns));
+        let (up_right, down_left, down_right) = (shifted(-1, 1), shifted(1, -1), shifted(1, 1));
+        let bits = |up: u8, down: u8, left: u8, right: u8| up | down << 1 | left << 2 | right << 3;
+        self.tips.resize(self.floor.len(), [0; 3]);
+        for (i, tips) in self.tips[first..][..count].iter_mut().enumerate() {
+            *tips = [
+                bits(up[i] & up2[i], down[i] & down2[i], left[i] & left2[i], right[i] & right2[i]),
+                bits(up[i] & up_right[i], down[i] & down_right[i], left[i], right2[i]),
+                bits(up[i], down2[i], left[i] & down_left[i], right[i] & down_right[i]),
+            ];
+        }
+    }
+
+    /// The first cell under the crate at `state`, and its pose.
+    #[inline]
+    pub fn placement(&self, state: State) -> (Cell, Pose) {
+        let placement = self.placement_number(state);
+        let (row, column) = (placement / 3 / self.stride, placement / 3 % self.stride);
+        (Cell::new(row as usize - BORDER, column as usize), Pose::ALL[placement as usize % 3])
+    }
+
+    /// The direction that may not be used next at `state`, if there is one.
+    #[inline]
+    pub fn forbidden(&self, state: State) -> Option<Direction> {
+        (state != START && !self.rules.allow_repeat).then_some(Direction::ALL[state as usize % 4])
+    }
+
+    /// The tip that leads from one state to the next.
+    pub(super) fn direction(&self, from: State, to: State) -> Direction {
+        let (from, to) = (self.placement(from).0, self.placement(to).0);
+        match (to.row.cmp(&from.row), to.column < from.column) {
+            (std::cmp::Ordering::Less, _) => Direction::Up,
+            (std::cmp::Ordering::Greater, _) => Direction::Down,
+            (_, true) => Direction::Left,
+            (_, false) => Direction::Right,
+        }
+    }
+
+    #[inline]
+    fn placement_number(&self, state: State) -> u32 {
+        if state == START { self.start } else { state / 4 }
+    }
+
+    #[inline]
+    fn tips(&self, placement: u32) -> u8 {
+        self.tips.as_flattened()[placement as usize]
+    }
+
+    /// The last directions that `placement` has a state for. Any tip can be undone, so a placement can be
+    /// entered by the opposite of each way out.
+    #[inline]
+    fn lasts(&self, placement: u32) -> u8 {
+        let tips = self.tips(placement);
+        if self.rules.allow_repeat {
+            u8::from(tips != 0)
+        } else {
+            (tips & 0b0101) << 1 | (tips & 0b1010) >> 1
+        }
+    }
+
+    /// The rows and columns from `origin` to the crate, and its pose and last direction as one number.
+    #[inline]
+    fn seen_from(&self, origin: Cell, state: State) -> ((isize, isize), usize) {
+        let (cell, _) = self.placement(state);
+        let offset = (cell.row as isize - origin.row as isize, cell.column as isize - origin.column as isize);
+        (offset, state as usize % 12)
+    }
+}
+
+/// The places of the set bits, lowest first.
+#[inline]
+fn set_bits(mut bits: u8) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() % 4);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+impl Space for CrateSpace {
+    fn shape(&self) -> Shape {
+        let [topple, roll, stand] = self.rules.costs();
+        let costs = topple.min(roll).min(stand)..=topple.max(roll).max(stand);
+        Shape::new(self.floor.len() * 12, costs).with_predecessors().with_to_goal().with_from_start()
+    }
+
+    fn start(&self) -> State {
+        START
+    }
+
+    #[inline]
+    fn is_goal(&self, state: State) -> bool {
+        state / 4 == self.goal
+    }
+
+    #[inline]
+    fn successors(&mut self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
+        let placement = self.placement_number(state);
+        let forbidden = self.forbidden(state).map_or(0, |direction| 1 << direction as u8);
+        let remembered = if self.rules.allow_repeat { 0 } else { 3 };
+        for direction in set_bits(self.tips(placement) & !forbidden) {
+            let (step, energy) = self.steps[placement as usize % 3][direction as usize];
+            visit(self, placement.wrapping_add_signed(step) * 4 + (direction & remembered), energy.into());
+        }
+    }
+
+    #[inline]
+    fn predecessors(&mut self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
+        if state == START {
+            return;
+        }
+        let (placement, last) = (state / 4, state % 4);
+        let (undos, forbidden) =
+            if self.rules.allow_repeat { (self.tips(placement), 0) } else { (1 << (last ^ 1), 1 << last) };
+        for undo in set_bits(undos) {
+            let before = placement.wrapping_add_signed(self.steps[placement as usize % 3][undo as usize].0);
+            let energy = self.steps[before as usize % 3][undo as usize ^ 1].1.into();
+            for earlier in set_bits(self.lasts(before) & !forbidden) {
+                visit(self, before * 4 + earlier, energy);
+            }
+            if before == self.start {
+                visit(self, START, energy);
+            }
+        }
+    }
+
+    fn goals(&self, visit: impl FnMut(State)) {
+        set_bits(self.lasts(self.goal)).map(|last| self.goal * 4 + last).for_each(visit);
+    }
+
+    #[inline]
+    fn to_goal(&self, state: State) -> Cost {
+        let (offset, stance) = self.seen_from(self.goal_cell, state);
+        if state == START {
+            return (0..4).map(|last| self.bounds.to_origin(offset, last)).fold(Cost::MAX, Cost::min);
+        }
+        self.bounds.to_origin(offset, stance)
+    }
+
+    #[inline]
+    fn from_start(&self, state: State) -> Cost {
+        let (offset, stance) = self.seen_from(self.start_cell, state);
+        if self.rules.allow_repeat {
+            let any_last = (stance..stance + 4).map(|stance| self.bounds.origin_to(offset, stance));
+            return any_last.fold(Cost::MAX, Cost::min);
+        }
+        self.bounds.origin_to(offset, stance)
+    }
+
+    fn cell(&self, state: State) -> Option<Cell> {
+        Some(self.placement(state).0)
+    }
+
+    fn memory(&self) -> usize {
+        self.floor.capacity() + self.tips.capacity() * 3 + self.bounds.memory()
+    }
+}

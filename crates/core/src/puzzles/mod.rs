@@ -1,0 +1,5 @@
+//! The built-in puzzles.
+
+pub mod crate_chucking;
+pub mod octile;
+pub mod sliding;

@@ -1,0 +1,81 @@
+//! A map, and a query on it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::space::Links;
+use crate::{BitGrid, Cell, Size};
+
+/// What a cell of a map is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Terrain {
+    /// `.`, `G` or `S`: passable.
+    Land,
+    /// `W`: passable, but not from land.
+    Water,
+    /// `@`, `O`, `T`, or off the map.
+    Blocked,
+}
+
+/// A parsed `.map` file, which all its queries share.
+#[derive(Debug)]
+pub struct Map {
+    pub(super) path: PathBuf,
+    blocked: BitGrid,
+    water: BitGrid,
+    pub(super) links: Arc<Links>,
+}
+
+impl Map {
+    pub(super) fn new(path: PathBuf, blocked: BitGrid, water: BitGrid) -> Self {
+        Self { path, links: Arc::new(Links::new(&blocked, &water)), blocked, water }
+    }
+
+    /// The height and width.
+    pub fn size(&self) -> Size {
+        self.blocked.size()
+    }
+
+    /// The cells that cannot be entered at all.
+    pub fn walls(&self) -> &BitGrid {
+        &self.blocked
+    }
+
+    /// What `cell` is.
+    pub fn terrain(&self, cell: Cell) -> Terrain {
+        match (self.blocked.is_clear(cell), self.water.is_clear(cell)) {
+            (false, _) => Terrain::Blocked,
+            (true, false) => Terrain::Water,
+            (true, true) => Terrain::Land,
+        }
+    }
+}
+
+/// One line of a scenario: a map and two cells on it.
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub(super) map: Arc<Map>,
+    pub(super) start: Cell,
+    pub(super) goal: Cell,
+    pub(super) bucket: u64,
+    /// The optimal length, as the file spells it.
+    pub(super) length: String,
+}
+
+impl Query {
+    /// The map.
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// Where the path begins.
+    pub fn start(&self) -> Cell {
+        self.start
+    }
+
+    /// Where the path ends.
+    pub fn goal(&self) -> Cell {
+        self.goal
+    }
+}

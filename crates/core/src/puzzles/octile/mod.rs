@@ -1,0 +1,106 @@
+//! Moving AI grid maps: walk to any of eight neighbours, never cutting a corner.
+
+mod board;
+mod map_reader;
+mod rules;
+mod scenario;
+mod space;
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+pub use board::{Map, Query, Terrain};
+pub use rules::Step;
+pub use space::OctileSpace;
+
+use crate::text::{Boards, Input};
+use crate::{Answer, Cell, Cost, Puzzle, Sink, Size, State};
+
+/// Shortest paths on Moving AI maps, read from `.scen` files.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Octile {
+    map: Option<PathBuf>,
+}
+
+impl Octile {
+    /// The cost of a step along a row or column: a length of 1.
+    pub const STRAIGHT: Cost = 38_613_965;
+
+    /// The cost of a diagonal step. Over [`Self::STRAIGHT`] it is a convergent of the square root of 2 with
+    /// a denominator above the length of any path, so whole numbers order all paths as the real root does.
+    pub const DIAGONAL: Cost = 54_608_393;
+
+    /// Uses the map at `path`, whichever a scenario names.
+    pub fn with_map(self, path: impl Into<PathBuf>) -> Self {
+        Self { map: Some(path.into()) }
+    }
+}
+
+impl Puzzle for Octile {
+    type Board = Query;
+    type Position = Cell;
+    type Move = Step;
+    type Space = OctileSpace;
+
+    fn read(&self, input: Input) -> Boards<Query> {
+        scenario::read(input, self.map.clone())
+    }
+
+    fn write(&self, query: &Query, out: &mut dyn Write) -> io::Result<()> {
+        scenario::write(query, out)
+    }
+
+    fn opening(&self) -> &'static str {
+        "version 1\n"
+    }
+
+    fn resemblance(&self, head: &[u8]) -> usize {
+        let head = head.to_ascii_lowercase();
+        let mut first_lines = head.trim_ascii_start().split(|&byte| byte == b'\n').take(3);
+        let is_ours = |line: &[u8]| line.starts_with(b"version") || line.starts_with(b"type octile");
+        let names_a_map = head.starts_with(b"type") || head.windows(4).any(|window| window == b".map");
+        match (first_lines.any(|line| is_ours(line.trim_ascii())), names_a_map) {
+            (true, true) => head.len(),
+            (has_header, _) => usize::from(has_header),
+        }
+    }
+
+    fn size(&self, query: &Query) -> Size {
+        query.map().size()
+    }
+
+    fn format_answer(&self, answer: Answer) -> String {
+        let length = |cost: Cost| format!("{:.8}", cost as f64 / Self::STRAIGHT as f64);
+        answer.cost().map_or_else(|| "unreachable".to_owned(), length)
+    }
+
+    fn start(&self, query: &Query) -> Cell {
+        query.start()
+    }
+
+    fn moves(&self, _: &Query, _: &Cell, visit: impl FnMut(Step)) {
+        Step::ALL.into_iter().for_each(visit);
+    }
+
+    fn apply(&self, query: &Query, position: &mut Cell, step: Step) -> Result<Cost, &'static str> {
+        step.take(query.map(), position)
+    }
+
+    fn is_solved(&self, query: &Query, position: &Cell) -> bool {
+        *position == query.goal()
+    }
+
+    fn footprint(&self, position: &Cell, mut visit: impl FnMut(Cell)) {
+        visit(*position);
+    }
+
+    fn load(&self, query: &Query, space: &mut OctileSpace) {
+        space.load(query);
+    }
+
+    fn spell(&self, space: &mut OctileSpace, path: &[State], moves: Sink<'_, Step>) -> ControlFlow<()> {
+        path.windows(2)
+            .try_for_each(|edge| moves(Step::between(space.position(edge[0]), space.position(edge[1]))))
+    }
+}

@@ -1,0 +1,283 @@
+//! What an engine reports to, and is stopped by, while it searches.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::{BitGrid, Cell, Size, Space, State, Stop};
+
+/// Few enough that the slowest expansions, which flood a whole board, still stop promptly.
+const POLLS_PER_LOOK: u32 = 64;
+
+/// One search in progress: its observer, its budget and the vector instructions that it may use.
+#[derive(Debug)]
+pub struct Run<O: Observer> {
+    observer: O,
+    deadline: Option<Instant>,
+    interrupt: Option<&'static AtomicBool>,
+    max_expanded: u64,
+    expanded: u64,
+    polls_left: u32,
+    vector_level: VectorLevel,
+}
+
+impl Default for Run<Quiet> {
+    fn default() -> Self {
+        Self::new(Quiet, Budget::default())
+    }
+}
+
+impl<O: Observer> Run<O> {
+    /// Starts a run, and the clock of its time-out.
+    pub fn new(observer: O, budget: Budget) -> Self {
+        Self {
+            observer,
+            deadline: budget.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            interrupt: budget.interrupt,
+            max_expanded: budget.max_expanded.unwrap_or(u64::MAX),
+            expanded: 0,
+            polls_left: POLLS_PER_LOOK,
+            vector_level: VectorLevel::Avx512,
+        }
+    }
+
+    /// Allows no vector instructions above `level`.
+    pub fn with_vector_level(self, level: VectorLevel) -> Self {
+        Self { vector_level: level, ..self }
+    }
+
+    /// The highest level that the engine may use. The machine may not have it.
+    pub fn vector_level(&self) -> VectorLevel {
+        self.vector_level
+    }
+
+    /// Announces that the edges of `state` are about to be asked for.
+    #[inline]
+    pub fn expand(&mut self, space: &impl Space, state: State) -> Result<(), Stop> {
+        if self.is_tracing()
+            && let Some(cell) = space.cell(state)
+        {
+            self.trace(cell);
+        }
+        self.expand_many(1)
+    }
+
+    /// Counts `states` expansions at once, and [polls](Self::poll). Where the number takes work to find,
+    /// pass 0 unless the run [is counting](Self::is_counting).
+    #[inline]
+    pub fn expand_many(&mut self, states: u64) -> Result<(), Stop> {
+        if O::COUNTS {
+            self.expanded += states;
+            if self.expanded > self.max_expanded {
+                return Err(Stop::OutOfBudget);
+            }
+        }
+        self.poll()
+    }
+
+    /// Fails soon after the time runs out or the user interrupts. It is cheap enough for an inner loop.
+    #[inline]
+    pub fn poll(&mut self) -> Result<(), Stop> {
+        self.polls_left -= 1;
+        if self.polls_left == 0 && self.must_stop() { Err(Stop::OutOfBudget) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn must_stop(&mut self) -> bool {
+        self.polls_left = POLLS_PER_LOOK;
+        self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Counts an edge looked at.
+    #[inline]
+    pub fn generate(&mut self) {
+        if let Some(tally) = self.observer.tally() {
+            tally.generated += 1;
+        }
+    }
+
+    /// Counts an entry put in a queue.
+    #[inline]
+    pub fn push(&mut self) {
+        if let Some(tally) = self.observer.tally() {
+            tally.pushes += 1;
+        }
+    }
+
+    /// Counts an entry taken from a queue, stale or not.
+    #[inline]
+    pub fn pop(&mut self) {
+        if let Some(tally) = self.observer.tally() {
+            tally.pops += 1;
+        }
+    }
+
+    /// Whether anything is counted. It is known at compile time.
+    #[inline]
+    pub fn is_counting(&self) -> bool {
+        O::COUNTS
+    }
+
+    /// Whether a picture is being drawn of this run.
+    #[inline]
+    pub fn is_tracing(&self) -> bool {
+        O::COUNTS && self.observer.traces()
+    }
+
+    /// Notes that the search explored `cell`. [`expand`](Self::expand) does it by itself.
+    pub fn trace(&mut self, cell: Cell) {
+        if let Some(Tally { trace: Some(trace), .. }) = self.observer.tally() {
+            trace.note(cell);
+        }
+    }
+}
+
+impl Run<Tally> {
+    /// What has been counted so far.
+    pub fn counters(&self) -> Counters {
+        let Tally { generated, pushes, pops, .. } = self.observer;
+        Counters { expanded: self.expanded, generated, pushes, pops }
+    }
+
+    /// The cells explored, each once, in the order of their first visit. Empty unless
+    /// [tracing](Tally::tracing).
+    pub fn into_trace(self) -> Vec<Cell> {
+        self.observer.trace.map_or_else(Vec::new, |trace| trace.order)
+    }
+}
+
+/// [`Quiet`] or [`Tally`]. Engines are generic over it so that counting compiles away in timed runs.
+pub trait Observer: sealed::Observer {}
+
+mod sealed {
+    pub trait Observer {
+        const COUNTS: bool;
+        fn tally(&mut self) -> Option<&mut super::Tally>;
+        fn traces(&self) -> bool;
+    }
+}
+
+/// The observer that does nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Quiet;
+
+impl Observer for Quiet {}
+
+impl sealed::Observer for Quiet {
+    const COUNTS: bool = false;
+
+    #[inline]
+    fn tally(&mut self) -> Option<&mut Tally> {
+        None
+    }
+
+    #[inline]
+    fn traces(&self) -> bool {
+        false
+    }
+}
+
+/// The observer that counts, and on request traces.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    generated: u64,
+    pushes: u64,
+    pops: u64,
+    trace: Option<Trace>,
+}
+
+impl Tally {
+    /// An observer that also records which cells of a board of `size` are explored.
+    pub fn tracing(size: Size) -> Self {
+        Self { trace: Some(Trace { seen: BitGrid::new(size), order: Vec::new() }), ..Self::default() }
+    }
+}
+
+impl Observer for Tally {}
+
+impl sealed::Observer for Tally {
+    const COUNTS: bool = true;
+
+    #[inline]
+    fn tally(&mut self) -> Option<&mut Tally> {
+        Some(self)
+    }
+
+    #[inline]
+    fn traces(&self) -> bool {
+        self.trace.is_some()
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Trace {
+    seen: BitGrid,
+    order: Vec<Cell>,
+}
+
+impl Trace {
+    fn note(&mut self, cell: Cell) {
+        if self.seen.is_clear(cell) {
+            self.seen.set(cell, true);
+            self.order.push(cell);
+        }
+    }
+}
+
+/// The work that a search did. It is the same on any machine, vector level and number of threads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// States whose edges were asked for. A bit-parallel engine counts the states that it reached.
+    pub expanded: u64,
+    /// Edges looked at.
+    pub generated: u64,
+    /// Entries put in a queue.
+    pub pushes: u64,
+    /// Entries taken from a queue, stale ones included.
+    pub pops: u64,
+}
+
+impl std::ops::AddAssign for Counters {
+    fn add_assign(&mut self, other: Self) {
+        self.expanded += other.expanded;
+        self.generated += other.generated;
+        self.pushes += other.pushes;
+        self.pops += other.pops;
+    }
+}
+
+/// When one search must give up. The default is never.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Budget {
+    /// The time allowed.
+    pub timeout: Option<Duration>,
+    /// The expansions allowed. It holds only under a [`Tally`], as nothing else counts them.
+    pub max_expanded: Option<u64>,
+    /// A flag that stops the search once it is set.
+    pub interrupt: Option<&'static AtomicBool>,
+}
+
+/// A set of vector instructions. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum VectorLevel {
+    /// Only what every processor of the target has.
+    Portable,
+    /// AVX2, with the rest of x86-64-v3.
+    Avx2,
+    /// AVX-512, as from Ice Lake and Zen 4 on.
+    Avx512,
+}
+
+impl fmt::Display for VectorLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Dial's algorithm: Dijkstra's on a ring of buckets.
+
+use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Shape, Space, State, Stop};
+
+use crate::labels::{Label, Labels, search_by_label_width};
+
+/// More than the largest sliding board needs.
+const MOST_BUCKETS: Cost = 1 << 24;
+
+/// Expands states bucket by bucket, with no comparisons between them.
+///
+/// A bucket is no wider than the cheapest edge, so no state in it can improve another, and their order does
+/// not matter. The ring spans the dearest edge. A bit for each bucket passes 64 empty ones at a time.
+///
+/// - **Needs:** a dearest edge within 2^24 times the cheapest.
+/// - **Time:** O(E + A / 64 W) for E edges, an answer A and buckets W wide.
+/// - **Memory:** a label for each state, the ring, and an entry for each improvement.
+#[derive(Clone, Debug, Default)]
+pub struct Bucket {
+    narrow: Scratch<u32>,
+    wide: Scratch<u64>,
+}
+
+search_by_label_width!(Bucket);
+
+#[derive(Clone, Debug, Default)]
+struct Scratch<L: Label> {
+    labels: Labels<L>,
+    ring: Ring<(State, L)>,
+    current: Vec<(State, L)>,
+}
+
+impl<L: Label> Scratch<L> {
+    fn search(
+        &mut self,
+        space: &mut impl Space,
+        run: &mut Run<impl Observer>,
+        path: Option<&mut Vec<State>>,
+    ) -> Outcome {
+        let Self { labels, ring, current } = self;
+        ring.reset(space.shape())?;
+        labels.reset(space.shape().states(), path.is_some());
+        labels.improve(space.start(), 0, space.start());
+        ring.push(0, (space.start(), L::of(0)));
+        run.push();
+
+        while ring.take_next(current) {
+            // A wide bucket may hold several goals, the cheapest anywhere among them.
+            let goals = current.iter().filter(|&&(state, _)| space.is_goal(state));
+            if let Some(&(goal, label)) = goals.min_by_key(|&&(_, label)| label) {
+                labels.trace(goal, path);
+                return Ok(Answer::Solved(label.into()));
+            }
+            for &(state, label) in current.iter() {
+                run.pop();
+                let cost = label.into();
+                if !labels.is_current(state, cost) {
+                    continue;
+                }
+                run.expand(space, state)?;
+                space.successors(state, |_, next, edge| {
+                    run.generate();
+                    if labels.improve(next, cost + edge, state) {
+                        ring.push(cost + edge, (next, L::of(cost + edge)));
+                        run.push();
+                    }
+                });
+            }
+        }
+        Ok(Answer::Unsolvable)
+    }
+
+    fn memory(&self) -> usize {
+        self.labels.memory() + self.ring.memory() + self.current.capacity() * size_of::<(State, L)>()
+    }
+}
+
+/// Buckets whose width and number are powers of two, so that a cost finds its own by a shift and a mask.
+#[derive(Clone, Debug, Default)]
+struct Ring<T> {
+    buckets: Vec<Vec<T>>,
+    occupied: Vec<u64>,
+    /// Emptied vectors, warm in the cache, for the next buckets that fill.
+    spare: Vec<Vec<T>>,
+    width_bits: u32,
+    mask: usize,
+    cursor: usize,
+}
+
+impl<T> Ring<T> {
+    fn reset(&mut self, shape: Shape) -> Result<(), Stop> {
+        let mut left_over = Vec::new();
+        while self.take_next(&mut left_over) {}
+        self.width_bits = shape.cheapest_edge().max(1).ilog2();
+        let span = shape.dearest_edge() >> self.width_bits;
+        if span >= MOST_BUCKETS {
+            return Err(Stop::declined("the dearest edge spans too many buckets"));
+        }
+        let count = (span as usize + 2).next_power_of_two();
+        if self.buckets.len() < count {
+            self.buckets.resize_with(count, Vec::new);
+        }
+        self.occupied.resize(count.div_ceil(64), 0);
+        (self.mask, self.cursor) = (count - 1, 0);
+        Ok(())
+    }
+
+    #[inline]
+    fn push(&mut self, cost: Cost, entry: T) {
+        let index = (cost >> self.width_bits) as usize & self.mask;
+        let bucket = &mut self.buckets[index];
+        if bucket.is_empty() {
+            self.occupied[index / 64] |= 1 << (index % 64);
+            *bucket = self.spare.pop().unwrap_or_default();
+        }
+        bucket.push(entry);
+    }
+
+    /// Replaces `entries` with the next bucket that has any. Free moves refill the same one.
+    fn take_next(&mut self, entries: &mut Vec<T>) -> bool {
+        let Some(index) = self.next_occupied() else { return false };
+        self.cursor = index;
+        self.occupied[index / 64] &= !(1 << (index % 64));
+        entries.clear();
+        let emptied = std::mem::replace(entries, std::mem::take(&mut self.buckets[index]));
+        if emptied.capacity() > 0 {
+            self.spare.push(emptied);
+        }
+        true
+    }
+
+    fn next_occupied(&self) -> Option<usize> {
+        let word = self.cursor / 64;
+        let ahead = self.occupied.get(word)? >> (self.cursor % 64);
+        if ahead != 0 {
+            return Some(self.cursor + ahead.trailing_zeros() as usize);
+        }
+        let word = (word + 1..self.occupied.len()).chain(0..=word).find(|&word| self.occupied[word] != 0)?;
+        Some(word * 64 + self.occupied[word].trailing_zeros() as usize)
+    }
+
+    fn memory(&self) -> usize {
+        let entries: usize = self.buckets.iter().chain(&self.spare).map(Vec::capacity).sum();
+        entries * size_of::<T>() + size_of_val(&self.buckets[..]) + size_of_val(&self.occupied[..])
+    }
+}

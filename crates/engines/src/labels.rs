@@ -1,0 +1,161 @@
+//! The best known cost of each state, and the way to it.
+
+use std::ops::Not;
+
+use gridrace_core::{Cost, Shape, State};
+
+/// States are cleared in blocks of this many, so that a short search on a large board stays short.
+const BLOCK: usize = 256;
+
+/// `u32` or `u64`: how a cost is stored. The narrow one halves the memory that a search walks through.
+pub trait Label: sealed::Label {}
+
+mod sealed {
+    use super::{Cost, Not};
+
+    pub trait Label: Copy + Default + Ord + Not<Output = Self> + Into<Cost> + Send + 'static {
+        const NEVER: Self;
+        fn of(cost: Cost) -> Self;
+    }
+}
+
+impl Label for u32 {}
+
+impl sealed::Label for u32 {
+    const NEVER: Self = Self::MAX;
+
+    #[inline]
+    fn of(cost: Cost) -> Self {
+        debug_assert!(cost < Self::MAX.into());
+        cost as Self
+    }
+}
+
+impl Label for u64 {}
+
+impl sealed::Label for u64 {
+    const NEVER: Self = Self::MAX;
+
+    #[inline]
+    fn of(cost: Cost) -> Self {
+        cost
+    }
+}
+
+/// Whether every label that a search of `shape` can set fits a `u32`: a path visits no state twice.
+pub(crate) fn fits_narrow(shape: Shape) -> bool {
+    shape.dearest_edge().saturating_mul(shape.states() as Cost + 1) < u32::MAX.into()
+}
+
+/// A cost and a parent for each state, kept from search to search.
+#[derive(Clone, Debug, Default)]
+pub struct Labels<L: Label = u64> {
+    /// Inverted, so that fresh memory means "never reached" and is not touched until it is needed.
+    costs: Vec<L>,
+    touched_blocks: Vec<bool>,
+    blocks_in_use: usize,
+    parents: Vec<State>,
+    keeps_parents: bool,
+}
+
+impl<L: Label> Labels<L> {
+    /// Forgets the last search, in time that follows what it touched, and makes room for `states`.
+    /// Parents are kept only if a path `is_wanted`.
+    pub fn reset(&mut self, states: usize, is_wanted: bool) {
+        let blocks = states.div_ceil(BLOCK);
+        if self.touched_blocks.len() < blocks {
+            self.costs = Vec::new();
+            (self.costs, self.touched_blocks) = (vec![L::default(); blocks * BLOCK], vec![false; blocks]);
+        }
+        let groups =
+            self.touched_blocks[..self.blocks_in_use].chunks_mut(64).zip(self.costs.chunks_mut(64 * BLOCK));
+        for (touched, costs) in
+            groups.filter(|(touched, _)| touched.iter().fold(false, |any, &one| any | one))
+        {
+            for (touched, block) in touched.iter_mut().zip(costs.chunks_mut(BLOCK)) {
+                if std::mem::take(touched) {
+                    block.fill(L::default());
+                }
+            }
+        }
+        (self.blocks_in_use, self.keeps_parents) = (blocks, is_wanted);
+        if is_wanted && self.parents.len() < states {
+            self.parents = vec![0; states];
+        }
+    }
+
+    /// The best known cost of `state`, if it has been reached.
+    #[inline]
+    pub fn get(&self, state: State) -> Option<Cost> {
+        Some(!self.costs[state as usize]).filter(|&label| label != L::NEVER).map(Into::into)
+    }
+
+    /// Whether `cost` is still the best known for `state`. If not, a queue entry for it is stale.
+    #[inline]
+    pub fn is_current(&self, state: State, cost: Cost) -> bool {
+        !self.costs[state as usize] == L::of(cost)
+    }
+
+    /// Records that `state` is reached from `parent` at `cost`, if that beats what is known. A state where
+    /// the search begins is its own parent.
+    #[inline]
+    pub fn improve(&mut self, state: State, cost: Cost, parent: State) -> bool {
+        let known = &mut self.costs[state as usize];
+        let is_better = L::of(cost) < !*known;
+        if is_better {
+            *known = !L::of(cost);
+            self.touched_blocks[state as usize / BLOCK] = true;
+            if self.keeps_parents {
+                self.parents[state as usize] = parent;
+            }
+        }
+        is_better
+    }
+
+    /// If there is a `path`, adds the states from where the search began to `end`.
+    pub fn trace(&self, end: State, path: Option<&mut Vec<State>>) {
+        if let Some(path) = path {
+            let first = path.len();
+            path.extend(self.ancestors(end));
+            path[first..].reverse();
+        }
+    }
+
+    /// `state`, its parent, and so on to where the search began.
+    pub(crate) fn ancestors(&self, state: State) -> impl Iterator<Item = State> + '_ {
+        std::iter::successors(Some(state), |&state| {
+            Some(self.parents[state as usize]).filter(|&parent| parent != state)
+        })
+    }
+
+    /// The bytes held.
+    pub fn memory(&self) -> usize {
+        size_of_val(&self.costs[..]) + self.touched_blocks.len() + size_of_val(&self.parents[..])
+    }
+}
+
+/// Implements `Search` for an engine with the fields `narrow` and `wide`, by the one that the space fits.
+macro_rules! search_by_label_width {
+    ($engine:ty) => {
+        impl gridrace_core::Search for $engine {
+            fn search(
+                &mut self,
+                space: &mut impl Space,
+                run: &mut Run<impl Observer>,
+                path: Option<&mut Vec<State>>,
+            ) -> Outcome {
+                if $crate::labels::fits_narrow(space.shape()) {
+                    self.narrow.search(space, run, path)
+                } else {
+                    self.wide.search(space, run, path)
+                }
+            }
+
+            fn memory(&self) -> usize {
+                self.narrow.memory() + self.wide.memory()
+            }
+        }
+    };
+}
+
+pub(crate) use search_by_label_width;

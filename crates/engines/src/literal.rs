@@ -1,0 +1,108 @@
+//! Brute force over the literal rules.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
+
+use gridrace_core::{Answer, Cost, Engine, Observer, Outcome, Puzzle, Run, Sink, Stop};
+use rustc_hash::FxHashMap;
+
+/// A sliding board has positions in the cube of its area, and this many cells give about a million.
+const MOST_CELLS: usize = 150;
+
+/// Tries every move of the statement at every position, cheapest first. It uses nothing of the state
+/// space, which makes it the judge of the engines that do.
+///
+/// - **Needs:** a board of at most 150 cells.
+/// - **Time and memory:** a hash table entry for each whole position.
+pub struct Literal<P: Puzzle> {
+    numbers: FxHashMap<P::Position, usize>,
+    nodes: Vec<Node<P>>,
+    heap: BinaryHeap<Reverse<(Cost, usize)>>,
+}
+
+struct Node<P: Puzzle> {
+    position: P::Position,
+    cost: Cost,
+    /// The node before, and the move from it.
+    came_by: Option<(usize, P::Move)>,
+}
+
+impl<P: Puzzle> Default for Literal<P> {
+    fn default() -> Self {
+        Self { numbers: FxHashMap::default(), nodes: Vec::new(), heap: BinaryHeap::new() }
+    }
+}
+
+impl<P: Puzzle> Literal<P> {
+    fn reach(&mut self, node: Node<P>, run: &mut Run<impl Observer>) {
+        let cost = node.cost;
+        let number = match self.numbers.entry(node.position.clone()) {
+            Entry::Occupied(known) if self.nodes[*known.get()].cost <= cost => return,
+            Entry::Occupied(known) => {
+                self.nodes[*known.get()] = node;
+                *known.get()
+            }
+            Entry::Vacant(new) => {
+                self.nodes.push(node);
+                *new.insert(self.nodes.len() - 1)
+            }
+        };
+        self.heap.push(Reverse((cost, number)));
+        run.push();
+    }
+
+    fn moves_to(&self, number: usize) -> impl Iterator<Item = P::Move> {
+        let links =
+            std::iter::successors(self.nodes[number].came_by, |&(before, _)| self.nodes[before].came_by);
+        links.map(|(_, step)| step).collect::<Vec<_>>().into_iter().rev()
+    }
+}
+
+impl<P: Puzzle> Engine<P> for Literal<P> {
+    fn solve(
+        &mut self,
+        puzzle: &P,
+        board: &P::Board,
+        run: &mut Run<impl Observer>,
+        moves: Option<Sink<'_, P::Move>>,
+    ) -> Outcome {
+        if puzzle.size(board).area() > MOST_CELLS {
+            return Err(Stop::declined(format!("brute force stops at {MOST_CELLS} cells")));
+        }
+        self.numbers.clear();
+        self.nodes.clear();
+        self.heap.clear();
+        self.reach(Node { position: puzzle.start(board), cost: 0, came_by: None }, run);
+
+        while let Some(Reverse((cost, number))) = self.heap.pop() {
+            run.pop();
+            if cost > self.nodes[number].cost {
+                continue;
+            }
+            let here = self.nodes[number].position.clone();
+            if puzzle.is_solved(board, &here) {
+                let _ = moves.map(|moves| self.moves_to(number).try_for_each(moves));
+                return Ok(Answer::Solved(cost));
+            }
+            run.expand_many(1)?;
+            if run.is_tracing() {
+                puzzle.footprint(&here, |cell| run.trace(cell));
+            }
+            puzzle.moves(board, &here, |step| {
+                let mut position = here.clone();
+                if let Ok(price) = puzzle.apply(board, &mut position, step) {
+                    run.generate();
+                    self.reach(Node { position, cost: cost + price, came_by: Some((number, step)) }, run);
+                }
+            });
+        }
+        Ok(Answer::Unsolvable)
+    }
+
+    fn memory(&self) -> usize {
+        self.numbers.capacity() * size_of::<(P::Position, usize)>()
+            + self.nodes.capacity() * size_of::<Node<P>>()
+            + self.heap.capacity() * size_of::<(Cost, usize)>()
+    }
+}

@@ -1,0 +1,149 @@
+//! A named, seeded maker of boards.
+
+use std::sync::Arc;
+
+use gridrace_core::Size;
+
+use crate::Random;
+
+/// What a board should be like.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    /// The height and width. Only an [edge case](Kind::Edge) may make a smaller board.
+    pub size: Size,
+    /// The share of walls, from 0 to 1, for a family that [takes one](Family::takes_density).
+    pub density: Option<f64>,
+}
+
+impl Request {
+    /// A board of `size`, at the family's own density.
+    pub fn new(size: Size) -> Self {
+        Self { size, density: None }
+    }
+}
+
+/// What a family is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A kind of terrain.
+    Layout,
+    /// Built to make some engine work hard, or the answer large.
+    Trap,
+    /// One rule of the puzzle decides the answer.
+    Rule,
+    /// A corner of the input limits.
+    Edge,
+}
+
+/// A size that a family cannot fill.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the family `{family}` cannot fill {size}: its smallest size is {smallest}")]
+pub struct TooSmall {
+    family: &'static str,
+    size: Size,
+    smallest: Size,
+}
+
+type Build<B> = dyn Fn(&Request, &mut Random) -> B + Send + Sync;
+
+/// Boards of one kind, at any size. A name, a request, a seed and an index always give the same board.
+#[derive(Clone)]
+pub struct Family<B> {
+    name: &'static str,
+    claim: &'static str,
+    kind: Kind,
+    smallest: Size,
+    takes_density: bool,
+    is_benchmark: bool,
+    build: Arc<Build<B>>,
+}
+
+impl<B: 'static> Family<B> {
+    /// A [layout](Kind::Layout) whose boards `build` makes. `claim` says in a line what is true of them all.
+    /// `build` is asked only for sizes that hold `smallest`, upright or on its side.
+    pub fn new(
+        name: &'static str,
+        claim: &'static str,
+        smallest: Size,
+        build: impl Fn(&Request, &mut Random) -> B + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            claim,
+            kind: Kind::Layout,
+            smallest,
+            takes_density: false,
+            is_benchmark: false,
+            build: Arc::new(build),
+        }
+    }
+
+    /// Says what the family is for.
+    pub fn of_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Says that the family reads [`Request::density`].
+    pub fn with_density(self) -> Self {
+        Self { takes_density: true, ..self }
+    }
+
+    /// Puts the family in the set that `bench` and `check` use when given no boards.
+    pub fn in_benchmark(self) -> Self {
+        Self { is_benchmark: true, ..self }
+    }
+
+    /// The same family, with each board passed through `convert`.
+    pub fn map<C>(self, convert: impl Fn(B) -> C + Send + Sync + 'static) -> Family<C> {
+        let Self { name, claim, kind, smallest, takes_density, is_benchmark, build } = self;
+        let build = Arc::new(move |request: &Request, random: &mut Random| convert(build(request, random)));
+        Family { name, claim, kind, smallest, takes_density, is_benchmark, build }
+    }
+
+    /// The name on the command line.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What is true of every board of the family.
+    pub fn claim(&self) -> &'static str {
+        self.claim
+    }
+
+    /// What the family is for.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The least size, either way round.
+    pub fn smallest(&self) -> Size {
+        self.smallest
+    }
+
+    /// Whether the family reads [`Request::density`].
+    pub fn takes_density(&self) -> bool {
+        self.takes_density
+    }
+
+    /// Whether the family is in the default set.
+    pub fn is_benchmark(&self) -> bool {
+        self.is_benchmark
+    }
+
+    /// Checks that the family can fill `size`.
+    pub fn fits(&self, size: Size) -> Result<(), TooSmall> {
+        if self.smallest.fits_in(size) || self.smallest.fits_in(Size::new(size.width, size.height)) {
+            Ok(())
+        } else {
+            Err(TooSmall { family: self.name, size, smallest: self.smallest })
+        }
+    }
+
+    /// Board number `index` of `seed`. The size must be within the puzzle's limit.
+    pub fn generate(&self, request: &Request, seed: u64, index: u64) -> Result<B, TooSmall> {
+        self.fits(request.size)?;
+        Ok((self.build)(request, &mut Random::for_item(seed, self.name, index)))
+    }
+}

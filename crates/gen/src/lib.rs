@@ -1,0 +1,17 @@
+//! Boards for gridrace: seeded families, every small board, a search for worse ones, and shrinking.
+//!
+//! Nothing here knows an engine. Evolution takes a score, and shrinking a predicate.
+
+mod editor;
+mod enumeration;
+mod families;
+mod family;
+mod random;
+mod shrink;
+
+pub use editor::{Editor, GridEditor};
+pub use enumeration::{Enumeration, crate_enumeration, sliding_enumeration};
+pub use families::{crate_families, sliding_families};
+pub use family::{Family, Kind, Request, TooSmall};
+pub use random::Random;
+pub use shrink::shrink;
