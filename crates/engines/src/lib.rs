@@ -19,6 +19,7 @@
 
 mod astar;
 mod bidirectional;
+mod bitboard;
 mod bucket;
 mod dijkstra;
 mod guided;
@@ -31,6 +32,7 @@ mod zero_one;
 
 pub use astar::AStar;
 pub use bidirectional::Bidirectional;
+pub use bitboard::CrateBitboard;
 pub use bucket::Bucket;
 pub use dijkstra::Dijkstra;
 pub use guided::Guided;

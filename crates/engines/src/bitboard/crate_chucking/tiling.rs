@@ -1,0 +1,76 @@
+//! A board cut into tiles, inside a ring of solid ones that takes the place of edge cases.
+
+use gridrace_core::{BitGrid, Cell};
+
+use super::placements::{Placements, SIDE};
+
+/// The floor of a board, tile by tile in reading order.
+#[derive(Debug, Default)]
+pub(super) struct Tiling {
+    /// The tiles in a row, with one solid tile that also ends the row before.
+    stride: usize,
+    floor: Vec<u64>,
+}
+
+impl Tiling {
+    #[inline(always)]
+    pub(super) fn load(&mut self, walls: &BitGrid) {
+        let size = walls.size();
+        self.stride = size.width.div_ceil(SIDE) + 1;
+        self.floor.clear();
+        // `fitting` looks one tile past the ring.
+        self.floor.resize((size.height.div_ceil(SIDE) + 3) * self.stride, 0);
+        let bands = self.floor.chunks_exact_mut(self.stride).skip(1);
+        for (top, band) in (0..size.height).step_by(SIDE).zip(bands) {
+            for (word, tiles) in band[1..].chunks_mut(SIDE).enumerate() {
+                let on_board = u64::MAX >> 64usize.saturating_sub(size.width - word * 64);
+                let mut rows = [0; SIDE];
+                for (bits, row) in rows.iter_mut().zip(top..size.height) {
+                    *bits = !walls.row(row)[word] & on_board;
+                }
+                tiles.copy_from_slice(&transpose_bytes(rows)[..tiles.len()]);
+            }
+        }
+    }
+
+    /// The number of tiles, the ring included.
+    pub(super) fn len(&self) -> usize {
+        self.floor.len()
+    }
+
+    /// The tile that holds `cell`, and the cell's bit in it.
+    #[inline]
+    pub(super) fn locate(&self, cell: Cell) -> (usize, u64) {
+        let tile = (cell.row / SIDE + 1) * self.stride + cell.column / SIDE + 1;
+        (tile, 1 << (cell.row % SIDE * SIDE + cell.column % SIDE))
+    }
+
+    /// The top left cell of `tile`.
+    #[inline]
+    pub(super) fn corner(&self, tile: usize) -> Cell {
+        Cell::new((tile / self.stride - 1) * SIDE, (tile % self.stride - 1) * SIDE)
+    }
+
+    /// The tiles up, down, left and right of `tile`.
+    #[inline(always)]
+    pub(super) fn around(&self, tile: usize) -> [usize; 4] {
+        [tile - self.stride, tile + self.stride, tile - 1, tile + 1]
+    }
+
+    /// Where the crate fits in `tile`.
+    #[inline(always)]
+    pub(super) fn fitting(&self, tile: usize) -> Placements {
+        Placements::fitting(self.floor[tile], self.floor[tile + 1], self.floor[tile + self.stride])
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.floor.capacity() * size_of::<u64>()
+    }
+}
+
+/// Turns eight rows of 64 cells into eight tiles.
+#[inline(always)]
+fn transpose_bytes(rows: [u64; SIDE]) -> [u64; SIDE] {
+    let rows = rows.map(u64::to_le_bytes);
+    std::array::from_fn(|tile| u64::from_le_bytes(rows.map(|row| row[tile])))
+}

@@ -1,0 +1,195 @@
+//! Holds the crate's tuned engine to Dijkstra and to the literal rules.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
+use gridrace_core::{
+    Answer, BitGrid, Budget, Cell, Engine, Puzzle, Quiet, Replay, Run, Size, Stop, Tally, text::Input,
+};
+use gridrace_engines::{CrateBitboard, Dijkstra, OnSpace, vector_levels};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+/// Both engines live through a whole test, so that anything left over from a board shows on the next.
+struct Bench {
+    random: Xoshiro256PlusPlus,
+    tuned: CrateBitboard,
+    textbook: OnSpace<CrateChucking, Dijkstra>,
+    solved: usize,
+    unsolvable: usize,
+}
+
+impl Bench {
+    fn new(seed: u64) -> Self {
+        let random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self {
+            random,
+            tuned: CrateBitboard::default(),
+            textbook: OnSpace::default(),
+            solved: 0,
+            unsolvable: 0,
+        }
+    }
+
+    fn scatter(&mut self, size: Size, density: f64) -> BitGrid {
+        BitGrid::from_fn(size, |_| self.random.random_bool(density))
+    }
+
+    /// Square rooms, with a share of the walls between them taken out.
+    fn maze(&mut self, size: Size, room: usize, open: f64) -> BitGrid {
+        let pitch = room + 1;
+        let doors = self.scatter(Size::new(size.height, 2 * size.width), open);
+        BitGrid::from_fn(size, |cell| match (cell.row % pitch == room, cell.column % pitch == room) {
+            (false, false) => false,
+            (true, true) => true,
+            (below, _) => {
+                doors.is_clear(Cell::new(cell.row / pitch, cell.column / pitch * 2 + usize::from(below)))
+            }
+        })
+    }
+
+    /// Checks `walls` with the start and the goal anywhere, with and without repeats.
+    fn check_anywhere(&mut self, walls: BitGrid) {
+        let Size { height, width } = walls.size();
+        let [start, goal] = [(); 2]
+            .map(|()| Cell::new(self.random.random_range(0..height), self.random.random_range(0..width)));
+        if let Ok(board) = CrateBoard::new(walls, start, goal) {
+            self.check(CrateChucking::default(), &board);
+            self.check(CrateChucking::default().with_repeat(true), &board);
+        }
+    }
+
+    fn check(&mut self, puzzle: CrateChucking, board: &CrateBoard) {
+        let mut text = Vec::new();
+        puzzle.write(board, &mut text).unwrap();
+        let case = format!("{puzzle:?}\n{}", String::from_utf8(text).unwrap());
+        let expected = self.textbook.solve(&puzzle, board, &mut Run::default(), None).unwrap();
+        *(if expected == Answer::Unsolvable { &mut self.unsolvable } else { &mut self.solved }) += 1;
+
+        let mut fresh = counting();
+        assert_eq!(CrateBitboard::default().solve(&puzzle, board, &mut fresh, None), Ok(expected), "{case}");
+        for level in vector_levels() {
+            let mut quiet = Run::default().with_vector_level(level);
+            assert_eq!(self.tuned.solve(&puzzle, board, &mut quiet, None), Ok(expected), "{level} {case}");
+
+            let (mut run, mut replay) = (counting().with_vector_level(level), Replay::new(&puzzle, board));
+            let mut play = |tip| {
+                assert_eq!(replay.play(tip), Ok(()), "{level} {case}");
+                ControlFlow::Continue(())
+            };
+            assert_eq!(
+                self.tuned.solve(&puzzle, board, &mut run, Some(&mut play)),
+                Ok(expected),
+                "{level} {case}"
+            );
+            assert_eq!(replay.finish().ok(), expected.cost(), "{level} {case}");
+            assert_eq!(run.counters(), fresh.counters(), "{level} {case}");
+        }
+    }
+
+    fn assert_saw_both_answers(&self) {
+        assert!(self.solved >= 10 && self.unsolvable >= 10, "{} and {}", self.solved, self.unsolvable);
+    }
+}
+
+fn counting() -> Run<Tally> {
+    Run::new(Tally::default(), Budget::default())
+}
+
+fn corner_to_corner(walls: BitGrid) -> CrateBoard {
+    let size = walls.size();
+    CrateBoard::new(walls, Cell::new(0, 0), Cell::new(size.height - 1, size.width - 1)).unwrap()
+}
+
+#[test]
+fn agrees_round_tile_and_word_boundaries() {
+    let mut bench = Bench::new(1);
+    for long in [2, 3, 7, 8, 9, 10, 15, 16, 17, 63, 64, 65, 66, 127, 128, 129] {
+        for short in [1, 2, 3, 7, 8, 9, 17] {
+            for size in [Size::new(long, short), Size::new(short, long)] {
+                bench.check(CrateChucking::default(), &corner_to_corner(BitGrid::new(size)));
+                let walls = bench.scatter(size, 0.06);
+                bench.check_anywhere(walls);
+            }
+        }
+    }
+    bench.assert_saw_both_answers();
+}
+
+#[test]
+fn agrees_at_every_density() {
+    let mut bench = Bench::new(2);
+    for round in 0..240 {
+        let size = Size::new(bench.random.random_range(4..100), bench.random.random_range(4..100));
+        let walls = bench.scatter(size, [0.0, 0.01, 0.03, 0.08, 0.14, 0.2, 0.25, 0.3][round % 8]);
+        bench.check_anywhere(walls);
+    }
+    bench.assert_saw_both_answers();
+}
+
+#[test]
+fn agrees_in_mazes() {
+    let mut bench = Bench::new(3);
+    for round in 0..120 {
+        let size = Size::new(bench.random.random_range(20..110), bench.random.random_range(20..110));
+        let walls = bench.maze(size, 2 + round % 11, [0.5, 0.6, 0.8][round % 3]);
+        bench.check_anywhere(walls);
+    }
+    bench.assert_saw_both_answers();
+}
+
+#[test]
+fn agrees_on_the_longest_sides() {
+    let mut bench = Bench::new(4);
+    for size in [Size::new(4096, 5), Size::new(5, 4096)] {
+        bench.check(CrateChucking::default(), &corner_to_corner(BitGrid::new(size)));
+    }
+    assert_eq!(bench.solved, 2);
+}
+
+#[test]
+fn takes_the_costs_that_count_moves_and_declines_the_rest() {
+    let mut bench = Bench::new(5);
+    let board = corner_to_corner(BitGrid::new(Size::new(11, 20)));
+    for repeat in [false, true] {
+        let variant = |[topple, roll, stand]: [u64; 3]| {
+            CrateChucking::default().with_repeat(repeat).with_costs(topple, roll, stand).unwrap()
+        };
+        for costs in [[0, 0, 0], [1, 1, 1], [0, 1, 2], [1000, 500, 0], [1000, 1000, 1000]] {
+            bench.check(variant(costs), &board);
+        }
+        for costs in [[0, 1, 1], [1, 7, 1000], [1, 0, 0]] {
+            let outcome = bench.tuned.solve(&variant(costs), &board, &mut Run::default(), None);
+            assert!(matches!(outcome, Err(Stop::Declined(_))), "{costs:?}: {outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn stops_when_the_budget_runs_out_and_recovers() {
+    let (puzzle, mut bench) = (CrateChucking::default(), Bench::new(6));
+    let board = corner_to_corner(BitGrid::new(Size::square(120)));
+    let (mut few_states, mut no_time) = (Budget::default(), Budget::default());
+    few_states.max_expanded = Some(500);
+    no_time.timeout = Some(Duration::ZERO);
+    let mut counted = Run::new(Tally::default(), few_states);
+    assert_eq!(bench.tuned.solve(&puzzle, &board, &mut counted, None), Err(Stop::OutOfBudget));
+    assert_eq!(
+        bench.tuned.solve(&puzzle, &board, &mut Run::new(Quiet, no_time), None),
+        Err(Stop::OutOfBudget)
+    );
+    bench.check(puzzle, &board);
+}
+
+#[test]
+fn counts_and_traces_what_it_reaches() {
+    // The crate can only topple to the right, and stand up again where it began.
+    let puzzle = CrateChucking::default();
+    let board = puzzle.read(Input::text("1 12\nBBBBBBBS..BE\n")).next().unwrap().unwrap().board;
+    let mut run = Run::new(Tally::tracing(puzzle.size(&board)), Budget::default());
+    assert_eq!(CrateBitboard::default().solve(&puzzle, &board, &mut run, None), Ok(Answer::Unsolvable));
+    assert_eq!(run.counters().expanded, 2);
+    assert_eq!(HashSet::from_iter(run.into_trace()), HashSet::from([Cell::new(0, 7), Cell::new(0, 8)]));
+}
