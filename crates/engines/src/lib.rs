@@ -32,7 +32,7 @@ mod zero_one;
 
 pub use astar::AStar;
 pub use bidirectional::Bidirectional;
-pub use bitboard::CrateBitboard;
+pub use bitboard::{CrateBitboard, SlidingBitboard};
 pub use bucket::Bucket;
 pub use dijkstra::Dijkstra;
 pub use guided::Guided;

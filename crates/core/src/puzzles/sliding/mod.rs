@@ -14,6 +14,7 @@ pub use board::SlidingBoard;
 pub use rules::{Slide, SlidingPosition};
 pub use space::SlidingSpace;
 pub use spell::spell_king_steps;
+pub use walker::Walker;
 
 use crate::text::{self, Boards, ContestLimits, Input};
 use crate::{Answer, Cell, Cost, GridBoard, Puzzle, Sink, Size, State};

@@ -12,7 +12,9 @@ pub(super) const NO_WALK: u32 = u32::MAX;
 
 /// Floods over the squares of one board. A square is a number: a wall one square thick surrounds the board.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Walker {
+pub struct Walker {
+    king: usize,
+    open: [usize; 2],
     stride: usize,
     /// 1 where an open square can be, 0 for an obstacle or the frame.
     free: Vec<u8>,
@@ -22,7 +24,8 @@ pub(super) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn load(&mut self, board: &SlidingBoard) {
+    /// Prepares for `board`.
+    pub fn load(&mut self, board: &SlidingBoard) {
         let size = board.walls().size();
         self.stride = size.width + 1;
         self.free.clear();
@@ -31,13 +34,25 @@ impl Walker {
             board.walls().unpack_clear(row, &mut self.free[(row + 1) * self.stride..]);
         }
         self.distances.resize(self.free.len(), NO_WALK);
+        (self.king, self.open) = (self.square(board.king()), board.open().map(|cell| self.square(cell)));
+    }
+
+    /// The moves that take the open squares from where they start to each side of the king.
+    pub fn opening(&mut self) -> [Option<u32>; 4] {
+        self.walks_to_sides(self.king, self.open).map(|walk| (walk != NO_WALK).then_some(walk))
+    }
+
+    /// The moves that take both open squares from side `from` of the king at `king` to another side, `to`.
+    pub fn between(&mut self, king: Cell, from: Direction, to: Direction) -> Option<u32> {
+        Some(self.between_sides(self.square(king), from)[to as usize]).filter(|&walk| walk != NO_WALK)
     }
 
     pub(super) fn squares(&self) -> usize {
         self.free.len()
     }
 
-    pub(super) fn memory(&self) -> usize {
+    /// The bytes that it holds.
+    pub fn memory(&self) -> usize {
         self.free.capacity() + self.distances.capacity() * 4 + self.queue.capacity() * 8
     }
 
