@@ -37,6 +37,11 @@ impl Random {
         range.start() + self.below(range.end().saturating_sub(*range.start()) + 1)
     }
 
+    /// A whole number of hundredths in `range`.
+    pub(crate) fn percent(&mut self, range: RangeInclusive<usize>) -> f64 {
+        self.within(range) as f64 / 100.0
+    }
+
     /// True with `probability`.
     pub fn chance(&mut self, probability: f64) -> bool {
         ((self.word() >> 11) as f64) < probability * (1u64 << 53) as f64

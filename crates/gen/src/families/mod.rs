@@ -1,37 +1,57 @@
 //! The built-in families.
+//!
+//! A family, a size and a seed give the same board in every release, so the order in which a family draws
+//! from its [`Random`](crate::Random) is part of its definition.
 
+mod blocks;
+mod layouts;
+mod pieces;
+mod rings;
+mod shared;
+mod symmetry;
+mod terrain;
+
+use gridrace_core::Size;
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
 use gridrace_core::puzzles::sliding::SlidingBoard;
-use gridrace_core::{BitGrid, Cell, Size};
 
-use crate::{Family, Random, Request};
+use self::symmetry::turned;
+use crate::{Family, Kind};
 
-fn scatter(request: &Request, random: &mut Random) -> (BitGrid, Vec<Cell>) {
-    let density = request.density.unwrap_or(0.1);
-    let mut cells: Vec<Cell> = request.size.cells().collect();
-    random.shuffle(&mut cells);
-    (BitGrid::from_fn(request.size, |_| random.chance(density)), cells)
+fn trap<B: 'static>(family: Family<B>) -> Family<B> {
+    family.of_kind(Kind::Trap).in_benchmark()
+}
+
+fn rule<B: 'static>(family: Family<B>) -> Family<B> {
+    family.of_kind(Kind::Rule)
 }
 
 /// The families of the crate puzzle.
 pub fn crate_families() -> Vec<Family<CrateBoard>> {
-    let random = Family::new("random", "Each cell is a box by chance", Size::new(1, 2), |request, random| {
-        let (walls, cells) = scatter(request, random);
-        CrateBoard::new(walls, cells[0], cells[1]).expect("the cells differ")
-    });
-    vec![random.with_density().in_benchmark()]
+    let traps = [shared::lure(), shared::split(), shared::comb()];
+    let rules = [shared::detour()];
+    [shared::layouts(), traps.map(trap).into(), rules.map(rule).into(), shared::edges()].concat()
 }
 
 /// The families of the sliding puzzle.
 pub fn sliding_families() -> Vec<Family<SlidingBoard>> {
-    let random =
-        Family::new("random", "Each square is an obstacle by chance", Size::new(2, 3), |request, random| {
-            let (walls, mut cells) = scatter(request, random);
-            let king = Cell::new(random.below(request.size.height - 1), random.below(request.size.width - 1));
-            cells.retain(|cell| {
-                cell.row.wrapping_sub(king.row) > 1 || cell.column.wrapping_sub(king.column) > 1
-            });
-            SlidingBoard::new(walls, king, [cells[0], cells[1]]).expect("the cells differ")
-        });
-    vec![random.with_density().in_benchmark()]
+    let traps = [
+        turned("longest", "The largest answers that we can build", Size::square(8), rings::longest),
+        turned(
+            "ring",
+            "The open squares circle the board: long runs of buckets stay empty",
+            Size::square(5),
+            rings::ring,
+        ),
+        turned(
+            "threads",
+            "Thin frontiers: at each king step the open squares thread a maze",
+            Size::square(6),
+            rings::threads,
+        ),
+        shared::lure(),
+        shared::split(),
+    ];
+    let rules = [shared::detour()];
+    [shared::layouts(), traps.map(trap).into(), rules.map(rule).into(), shared::edges()].concat()
 }

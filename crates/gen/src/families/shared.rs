@@ -1,0 +1,158 @@
+//! The families that both puzzles have.
+
+use gridrace_core::{BitGrid, Size};
+
+use super::layouts;
+use super::pieces::Pieces;
+use super::symmetry::{mirrored, turned};
+use super::terrain::{LANE, Terrain, noise};
+use crate::{Family, Kind, Random};
+
+/// Two lanes and the wall between them.
+const TWO_LANES: Size = Size::square(2 * LANE + 1);
+
+fn on_terrain<B: Pieces>(
+    name: &'static str,
+    claim: &'static str,
+    smallest: Size,
+    layout: fn(Size, &mut Random) -> Terrain,
+) -> Family<B> {
+    turned(name, claim, smallest, move |size, random| B::in_yards(layout(size, random), random))
+}
+
+/// Puts the ends in opposite corners, give or take an eighth of the board. The ends of a large board get
+/// room to move, and those of a small one are left to chance.
+fn far_apart<B: Pieces>(walls: BitGrid, random: &mut Random) -> B {
+    let Size { height, width } = walls.size();
+    let reach = |length: usize| (length / 8).max(4).min(length);
+    let margin = (height.min(width) / 5).min(4);
+    mirrored(B::near_corners(walls, Size::new(reach(height), reach(width)), margin, random), random)
+}
+
+pub(super) fn layouts<B: Pieces>() -> Vec<Family<B>> {
+    vec![
+        Family::new(
+            "random",
+            "Each cell is a wall by chance, and the ends are near opposite corners",
+            B::SMALLEST,
+            |request, random| {
+                let density = request.density.unwrap_or_else(|| random.percent(5..=13));
+                far_apart(noise(request.size, density, random), random)
+            },
+        )
+        .with_density()
+        .in_benchmark(),
+        Family::new(
+            "scatter",
+            "Each cell is a wall by chance, and the pieces are anywhere",
+            B::SMALLEST,
+            |request, random| {
+                let density = request.density.unwrap_or_else(|| random.percent(0..=25));
+                B::anywhere(noise(request.size, density, random), random)
+            },
+        )
+        .with_density(),
+        Family::new(
+            "open",
+            "No walls, and the ends are near opposite corners",
+            B::SMALLEST,
+            |request, random| far_apart(BitGrid::new(request.size), random),
+        )
+        .in_benchmark(),
+        on_terrain(
+            "caves",
+            "Solvable, through rounded caves: walls come in clumps",
+            TWO_LANES,
+            layouts::caves,
+        ),
+        on_terrain(
+            "rooms",
+            "Solvable, through rooms with doors and more than one way round",
+            TWO_LANES,
+            layouts::rooms,
+        ),
+        on_terrain(
+            "maze",
+            "Solvable, through corridors that branch and never loop",
+            TWO_LANES,
+            layouts::maze,
+        )
+        .in_benchmark(),
+        on_terrain("braid", "Solvable, through a maze with loops", TWO_LANES, layouts::braid),
+        on_terrain(
+            "spiral",
+            "One corridor winds inwards, and the path follows all of it",
+            TWO_LANES,
+            layouts::spiral,
+        ),
+        on_terrain(
+            "snake",
+            "One corridor goes back and forth, and the path follows all of it",
+            TWO_LANES,
+            layouts::snake,
+        ),
+    ]
+}
+
+pub(super) fn lure<B: Pieces>() -> Family<B> {
+    let claim = "The goal looks near: A* expands at least 90% of what Dijkstra does";
+    on_terrain("lure", claim, Size::square(12), layouts::lure)
+}
+
+pub(super) fn split<B: Pieces>() -> Family<B> {
+    let claim = "Unsolvable, with half the board to search from either end";
+    on_terrain("split", claim, Size::new(6, 15), layouts::split)
+}
+
+pub(super) fn comb<B: Pieces>() -> Family<B> {
+    let claim = "Thin frontiers: under 12 states of one cost to a tile of 8x8 cells";
+    on_terrain("threads", claim, TWO_LANES, layouts::comb)
+}
+
+pub(super) fn detour<B: Pieces>() -> Family<B> {
+    let claim = "The ends are close, but the path must first go to the far edge";
+    on_terrain("detour", claim, TWO_LANES, layouts::detour)
+}
+
+/// A family of boards no larger than the size that `limit` draws, with any walls and the ends far apart.
+fn cut_down<B: Pieces>(
+    name: &'static str,
+    claim: &'static str,
+    limit: fn(Size, &mut Random) -> Size,
+) -> Family<B> {
+    Family::new(name, claim, B::SMALLEST, move |request, random| {
+        let most = limit(request.size, random);
+        let mut size = Size::new(request.size.height.min(most.height), request.size.width.min(most.width));
+        if size.area() == 1 {
+            size = if request.size.width > 1 { Size::new(1, 2) } else { Size::new(2, 1) };
+        }
+        // A strip is cut by a few walls, however long it is.
+        let density = random.below(4) as f64 / size.area().max(12) as f64;
+        far_apart(noise(size, density, random), random)
+    })
+}
+
+pub(super) fn edges<B: Pieces>() -> Vec<Family<B>> {
+    let edges = [
+        cut_down("tiny", "No side is longer than 4", |_, random| {
+            Size::new(random.within(B::NARROWEST..=4), random.within(B::NARROWEST..=4))
+        }),
+        cut_down("narrow", "One side is the least that the contest allows, or one more", |size, random| {
+            let side = B::NARROWEST + random.below(2);
+            if random.chance(0.5) { Size::new(side, size.width) } else { Size::new(size.height, side) }
+        }),
+        cut_down("tall", "The full height, and at most 6 columns", |size, random| {
+            Size::new(size.height, random.within(LANE..=6))
+        }),
+        cut_down("wide", "The full width, and at most 6 rows", |size, random| {
+            Size::new(random.within(LANE..=6), size.width)
+        }),
+        on_terrain(
+            "border",
+            "The path needs the outermost line of all four sides",
+            Size::square(14),
+            layouts::border,
+        ),
+    ];
+    edges.map(|family| family.of_kind(Kind::Edge)).into()
+}
