@@ -2,10 +2,16 @@
 
 mod board;
 mod bounds;
+mod flood;
+mod floor;
+mod islands;
 mod rules;
 mod space;
 mod spell;
+mod survey;
+mod trail;
 mod walker;
+mod window;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -90,7 +96,6 @@ impl Puzzle for Sliding {
     }
 
     fn spell(&self, space: &mut SlidingSpace, path: &[State], moves: Sink<'_, Slide>) -> ControlFlow<()> {
-        let steps = path.iter().filter_map(|&state| space.last_step(state));
-        space.board().map_or(ControlFlow::Continue(()), |board| spell_king_steps(board, steps, moves))
+        space.spell(path, moves)
     }
 }

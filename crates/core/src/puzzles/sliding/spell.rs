@@ -2,9 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::walker::Walker;
-use super::{Slide, SlidingBoard};
+use super::floor::Floor;
+use super::{Slide, SlidingBoard, Walker};
 use crate::{Direction, Sink};
+
+/// The steps of one open square, last first.
+type Route = Vec<Direction>;
 
 /// Sends `moves` the fewest slides that make the king take `steps` from the start of `board`. It breaks at
 /// a step that cannot be made, or when `moves` does.
@@ -15,43 +18,110 @@ pub fn spell_king_steps(
 ) -> ControlFlow<()> {
     let mut walker = Walker::default();
     walker.load(board);
-    let mut king = walker.square(board.king());
-    let mut open = board.open().map(|cell| walker.square(cell));
-    for step in steps {
-        let side = walker.side(king, step);
-        let [[a0, a1], [b0, b1]] = open.map(|square| walker.routes(king, square, side));
-        let pairings = [a0.zip(b1), a1.zip(b0)].into_iter().flatten();
-        let Some((first, second)) = pairings.min_by_key(|(first, second)| first.len() + second.len()) else {
-            return ControlFlow::Break(());
-        };
-        walk(&walker, open, [first, second], moves)?;
-        moves(Slide::King(step))?;
-        king = walker.step(king, step);
-        open = walker.side(king, step.opposite());
-    }
-    ControlFlow::Continue(())
+    walker.spell(steps, moves)
 }
 
-/// Walks each open square along its route, which is stored last square first.
-fn walk(
-    walker: &Walker,
-    mut open: [usize; 2],
-    mut routes: [Vec<usize>; 2],
-    moves: Sink<'_, Slide>,
-) -> ControlFlow<()> {
-    while routes.iter().any(|route| !route.is_empty()) {
-        let can_move = |which: &usize| routes[*which].last().is_some_and(|&next| next != open[1 - which]);
-        let Some(which) = (0..2).find(can_move) else {
-            // One has arrived in the other's way. It takes over the rest of that route, and is replaced.
-            let blocked = usize::from(routes[0].is_empty());
-            let in_the_way = routes[blocked].len() - 1;
-            routes[1 - blocked] = routes[blocked].drain(..in_the_way).collect();
-            continue;
-        };
-        let pawn = routes[which].pop().expect("a square that can move has a route");
-        let towards_open = Direction::ALL.into_iter().find(|&way| walker.step(pawn, way) == open[which]);
-        moves(Slide::Pawn(walker.cell(pawn), towards_open.expect("a route is made of neighbours")))?;
-        open[which] = pawn;
+impl Walker {
+    /// [`spell_king_steps`] on the board that is loaded.
+    pub(super) fn spell(
+        &mut self,
+        steps: impl IntoIterator<Item = Direction>,
+        moves: Sink<'_, Slide>,
+    ) -> ControlFlow<()> {
+        let (mut king, mut open) = (self.king, self.open);
+        let mut routes = [Route::new(), Route::new()];
+        for (index, step) in steps.into_iter().enumerate() {
+            let side = self.floor.side(king, step);
+            let plan = if index == 0 { Self::plan_apart } else { Self::plan_together };
+            if !self.floor.are_free(side) || plan(self, king, open, side, &mut routes).is_none() {
+                return ControlFlow::Break(());
+            }
+            walk(&self.floor, open, &mut routes, moves)?;
+            moves(Slide::King(step))?;
+            king = self.floor.step(king, step);
+            open = self.floor.side(king, step.opposite());
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Routes two open squares that may be anywhere to `side`, in the better pairing.
+    fn plan_apart(
+        &mut self,
+        king: usize,
+        open: [usize; 2],
+        side: [usize; 2],
+        routes: &mut [Route; 2],
+    ) -> Option<()> {
+        let mut crossed = [Route::new(), Route::new()];
+        for which in 0..2 {
+            self.survey.measure_once(&self.floor, king, open[which], &side);
+            self.trace(side[which], &mut routes[which])?;
+            self.trace(side[1 - which], &mut crossed[which])?;
+        }
+        if crossed[0].len() + crossed[1].len() < routes[0].len() + routes[1].len() {
+            *routes = crossed;
+        }
+        Some(())
+    }
+
+    /// Routes two open squares on one side of the king to `side`, in one flood.
+    fn plan_together(
+        &mut self,
+        king: usize,
+        open: [usize; 2],
+        side: [usize; 2],
+        routes: &mut [Route; 2],
+    ) -> Option<()> {
+        self.survey.measure(&self.floor, king, open, &side);
+        let starts = [self.trace(side[0], &mut routes[0])?, self.trace(side[1], &mut routes[1])?];
+        let shorter = usize::from(routes[1].len() < routes[0].len());
+        let mut owner = usize::from(starts[shorter] == open[1]);
+        if starts[0] == starts[1] {
+            // Both routes start from one open square, so the other takes the shorter and first steps across.
+            let towards = |&way: &Direction| self.floor.step(open[1 - owner], way) == open[owner];
+            routes[shorter].extend(Direction::ALL.into_iter().find(towards));
+            owner = 1 - owner;
+        }
+        routes.swap(shorter, owner);
+        Some(())
+    }
+
+    /// Fills `route` with a shortest way to `target` in the latest survey, and returns where it starts.
+    fn trace(&self, target: usize, route: &mut Route) -> Option<usize> {
+        route.clear();
+        let (mut square, mut way) = (target, Direction::Up);
+        for distance in (0..self.survey.distance(target)?).rev() {
+            let leads_back = |way: &Direction| {
+                self.survey.distance(self.floor.step(square, way.opposite())) == Some(distance)
+            };
+            // Long routes mostly run straight.
+            if !leads_back(&way) {
+                way = Direction::ALL.into_iter().find(leads_back)?;
+            }
+            route.push(way);
+            square = self.floor.step(square, way.opposite());
+        }
+        Some(square)
+    }
+}
+
+/// Walks each open square along its route, by turns where one is in the other's way.
+fn walk(floor: &Floor, open: [usize; 2], routes: &mut [Route; 2], moves: Sink<'_, Slide>) -> ControlFlow<()> {
+    let [mut walking, mut waiting] = open.map(|square| floor.cell(square));
+    let [mut route, mut other_route] = routes.each_mut();
+    while !(route.is_empty() && other_route.is_empty()) {
+        while let Some(way) = route.pop_if(|way| walking.step(*way) != waiting) {
+            walking = walking.step(way);
+            moves(Slide::Pawn(walking, way.opposite()))?;
+        }
+        if other_route.is_empty()
+            && let Some(blocked) = route.pop()
+        {
+            // The other has arrived, in the way. It takes over the rest of this route, and is replaced.
+            std::mem::swap(route, other_route);
+            route.push(blocked);
+        }
+        (walking, waiting, route, other_route) = (waiting, walking, other_route, route);
     }
     ControlFlow::Continue(())
 }

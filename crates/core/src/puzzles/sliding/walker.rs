@@ -1,169 +1,145 @@
-//! Measures how far the open squares must walk to reach each side of the king.
+//! Measures how far the open squares must walk to reach a side of the king.
 //!
 //! Open squares are interchangeable, so their walks never block each other. When both start on one side of
 //! the king they have opposite parity, as do their two targets. Then one flood from both is enough, and the
 //! two walks together cost twice the distance of the farther target.
+//!
+//! The cheapest means that can answer is used: the [window](super::window) for a short walk, the
+//! [`Islands`] for an impossible one, and a [`Survey`] for the rest.
 
 use super::SlidingBoard;
+use super::floor::Floor;
+use super::islands::Islands;
+use super::survey::Survey;
+use super::window::{Glance, glance};
 use crate::{Cell, Direction};
 
-/// The length of a walk that cannot be made.
-pub(super) const NO_WALK: u32 = u32::MAX;
-
-/// Floods over the squares of one board. A square is a number: a wall one square thick surrounds the board.
+/// Measures the pawn slides that come between the king's steps, for an engine that searches in its own way.
+///
+/// ```
+/// use gridrace_core::puzzles::sliding::{Sliding, Walker};
+/// use gridrace_core::{Direction, Puzzle, text::Input};
+///
+/// let board = Sliding::default().read(Input::text("3 3\no..\noXX\noXX\n")).next().unwrap()?.board;
+/// let mut walker = Walker::default();
+/// walker.load(&board);
+/// assert_eq!(walker.opening(), [Some(0), None, Some(6), None]);
+/// assert_eq!(walker.between(board.king(), Direction::Left, Direction::Up), Some(6));
+/// # Ok::<(), gridrace_core::text::ReadError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Walker {
-    king: usize,
-    open: [usize; 2],
-    stride: usize,
-    /// 1 where an open square can be, 0 for an obstacle or the frame.
-    free: Vec<u8>,
-    /// [`NO_WALK`] outside a flood.
-    distances: Vec<u32>,
-    queue: Vec<usize>,
+    pub(super) floor: Floor,
+    pub(super) survey: Survey,
+    islands: Islands,
+    /// Where the king starts.
+    pub(super) king: usize,
+    /// Where the open squares start.
+    pub(super) open: [usize; 2],
 }
 
 impl Walker {
-    /// Prepares for `board`.
+    /// Prepares for `board`. Call it before anything else.
     pub fn load(&mut self, board: &SlidingBoard) {
-        let size = board.walls().size();
-        self.stride = size.width + 1;
-        self.free.clear();
-        self.free.resize((size.height + 2) * self.stride + 1, 0);
-        for row in 0..size.height {
-            board.walls().unpack_clear(row, &mut self.free[(row + 1) * self.stride..]);
-        }
-        self.distances.resize(self.free.len(), NO_WALK);
-        (self.king, self.open) = (self.square(board.king()), board.open().map(|cell| self.square(cell)));
+        self.floor.load(board.walls());
+        self.survey.load(&self.floor);
+        self.islands.forget();
+        self.king = self.floor.square(board.king());
+        self.open = board.open().map(|cell| self.floor.square(cell));
     }
 
-    /// The moves that take the open squares from where they start to each side of the king.
+    /// For each of [`Direction::ALL`], the fewest slides that let the king take that step first, if any do.
     pub fn opening(&mut self) -> [Option<u32>; 4] {
-        self.walks_to_sides(self.king, self.open).map(|walk| (walk != NO_WALK).then_some(walk))
+        let sides = Direction::ALL.map(|side| self.floor.side(self.king, side));
+        let targets = Targets::of(sides.into_iter().filter(|&side| self.floor.are_free(side)));
+        let [first, second] = self.open.map(|square| {
+            self.survey.measure_once(&self.floor, self.king, square, targets.squares());
+            sides.map(|[one, other]| self.survey.distance(one).zip(self.survey.distance(other)))
+        });
+        std::array::from_fn(|side| {
+            let (first, second) = first[side].zip(second[side])?;
+            Some((first.0 + second.1).min(first.1 + second.0))
+        })
     }
 
-    /// The moves that take both open squares from side `from` of the king at `king` to another side, `to`.
+    /// The fewest slides that take both open squares from side `from` of a king to side `to`, if any do.
+    /// `king` is its top-left cell. It is `None` too if the king or either side is not on free squares.
     pub fn between(&mut self, king: Cell, from: Direction, to: Direction) -> Option<u32> {
-        Some(self.between_sides(self.square(king), from)[to as usize]).filter(|&walk| walk != NO_WALK)
-    }
-
-    pub(super) fn squares(&self) -> usize {
-        self.free.len()
+        let king = self.floor.checked_square(king)?;
+        let [start, end] = [from, to].map(|side| self.floor.side(king, side));
+        if !(self.floor.are_free(self.floor.under(king))
+            && self.floor.are_free(start)
+            && self.floor.are_free(end))
+        {
+            return None;
+        }
+        if from == to {
+            return Some(0);
+        }
+        if self.islands.separate(&self.floor, king, from, to) {
+            return None;
+        }
+        self.survey.measure(&self.floor, king, start, &end);
+        self.surveyed_walk(end)
     }
 
     /// The bytes that it holds.
     pub fn memory(&self) -> usize {
-        self.free.capacity() + self.distances.capacity() * 4 + self.queue.capacity() * 8
+        self.floor.memory() + self.survey.memory() + self.islands.memory()
     }
 
+    /// The walk from side `from` of the king, which must be free, to each of the other sides.
     #[inline]
-    pub(super) fn square(&self, cell: Cell) -> usize {
-        (cell.row + 1) * self.stride + cell.column
-    }
-
-    #[inline]
-    pub(super) fn cell(&self, square: usize) -> Cell {
-        let (square, stride) = (square as u32, self.stride as u32);
-        Cell::new((square / stride) as usize - 1, (square % stride) as usize)
-    }
-
-    #[inline]
-    pub(super) fn step(&self, square: usize, direction: Direction) -> usize {
-        let (rows, columns) = direction.delta();
-        square.wrapping_add_signed(rows * self.stride as isize + columns)
-    }
-
-    /// The two squares that the king at `king` steps onto in `direction`.
-    #[inline]
-    pub(super) fn side(&self, king: usize, direction: Direction) -> [usize; 2] {
-        let stride = self.stride;
-        match direction {
-            Direction::Up => [king - stride, king - stride + 1],
-            Direction::Down => [king + 2 * stride, king + 2 * stride + 1],
-            Direction::Left => [king - 1, king + stride - 1],
-            Direction::Right => [king + 2, king + stride + 2],
+    pub(super) fn around(&mut self, king: usize, from: Direction) -> [Option<u32>; 4] {
+        let glances = glance(&self.floor, king, from);
+        let mut walks = glances.map(|glance| match glance {
+            Glance::Near(distance) => Some(2 * distance),
+            Glance::Blocked | Glance::Unknown => None,
+        });
+        if glances.contains(&Glance::Unknown) {
+            self.fill_in(king, from, glances.map(|glance| glance == Glance::Unknown), &mut walks);
         }
-    }
-
-    #[inline]
-    pub(super) fn is_free(&self, squares: [usize; 2]) -> bool {
-        squares.iter().all(|&square| self.free[square] == 1)
-    }
-
-    /// For each side, the moves that take both open squares there from side `from`. That side itself
-    /// gets [`NO_WALK`].
-    pub(super) fn between_sides(&mut self, king: usize, from: Direction) -> [u32; 4] {
-        let reached = self.distances_to_sides(king, &self.side(king, from));
-        let mut walks = reached.map(|[first, second]| first.max(second).saturating_mul(2));
-        walks[from as usize] = NO_WALK;
         walks
     }
 
-    /// For each side, the moves that take the open squares there from anywhere, in the better pairing.
-    pub(super) fn walks_to_sides(&mut self, king: usize, open: [usize; 2]) -> [u32; 4] {
-        let [a, b] = open.map(|square| self.distances_to_sides(king, &[square]));
-        [0, 1, 2, 3]
-            .map(|side| a[side][0].saturating_add(b[side][1]).min(a[side][1].saturating_add(b[side][0])))
-    }
-
-    fn distances_to_sides(&mut self, king: usize, sources: &[usize]) -> [[u32; 2]; 4] {
-        let sides = Direction::ALL.map(|direction| self.side(king, direction));
-        let targets: Vec<usize> = sides.into_iter().filter(|&side| self.is_free(side)).flatten().collect();
-        self.flood(king, sources, &targets, |walker| {
-            sides.map(|side| {
-                if walker.is_free(side) { side.map(|square| walker.distances[square]) } else { [NO_WALK; 2] }
-            })
-        })
-    }
-
-    /// The shortest walks from `from` to each of `targets`, last square first and without `from`.
-    pub(super) fn routes(
-        &mut self,
-        king: usize,
-        from: usize,
-        targets: [usize; 2],
-    ) -> [Option<Vec<usize>>; 2] {
-        self.flood(king, &[from], &targets, |walker| {
-            targets.map(|target| {
-                let closer = |&square: &usize| {
-                    let mut around =
-                        Direction::ALL.into_iter().map(|direction| walker.step(square, direction));
-                    around.find(|&next| walker.distances[next] < walker.distances[square])
-                };
-                let length = Some(walker.distances[target]).filter(|&length| length != NO_WALK)?;
-                Some(std::iter::successors(Some(target), closer).take(length as usize).collect())
-            })
-        })
-    }
-
-    /// Floods round the king until every target is reached, and lets `read` see the distances.
-    fn flood<T>(
-        &mut self,
-        king: usize,
-        sources: &[usize],
-        targets: &[usize],
-        read: impl FnOnce(&Self) -> T,
-    ) -> T {
-        let under_king = [king, king + 1, king + self.stride, king + self.stride + 1];
-        under_king.iter().for_each(|&square| self.free[square] = 0);
-        self.queue.clear();
-        self.queue.extend(sources);
-        sources.iter().for_each(|&square| self.distances[square] = 0);
-        let (mut head, mut found) = (0, 0);
-        while head < self.queue.len() && found < targets.len() {
-            let square = self.queue[head];
-            head += 1;
-            for next in Direction::ALL.map(|direction| self.step(square, direction)) {
-                if self.free[next] == 1 && self.distances[next] == NO_WALK {
-                    self.distances[next] = self.distances[square] + 1;
-                    self.queue.push(next);
-                }
+    /// Measures the `unknown` ones of `walks`, in one flood.
+    fn fill_in(&mut self, king: usize, from: Direction, unknown: [bool; 4], walks: &mut [Option<u32>; 4]) {
+        let far = Direction::ALL.map(|to| {
+            let is_far = unknown[to as usize] && !self.islands.separate(&self.floor, king, from, to);
+            is_far.then(|| self.floor.side(king, to))
+        });
+        let targets = Targets::of(far.into_iter().flatten());
+        if !targets.squares().is_empty() {
+            self.survey.measure(&self.floor, king, self.floor.side(king, from), targets.squares());
+            for (walk, side) in walks.iter_mut().zip(far) {
+                *walk = walk.or_else(|| self.surveyed_walk(side?));
             }
-            found += targets[found..].iter().take_while(|&&target| self.distances[target] != NO_WALK).count();
         }
-        under_king.iter().for_each(|&square| self.free[square] = 1);
-        let result = read(self);
-        self.queue.iter().for_each(|&square| self.distances[square] = NO_WALK);
-        result
+    }
+
+    fn surveyed_walk(&self, [one, other]: [usize; 2]) -> Option<u32> {
+        Some(2 * self.survey.distance(one)?.max(self.survey.distance(other)?))
+    }
+}
+
+/// Some of the king's sides.
+#[derive(Default)]
+struct Targets {
+    sides: [[usize; 2]; 4],
+    count: usize,
+}
+
+impl Targets {
+    fn of(sides: impl Iterator<Item = [usize; 2]>) -> Self {
+        let mut targets = Self::default();
+        for side in sides {
+            targets.sides[targets.count] = side;
+            targets.count += 1;
+        }
+        targets
+    }
+
+    fn squares(&self) -> &[usize] {
+        self.sides[..self.count].as_flattened()
     }
 }

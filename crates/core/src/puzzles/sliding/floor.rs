@@ -1,0 +1,107 @@
+//! The squares of a board as numbers, with a frame round them in place of edge cases.
+
+use crate::{BitGrid, Cell, Direction, Size};
+
+/// Rows of frame above and below the board: enough for half a [window](super::window).
+const MARGIN: usize = 3;
+
+const FREE: u8 = 1;
+const FRAME: u8 = 2;
+
+/// Which squares are obstacles. One column of frame serves as the right edge of a row and the left of the next.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Floor {
+    size: Size,
+    stride: usize,
+    /// [`FREE`], [`FRAME`], or 0 for an obstacle.
+    kinds: Vec<u8>,
+}
+
+impl Floor {
+    pub(super) fn load(&mut self, walls: &BitGrid) {
+        let size = walls.size();
+        (self.size, self.stride) = (size, size.width + 1);
+        self.kinds.clear();
+        self.kinds.resize(self.square(Cell::new(size.height + MARGIN, MARGIN)), FRAME);
+        for row in 0..size.height {
+            let start = self.square(Cell::new(row, 0));
+            walls.unpack_clear(row, &mut self.kinds[start..]);
+        }
+    }
+
+    /// Every square is below this.
+    pub(super) fn squares(&self) -> usize {
+        self.kinds.len()
+    }
+
+    #[inline]
+    pub(super) fn square(&self, cell: Cell) -> usize {
+        (cell.row + MARGIN) * self.stride + cell.column + MARGIN
+    }
+
+    #[inline]
+    pub(super) fn checked_square(&self, cell: Cell) -> Option<usize> {
+        self.size.contains(cell).then(|| self.square(cell))
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, square: usize) -> Cell {
+        let (square, stride) = ((square - MARGIN) as u32, self.stride as u32);
+        Cell::new((square / stride) as usize - MARGIN, (square % stride) as usize)
+    }
+
+    #[inline]
+    pub(super) fn offset(&self, square: usize, rows: isize, columns: isize) -> usize {
+        square.wrapping_add_signed(rows * self.stride as isize + columns)
+    }
+
+    #[inline]
+    pub(super) fn step(&self, square: usize, direction: Direction) -> usize {
+        let (rows, columns) = direction.delta();
+        self.offset(square, rows, columns)
+    }
+
+    /// The squares of the king whose top-left one is `king`.
+    #[inline]
+    pub(super) fn under(&self, king: usize) -> [usize; 4] {
+        [king, king + 1, king + self.stride, king + self.stride + 1]
+    }
+
+    /// The two squares that the king steps onto in `direction`.
+    #[inline]
+    pub(super) fn side(&self, king: usize, direction: Direction) -> [usize; 2] {
+        let stride = self.stride;
+        match direction {
+            Direction::Up => [king - stride, king - stride + 1],
+            Direction::Down => [king + 2 * stride, king + 2 * stride + 1],
+            Direction::Left => [king - 1, king + stride - 1],
+            Direction::Right => [king + 2, king + stride + 2],
+        }
+    }
+
+    #[inline]
+    pub(super) fn are_free<const N: usize>(&self, squares: [usize; N]) -> bool {
+        squares.iter().all(|&square| self.kinds[square] == FREE)
+    }
+
+    #[inline]
+    pub(super) fn is_frame(&self, square: usize) -> bool {
+        self.kinds[square] == FRAME
+    }
+
+    /// Whether each square is free, in order.
+    pub(super) fn free(&self) -> impl Iterator<Item = bool> {
+        self.kinds.iter().map(|&kind| kind == FREE)
+    }
+
+    /// A byte for each of the eight squares from `first` on: 1 if it is free, else 0.
+    #[inline]
+    pub(super) fn eight(&self, first: usize) -> u64 {
+        let kinds = self.kinds[first..].first_chunk().expect("the frame is wide enough");
+        u64::from_le_bytes(*kinds) & u64::from_le_bytes([FREE; 8])
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.kinds.capacity()
+    }
+}

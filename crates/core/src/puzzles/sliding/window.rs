@@ -1,0 +1,57 @@
+//! Measures short walks in the 8x8 squares round the king, held in one word.
+//!
+//! A walk from one side of the king to another that leaves the window has at least 8 steps. So the first 8
+//! levels of a flood inside it give true distances.
+
+use super::floor::Floor;
+use crate::Direction;
+
+const EXACT_LEVELS: u32 = 8;
+
+/// The window has a byte for each column, and the king in rows and columns 3 and 4.
+const fn bit(row: u32, column: u32) -> u64 {
+    1 << (8 * column + row)
+}
+
+const KING: u64 = bit(3, 3) | bit(3, 4) | bit(4, 3) | bit(4, 4);
+const SIDES: [u64; 4] =
+    [bit(2, 3) | bit(2, 4), bit(5, 3) | bit(5, 4), bit(3, 2) | bit(4, 2), bit(3, 5) | bit(4, 5)];
+const TOP_ROW: u64 = 0x0101_0101_0101_0101;
+
+/// What the window says of one side of the king.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Glance {
+    /// An obstacle is on it, or the walk starts there.
+    Blocked,
+    /// The farther of its squares is at this distance.
+    Near(u32),
+    /// It is far, or cannot be reached.
+    Unknown,
+}
+
+/// Looks from side `from` of the king to each side.
+#[inline]
+pub(super) fn glance(floor: &Floor, king: usize, from: Direction) -> [Glance; 4] {
+    let rows = (0..8).map(|row| floor.eight(floor.offset(king, row - 3, -3)) << row);
+    let free = rows.sum::<u64>() & !KING;
+    let mut reached = SIDES[from as usize];
+    let sides = SIDES.map(|side| if free & side == side { side & !reached } else { 0 });
+    let wanted: u64 = sides.into_iter().sum();
+
+    let mut distances = [1; 4];
+    for _ in 0..EXACT_LEVELS {
+        reached |=
+            ((reached << 1) & !TOP_ROW | (reached & !TOP_ROW) >> 1 | reached << 8 | reached >> 8) & free;
+        if wanted & !reached == 0 {
+            break;
+        }
+        for (distance, side) in distances.iter_mut().zip(sides) {
+            *distance += u32::from(side & !reached != 0);
+        }
+    }
+    std::array::from_fn(|side| match sides[side] {
+        0 => Glance::Blocked,
+        squares if squares & !reached == 0 => Glance::Near(distances[side]),
+        _ => Glance::Unknown,
+    })
+}
