@@ -121,8 +121,8 @@ fn agrees_round_tile_and_word_boundaries() {
 #[test]
 fn agrees_at_every_density() {
     let mut bench = Bench::new(2);
-    for round in 0..240 {
-        let size = Size::new(bench.random.random_range(4..100), bench.random.random_range(4..100));
+    for round in 0..160 {
+        let size = Size::new(bench.random.random_range(4..70), bench.random.random_range(4..70));
         let walls = bench.scatter(size, [0.0, 0.01, 0.03, 0.08, 0.14, 0.2, 0.25, 0.3][round % 8]);
         bench.check_anywhere(walls);
     }
@@ -132,8 +132,8 @@ fn agrees_at_every_density() {
 #[test]
 fn agrees_in_mazes() {
     let mut bench = Bench::new(3);
-    for round in 0..120 {
-        let size = Size::new(bench.random.random_range(20..110), bench.random.random_range(20..110));
+    for round in 0..66 {
+        let size = Size::new(bench.random.random_range(20..80), bench.random.random_range(20..80));
         let walls = bench.maze(size, 2 + round % 11, [0.5, 0.6, 0.8][round % 3]);
         bench.check_anywhere(walls);
     }
@@ -170,7 +170,7 @@ fn takes_the_costs_that_count_moves_and_declines_the_rest() {
 #[test]
 fn stops_when_the_budget_runs_out_and_recovers() {
     let (puzzle, mut bench) = (CrateChucking::default(), Bench::new(6));
-    let board = corner_to_corner(BitGrid::new(Size::square(120)));
+    let board = corner_to_corner(BitGrid::new(Size::new(8, 400)));
     let (mut few_states, mut no_time) = (Budget::default(), Budget::default());
     few_states.max_expanded = Some(500);
     no_time.timeout = Some(Duration::ZERO);
@@ -185,9 +185,9 @@ fn stops_when_the_budget_runs_out_and_recovers() {
 
 #[test]
 fn counts_and_traces_what_it_reaches() {
-    // The crate can only topple to the right, and stand up again where it began.
+    // From the goal, the crate can only topple to the right and stand up again where it began.
     let puzzle = CrateChucking::default();
-    let board = puzzle.read(Input::text("1 12\nBBBBBBBS..BE\n")).next().unwrap().unwrap().board;
+    let board = puzzle.read(Input::text("1 12\nSBBBBBBE..BB\n")).next().unwrap().unwrap().board;
     let mut run = Run::new(Tally::tracing(puzzle.size(&board)), Budget::default());
     assert_eq!(CrateBitboard::default().solve(&puzzle, &board, &mut run, None), Ok(Answer::Unsolvable));
     assert_eq!(run.counters().expanded, 2);

@@ -1,6 +1,41 @@
 //! The crate puzzle as a breadth-first search on 8x8 tiles of bits.
+//!
+//! # The idea
+//!
+//! A path starts and ends standing, so it topples as often as it stands up. When TOPPLE + STAND = 2 x ROLL
+//! its energy is therefore ROLL times its length, and the search needs no distances, only levels.
+//!
+//! A tip is worth making once: on the level after the crate first lands there by any other direction. So the
+//! whole search is a bit for each cell, pose and direction, which says that the tip is legal and not made
+//! yet. One vector holds a direction's bits for 8x8 cells, and a few shifts make all its tips at once
+//! ([`placements`]). A [`wave`] does that level by level, in just the tiles where something moves ([`front`]).
+//!
+//! Most of an open board is too far out of the way to matter, and a [`horizon`] keeps a wave out of it:
+//!
+//! 1. A *scout* runs from the goal towards the start, and drops the tiles that fall behind its best progress.
+//! 2. Unless that settles the board, a second wave runs from the start. It drops only the tiles that a path
+//!    as short as the scout's cannot use, or none if the scout found no path.
+//!
+//! # Why it is exact
+//!
+//! A wave that drops nothing is a breadth-first search on (placement, last direction), with each edge taken
+//! on the first level that allows it. A wave with a horizon of *n* moves drops a tile only once the level
+//! plus a lower bound on the moves left is past *n*, so it loses no path of *n* moves or fewer. It makes only
+//! legal tips, so it never arrives too early. Hence an arrival within *n* moves is the optimum, and any later
+//! one is an upper bound, which is a safe horizon for the second wave. A wave that dies out having dropped
+//! nothing has tried everything.
+//!
+//! The scout may run backwards because every tip can be undone: a path read from its end, with each
+//! direction turned round, is as long and has a repeat only if the path has. That way round, a goal that is
+//! boxed in ends the search at once, as a start that is boxed in ends the second wave.
+//!
+//! Time: a visit to a tile for each level on which it has a part of the frontier. Memory: under 7 bytes a
+//! cell, and 4 more for a path ([`trail`]).
 
+mod front;
+mod horizon;
 mod placements;
+mod table;
 mod tiling;
 mod trail;
 mod wave;
@@ -10,11 +45,27 @@ use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
 use gridrace_core::{Answer, Cost, Direction, Engine, Observer, Outcome, Run, Sink, Stop};
 
 use crate::vector_level::best_up_to;
+use horizon::Horizon;
 use tiling::Tiling;
 use trail::Trail;
-use wave::Wave;
+use wave::{Course, Wave};
 
-/// The tuned engine for [`CrateChucking`]. It declines costs unless TOPPLE + STAND = 2 x ROLL.
+/// The tuned engine for [`CrateChucking`]: a breadth-first search that moves 8x8 cells at a time.
+///
+/// It takes every rule variant in which energy is a multiple of the number of moves, which is when
+/// TOPPLE + STAND = 2 x ROLL, and declines the others. It counts each tip that it makes as a state reached.
+///
+/// ```
+/// use gridrace_core::puzzles::crate_chucking::CrateChucking;
+/// use gridrace_core::{Answer, Engine, Puzzle, Run, text::Input};
+/// use gridrace_engines::CrateBitboard;
+///
+/// let puzzle = CrateChucking::default();
+/// let board = puzzle.read(Input::text("2 3\nS..\nE..\n")).next().unwrap()?.board;
+/// let outcome = CrateBitboard::default().solve(&puzzle, &board, &mut Run::default(), None);
+/// assert_eq!(outcome, Ok(Answer::Solved(6)));
+/// # Ok::<(), gridrace_core::text::ReadError>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct CrateBitboard {
     tiling: Tiling,
@@ -35,19 +86,35 @@ impl Engine<CrateChucking> for CrateBitboard {
             return Err(Stop::declined("it counts moves, so it needs costs with TOPPLE + STAND = 2 x ROLL"));
         }
         let Self { tiling, wave, trail } = self;
-        let found = dispatch!(best_up_to(run.vector_level()).1, simd => {
-            tiling.load(board.walls());
-            let trail = moves.is_some().then(|| {
-                trail.prepare(tiling.len());
-                &mut *trail
-            });
-            wave.search(simd, tiling, board, puzzle.allows_repeat(), trail, run)
-        })?;
-        let Some((length, last)) = found else { return Ok(Answer::Unsolvable) };
+        let (_, vectors) = best_up_to(run.vector_level());
+        dispatch!(vectors, _simd => tiling.load(board.walls()));
+        let mut spread = |course: Course, horizon: &mut Horizon| {
+            let notes = moves.is_some().then(|| trail.notes(tiling.len()));
+            dispatch!(vectors, simd => wave.spread(simd, tiling, course, horizon, notes, run))
+        };
+
+        let forwards = Course { from: board.start(), to: board.goal(), repeats: puzzle.allows_repeat() };
+        let backwards = Course { from: forwards.to, to: forwards.from, ..forwards };
+        let mut horizon = Horizon::receding(backwards);
+        let scouted = spread(backwards, &mut horizon)?;
+        let scouted_moves = scouted.map(|arrival| arrival.moves);
+        let is_settled = horizon.proves(scouted_moves);
+        let arrival = if is_settled {
+            scouted
+        } else {
+            spread(forwards, &mut Horizon::fixed(forwards, scouted_moves))?
+        };
+        let Some(arrival) = arrival else { return Ok(Answer::Unsolvable) };
+
         if let Some(moves) = moves {
-            let _ = trail.walk_back(tiling, board.goal(), last, length).into_iter().rev().try_for_each(moves);
+            let _ = if is_settled {
+                trail.walk_back(tiling, board.start(), arrival).map(Direction::opposite).try_for_each(moves)
+            } else {
+                let path: Vec<_> = trail.walk_back(tiling, board.goal(), arrival).collect();
+                path.into_iter().rev().try_for_each(moves)
+            };
         }
-        Ok(Answer::Solved(Cost::from(length) * roll))
+        Ok(Answer::Solved(Cost::from(arrival.moves) * roll))
     }
 
     fn memory(&self) -> usize {

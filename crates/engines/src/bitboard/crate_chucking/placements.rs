@@ -12,29 +12,39 @@ pub(super) const SIDE: usize = 8;
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
 /// A set of placements in memory. `Pose as usize` is a pose's lane.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
-pub(super) struct Placements(pub(super) [u64; 4]);
+pub(super) type Placements = [u64; 4];
 
-impl Placements {
-    /// Where the crate fits, given the floor of a tile and of those to its right and below it.
-    #[inline(always)]
-    pub(super) fn fitting(floor: u64, right: u64, below: u64) -> Self {
-        let last_column = FIRST_COLUMN << (SIDE - 1);
-        let next_in_row = (floor >> 1 & !last_column) | (right << (SIDE - 1) & last_column);
-        let next_in_column = floor >> SIDE | below << (64 - SIDE);
-        Self([floor, floor & next_in_row, floor & next_in_column, 0])
-    }
+/// A set of tips: for each of [`Direction::ALL`], the placements that tip that way.
+pub(super) type Tips = [Placements; 4];
 
-    #[inline(always)]
-    pub(super) fn load<S: Simd>(&self, simd: S) -> u64x4<S> {
-        u64x4::load_array_ref(simd, &self.0)
-    }
+/// The crate standing on each of `cells`.
+#[inline(always)]
+pub(super) fn standing(cells: u64) -> Placements {
+    [cells, 0, 0, 0]
+}
 
-    #[inline(always)]
-    pub(super) fn store<S: Simd>(&mut self, set: u64x4<S>) {
-        set.store_array(&mut self.0);
-    }
+/// Where the crate fits, given the floor of a tile and of those to its right and below it.
+#[inline(always)]
+pub(super) fn fitting(floor: u64, right: u64, below: u64) -> Placements {
+    let last_column = FIRST_COLUMN << (SIDE - 1);
+    let next_in_row = (floor >> 1 & !last_column) | (right << (SIDE - 1) & last_column);
+    let next_in_column = floor >> SIDE | below << (64 - SIDE);
+    [floor, floor & next_in_row, floor & next_in_column, 0]
+}
+
+#[inline(always)]
+pub(super) fn count(tips: &Tips) -> u64 {
+    tips.as_flattened().iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, set: &Placements) -> u64x4<S> {
+    u64x4::load_array_ref(simd, set)
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd>(set: u64x4<S>, place: &mut Placements) {
+    set.store_array(place);
 }
 
 /// A tip in one direction, as shifts and masks with a lane for each pose before it.
@@ -81,9 +91,9 @@ impl Tip {
     /// Where this tip lands in a tile, from `here` in that tile and from `behind` in the one before it.
     #[inline(always)]
     pub(super) fn land<S: Simd>(&self, simd: S, here: u64x4<S>, behind: u64x4<S>) -> u64x4<S> {
-        let within = u64x4::load_array(simd, self.within);
-        let across = u64x4::load_array(simd, self.across);
-        let leaving = u64x4::load_array(simd, self.leaving);
+        let within = load(simd, &self.within);
+        let across = load(simd, &self.across);
+        let leaving = load(simd, &self.leaving);
         // Rows fall off the end of a word by themselves, but columns would wrap into the next row.
         let moved = match self.direction {
             Direction::Up => here >> within | behind << across,
@@ -97,14 +107,19 @@ impl Tip {
         } else {
             [along_row, standing, along_column, empty]
         };
-        u64x4::load_array(simd, turned)
+        load(simd, &turned)
     }
 
-    /// Whether this tip takes any of `set` into the next tile.
+    /// Those of `set` that this tip takes into the next tile.
     #[inline(always)]
-    pub(super) fn spills<S: Simd>(&self, simd: S, set: u64x4<S>) -> bool {
-        !is_empty(set & u64x4::load_array(simd, self.leaving))
+    pub(super) fn spill<S: Simd>(&self, simd: S, set: u64x4<S>) -> u64x4<S> {
+        set & load(simd, &self.leaving)
     }
+}
+
+#[inline(always)]
+pub(super) fn union<S: Simd>([a, b, c, d]: [u64x4<S>; 4]) -> u64x4<S> {
+    (a | b) | (c | d)
 }
 
 #[inline(always)]

@@ -1,8 +1,9 @@
 //! A board cut into tiles, inside a ring of solid ones that takes the place of edge cases.
 
+use fearless_simd::Simd;
 use gridrace_core::{BitGrid, Cell};
 
-use super::placements::{Placements, SIDE};
+use super::placements::{Placements, SIDE, TIPS, Tips, each_direction, fitting, load, store};
 
 /// The floor of a board, tile by tile in reading order.
 #[derive(Debug, Default)]
@@ -51,16 +52,26 @@ impl Tiling {
         Cell::new((tile / self.stride - 1) * SIDE, (tile % self.stride - 1) * SIDE)
     }
 
-    /// The tiles up, down, left and right of `tile`.
+    /// The next tile in direction number `way`.
     #[inline(always)]
-    pub(super) fn around(&self, tile: usize) -> [usize; 4] {
-        [tile - self.stride, tile + self.stride, tile - 1, tile + 1]
+    pub(super) fn beside(&self, tile: usize, way: usize) -> usize {
+        let step = if way < 2 { self.stride } else { 1 };
+        if way.is_multiple_of(2) { tile - step } else { tile + step }
     }
 
-    /// Where the crate fits in `tile`.
+    /// Writes the legal tips of `tile`: those that undo a tip from where the crate fits.
     #[inline(always)]
-    pub(super) fn fitting(&self, tile: usize) -> Placements {
-        Placements::fitting(self.floor[tile], self.floor[tile + 1], self.floor[tile + self.stride])
+    pub(super) fn legal_tips<S: Simd>(&self, simd: S, tile: usize, tips: &mut Tips) {
+        let here = load(simd, &self.fitting(tile));
+        each_direction!(way => {
+            let ahead = load(simd, &self.fitting(self.beside(tile, way)));
+            store(TIPS[way ^ 1].land(simd, here, ahead), &mut tips[way]);
+        });
+    }
+
+    #[inline(always)]
+    fn fitting(&self, tile: usize) -> Placements {
+        fitting(self.floor[tile], self.floor[tile + 1], self.floor[tile + self.stride])
     }
 
     pub(super) fn memory(&self) -> usize {

@@ -1,65 +1,76 @@
-//! Which tip came before each tip: enough to walk back from the goal.
+//! Which tip came before each tip: enough to walk back from where a wave arrived.
 
 use fearless_simd::{Simd, u64x4};
 use gridrace_core::puzzles::crate_chucking::Pose;
 use gridrace_core::{Cell, Direction};
 
-use super::placements::Placements;
+use super::placements::{Tips, each_direction, load, store};
+use super::table::Table;
 use super::tiling::Tiling;
+use super::wave::Arrival;
 
-/// For each tile and tip, the place in [`Direction::ALL`] of the tip before it, in two planes of bits.
+/// Two bits for each tip: the place in [`Direction::ALL`] of the tip before it.
 #[derive(Debug, Default)]
 pub(super) struct Trail {
-    planes: Vec<[[Placements; 2]; 4]>,
+    planes: Table,
 }
 
+/// A [`Trail`] as a wave writes it: for each tile, the low bits and the high bits.
+pub(super) struct Notes<'a>(&'a mut [[Tips; 2]]);
+
 impl Trail {
-    /// Makes room for `tiles`. Nothing is cleared, as only bits that have been noted are ever read.
-    pub(super) fn prepare(&mut self, tiles: usize) {
-        if self.planes.len() < tiles {
-            self.planes.resize(tiles, Default::default());
+    /// Makes room for `tiles`. Nothing is cleared, as only bits that have been noted are ever used.
+    pub(super) fn notes(&mut self, tiles: usize) -> Notes<'_> {
+        if self.planes.len() < 2 * tiles {
+            self.planes = Table::new(2 * tiles);
         }
+        Notes(self.planes.tiles(2 * tiles).as_chunks_mut().0)
     }
 
-    /// Notes for each tip `made` one that `landed` on its placement, in another direction if there is one.
-    #[inline(always)]
-    pub(super) fn note<S: Simd>(&mut self, simd: S, tile: usize, landed: [u64x4<S>; 4], made: [u64x4<S>; 4]) {
-        let [up, down, left, right] = landed;
-        let (vertical, horizontal) = (up | down, left | right);
-        // A tip along the other axis is preferred, and then the opposite tip.
-        let before = [
-            [right | (down & !horizontal), horizontal],
-            [right | !(up | horizontal), horizontal],
-            [down | (right & !vertical), !vertical],
-            [down | !(left | vertical), !vertical],
-        ];
-        for ((planes, made), before) in self.planes[tile].iter_mut().zip(made).zip(before) {
-            for (plane, bits) in planes.iter_mut().zip(before) {
-                plane.store((plane.load(simd) & !made) | (bits & made));
-            }
-        }
-    }
-
-    /// The path of `moves` tips that stands up on `goal` with `last`, from its end to its beginning.
+    /// The tips of the path that made `arrival` on `cell`, from the last to the first.
     pub(super) fn walk_back(
-        &self,
+        &mut self,
         tiling: &Tiling,
-        goal: Cell,
-        last: Direction,
-        moves: u32,
-    ) -> Vec<Direction> {
-        let (mut cell, mut pose) = (goal, Pose::Standing);
-        let tip_before = |&tip: &Direction| {
+        mut cell: Cell,
+        arrival: Arrival,
+    ) -> impl Iterator<Item = Direction> {
+        let Notes(planes) = self.notes(tiling.len());
+        let mut pose = Pose::Standing;
+        let tip_before = move |&tip: &Direction| {
             let (earlier, rows, columns) = pose.tipped(tip.opposite());
             (cell, pose) = (cell.offset(rows, columns), earlier);
             let (tile, bit) = tiling.locate(cell);
-            let [low, high] = self.planes[tile][tip as usize].map(|plane| plane.0[pose as usize] & bit != 0);
+            let [low, high] =
+                planes[tile].each_ref().map(|plane| plane[tip as usize][pose as usize] & bit != 0);
             Some(Direction::ALL[usize::from(low) + 2 * usize::from(high)])
         };
-        std::iter::successors(Some(last), tip_before).take(moves as usize).collect()
+        std::iter::successors(Some(arrival.last), tip_before).take(arrival.moves as usize)
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.planes.capacity() * size_of::<[[Placements; 2]; 4]>()
+        self.planes.memory()
+    }
+}
+
+impl Notes<'_> {
+    /// Notes for each tip `made` one that `landed` on its placement, in another direction if there is one.
+    #[inline(always)]
+    pub(super) fn note<S: Simd>(&mut self, simd: S, tile: usize, landed: [u64x4<S>; 4], made: &Tips) {
+        let [up, down, left, right] = landed;
+        let (vertical, horizontal) = (up | down, left | right);
+        // A tip along the other axis is preferred, and then the opposite tip.
+        let low = [
+            right | (down & !horizontal),
+            right | !(up | horizontal),
+            down | (right & !vertical),
+            down | !(left | vertical),
+        ];
+        let high = [horizontal, horizontal, !vertical, !vertical];
+        for (plane, bits) in self.0[tile].iter_mut().zip([low, high]) {
+            each_direction!(way => {
+                let made = load(simd, &made[way]);
+                store((load(simd, &plane[way]) & !made) | (bits[way] & made), &mut plane[way]);
+            });
+        }
     }
 }
