@@ -1,1 +1,37 @@
-//! gridrace.
+//! Races shortest-path engines on grid puzzles, and shows that they are right.
+//!
+//! Add an engine, a heuristic or a puzzle to a [`Registry`] and hand over to it. Your program is then the
+//! whole `gridrace` command line, with your addition checked, proved, timed and drawn like the rest.
+//!
+//! ```no_run
+//! use gridrace::Registry;
+//! # type MySearch = gridrace::engines::Dijkstra;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Registry::new().search::<MySearch>("mine", "My search").main()
+//! }
+//! ```
+//!
+//! This crate exports all of `gridrace-core`, so it is the only dependency that you need.
+
+mod checking;
+mod commands;
+mod conformance;
+mod files;
+mod game;
+mod interrupt;
+mod names;
+mod options;
+mod pipeline;
+mod progress;
+mod registry;
+mod results;
+mod timing;
+mod views;
+mod workload;
+
+pub use conformance::Nonconformance;
+pub use gridrace_core::*;
+pub use gridrace_engines as engines;
+pub use gridrace_gen as generators;
+pub use registry::{Flag, PuzzleEntry, PuzzleList, Registry, SearchList};

@@ -71,6 +71,11 @@ pub trait Puzzle: Clone + Send + Sync + 'static {
     /// Whether the game is won at `position`.
     fn is_solved(&self, board: &Self::Board, position: &Self::Position) -> bool;
 
+    /// The most cells of a board on which trying every position takes under a second.
+    fn brute_force_limit(&self) -> usize {
+        1024
+    }
+
     /// Visits the cells under the piece that has to reach the goal, for pictures.
     fn footprint(&self, _position: &Self::Position, _visit: impl FnMut(Cell)) {}
 

@@ -7,13 +7,10 @@ use std::collections::hash_map::Entry;
 use gridrace_core::{Answer, Cost, Engine, Observer, Outcome, Puzzle, Run, Sink, Stop};
 use rustc_hash::FxHashMap;
 
-/// A sliding board has positions in the cube of its area, and this many cells give about a million.
-const MOST_CELLS: usize = 150;
-
 /// Tries every move of the statement at every position, cheapest first. It uses nothing of the state
 /// space, which makes it the judge of the engines that do.
 ///
-/// - **Needs:** a board of at most 150 cells.
+/// - **Needs:** a board within [`Puzzle::brute_force_limit`].
 /// - **Time and memory:** a hash table entry for each whole position.
 pub struct Literal<P: Puzzle> {
     numbers: FxHashMap<P::Position, usize>,
@@ -67,8 +64,9 @@ impl<P: Puzzle> Engine<P> for Literal<P> {
         run: &mut Run<impl Observer>,
         moves: Option<Sink<'_, P::Move>>,
     ) -> Outcome {
-        if puzzle.size(board).area() > MOST_CELLS {
-            return Err(Stop::declined(format!("brute force stops at {MOST_CELLS} cells")));
+        let limit = puzzle.brute_force_limit();
+        if puzzle.size(board).area() > limit {
+            return Err(Stop::declined(format!("brute force stops at {limit} cells")));
         }
         self.numbers.clear();
         self.nodes.clear();

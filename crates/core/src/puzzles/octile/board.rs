@@ -28,8 +28,13 @@ pub struct Map {
 }
 
 impl Map {
-    pub(super) fn new(path: PathBuf, blocked: BitGrid, water: BitGrid) -> Self {
-        Self { path, links: Arc::new(Links::new(&blocked, &water)), blocked, water }
+    /// A map that is land wherever it is neither `blocked` nor `water`. It has no file.
+    ///
+    /// # Panics
+    /// If the two grids differ in size.
+    pub fn new(blocked: BitGrid, water: BitGrid) -> Self {
+        assert_eq!(blocked.size(), water.size());
+        Self { path: PathBuf::new(), links: Arc::new(Links::new(&blocked, &water)), blocked, water }
     }
 
     /// The height and width.
@@ -64,6 +69,12 @@ pub struct Query {
 }
 
 impl Query {
+    /// A query with no published length, unless an endpoint is off the map.
+    pub fn new(map: Arc<Map>, start: Cell, goal: Cell) -> Option<Self> {
+        let is_on_map = map.size().contains(start) && map.size().contains(goal);
+        is_on_map.then(|| Self { map, start, goal, bucket: 0, length: "0".to_owned() })
+    }
+
     /// The map.
     pub fn map(&self) -> &Map {
         &self.map

@@ -45,7 +45,9 @@ pub(super) fn read(input: Input) -> Result<Map, ReadError> {
         return Err(scanner
             .error(scanner.place(), format!("more rows than the {} that the header gives", size.height)));
     }
-    Ok(Map::new(path.unwrap_or_default(), blocked, water))
+    let mut map = Map::new(blocked, water);
+    map.path = path.unwrap_or_default();
+    Ok(map)
 }
 
 fn header(scanner: &mut Scanner) -> Result<Size, ReadError> {

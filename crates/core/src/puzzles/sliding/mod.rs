@@ -87,6 +87,11 @@ impl Puzzle for Sliding {
         position.king() == Cell::new(0, 0)
     }
 
+    /// Positions grow as the cube of the area.
+    fn brute_force_limit(&self) -> usize {
+        84
+    }
+
     fn footprint(&self, position: &SlidingPosition, visit: impl FnMut(Cell)) {
         board::king_cells(position.king()).into_iter().for_each(visit);
     }

@@ -1,0 +1,115 @@
+//! `list`: what is registered.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Status;
+use crate::game::Game;
+use crate::options::{Format, Session};
+use crate::views::{self, Table};
+
+/// List the puzzles, with their engines and families
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  gridrace list --puzzle sliding")]
+pub(super) struct Options {
+    /// Only this puzzle
+    #[arg(long, value_name = "NAME")]
+    puzzle: Option<String>,
+    /// How to print the list
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    puzzles: Vec<PuzzleListing>,
+}
+
+#[derive(Serialize)]
+struct PuzzleListing {
+    name: &'static str,
+    summary: &'static str,
+    engines: Vec<EngineListing>,
+    families: Vec<FamilyListing>,
+}
+
+#[derive(Serialize)]
+struct EngineListing {
+    name: String,
+    summary: &'static str,
+}
+
+#[derive(Serialize)]
+struct FamilyListing {
+    name: &'static str,
+    claim: &'static str,
+    smallest: String,
+}
+
+impl Options {
+    pub(super) fn run(self, session: &Session<'_>) -> Result<Status> {
+        let listing = Listing {
+            puzzles: session
+                .games(self.puzzle.as_deref())?
+                .iter()
+                .map(|game| PuzzleListing::of(game))
+                .collect(),
+        };
+        views::print(&match self.format {
+            Format::Text => listing.puzzles.iter().map(PuzzleListing::text).collect::<Vec<_>>().join("\n"),
+            Format::Json => views::json(&listing),
+            Format::Csv => listing.table().csv(),
+        })?;
+        Ok(Status::AllIsWell)
+    }
+}
+
+impl Listing {
+    fn table(&self) -> Table {
+        let mut table = Table::new(["puzzle", "kind", "name", "summary"]);
+        for puzzle in &self.puzzles {
+            puzzle
+                .engines
+                .iter()
+                .for_each(|engine| table.add([puzzle.name, "engine", &engine.name, engine.summary]));
+            puzzle
+                .families
+                .iter()
+                .for_each(|family| table.add([puzzle.name, "family", family.name, family.claim]));
+        }
+        table
+    }
+}
+
+impl PuzzleListing {
+    fn of(game: &Game) -> Self {
+        let engines = game
+            .engines
+            .iter()
+            .map(|racer| EngineListing { name: racer.name.to_string(), summary: racer.summary });
+        let families = game.extras.families.iter().map(|family| FamilyListing {
+            name: family.name(),
+            claim: family.claim(),
+            smallest: family.smallest().to_string(),
+        });
+        Self {
+            name: game.name,
+            summary: game.extras.summary,
+            engines: engines.collect(),
+            families: families.collect(),
+        }
+    }
+
+    fn text(&self) -> String {
+        let mut engines = Table::new(["engine", "method"]);
+        self.engines.iter().for_each(|engine| engines.add([&engine.name, engine.summary]));
+        let mut families = Table::new(["family", "from", "claim"]);
+        self.families.iter().for_each(|family| families.add([family.name, &family.smallest, family.claim]));
+        let families = if self.families.is_empty() {
+            "No families: its boards come from files.\n".to_owned()
+        } else {
+            families.text()
+        };
+        format!("{}: {}\n\n{}\n{families}", views::strong(self.name), self.summary, engines.text())
+    }
+}

@@ -1,0 +1,38 @@
+//! Writes files whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+
+/// Replaces the file at `path` with `contents`.
+pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> io::Result<()> {
+        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, contents);
+        }
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(contents.as_ref())?;
+        file.commit()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes `folder` and its parents.
+pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
+}
+
+/// Makes `folder`, and refuses one that holds anything unless the user insists.
+pub(crate) fn claim_folder(folder: &Path, force: bool) -> Result<()> {
+    let is_empty = fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none());
+    ensure!(
+        is_empty || force,
+        "the folder {} is not empty: choose another, or give --force",
+        folder.display()
+    );
+    make_folder(folder)
+}

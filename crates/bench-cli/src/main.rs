@@ -1,0 +1,5 @@
+//! The `gridrace` command.
+
+fn main() -> std::process::ExitCode {
+    gridrace::Registry::new().main()
+}

@@ -1,0 +1,28 @@
+//! The names of puzzles, engines and families.
+
+use anyhow::{Error, anyhow};
+
+/// The error for a `name` that is not among `known`, with the nearest that is.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+    let mut choices: Vec<&str> = Vec::new();
+    for choice in known {
+        if !choices.contains(&choice) {
+            choices.push(choice);
+        }
+    }
+    let likeness = |choice: &str| strsim::jaro_winkler(&name.to_lowercase(), choice);
+    let nearest = choices
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .filter(|choice| likeness(choice) > 0.7);
+    let suggestion = nearest.map_or_else(String::new, |choice| format!("; did you mean `{choice}`?"));
+    anyhow!("`{}` is no {what}{suggestion}\nchoose from: {}", name.escape_debug(), choices.join(", "))
+}
+
+/// Refuses a name that could not be told from the `taken` ones, typed in a list, or used for a file.
+pub(crate) fn assert_new<'a>(what: &str, name: &str, mut taken: impl Iterator<Item = &'a str>) {
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.+:".contains(c));
+    assert!(is_plain, "the {what} name {name:?} must be letters and digits, with `-_.+:` after the first");
+    assert!(taken.all(|other| other != name), "the {what} name `{name}` is taken");
+}

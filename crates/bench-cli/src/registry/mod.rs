@@ -1,0 +1,113 @@
+//! The one list of puzzles, engines and families. No command knows any of them by name.
+
+mod built_in;
+mod entry;
+mod flag;
+mod lists;
+
+use std::ffi::OsString;
+use std::marker::PhantomData;
+use std::process::ExitCode;
+
+use gridrace_core::puzzles::{crate_chucking::CrateChucking, octile::Octile, sliding::Sliding};
+use gridrace_core::{Engine, Heuristic, Puzzle, Search};
+use gridrace_gen::Family;
+
+pub(crate) use entry::AnyEntry;
+pub use entry::PuzzleEntry;
+pub use flag::Flag;
+pub(crate) use flag::{FlagHelp, Variant};
+use lists::{Entries, NamedSearch};
+pub use lists::{PuzzleList, SearchList};
+
+use crate::{Nonconformance, commands, conformance};
+
+/// The puzzles, engines and families that a command line offers.
+///
+/// The type parameters list the puzzles and the added searches, so that each search is compiled for each
+/// puzzle's space whichever was added first. A function that builds a registry can return
+/// `Registry<impl PuzzleList, impl SearchList>`.
+///
+/// # Panics
+/// Each method that adds something panics if its name is taken or is not made of letters, digits, `-`, `_`,
+/// `.`, `+` and `:`, or if the puzzle that it is for is not registered.
+pub struct Registry<Puzzles = ((((), CrateChucking), Sliding), Octile), Searches = ()> {
+    entries: Entries,
+    searches: Searches,
+    puzzles: PhantomData<Puzzles>,
+}
+
+impl Registry {
+    /// The built-in puzzles, with their engines and families.
+    pub fn new() -> Self {
+        let empty = Registry { entries: Entries::default(), searches: (), puzzles: PhantomData::<()> };
+        empty.puzzle(built_in::crate_chucking()).puzzle(built_in::sliding()).puzzle(built_in::octile())
+    }
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
+    /// Adds a puzzle. It gets every search that is added, before or after.
+    pub fn puzzle<P: Puzzle>(mut self, mut entry: PuzzleEntry<P>) -> Registry<(Puzzles, P), Searches> {
+        self.searches.add_to(&mut entry);
+        self.entries.push(entry);
+        Registry { entries: self.entries, searches: self.searches, puzzles: PhantomData }
+    }
+
+    /// Adds a search as an engine of every puzzle. `summary` is its line in `list`.
+    pub fn search<S: Search>(
+        mut self,
+        name: &'static str,
+        summary: &'static str,
+    ) -> Registry<Puzzles, (Searches, NamedSearch<S>)> {
+        let search = NamedSearch::<S>::new(name, summary);
+        Puzzles::add_search(&mut self.entries, &search);
+        Registry { entries: self.entries, searches: (self.searches, search), puzzles: PhantomData }
+    }
+
+    /// Adds an engine to the puzzle `P`.
+    pub fn engine<P: Puzzle, E: Engine<P>>(mut self, name: &'static str, summary: &'static str) -> Self {
+        self.entries.of::<P>().add_engine::<E>(name, summary);
+        self
+    }
+
+    /// Adds the engine `astar:NAME` to the puzzle `P`: A* under the heuristic `H`.
+    pub fn heuristic<P: Puzzle, H: Heuristic<P>>(
+        mut self,
+        name: &'static str,
+        summary: &'static str,
+    ) -> Self {
+        self.entries.of::<P>().add_heuristic::<H>(name, summary);
+        self
+    }
+
+    /// Adds a family to the puzzle `P`.
+    pub fn family<P: Puzzle>(mut self, family: Family<P::Board>) -> Self {
+        self.entries.of::<P>().add_family(family);
+        self
+    }
+
+    /// Runs the command line on the arguments of the process.
+    pub fn main(self) -> ExitCode {
+        self.run(std::env::args_os())
+    }
+
+    /// Runs the command line on `arguments`, of which the first is the program's name.
+    pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        commands::run(self.entries.all(), arguments.into_iter().map(Into::into).collect())
+    }
+
+    /// Holds `engine` to the suite that every built-in engine passes, on each puzzle that has it: the
+    /// samples, small boards against `literal`, and sizes round word and tile boundaries, under each rule
+    /// variant and at each vector level of this machine. Every answer is proved and every path replayed.
+    ///
+    /// Gives the number of boards that the engine answered.
+    pub fn conformance(&self, engine: &str) -> Result<u64, Nonconformance> {
+        conformance::run(self.entries.all(), engine)
+    }
+}

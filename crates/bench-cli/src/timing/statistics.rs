@@ -1,0 +1,51 @@
+//! The median of noisy samples, and how far to trust it.
+
+/// A median, and an interval that holds the true one 95 times in 100.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Estimate {
+    pub(crate) median: u64,
+    pub(crate) low: u64,
+    pub(crate) high: u64,
+}
+
+/// The interval is a pair of order statistics, so it assumes nothing about the noise but independence.
+/// With fewer than six samples no pair reaches 95%, and it is their whole range.
+pub(crate) fn estimate(samples: &[u64]) -> Option<Estimate> {
+    let mut sorted = samples.to_vec();
+    sorted.sort_unstable();
+    let last = sorted.len().checked_sub(1)?;
+    let outside = samples_outside(sorted.len(), 0.05);
+    Some(Estimate {
+        median: sorted[last / 2].midpoint(sorted[last.div_ceil(2)]),
+        low: sorted[outside],
+        high: sorted[last - outside],
+    })
+}
+
+/// The most of `count` samples that can be left out at each end, if the interval may miss the median with
+/// probability `risk`. Each sample falls below the median as a fair coin does.
+fn samples_outside(count: usize, risk: f64) -> usize {
+    let mut log_chance = -(count as f64) * std::f64::consts::LN_2;
+    let mut tail = 0.0;
+    let within_risk = (0..count / 2).take_while(|&below| {
+        tail += log_chance.exp();
+        log_chance += ((count - below) as f64 / (below + 1) as f64).ln();
+        2.0 * tail <= risk
+    });
+    within_risk.last().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_match_the_sign_test_tables() {
+        for (count, low, high) in [(1, 1, 1), (6, 1, 6), (9, 2, 8), (20, 6, 15), (100, 40, 61)] {
+            let found = estimate(&(1..=count).rev().collect::<Vec<_>>()).unwrap();
+            assert_eq!((found.low, found.high), (low, high), "{count} samples");
+        }
+        assert_eq!(estimate(&[10, 40, 20, 1000]).unwrap().median, 30);
+        assert_eq!(estimate(&[]), None);
+    }
+}

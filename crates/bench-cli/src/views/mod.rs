@@ -1,0 +1,35 @@
+//! Records as text. Nothing here measures anything.
+
+mod race;
+mod table;
+mod units;
+
+use std::io::{ErrorKind, Write};
+
+use anyhow::Result;
+use clap::builder::styling::Style;
+use serde::Serialize;
+
+pub(crate) use race::race_text;
+pub(crate) use table::Table;
+pub(crate) use units::{bytes, counted, duration, grouped, ratio};
+
+/// Prints a finished report. Colour is kept only on a terminal, and a closed pipe is no error, so the
+/// command still ends with the status that it earned.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// `text` in bold.
+pub(crate) fn strong(text: &str) -> String {
+    let style = Style::new().bold();
+    format!("{style}{text}{style:#}")
+}
+
+pub(crate) fn json(record: &impl Serialize) -> String {
+    serde_json::to_string_pretty(record).expect("records have only text keys") + "\n"
+}

@@ -1,0 +1,50 @@
+//! Numbers as people read them.
+
+/// `1,234,567`.
+pub(crate) fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// `1 board`, `2 boards`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A time in nanoseconds, to three digits: `12.3 ms`.
+pub(crate) fn duration(nanoseconds: f64) -> String {
+    scaled(nanoseconds, &["ns", "µs", "ms", "s"])
+}
+
+/// A size to three digits: `1.50 MB`.
+pub(crate) fn bytes(bytes: u64) -> String {
+    scaled(bytes as f64, &["B", "kB", "MB", "GB"])
+}
+
+/// A ratio to three digits: `2.50x`.
+pub(crate) fn ratio(ratio: f64) -> String {
+    format!("{}x", three_digits(ratio))
+}
+
+fn scaled(mut value: f64, units: &[&str]) -> String {
+    let mut unit = 0;
+    while value >= 999.5 && unit + 1 < units.len() {
+        (value, unit) = (value / 1000.0, unit + 1);
+    }
+    format!("{} {}", if unit == 0 { format!("{value:.0}") } else { three_digits(value) }, units[unit])
+}
+
+fn three_digits(value: f64) -> String {
+    let decimals = [9.995, 99.95].iter().filter(|&&limit| value < limit).count();
+    format!("{value:.decimals$}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_digits_survive_rounding_up() {
+        let shown = [12.0, 999.6, 9_996.0, 99_960.0, 1.234e9, 5e12].map(duration);
+        assert_eq!(shown, ["12 ns", "1.00 µs", "10.0 µs", "100 µs", "1.23 s", "5000 s"]);
+    }
+}
