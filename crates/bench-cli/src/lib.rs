@@ -22,6 +22,7 @@ mod game;
 mod interrupt;
 mod names;
 mod options;
+mod pictures;
 mod pipeline;
 mod progress;
 mod registry;

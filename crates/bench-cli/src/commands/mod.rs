@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod generate;
 mod list;
+mod show;
 mod solve;
 mod validate;
 
@@ -42,6 +43,7 @@ enum Verb {
     Check(check::Options),
     Solve(solve::Options),
     Gen(generate::Options),
+    Show(show::Options),
     Validate(validate::Options),
     List(list::Options),
     Completions(completions::Options),
@@ -54,6 +56,7 @@ impl Verb {
             Self::Check(options) => options.run(session),
             Self::Solve(options) => options.run(session),
             Self::Gen(options) => options.run(session),
+            Self::Show(options) => options.run(session),
             Self::Validate(options) => options.run(session),
             Self::List(options) => options.run(session),
             Self::Completions(options) => options.run(session),
