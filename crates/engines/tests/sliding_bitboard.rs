@@ -167,8 +167,19 @@ fn traces_and_counts_the_places_that_it_explores() {
     let board = SlidingBoard::new(BitGrid::new(size), Cell::new(15, 15), open).unwrap();
     let mut run = Run::new(Tally::tracing(size), Budget::default());
     solve(&board, &mut run).unwrap();
-    // With no obstacles the bound is exact, so the search runs straight up the diagonal.
+    // With no obstacles the bound is exact, so the search takes the 30 steps up the diagonal. The probe takes one.
     let Counters { expanded, .. } = run.counters();
     let trace = run.into_trace();
-    assert_eq!((expanded, trace.len(), trace[0]), (30, 30, board.king()));
+    assert_eq!((expanded, trace[0]), (31, board.king()));
+    assert!(trace.len() >= 30 && trace.iter().all(|cell| cell.row.abs_diff(cell.column) <= 1), "{trace:?}");
+}
+
+#[test]
+fn a_way_that_is_shut_at_the_corner_is_found_without_searching_the_board() {
+    // The king fits under the wall, but the open squares cannot get round it there.
+    let walls = BitGrid::from_fn(Size::square(40), |cell| cell.row == 2 && cell.column < 6);
+    let board = SlidingBoard::new(walls, Cell::new(38, 38), [Cell::new(20, 20), Cell::new(30, 9)]).unwrap();
+    let mut run = Run::new(Tally::default(), Budget::default());
+    assert_eq!(solve(&board, &mut run), Ok(Answer::Unsolvable));
+    assert!(run.counters().expanded < 100, "{:?}", run.counters());
 }

@@ -66,6 +66,7 @@ fn kings_that_take_turns_do_not_spoil_each_others_trails() {
                 expected.flatten(),
                 "{king:?} {from}{to} on {board:?}"
             );
+            assert_eq!(walker.joins(king, from, to), expected.flatten().is_some());
             if can_step(to) && (to != from || random.random_bool(0.2)) {
                 kings[which] = (king.step(to), to.opposite());
             }

@@ -1,7 +1,6 @@
 //! A breadth-first flood round the king, one front at a time. A front is all the squares at one distance.
 
 use super::floor::Floor;
-use crate::Direction;
 
 /// Less than any mark, so that one `min` marks a square only if it is free and new.
 const BLOCKED: u32 = 0;
@@ -51,7 +50,7 @@ impl Flood {
 
     /// Finds the next front, unless all `targets` are reached or nothing is left to reach. It says whether
     /// it did, and drops reached squares from the start of `targets`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, floor: &Floor, targets: &mut &[usize]) -> bool {
         while let [first, rest @ ..] = targets
             && self.distance(*first).is_some()
@@ -66,12 +65,12 @@ impl Flood {
         let (marks, order) = (&mut self.marks[..], &mut self.order[..]);
         for index in start..stop {
             let square = order[index] as usize;
-            for direction in Direction::ALL {
-                // No branch: whether a neighbour is new cannot be predicted.
-                let next = floor.step(square, direction);
+            let around = floor.around(square);
+            // Loads come before stores, and there is no branch: whether a neighbour is new cannot be predicted.
+            for (next, old) in around.map(|next| (next, marks[next])) {
                 order[end] = next as u32;
-                end += usize::from(marks[next] == UNREACHED);
-                marks[next] = marks[next].min(mark);
+                end += usize::from(old == UNREACHED);
+                marks[next] = old.min(mark);
             }
         }
         if end > stop {

@@ -61,6 +61,12 @@ impl Floor {
         self.offset(square, rows, columns)
     }
 
+    /// The neighbours of `square`.
+    #[inline]
+    pub(super) fn around(&self, square: usize) -> [usize; 4] {
+        [square - self.stride, square + self.stride, square - 1, square + 1]
+    }
+
     /// The squares of the king whose top-left one is `king`.
     #[inline]
     pub(super) fn under(&self, king: usize) -> [usize; 4] {

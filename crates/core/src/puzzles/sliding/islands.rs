@@ -39,16 +39,18 @@ impl Islands {
     /// Whether no walk leads from side `from` of the king to side `to`, given that both are free.
     pub(super) fn separate(&mut self, floor: &Floor, king: usize, from: Direction, to: Direction) -> bool {
         self.names.resize(floor.squares(), UNNAMED);
-        let mut names = RIM.map(|(rows, columns)| self.name(floor, floor.offset(king, rows, columns)));
         let (from, to) = (SIDES[from as usize], SIDES[to as usize]);
-        let between = from.min(to)..from.max(to);
-        let (inside, outside) = (names, &mut names);
-        outside[between.clone()].fill(UNNAMED);
-        inside[between].iter().any(|name| *name != UNNAMED && outside.contains(name))
+        let mut names = [UNNAMED; RIM.len()];
+        for (name, (rows, columns)) in names.iter_mut().zip(RIM) {
+            *name = self.name(floor, floor.offset(king, rows, columns));
+        }
+        let (before, rest) = names.split_at(from.min(to));
+        let (between, after) = rest.split_at(from.abs_diff(to));
+        between.iter().any(|name| *name != UNNAMED && before.iter().chain(after).any(|other| other == name))
     }
 
     /// The island of `square`, or [`UNNAMED`] if it is free.
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, floor: &Floor, square: usize) -> u32 {
         if floor.is_frame(square) {
             return FRAME;
@@ -60,6 +62,7 @@ impl Islands {
     }
 
     /// Names every obstacle on the island of `first`.
+    #[cold]
     fn explore(&mut self, floor: &Floor, first: usize) {
         self.members.clear();
         self.members.push(first);

@@ -1,11 +1,12 @@
 //! Distances round the king, by a [`Flood`] that takes a [`Trail`] where it can.
 //!
-//! A search may work in several corridors by turns, so a few trails are kept. Which one is taken or replaced
-//! affects only the time.
+//! A search may work in several corridors by turns, so a few trails are kept, and a flood prefers the one
+//! whose king was nearest. Which one is taken or replaced affects only the time.
 
 use super::flood::Flood;
 use super::floor::Floor;
 use super::trail::Trail;
+use crate::Cell;
 
 const MOST_TRAILS: usize = 4;
 /// A flood of fewer fronts is not kept.
@@ -16,6 +17,8 @@ const USUAL_ENDS: usize = 64;
 #[derive(Clone, Debug, Default)]
 struct Slot {
     trail: Trail,
+    /// The king that the trail goes round.
+    king: Cell,
     last_used: u64,
     /// Squares flooded for unusually long ends. Two parts of a search can drag one trail to and fro. When that
     /// has cost as much as a whole flood, one of them gets a trail of its own.
@@ -59,19 +62,18 @@ impl Survey {
     pub(super) fn measure(&mut self, floor: &Floor, king: usize, side: [usize; 2], mut targets: &[usize]) {
         self.start(floor, king, side);
         self.clock += 1;
+        let here = floor.cell(king);
+        let remoteness =
+            |slot: &Slot| here.row.abs_diff(slot.king.row) + here.column.abs_diff(slot.king.column);
         let live = &mut self.slots[..self.live];
-        if live.len() > 1 {
-            let here = floor.cell(king);
-            live.sort_by_key(|slot| {
-                let there = floor.cell(slot.trail.king());
-                here.row.abs_diff(there.row) + here.column.abs_diff(there.column)
-            });
-        }
+        live.sort_unstable_by_key(remoteness);
 
         let mut usable = live.len();
         while self.flood.advance(floor, &mut targets) {
-            let jump_on = |index: usize| Some((index, live[index].trail.jump(floor, king, &self.flood)?));
-            let Some((index, jump)) = (0..usable).find_map(jump_on) else { continue };
+            let jump_on = |(index, slot): (usize, &Slot)| {
+                Some((index, slot.trail.jump(floor, [floor.square(slot.king), king], &self.flood)?))
+            };
+            let Some((index, jump)) = live[..usable].iter().enumerate().find_map(jump_on) else { continue };
             let slot = &mut live[index];
             if slot.waste > slot.trail.len() {
                 (slot.waste, usable) = (0, 0);
@@ -80,7 +82,7 @@ impl Survey {
             let start = self.flood.reached();
             slot.trail.follow(floor, king, &mut self.flood, jump, targets);
             slot.waste += (start + self.flood.reached()).saturating_sub(USUAL_ENDS);
-            (slot.last_used, self.followed) = (self.clock, Some(index));
+            (slot.king, slot.last_used, self.followed) = (here, self.clock, Some(index));
             return;
         }
         if self.flood.fronts() >= SHORTEST_TRAIL {
@@ -103,8 +105,8 @@ impl Survey {
         } else {
             self.slots.iter_mut().min_by_key(|slot| slot.last_used).expect("every slot is live")
         };
-        slot.trail.record(floor, king, &self.flood);
-        (slot.last_used, slot.waste) = (self.clock, 0);
+        slot.trail.record(floor, &self.flood);
+        (slot.king, slot.last_used, slot.waste) = (floor.cell(king), self.clock, 0);
     }
 
     pub(super) fn memory(&self) -> usize {

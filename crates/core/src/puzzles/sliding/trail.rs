@@ -21,7 +21,6 @@ const SHORTEST_JUMP: usize = 8;
 /// The fronts of a flood, as a list that can grow and shrink at both ends.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trail {
-    king: usize,
     /// For each square, its distance plus `first_level`. Changing that renumbers all fronts at once.
     levels: Vec<u32>,
     first_level: u32,
@@ -37,10 +36,6 @@ pub(super) struct Jump {
 }
 
 impl Trail {
-    pub(super) fn king(&self) -> usize {
-        self.king
-    }
-
     /// The number of squares.
     pub(super) fn len(&self) -> usize {
         self.squares.len()
@@ -52,29 +47,30 @@ impl Trail {
         (level != OFF_TRAIL).then(|| level.wrapping_sub(self.first_level) & LEVEL_MASK)
     }
 
-    /// Becomes a copy of `flood`, which went round `king`.
-    pub(super) fn record(&mut self, floor: &Floor, king: usize, flood: &Flood) {
+    /// Becomes a copy of `flood`.
+    pub(super) fn record(&mut self, floor: &Floor, flood: &Flood) {
         self.squares.drain(..).for_each(|square| self.levels[square as usize] = OFF_TRAIL);
         self.front_sizes.clear();
         self.levels.resize(floor.squares(), OFF_TRAIL);
-        self.king = king;
         self.append(flood, 0);
     }
 
-    /// The jump that `flood`, going round `king`, can make from its newest front.
+    /// The jump that `flood` can make from its newest front. The `kings` are the trail's and the flood's.
     #[inline]
-    pub(super) fn jump(&self, floor: &Floor, king: usize, flood: &Flood) -> Option<Jump> {
+    pub(super) fn jump(&self, floor: &Floor, kings: [usize; 2], flood: &Flood) -> Option<Jump> {
         let newest = flood.fronts() - 1;
         let join = self.distance(flood.front(newest)[0] as usize)? as usize;
-        if !self.has_front(join, flood.front(newest))
+        let last = self.front_sizes.len() - 1;
+        // To join far along would spoil a trail that may serve another part of the search.
+        if join > newest + last / 4
+            || !self.has_front(join, flood.front(newest))
             || !self.has_front(join.checked_sub(1)?, flood.front(newest - 1))
         {
             return None;
         }
-        let last = self.front_sizes.len() - 1;
         let mut leave = last;
         for side in Direction::ALL {
-            for square in [floor.side(self.king, side), floor.side(king, side)].as_flattened() {
+            for square in kings.map(|king| floor.side(king, side)).as_flattened() {
                 if let Some(distance) = self.distance(*square).filter(|&distance| distance as usize >= join) {
                     leave = leave.min(distance as usize);
                 }
@@ -103,7 +99,6 @@ impl Trail {
         let kept = self.squares.len() - lost as usize;
         self.squares.drain(kept..).for_each(|square| self.levels[square as usize] = OFF_TRAIL);
         self.replace_start(jump.join + 1, flood);
-        self.king = king;
 
         flood.reset(floor, king);
         let [before, last] = [2, 1].map(|back| self.front_sizes[self.front_sizes.len() - back] as usize);

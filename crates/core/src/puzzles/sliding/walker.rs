@@ -62,24 +62,24 @@ impl Walker {
         })
     }
 
-    /// The fewest slides that take both open squares from side `from` of a king to side `to`, if any do.
-    /// `king` is its top-left cell. It is `None` too if the king or either side is not on free squares.
+    /// Whether the open squares can get from side `from` of a king to side `to`. It needs no flood.
+    /// `king` is the top-left cell. They cannot if the king or either side is not on free squares.
+    pub fn joins(&mut self, king: Cell, from: Direction, to: Direction) -> bool {
+        let floor = &self.floor;
+        floor.checked_square(king).is_some_and(|king| {
+            floor.are_free(floor.under(king))
+                && floor.are_free(floor.side(king, from))
+                && floor.are_free(floor.side(king, to))
+                && !self.islands.separate(floor, king, from, to)
+        })
+    }
+
+    /// The fewest slides that take both open squares from side `from` of a king to side `to`, if a walk
+    /// [joins](Self::joins) them.
     pub fn between(&mut self, king: Cell, from: Direction, to: Direction) -> Option<u32> {
-        let king = self.floor.checked_square(king)?;
-        let [start, end] = [from, to].map(|side| self.floor.side(king, side));
-        if !(self.floor.are_free(self.floor.under(king))
-            && self.floor.are_free(start)
-            && self.floor.are_free(end))
-        {
-            return None;
-        }
-        if from == to {
-            return Some(0);
-        }
-        if self.islands.separate(&self.floor, king, from, to) {
-            return None;
-        }
-        self.survey.measure(&self.floor, king, start, &end);
+        let king = self.joins(king, from, to).then(|| self.floor.square(king))?;
+        let end = self.floor.side(king, to);
+        self.survey.measure(&self.floor, king, self.floor.side(king, from), &end);
         self.surveyed_walk(end)
     }
 

@@ -19,8 +19,18 @@ pub(super) struct Crossing {
     pub(super) step: Direction,
     /// The step before this one. The first has none.
     pub(super) previous: Option<Direction>,
-    /// Whether `cost` is only a lower bound, as the walk before this step has not been measured.
-    pub(super) is_estimate: bool,
+    pub(super) price: Price,
+}
+
+/// What a [`Crossing`] has counted for its own step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Price {
+    /// The true cost.
+    Exact,
+    /// The least that a walk can cost when the rim does not show it.
+    BeyondRim,
+    /// The least that a walk can cost when the window does not show it.
+    BeyondWindow,
 }
 
 impl Crossing {
@@ -28,7 +38,7 @@ impl Crossing {
     #[inline(always)]
     pub(super) fn new(from: Cell, previous: Option<Direction>, step: Direction, cost: Cost) -> Self {
         let Cell { row, column } = from.step(step);
-        Self { cost, row: row as u16, column: column as u16, step, previous, is_estimate: false }
+        Self { cost, row: row as u16, column: column as u16, step, previous, price: Price::Exact }
     }
 
     /// Where the king is after the step.
@@ -45,6 +55,15 @@ impl Crossing {
         let straights = rows.abs_diff(columns).saturating_sub(Cost::from(self.step != long_way));
         TURN * (rows + columns) + (STRAIGHT - TURN) * straights
     }
+}
+
+/// The place below, or on the right of, the border that `step` crossed to `king`.
+#[inline(always)]
+pub(super) fn past_border(king: Cell, step: Direction) -> Cell {
+    Cell::new(
+        king.row + usize::from(step == Direction::Up),
+        king.column + usize::from(step == Direction::Left),
+    )
 }
 
 /// A label is a cost, shifted past these bits for the previous step.
@@ -69,8 +88,7 @@ impl Frontier {
     /// The border that the king crossed when `step` took it to `king`.
     #[inline(always)]
     fn border(&self, king: Cell, step: Direction) -> usize {
-        let row = king.row + usize::from(step == Direction::Up);
-        let column = king.column + usize::from(step == Direction::Left);
+        let Cell { row, column } = past_border(king, step);
         2 * (row * self.width + column) + usize::from(step.is_vertical())
     }
 
@@ -80,6 +98,12 @@ impl Frontier {
         self.labels[self.border(crossing.king(), crossing.step)] >> STEP_BITS
     }
 
+    /// Whether some path from the start crosses, either way, the border that `step` crosses to `king`.
+    #[inline(always)]
+    pub(super) fn has_crossed(&self, king: Cell, step: Direction) -> bool {
+        self.labels[self.border(king, step)] != u64::MAX
+    }
+
     /// Queues `crossing` if it beats the label of its border, and says whether it did.
     #[inline(always)]
     pub(super) fn offer(&mut self, crossing: Crossing) -> bool {
@@ -87,7 +111,7 @@ impl Frontier {
         if crossing.cost >= self.labels[border] >> STEP_BITS {
             return false;
         }
-        if !crossing.is_estimate {
+        if crossing.price == Price::Exact {
             self.labels[border] =
                 crossing.cost << STEP_BITS | crossing.previous.map_or(4, |step| step as u64);
         }
@@ -104,7 +128,7 @@ impl Frontier {
     /// Whether another crossing has made this one useless since it was queued.
     #[inline(always)]
     pub(super) fn is_beaten(&self, crossing: Crossing) -> bool {
-        self.best(crossing) < crossing.cost + Cost::from(crossing.is_estimate)
+        self.best(crossing) < crossing.cost + Cost::from(crossing.price != Price::Exact)
     }
 
     /// The steps of the best path that ends with `last`, from that one back to the first.

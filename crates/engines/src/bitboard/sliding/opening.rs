@@ -33,8 +33,7 @@ impl Opening {
         floor: &Plane,
         board: &SlidingBoard,
     ) -> Option<[Option<u32>; 4]> {
-        self.free.stride = floor.stride;
-        self.free.words.clone_from(&floor.words);
+        self.free.copy(floor);
         for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             self.free.flip(board.king().offset(down, right));
         }
@@ -85,9 +84,9 @@ impl Opening {
     fn sweep<S: Simd>(&mut self, simd: S, top: usize, bottom: usize) -> bool {
         let (start, stride) = (self.free.row_start(top), self.free.stride);
         let vectors = ((bottom - top) * stride).div_ceil(4);
-        let [above, before, here, after, below] =
-            [start - stride, start - 1, start, start + 1, start + stride]
-                .map(|start| &self.reached.words[start..].as_chunks::<4>().0[..vectors]);
+        let chunks = |start: usize| &self.reached.words[start..].as_chunks::<4>().0[..vectors];
+        let (above, below) = (chunks(start - stride), chunks(start + stride));
+        let (before, here, after) = (chunks(start - 1), chunks(start), chunks(start + 1));
         let free = &self.free.words[start..].as_chunks::<4>().0[..vectors];
         let next = &mut self.next.words[start..].as_chunks_mut::<4>().0[..vectors];
         let mut changed = u64x4::splat(simd, 0);

@@ -7,7 +7,7 @@
 use gridrace_core::{BitGrid, Cell};
 
 /// Clear rows above and below the board: enough for half a window.
-const MARGIN: usize = 16;
+const MARGIN: usize = 17;
 
 /// One bit for each square of a board.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,11 @@ impl Plane {
         self.words.resize(other.words.len(), 0);
     }
 
+    pub(super) fn copy(&mut self, other: &Self) {
+        self.stride = other.stride;
+        self.words.clone_from(&other.words);
+    }
+
     /// The first word of `row`.
     #[inline(always)]
     pub(super) fn row_start(&self, row: usize) -> usize {
@@ -48,6 +53,12 @@ impl Plane {
     #[inline(always)]
     pub(super) fn locate(&self, cell: Cell) -> (usize, u64) {
         (self.row_start(cell.row) + cell.column / 64, 1 << (cell.column % 64))
+    }
+
+    #[inline(always)]
+    pub(super) fn has(&self, cell: Cell) -> bool {
+        let (word, bit) = self.locate(cell);
+        self.words[word] & bit != 0
     }
 
     /// Flips the bit of `cell`.
@@ -62,10 +73,16 @@ impl Plane {
     pub(super) fn window<const SIDE: usize>(&self, king: Cell) -> [u32; SIDE] {
         let reach = SIDE / 2 - 1;
         let corner = (self.row_start(king.row) - reach * self.stride) * 64 + king.column - reach;
+        let words = &self.words[corner / 64..][..SIDE * self.stride + 1];
         let mut rows = [0; SIDE];
+        let shift = corner % 64;
         for (index, row) in rows.iter_mut().enumerate() {
-            let pair = &self.words[corner / 64 + index * self.stride..][..2];
-            *row = ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (corner % 64)) as u32;
+            *row = (words[index * self.stride] >> shift) as u32;
+        }
+        if shift + SIDE > 64 {
+            for (index, row) in rows.iter_mut().enumerate() {
+                *row |= (words[index * self.stride + 1] << (64 - shift)) as u32;
+            }
         }
         rows
     }

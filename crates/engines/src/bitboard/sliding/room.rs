@@ -1,55 +1,94 @@
-//! Asks whether the king could reach the corner if the pawns were not there.
+//! Where the king could go if the pawns were not there.
 //!
-//! If it could not, the board is unsolvable, and no walk needs measuring. Distances do not matter here, so
-//! the flood runs along a whole row of a word at once.
+//! If that does not include the corner, the board is unsolvable, and no walk needs measuring. Distances do not
+//! matter here, so the flood runs along a whole row of a word at once.
+//!
+//! A place with only one neighbour can be left only by stepping straight back, so no best path passes through
+//! it. Such places are taken away until none is left, which strips a narrow maze down to its solution.
 
 use gridrace_core::Cell;
 
+use super::CORNER;
 use super::plane::Plane;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Room {
-    /// The places where the king fits and the flood has not been.
+    /// Where the king fits, by its top-left square.
+    pub(super) places: Plane,
+    /// The places that the flood has not been to.
     unvisited: Plane,
-    /// Words to look at, with the places in them that the flood has come next to.
+    /// Words to look at, with the places in them that are next to a change.
     pending: Vec<(usize, u64)>,
 }
 
 impl Room {
-    /// Whether a chain of free 2x2 places joins `king` to the corner.
     #[inline(always)]
-    pub(super) fn joins_corner(&mut self, floor: &Plane, king: Cell) -> bool {
-        let stride = floor.stride;
-        self.unvisited.clear_like(floor);
-        let pairs = floor.words.windows(2).zip(floor.words[stride..].windows(2));
-        for (fits, (upper, lower)) in self.unvisited.words.iter_mut().zip(pairs) {
+    pub(super) fn load(&mut self, floor: &Plane) {
+        self.places.clear_like(floor);
+        let pairs = floor.words.windows(2).zip(floor.words[floor.stride..].windows(2));
+        for (fits, (upper, lower)) in self.places.words.iter_mut().zip(pairs) {
             let (both, following) = (upper[0] & lower[0], upper[1] & lower[1]);
             *fits = both & (both >> 1 | following << 63);
         }
+    }
 
-        let (corner, unvisited) = (floor.row_start(0), &mut self.unvisited.words);
+    /// Whether a chain of places joins `king` to the corner.
+    #[inline(always)]
+    pub(super) fn joins_corner(&mut self, king: Cell) -> bool {
+        self.unvisited.copy(&self.places);
+        let (corner, unvisited) = (self.places.row_start(0), &mut self.unvisited);
         self.pending.clear();
-        self.pending.push(floor.locate(king));
+        self.pending.push(self.places.locate(king));
         while let Some((word, seeds)) = self.pending.pop() {
-            let run = spread(seeds & unvisited[word], unvisited[word]);
+            let run = spread(seeds & unvisited.words[word], unvisited.words[word]);
             if word == corner && run & 1 == 1 {
                 return true;
             }
-            unvisited[word] ^= run;
-            // The last to be pushed is tried first, and the corner is up and to the left.
-            let around =
-                [(word + stride, run), (word + 1, run >> 63), (word - stride, run), (word - 1, run << 63)];
-            for (next, seeds) in around {
-                if seeds & unvisited[next] != 0 {
-                    self.pending.push((next, seeds));
-                }
-            }
+            take_away(unvisited, word, run, &mut self.pending);
         }
         false
     }
 
+    /// Takes away every dead end but those of `king` and the corner.
+    #[inline(always)]
+    pub(super) fn prune(&mut self, king: Cell) {
+        let (stride, places) = (self.places.stride, &mut self.places);
+        let ends = [places.locate(king), places.locate(CORNER)];
+        self.pending.clear();
+        self.pending.extend(places.words.iter().copied().enumerate().filter(|&(_, places)| places != 0));
+        while let Some((word, _)) = self.pending.pop() {
+            let kept = ends.iter().filter(|end| end.0 == word).fold(0, |kept, end| kept | end.1);
+            let words = &places.words;
+            let (up, down, mut row) = (words[word - stride], words[word + stride], words[word]);
+            loop {
+                let (left, right) = (row << 1 | words[word - 1] >> 63, row >> 1 | words[word + 1] << 63);
+                let has_two_neighbours = up & down | left & right | (up | down) & (left | right);
+                if row & !(has_two_neighbours | kept) == 0 {
+                    break;
+                }
+                row &= has_two_neighbours | kept;
+            }
+            take_away(places, word, words[word] ^ row, &mut self.pending);
+        }
+    }
+
     pub(super) fn memory(&self) -> usize {
-        self.unvisited.memory() + self.pending.capacity() * size_of::<(usize, u64)>()
+        self.places.memory() + self.unvisited.memory() + self.pending.capacity() * size_of::<(usize, u64)>()
+    }
+}
+
+/// Clears `bits` in one word of `plane`, and queues the words that have a neighbour of theirs.
+#[inline(always)]
+fn take_away(plane: &mut Plane, word: usize, bits: u64, pending: &mut Vec<(usize, u64)>) {
+    plane.words[word] ^= bits;
+    // The last to be pushed is tried first, and the corner is up and to the left.
+    let stride = plane.stride;
+    for (next, seeds) in
+        [(word + stride, bits), (word + 1, bits >> 63), (word - stride, bits), (word - 1, bits << 63)]
+    {
+        if seeds & plane.words[next] != 0 {
+            pending.push((next, seeds));
+        }
     }
 }
 

@@ -8,12 +8,14 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
-use gridrace_core::{Cell, Direction};
+use gridrace_core::{Cell, Cost, Direction};
 
 use super::plane::Plane;
 
 const SIDE: usize = 32;
 const EXACT_LEVELS: u32 = 30;
+/// The least that a step can cost when the window does not measure its walk.
+pub(super) const FAR: Cost = 2 * (EXACT_LEVELS as Cost + 1) + 1;
 /// The king's top row and left column.
 const KING: usize = SIDE / 2 - 1;
 
