@@ -84,7 +84,9 @@ impl Options {
         let schedule = self.samples.map_or(Schedule::For(time), |samples| Schedule::Rounds(samples as usize));
         let mut random = Random::new(self.boards.generated.seed);
         let progress = progress::bar("timing", Some(checked.len() as u64));
-        for checked in progress.wrap_iter(checked.iter()).filter(|checked| !checked.cases.is_empty()) {
+        for (checked, number) in
+            progress.wrap_iter(checked.iter()).zip(1..).filter(|(checked, _)| !checked.cases.is_empty())
+        {
             progress.set_message(format!("{} {}", checked.workload.game.name, checked.workload.name()));
             let Some(rows) = race(checked, &limits, schedule, &mut random) else { break };
             let newly_wrong = rows
@@ -92,7 +94,7 @@ impl Options {
                 .zip(&checked.entrants)
                 .filter(|(row, (_, coverage))| row.status == RowStatus::Wrong && coverage.wrong == 0);
             results.findings.extend(newly_wrong.map(|(row, _)| wrong_when_timed(row, checked, session)));
-            results.workloads.push(checked.record());
+            results.workloads.push(checked.record(number));
             results.results.extend(rows);
         }
         results.partial = interrupt::is_requested();

@@ -1,10 +1,17 @@
 //! What `bench` measured, as plain records. Tables, JSON, CSV and pages are views of these.
+//!
+//! They are also the saved format, docs/results-format.md: a field may be added, with a default, and none
+//! may change.
 
+mod growth;
+#[allow(dead_code)]
+mod loading;
 mod machine;
 mod ranking;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use growth::{Growth, growths};
 pub(crate) use machine::{Build, Machine};
 pub(crate) use ranking::{Ranking, rankings};
 
@@ -17,14 +24,20 @@ pub(crate) const FORMAT: u64 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Results {
     pub(crate) format: u64,
-    /// Whether the run was interrupted, and so lacks rows.
+    /// Whether it lacks rows or boards, as the run was cut short or a shard was not merged.
     pub(crate) partial: bool,
     pub(crate) command: String,
+    /// A hash of what was asked for, which the shards of one experiment share.
+    pub(crate) experiment: String,
     pub(crate) shard: Option<Shard>,
     pub(crate) machine: Machine,
     pub(crate) build: Build,
+    /// Empty unless `merge` made this.
+    pub(crate) merged_from: Vec<Origin>,
     pub(crate) workloads: Vec<WorkloadRecord>,
     pub(crate) results: Vec<Row>,
+    /// Empty without `--per-board`.
+    pub(crate) per_board: Vec<BoardRow>,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -38,9 +51,19 @@ impl Results {
     }
 }
 
+/// Where one merged shard ran.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    pub(crate) shard: Shard,
+    pub(crate) machine: Machine,
+    pub(crate) build: Build,
+}
+
 /// How a workload was made, and what is true of its boards.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct WorkloadRecord {
+    /// Its place in the whole experiment, from 1.
+    pub(crate) number: u64,
     pub(crate) puzzle: String,
     /// Unique within the puzzle.
     pub(crate) name: String,
@@ -57,8 +80,16 @@ pub(crate) struct WorkloadRecord {
     pub(crate) cells: u64,
     /// The sum of a hash of each board's number and text, so that shards add up to the whole.
     pub(crate) hash: String,
-    /// Each board's number, with its checked answer unless no engine gave one.
-    pub(crate) answers: Vec<(u64, Option<String>)>,
+    /// In the order of the boards.
+    pub(crate) answers: Vec<BoardAnswer>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BoardAnswer {
+    /// The board's place in the whole workload, from 1.
+    pub(crate) board: u64,
+    /// The checked answer, unless no engine gave one.
+    pub(crate) answer: Option<String>,
 }
 
 impl WorkloadRecord {
@@ -95,7 +126,27 @@ pub(crate) struct Row {
     pub(crate) samples_ns: Vec<u64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// One engine on one board.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BoardRow {
+    pub(crate) puzzle: String,
+    pub(crate) workload: String,
+    pub(crate) board: u64,
+    pub(crate) size: String,
+    pub(crate) answer: Option<String>,
+    pub(crate) engine: String,
+    pub(crate) status: RowStatus,
+    pub(crate) timed_by: TimedBy,
+    pub(crate) median_ns: Option<u64>,
+    pub(crate) low_ns: Option<u64>,
+    pub(crate) high_ns: Option<u64>,
+    pub(crate) expanded: Option<u64>,
+    pub(crate) generated: Option<u64>,
+    pub(crate) queue_operations: Option<u64>,
+}
+
+/// From the best to the worst. A row can be `Timed` and have no times, if unlike machines took them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum RowStatus {
     #[default]
     #[serde(rename = "ok")]
@@ -123,4 +174,10 @@ pub(crate) enum TimedBy {
     Engine,
     /// A whole outside process.
     Process,
+}
+
+/// Each of `items` once, in the order that they first come.
+fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = std::collections::HashSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
 }

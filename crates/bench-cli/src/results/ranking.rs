@@ -1,6 +1,6 @@
 //! Orders engines by the geometric mean of their time ratios.
 
-use super::{Results, WorkloadRecord};
+use super::{Results, WorkloadRecord, distinct};
 
 /// The engines of one puzzle and variant, fastest first.
 #[derive(Debug, PartialEq)]
@@ -44,11 +44,6 @@ fn rank(results: &Results, game: String) -> Option<Ranking> {
     let mut places: Vec<_> = ranked.iter().map(|engine| (engine.clone(), mean(engine) / fastest)).collect();
     places.sort_by(|one, other| one.1.total_cmp(&other.1));
     Some(Ranking { game, workloads: common.len(), places, unranked })
-}
-
-fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = std::collections::HashSet::new();
-    names.filter(|name| seen.insert(name.clone())).collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::checking::{Coverage, Survey};
 use crate::game::Racer;
-use crate::results::{Row, RowStatus, WorkloadRecord};
+use crate::results::{BoardAnswer, Row, RowStatus, WorkloadRecord};
 use crate::workload::{Case, Source, Workload};
 
 pub(crate) struct Checked<'a> {
@@ -31,11 +31,12 @@ impl<'a> Checked<'a> {
         Ok(Self { workload, cases, entrants })
     }
 
-    pub(crate) fn record(&self) -> WorkloadRecord {
+    pub(crate) fn record(&self, number: u64) -> WorkloadRecord {
         let Workload { game, source, .. } = self.workload;
         let recipe = if let Source::Generated(recipe) = source { Some(recipe) } else { None };
         let hash = |case: &Case| xxh3_64_with_seed(game.text([&case.board]).as_bytes(), case.number);
         WorkloadRecord {
+            number,
             puzzle: game.name.to_owned(),
             name: self.workload.name(),
             variant: game.variant.to_string(),
@@ -51,7 +52,10 @@ impl<'a> Checked<'a> {
             answers: self
                 .cases
                 .iter()
-                .map(|(case, answer)| (case.number, answer.map(|answer| game.rules.format_answer(answer))))
+                .map(|(case, answer)| BoardAnswer {
+                    board: case.number,
+                    answer: answer.map(|answer| game.rules.format_answer(answer)),
+                })
                 .collect(),
         }
     }

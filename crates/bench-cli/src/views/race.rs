@@ -1,7 +1,7 @@
 //! The tables of `bench`.
 
 use super::{Table, bytes, counted, duration, grouped, ratio, strong};
-use crate::results::{Ranking, Results, Row, RowStatus, TimedBy, WorkloadRecord, rankings};
+use crate::results::{Growth, Ranking, Results, Row, RowStatus, TimedBy, WorkloadRecord, growths, rankings};
 
 /// A table for each puzzle and variant, then the findings, and last the rankings.
 pub(crate) fn race_text(results: &Results) -> String {
@@ -11,6 +11,7 @@ pub(crate) fn race_text(results: &Results) -> String {
         parts.push(format!("{}\n{}{}", strong(&workloads[0].game()), table.text(), notes.concat()));
     }
     parts.extend(results.findings.iter().map(ToString::to_string));
+    parts.extend(growths(results).chunk_by(|one, other| one.game == other.game).map(growth_text));
     parts.extend(rankings(results).iter().map(ranking_text));
     parts.extend(results.partial.then(|| "Interrupted: these results are partial.\n".to_owned()));
     parts.join("\n")
@@ -75,6 +76,20 @@ fn ranking_text(ranking: &Ranking) -> String {
     format!(
         "{title} (geometric mean over {})\n{}{unranked}",
         counted(ranking.workloads as u64, "workload"),
+        table.text()
+    )
+}
+
+fn growth_text(growths: &[Growth]) -> String {
+    let mut table = Table::new(["family", "engine", "sizes", "time", "expanded"]).numbers_from(2);
+    let power = |exponent: Option<f64>| exponent.map(|exponent| format!("{exponent:.2}")).unwrap_or_default();
+    for Growth { family, engine, points, time_exponent, expanded_exponent, .. } in growths {
+        let figures = [points.len().to_string(), power(*time_exponent), power(*expanded_exponent)];
+        table.add([family.clone(), engine.clone()].into_iter().chain(figures));
+    }
+    format!(
+        "{} (the exponent k in cells^k)\n{}",
+        strong(&format!("Growth: {}", growths[0].game)),
         table.text()
     )
 }
