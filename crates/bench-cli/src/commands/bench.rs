@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridrace_gen::Random;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Status;
 use crate::checking::{Finding, FindingsFolder, Rigour, Survey};
+use crate::game::Limits;
 use crate::options::{BoardOptions, BudgetOptions, Defaults, EngineOptions, Format, Session, seconds};
 use crate::results::{Build, FORMAT, Machine, Results, Row, RowStatus};
 use crate::timing::{Checked, Schedule, race};
-use crate::views::{self, Table};
+use crate::views::{self, View};
+use crate::workload::Workload;
 use crate::{files, interrupt, progress};
 
 const TIME_PER_WORKLOAD: Duration = Duration::from_millis(250);
@@ -47,15 +50,8 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self, session: &Session<'_>) -> Result<Status> {
         let results = self.measure(session)?;
-        views::print(&match self.format {
-            Format::Text => views::race_text(&results),
-            Format::Json => views::json(&results),
-            Format::Csv => {
-                results.findings.iter().for_each(|finding| eprintln!("{finding}"));
-                Table::of_records(&results.results).csv()
-            }
-        })?;
-        self.save.iter().try_for_each(|path| files::write(path, views::json(&results)))?;
+        results.print(self.format)?;
+        self.save.iter().try_for_each(|path| files::write(path, results.json()))?;
         Ok(Status::finding_if(!results.findings.is_empty()))
     }
 
@@ -73,6 +69,7 @@ impl Options {
         let mut results = Results {
             format: FORMAT,
             command: shell_words::join(&session.command_line),
+            experiment: self.experiment(&workloads, &limits),
             shard: self.boards.shard,
             machine: Machine::this_one(session.vector_level),
             build: Build::this_one(),
@@ -99,6 +96,17 @@ impl Options {
         }
         results.partial = interrupt::is_requested();
         Ok(results)
+    }
+
+    /// A hash of all that decides the rows and their counters.
+    fn experiment(&self, workloads: &[Workload], limits: &Limits) -> String {
+        let with_engines = |workload: &Workload| {
+            let racers = self.engines.racers(&workload.game);
+            (workload.arguments(), racers.iter().map(|racer| racer.name.to_string()).collect::<Vec<_>>())
+        };
+        let workloads: Vec<_> = workloads.iter().map(with_engines).collect();
+        let asked = (workloads, limits.budget.max_expanded);
+        format!("{:016x}", xxh3_64(views::json(&asked).as_bytes()))
     }
 }
 

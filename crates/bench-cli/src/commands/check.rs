@@ -9,7 +9,7 @@ use crate::checking::{Coverage, Finding, FindingsFolder, Rigour, Survey};
 use crate::game::{Game, LONGEST_REPLAY};
 use crate::interrupt;
 use crate::options::{BoardOptions, BudgetOptions, Defaults, EngineOptions, FamilyOptions, Format, Session};
-use crate::views::{self, Table, counted, grouped};
+use crate::views::{Document, Table, View, counted, grouped};
 use crate::workload::{Source, Workload};
 
 /// Boards of each family and size that is asked for, unless `--count` says.
@@ -122,19 +122,12 @@ impl Options {
     }
 }
 
-impl Report {
-    fn print(&self, format: Format) -> Result<()> {
-        views::print(&match format {
-            Format::Text => self.text(),
-            Format::Json => views::json(self),
-            Format::Csv => {
-                self.findings.iter().for_each(|finding| eprintln!("{finding}"));
-                Table::of_records(&self.engines).csv()
-            }
-        })
+impl View for Report {
+    fn records(&self) -> Table {
+        Table::of_records(&self.engines)
     }
 
-    fn text(&self) -> String {
+    fn document(&self) -> Document {
         let mut table =
             Table::new(["puzzle", "engine", "covered", "wrong", "declined", "out of budget", "expanded"])
                 .numbers_from(2);
@@ -152,17 +145,13 @@ impl Report {
                 ));
             }
         }
-        notes.sort();
-        notes.dedup();
-        notes.extend(self.findings.iter().map(|finding| format!("\n{}", finding.to_string().trim_end())));
-        format!(
-            "{}{}\n{}\n",
-            table.text(),
-            notes.iter().map(|note| format!("{note}\n")).collect::<String>(),
-            self.summary()
-        )
+        let mut document = Document::default();
+        document.table(table).notes(notes).findings(&self.findings).heading(self.summary());
+        document
     }
+}
 
+impl Report {
     fn summary(&self) -> String {
         let mut parts = vec![format!("Checked {}", counted(self.boards, "board"))];
         let counts = [
@@ -182,6 +171,6 @@ impl Report {
         } else {
             counted(self.findings.len() as u64, "finding")
         };
-        format!("{}: {}.", parts.join(", "), views::strong(&verdict))
+        format!("{}: {verdict}.", parts.join(", "))
     }
 }

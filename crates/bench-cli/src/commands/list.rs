@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Status;
 use crate::game::Game;
 use crate::options::{Format, Session};
-use crate::views::{self, Table};
+use crate::views::{Document, Table, View};
 
 /// List the puzzles, with their engines and families
 #[derive(clap::Args)]
@@ -55,17 +55,19 @@ impl Options {
                 .map(|game| PuzzleListing::of(game))
                 .collect(),
         };
-        views::print(&match self.format {
-            Format::Text => listing.puzzles.iter().map(PuzzleListing::text).collect::<Vec<_>>().join("\n"),
-            Format::Json => views::json(&listing),
-            Format::Csv => listing.table().csv(),
-        })?;
+        listing.print(self.format)?;
         Ok(Status::AllIsWell)
     }
 }
 
-impl Listing {
-    fn table(&self) -> Table {
+impl View for Listing {
+    fn document(&self) -> Document {
+        let mut document = Document::default();
+        self.puzzles.iter().for_each(|puzzle| puzzle.describe(&mut document));
+        document
+    }
+
+    fn records(&self) -> Table {
         let mut table = Table::new(["puzzle", "kind", "name", "summary"]);
         for puzzle in &self.puzzles {
             puzzle
@@ -100,16 +102,16 @@ impl PuzzleListing {
         }
     }
 
-    fn text(&self) -> String {
+    fn describe(&self, document: &mut Document) {
         let mut engines = Table::new(["engine", "method"]);
         self.engines.iter().for_each(|engine| engines.add([&engine.name, engine.summary]));
         let mut families = Table::new(["family", "from", "claim"]);
         self.families.iter().for_each(|family| families.add([family.name, &family.smallest, family.claim]));
-        let families = if self.families.is_empty() {
-            "No families: its boards come from files.\n".to_owned()
+        document.heading(format!("{}: {}", self.name, self.summary)).table(engines);
+        if self.families.is_empty() {
+            document.paragraph("No families: its boards come from files.");
         } else {
-            families.text()
-        };
-        format!("{}: {}\n\n{}\n{families}", views::strong(self.name), self.summary, engines.text())
+            document.table(families);
+        }
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod generate;
 mod list;
+mod merge;
 mod show;
 mod solve;
 mod validate;
@@ -45,6 +46,7 @@ enum Verb {
     Gen(generate::Options),
     Show(show::Options),
     Validate(validate::Options),
+    Merge(merge::Options),
     List(list::Options),
     Completions(completions::Options),
 }
@@ -58,6 +60,7 @@ impl Verb {
             Self::Gen(options) => options.run(session),
             Self::Show(options) => options.run(session),
             Self::Validate(options) => options.run(session),
+            Self::Merge(options) => options.run(),
             Self::List(options) => options.run(session),
             Self::Completions(options) => options.run(session),
         }

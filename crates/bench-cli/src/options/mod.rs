@@ -24,6 +24,8 @@ pub(crate) enum Format {
     Text,
     Json,
     Csv,
+    Markdown,
+    Latex,
 }
 
 /// Parses a time in seconds.

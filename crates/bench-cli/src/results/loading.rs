@@ -40,7 +40,7 @@ impl Results {
         Ok(results)
     }
 
-    fn verify(&self) -> Result<()> {
+    pub(super) fn verify(&self) -> Result<()> {
         for shard in self.shard.iter().chain(self.merged_from.iter().map(|origin| &origin.shard)) {
             ensure!((1..=shard.count).contains(&shard.index), "there is no shard {shard}");
         }

@@ -4,19 +4,21 @@
 //! may change.
 
 mod growth;
-#[allow(dead_code)]
 mod loading;
 mod machine;
+mod merging;
 mod ranking;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use growth::{Growth, growths};
 pub(crate) use machine::{Build, Machine};
+pub(crate) use merging::{Merged, merge};
 pub(crate) use ranking::{Ranking, rankings};
 
 use crate::checking::Finding;
 use crate::options::Shard;
+use crate::timing::estimate;
 
 /// The version of the saved format.
 pub(crate) const FORMAT: u64 = 1;
@@ -124,6 +126,20 @@ pub(crate) struct Row {
     pub(crate) memory_bytes: Option<u64>,
     /// In the order that they were taken.
     pub(crate) samples_ns: Vec<u64>,
+}
+
+impl Row {
+    /// With these samples, and the median and the interval that they give.
+    pub(crate) fn with_samples(self, samples_ns: Vec<u64>) -> Self {
+        let time = estimate(&samples_ns);
+        Self {
+            median_ns: time.map(|time| time.median),
+            low_ns: time.map(|time| time.low),
+            high_ns: time.map(|time| time.high),
+            samples_ns,
+            ..self
+        }
+    }
 }
 
 /// One engine on one board.

@@ -6,3 +6,4 @@ mod statistics;
 
 pub(crate) use checked::Checked;
 pub(crate) use race::{Schedule, race};
+pub(crate) use statistics::estimate;

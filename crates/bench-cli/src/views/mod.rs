@@ -1,5 +1,7 @@
 //! Records as text. Nothing here measures anything.
 
+mod document;
+mod escape;
 mod race;
 mod table;
 mod units;
@@ -10,9 +12,38 @@ use anyhow::Result;
 use clap::builder::styling::Style;
 use serde::Serialize;
 
-pub(crate) use race::race_text;
+pub(crate) use document::Document;
 pub(crate) use table::Table;
 pub(crate) use units::{bytes, counted, duration, grouped, ratio};
+
+use crate::options::Format;
+
+/// What a command found, in the shapes that the formats need.
+pub(crate) trait View: Serialize {
+    /// For people: text, Markdown and LaTeX.
+    fn document(&self) -> Document;
+
+    /// For CSV.
+    fn records(&self) -> Table;
+
+    fn json(&self) -> String {
+        json(&self)
+    }
+
+    /// Findings have no place in CSV, and go to standard error.
+    fn print(&self, format: Format) -> Result<()> {
+        print(&match format {
+            Format::Text => self.document().text(),
+            Format::Markdown => self.document().markdown(),
+            Format::Latex => self.document().latex(),
+            Format::Json => self.json(),
+            Format::Csv => {
+                self.document().listings().for_each(|finding| eprintln!("{finding}"));
+                self.records().csv()
+            }
+        })
+    }
+}
 
 /// Prints a finished report. Colour is kept only on a terminal, and a closed pipe is no error, so the
 /// command still ends with the status that it earned.

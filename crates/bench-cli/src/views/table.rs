@@ -4,7 +4,9 @@ use comfy_table::{CellAlignment, ContentArrangement, presets};
 use serde::Serialize;
 use serde_json::Value;
 
-const WIDTH: u16 = 100;
+use super::escape;
+
+pub(super) const WIDTH: u16 = 100;
 
 pub(crate) struct Table {
     header: Vec<String>,
@@ -49,11 +51,7 @@ impl Table {
 
     /// For a terminal, within 100 columns. Control characters are shown and not obeyed.
     pub(crate) fn text(&self) -> String {
-        let inert = |cell: &String| {
-            cell.chars()
-                .map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c })
-                .collect::<String>()
-        };
+        let inert = |cell: &String| escape::terminal(cell);
         let mut table = comfy_table::Table::new();
         table
             .load_style(presets::NOTHING)
@@ -69,6 +67,29 @@ impl Table {
         }
         let lines = table.lines().enumerate();
         lines.map(|(index, line)| if index == 0 { super::strong(line.trim_end()) } else { line.trim_end().to_owned() } + "\n").collect()
+    }
+
+    pub(super) fn markdown(&self) -> String {
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let row = |row: &Vec<String>| line(row.iter().map(|cell| escape::markdown(cell)).collect());
+        let rule = line(self.alignments(":--", "--:").map(str::to_owned).collect());
+        [row(&self.header), rule].into_iter().chain(self.rows.iter().map(row)).collect()
+    }
+
+    pub(super) fn latex(&self) -> String {
+        let row = |row: &Vec<String>| {
+            row.iter().map(|cell| escape::latex(cell.trim())).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+        };
+        format!(
+            "\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n",
+            self.alignments("l", "r").collect::<String>(),
+            row(&self.header),
+            self.rows.iter().map(row).collect::<String>()
+        )
+    }
+
+    fn alignments(&self, left: &'static str, right: &'static str) -> impl Iterator<Item = &'static str> {
+        (0..self.header.len()).map(move |column| if column < self.first_number { left } else { right })
     }
 
     /// A cell that a spreadsheet would take for a formula gets a leading `'`.

@@ -1,0 +1,48 @@
+//! Keeps users' text, such as a file's name, from being taken for markup.
+
+/// Control characters are shown and not obeyed.
+pub(super) fn terminal(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// For a table's cell or a paragraph.
+pub(super) fn markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in terminal(text).trim().chars() {
+        if "\\`*_[]<>|&~#$".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped
+}
+
+/// For LaTeX with no packages.
+pub(super) fn latex(text: &str) -> String {
+    let escape = |letter| match letter {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{letter}"),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        '<' => "\\textless{}".to_owned(),
+        '>' => "\\textgreater{}".to_owned(),
+        '|' => "\\textbar{}".to_owned(),
+        'µ' => "$\\mu$".to_owned(),
+        char::REPLACEMENT_CHARACTER => "?".to_owned(),
+        // The `\\` that ends the row before would take these as its own.
+        '[' | '*' => format!("{{{letter}}}"),
+        _ => letter.to_string(),
+    };
+    terminal(text).chars().map(escape).collect::<String>().replace("--", "-{}-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_stays_text() {
+        assert_eq!(markdown("a|b <i>`c`\n[d](e)"), "a\\|b \\<i\\>\\`c\\`\u{fffd}\\[d\\](e)");
+        assert_eq!(latex("[\\input{a_b}] --5% µ"), "{[}\\textbackslash{}input\\{a\\_b\\}] -{}-5\\% $\\mu$");
+    }
+}
