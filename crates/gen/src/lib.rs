@@ -4,14 +4,18 @@
 
 mod editor;
 mod enumeration;
+mod evolve;
 mod families;
 mod family;
+mod grid_editor;
 mod random;
 mod shrink;
 
-pub use editor::{Editor, GridEditor};
+pub use editor::Editor;
 pub use enumeration::{Enumeration, crate_enumeration, sliding_enumeration};
+pub use evolve::{Evolution, Scored};
 pub use families::{crate_families, sliding_families};
 pub use family::{Family, Kind, Request, TooSmall};
+pub use grid_editor::GridEditor;
 pub use random::Random;
 pub use shrink::shrink;

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use gridrace_core::{Cell, Size};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -40,6 +41,11 @@ impl Random {
     /// A whole number of hundredths in `range`.
     pub(crate) fn percent(&mut self, range: RangeInclusive<usize>) -> f64 {
         self.within(range) as f64 / 100.0
+    }
+
+    /// A cell of a grid of `size`.
+    pub fn cell(&mut self, size: Size) -> Cell {
+        Cell::new(self.below(size.height), self.below(size.width))
     }
 
     /// True with `probability`.

@@ -6,22 +6,44 @@ use crate::Editor;
 
 /// Simplifies `board` for as long as some edit keeps `still_fails` true. The predicate breaks to give up,
 /// as when time runs out, and the simplest board so far is returned.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// use gridrace_core::{GridBoard, Size};
+/// use gridrace_gen::{GridEditor, Request, crate_families, shrink};
+///
+/// let large = crate_families()[0].generate(&Request::new(Size::square(200)), 1, 0)?;
+/// let small = shrink(&GridEditor::default(), large, |board| ControlFlow::Continue(board.walls().count() >= 2));
+/// assert!(small.sketch().size().area() <= 6);
+/// # Ok::<(), gridrace_gen::TooSmall>(())
+/// ```
 pub fn shrink<B: 'static>(
     editor: &dyn Editor<B>,
     mut board: B,
     mut still_fails: impl FnMut(&B) -> ControlFlow<(), bool>,
 ) -> B {
+    // Edits that have just failed will mostly fail again, so the next board's list is entered where this
+    // one's was left. It is tried from the top once that at most doubles the calls.
+    let (mut skipped, mut calls_since_top) = (0, 0);
     loop {
-        let mut simpler = None;
-        for candidate in editor.simpler(&board) {
+        let mut found = None;
+        for (place, candidate) in editor.simpler(&board).enumerate().skip(skipped) {
+            calls_since_top += 1;
             match still_fails(&candidate) {
                 ControlFlow::Continue(false) => continue,
-                ControlFlow::Continue(true) => simpler = Some(candidate),
-                ControlFlow::Break(()) => {}
+                ControlFlow::Continue(true) => found = Some((place, candidate)),
+                ControlFlow::Break(()) => skipped = 0,
             }
             break;
         }
-        let Some(simpler) = simpler else { return board };
-        board = simpler;
+        match found {
+            Some((place, simpler)) => (skipped, board) = (place, simpler),
+            None if skipped == 0 => return board,
+            None => skipped = 0,
+        }
+        if calls_since_top >= 2 * skipped {
+            (skipped, calls_since_top) = (0, 0);
+        }
     }
 }

@@ -127,3 +127,14 @@ pub(super) fn border(size: Size, random: &mut Random) -> Terrain {
     walls.clear(start.row..height, 0..LANE);
     Terrain { walls, start }
 }
+
+/// The ends are the top corners of a clear `field`, with a fence half way between them. It has a `door` at
+/// the top, and a gate as wide as a lane just below the field.
+pub(super) fn gates(size: Size, field: Size, door: Size, random: &mut Random) -> Terrain {
+    let mut walls = pillars(size, random);
+    let (depth, left) = (field.height, (field.width - door.width) / 2);
+    walls.clear(0..depth + LANE, 0..field.width);
+    walls.fill(door.height..depth, left..left + door.width);
+    walls.fill(depth + LANE..size.height, left..left + door.width);
+    Terrain { walls, start: Cell::new(0, field.width - LANE) }
+}

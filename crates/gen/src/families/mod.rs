@@ -4,10 +4,12 @@
 //! from its [`Random`](crate::Random) is part of its definition.
 
 mod blocks;
+mod crate_only;
 mod layouts;
 mod pieces;
 mod rings;
 mod shared;
+mod sliding_only;
 mod symmetry;
 mod terrain;
 
@@ -15,43 +17,125 @@ use gridrace_core::Size;
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
 use gridrace_core::puzzles::sliding::SlidingBoard;
 
+use self::pieces::Pieces;
 use self::symmetry::turned;
 use crate::{Family, Kind};
 
-fn trap<B: 'static>(family: Family<B>) -> Family<B> {
-    family.of_kind(Kind::Trap).in_benchmark()
-}
-
-fn rule<B: 'static>(family: Family<B>) -> Family<B> {
-    family.of_kind(Kind::Rule)
-}
-
-/// The families of the crate puzzle.
+/// The families of the crate puzzle. Their claims hold under the contest's rules.
 pub fn crate_families() -> Vec<Family<CrateBoard>> {
-    let traps = [shared::lure(), shared::split(), shared::comb()];
-    let rules = [shared::detour()];
-    [shared::layouts(), traps.map(trap).into(), rules.map(rule).into(), shared::edges()].concat()
+    use crate_only::{adjacent, back_over_start, boxed_in, longest, meeting, no_repeat, stale, undo};
+    let (least, field) = (CrateBoard::SMALLEST, Size::new(10, 11));
+    let traps = vec![
+        turned(
+            "longest",
+            "The largest answers that we can build: above 1 energy a cell",
+            Size::square(22),
+            longest,
+        ),
+        shared::comb(),
+        turned("meeting", FIRST_MEETING, Size::new(16, 14), meeting),
+        turned(
+            "stale",
+            "A* pops a stale heap entry for every 16 expansions, or more often",
+            Size::square(28),
+            stale,
+        ),
+    ];
+    let rules = vec![
+        turned(
+            "no-repeat",
+            "Tipping the same way twice in a row would lower the answer",
+            Size::square(9),
+            no_repeat,
+        ),
+        turned("undo", "Solvable, but only by undoing a move", field, undo),
+        turned("return", "Solvable, but only by coming back over the start", field, back_over_start),
+    ];
+    let edges = vec![
+        turned("adjacent", "The goal is in line with the start, at most 3 cells from it", least, adjacent),
+        turned(
+            "boxed-in",
+            "Unsolvable: the crate cannot tip from the start, or from the goal",
+            least,
+            boxed_in,
+        ),
+    ];
+    with_shared(traps, rules, edges)
 }
 
 /// The families of the sliding puzzle.
 pub fn sliding_families() -> Vec<Family<SlidingBoard>> {
-    let traps = [
-        turned("longest", "The largest answers that we can build", Size::square(8), rings::longest),
+    use rings::{longest, ring, threads};
+    use sliding_only::{boxed_in, meeting, pairing, solved, stale, two_sides};
+    let traps = vec![
+        turned(
+            "longest",
+            "The largest answers that we can build: above the area squared over 10",
+            Size::square(11),
+            longest,
+        ),
         turned(
             "ring",
-            "The open squares circle the board: long runs of buckets stay empty",
+            "Empty buckets: on average, costs lie over a fifth of the area apart",
             Size::square(5),
-            rings::ring,
+            ring,
         ),
         turned(
             "threads",
-            "Thin frontiers: at each king step the open squares thread a maze",
-            Size::square(6),
-            rings::threads,
+            "Thin frontiers: the open squares cross a maze at every king step",
+            Size::new(6, 8),
+            threads,
         ),
-        shared::lure(),
-        shared::split(),
+        turned("meeting", FIRST_MEETING, Size::new(19, 24), meeting),
+        turned(
+            "stale",
+            "Dijkstra pops a stale heap entry for every 12 expansions, or more often",
+            Size::square(18),
+            stale,
+        ),
     ];
-    let rules = [shared::detour()];
-    [shared::layouts(), traps.map(trap).into(), rules.map(rule).into(), shared::edges()].concat()
+    let rules = vec![
+        // Transposing would change the order in which the open squares are read.
+        Family::new(
+            "pairing",
+            "Sending the open squares to the king in reading order raises the answer",
+            Size::square(7),
+            |request, random| pairing(request.size, random),
+        ),
+        turned(
+            "two-sides",
+            "Keeping only the cheapest way to each king position raises the answer",
+            Size::new(3, 4),
+            two_sides,
+        ),
+    ];
+    let edges = vec![
+        turned("solved", "The king starts in the corner", SlidingBoard::SMALLEST, solved),
+        turned(
+            "boxed-in",
+            "Unsolvable: obstacles hold the king, an open square or the goal",
+            Size::square(4),
+            boxed_in,
+        ),
+    ];
+    with_shared(traps, rules, edges)
+}
+
+const FIRST_MEETING: &str = "Searches from both ends first meet on a path that is not the best";
+
+/// A puzzle's own families together with those that both have, kind by kind.
+fn with_shared<B: Pieces>(
+    traps: Vec<Family<B>>,
+    rules: Vec<Family<B>>,
+    edges: Vec<Family<B>>,
+) -> Vec<Family<B>> {
+    let traps = traps.into_iter().chain([shared::lure(), shared::sealed(), shared::split()]);
+    let rules = rules.into_iter().chain([shared::detour()]);
+    let edges = shared::edges().into_iter().chain(edges);
+    shared::layouts()
+        .into_iter()
+        .chain(traps.map(|family| family.of_kind(Kind::Trap).in_benchmark()))
+        .chain(rules.map(|family| family.of_kind(Kind::Rule)))
+        .chain(edges.map(|family| family.of_kind(Kind::Edge)))
+        .collect()
 }

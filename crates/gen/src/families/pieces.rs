@@ -11,6 +11,8 @@ use crate::Random;
 pub(super) trait Pieces: GridBoard {
     /// The least board that holds the pieces.
     const SMALLEST: Size;
+    /// The cells under the piece at the start.
+    const FOOTPRINT: Size;
     /// The least side that the contest allows.
     const NARROWEST: usize;
     /// Whether a mirror image has the same answer.
@@ -49,7 +51,7 @@ fn draw_until<T>(mut draw: impl FnMut() -> T, wanted: impl Fn(&T) -> bool) -> T 
 }
 
 /// A cell of the rectangle of `size` whose top left is `corner`.
-pub(super) fn cell_in(corner: Cell, size: Size, random: &mut Random) -> Cell {
+fn cell_in(corner: Cell, size: Size, random: &mut Random) -> Cell {
     Cell::new(corner.row + random.below(size.height), corner.column + random.below(size.width))
 }
 
@@ -73,6 +75,7 @@ fn far_corner(size: Size, part: Size) -> Cell {
 
 impl Pieces for CrateBoard {
     const SMALLEST: Size = Size::new(1, 2);
+    const FOOTPRINT: Size = Size::square(1);
     const NARROWEST: usize = 1;
     const MAY_MIRROR: bool = true;
 
@@ -92,6 +95,7 @@ impl Pieces for CrateBoard {
 
 impl Pieces for SlidingBoard {
     const SMALLEST: Size = Size::new(2, 3);
+    const FOOTPRINT: Size = Size::square(2);
     const NARROWEST: usize = 3;
     const MAY_MIRROR: bool = false;
 

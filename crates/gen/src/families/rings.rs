@@ -3,18 +3,41 @@
 //! The corridor is as wide as the king, and a path one square wide joins its two ends. A step then costs
 //! twice the length of the whole ring, and the answer grows with the square of the area.
 
+use std::collections::{HashMap, VecDeque};
+use std::iter::successors;
+
 use gridrace_core::puzzles::sliding::SlidingBoard;
-use gridrace_core::{BitGrid, Cell, Size};
+use gridrace_core::{BitGrid, Cell, Direction, Size};
 
 use super::blocks::Blocks;
 use super::pieces::{open_squares, sliding_board};
+use super::symmetry::transposed;
 use super::terrain::{Paint, solid};
 use crate::Random;
 
-/// An even number of upright corridors, so that both ends are at the top, where row 0 joins them.
+/// Diagonal corridors waste less on walls but more at the rim, which pays from about this side on.
+const DIAGONALS_PAY: usize = 36;
+
+/// How many upright corridors a ring has: an even number, so that both ends are at the top.
+fn corridors(width: usize) -> usize {
+    (width + 1) / 6 * 2
+}
+
+pub(super) fn longest(size: Size, random: &mut Random) -> SlidingBoard {
+    let Size { height, width } = size;
+    if height.min(width) >= DIAGONALS_PAY {
+        diagonal_ring(size, random)
+    } else if corridors(width) * (height - 3) >= corridors(height) * (width - 3) {
+        ring(size, random)
+    } else {
+        transposed(&ring(Size::new(width, height), random))
+    }
+}
+
+/// Upright corridors, whose two ends the top row joins.
 pub(super) fn ring(size: Size, random: &mut Random) -> SlidingBoard {
     let Size { height, width } = size;
-    let count = (width + 1) / 6 * 2;
+    let count = corridors(width);
     let mut strides = vec![3; count - 1];
     (3 * count - 1..width).for_each(|_| strides[random.below(count - 1)] += 1);
     let mut walls = solid(size);
@@ -33,7 +56,7 @@ pub(super) fn ring(size: Size, random: &mut Random) -> SlidingBoard {
 
 /// Corridors along the diagonals, where a wall takes one cell in five and not one in three. The top row and
 /// the last column join the ends.
-pub(super) fn longest(size: Size, random: &mut Random) -> SlidingBoard {
+fn diagonal_ring(size: Size, random: &mut Random) -> SlidingBoard {
     let Size { height, width } = size;
     let king = Cell::new(height - 2, width - 4);
     let mut walls = BitGrid::new(size);
@@ -47,7 +70,31 @@ pub(super) fn longest(size: Size, random: &mut Random) -> SlidingBoard {
         rows.for_each(|row| walls.set(Cell::new(row, diagonal - row), true));
         opens_at_top = !opens_at_top;
     }
+    let mut walls = only_the_route(&walls, king);
+    walls.clear(0..1, 0..width);
+    walls.clear(0..height, width - 1..width);
+    walls.set(Cell::new(height - 1, width - 2), false);
     with_open_squares_on_top(walls, king, random)
+}
+
+/// Walls off all but the squares under a shortest route of `king`, so that nothing passes it at a turn.
+fn only_the_route(walls: &BitGrid, king: Cell) -> BitGrid {
+    let fits = |place: Cell| (0..4).all(|corner| walls.is_clear(place.offset(corner / 2, corner % 2)));
+    let mut onward = HashMap::from([(Cell::default(), None)]);
+    let mut queue = VecDeque::from([Cell::default()]);
+    while let Some(place) = queue.pop_front() {
+        for next in Direction::ALL.map(|direction| place.step(direction)) {
+            if fits(next) && !onward.contains_key(&next) {
+                onward.insert(next, Some(place));
+                queue.push_back(next);
+            }
+        }
+    }
+    let mut route = solid(walls.size());
+    for Cell { row, column } in successors(Some(king), |place| onward[place]) {
+        route.clear(row..row + 2, column..column + 2);
+    }
+    route
 }
 
 /// The king's corridor runs along the top, and a maze fills the rest of the ring.

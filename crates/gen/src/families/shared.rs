@@ -1,12 +1,12 @@
 //! The families that both puzzles have.
 
-use gridrace_core::{BitGrid, Size};
+use gridrace_core::{BitGrid, Cell, Size};
 
 use super::layouts;
 use super::pieces::Pieces;
 use super::symmetry::{mirrored, turned};
-use super::terrain::{LANE, Terrain, noise};
-use crate::{Family, Kind, Random};
+use super::terrain::{LANE, Paint, Terrain, noise, pillars};
+use crate::{Family, Random};
 
 /// Two lanes and the wall between them.
 const TWO_LANES: Size = Size::square(2 * LANE + 1);
@@ -81,13 +81,13 @@ pub(super) fn layouts<B: Pieces>() -> Vec<Family<B>> {
         on_terrain("braid", "Solvable, through a maze with loops", TWO_LANES, layouts::braid),
         on_terrain(
             "spiral",
-            "One corridor winds inwards, and the path follows all of it",
+            "One corridor winds inwards, for an answer above a fifth of the area",
             TWO_LANES,
             layouts::spiral,
         ),
         on_terrain(
             "snake",
-            "One corridor goes back and forth, and the path follows all of it",
+            "One corridor goes to and fro, for an answer above a fifth of the area",
             TWO_LANES,
             layouts::snake,
         ),
@@ -96,17 +96,27 @@ pub(super) fn layouts<B: Pieces>() -> Vec<Family<B>> {
 
 pub(super) fn lure<B: Pieces>() -> Family<B> {
     let claim = "The goal looks near: A* expands at least 90% of what Dijkstra does";
-    on_terrain("lure", claim, Size::square(12), layouts::lure)
+    on_terrain("lure", claim, Size::square(18), layouts::lure)
+}
+
+/// Two walls leave the goal joined to the floor, but in the way of any last move.
+pub(super) fn sealed<B: Pieces>() -> Family<B> {
+    let claim = "Unsolvable, though the piece can reach over 90% of its places";
+    turned("sealed", claim, Size::square(12), |size, random| {
+        let mut walls = pillars(size, random);
+        walls.stamp(Cell::default(), &["..#", "", "#"]);
+        B::near_corners(walls, B::FOOTPRINT, 0, random)
+    })
 }
 
 pub(super) fn split<B: Pieces>() -> Family<B> {
-    let claim = "Unsolvable, with half the board to search from either end";
+    let claim = "Unsolvable, with a third of the floor or more to search from either end";
     on_terrain("split", claim, Size::new(6, 15), layouts::split)
 }
 
 pub(super) fn comb<B: Pieces>() -> Family<B> {
-    let claim = "Thin frontiers: under 12 states of one cost to a tile of 8x8 cells";
-    on_terrain("threads", claim, TWO_LANES, layouts::comb)
+    let claim = "Thin frontiers: under 16 states of one cost to a tile of 8x8 cells";
+    on_terrain("threads", claim, Size::square(15), layouts::comb)
 }
 
 pub(super) fn detour<B: Pieces>() -> Family<B> {
@@ -133,7 +143,11 @@ fn cut_down<B: Pieces>(
 }
 
 pub(super) fn edges<B: Pieces>() -> Vec<Family<B>> {
-    let edges = [
+    vec![
+        turned("corners", "The start and the goal are in opposite corners", B::SMALLEST, |size, random| {
+            let margin = LANE.min(size.height.min(size.width) / 2);
+            B::near_corners(noise(size, random.percent(0..=8), random), B::FOOTPRINT, margin, random)
+        }),
         cut_down("tiny", "No side is longer than 4", |_, random| {
             Size::new(random.within(B::NARROWEST..=4), random.within(B::NARROWEST..=4))
         }),
@@ -153,6 +167,5 @@ pub(super) fn edges<B: Pieces>() -> Vec<Family<B>> {
             Size::square(14),
             layouts::border,
         ),
-    ];
-    edges.map(|family| family.of_kind(Kind::Edge)).into()
+    ]
 }

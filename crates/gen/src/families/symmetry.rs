@@ -34,7 +34,7 @@ pub(super) fn mirrored<B: Pieces>(board: B, random: &mut Random) -> B {
     })
 }
 
-fn transposed<B: Pieces>(board: &B) -> B {
+pub(super) fn transposed<B: Pieces>(board: &B) -> B {
     let Size { height, width } = board.sketch().size();
     image(board, Size::new(width, height), |cell| Cell::new(cell.column, cell.row))
 }

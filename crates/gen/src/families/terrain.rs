@@ -10,6 +10,9 @@ use crate::Random;
 /// the open squares need a way past the king.
 pub(super) const LANE: usize = 3;
 
+/// Rows of letters, where `#` is a wall.
+pub(super) type Picture = &'static [&'static str];
+
 /// A wall layout that serves either puzzle. Each end is a yard: a square of floor as wide as a lane. The
 /// goal's is in the top-left corner.
 pub(super) struct Terrain {
@@ -44,7 +47,6 @@ pub(super) trait Paint {
         self.clear(span(centre.row), span(centre.column));
     }
 
-    #[expect(dead_code)]
     /// Copies `picture`, where `#` is a wall and a space leaves the cell as it is, with its top left at `corner`.
     fn stamp(&mut self, corner: Cell, picture: &[&str]) {
         for (cell, letter) in letters(corner, picture).filter(|&(_, letter)| letter != b' ') {
@@ -67,6 +69,19 @@ impl Paint for BitGrid {
 pub(super) fn letters<'a>(corner: Cell, picture: &'a [&str]) -> impl Iterator<Item = (Cell, u8)> + 'a {
     (corner.row..).zip(picture).flat_map(move |(row, line)| {
         (corner.column..).zip(line.bytes()).map(move |(column, letter)| (Cell::new(row, column), letter))
+    })
+}
+
+/// The height and width of a rectangular `picture`.
+pub(super) fn extent(picture: &[&str]) -> Size {
+    Size::new(picture.len(), picture[0].len())
+}
+
+/// `tile` over and over, starting from its cell `phase`.
+pub(super) fn tiled(size: Size, tile: Picture, phase: Cell) -> BitGrid {
+    BitGrid::from_fn(size, |cell| {
+        let row = tile[(cell.row + phase.row) % tile.len()].as_bytes();
+        row[(cell.column + phase.column) % row.len()] == b'#'
     })
 }
 

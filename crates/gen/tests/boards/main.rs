@@ -1,0 +1,9 @@
+//! Holds the generators to what they promise. `GRIDRACE_SEEDS=200` tries the claims on more boards.
+
+mod claims;
+mod enumeration;
+mod every_family;
+mod evolution;
+mod measure;
+mod misread;
+mod shrinking;
