@@ -40,7 +40,7 @@ impl FrontMemory {
 
     /// A front with every tile asleep, provided that the memory is clear.
     #[inline(always)]
-    pub(super) fn front<'a>(&'a mut self, tiling: &'a Tiling, horizon: &'a mut Horizon) -> Front<'a> {
+    pub(super) fn front<'a>(&'a mut self, tiling: Tiling<'a>, horizon: &'a mut Horizon) -> Front<'a> {
         // Slices of one length share their bounds checks.
         let count = tiling.len();
         Front {
@@ -63,7 +63,7 @@ impl FrontMemory {
 
 /// Which tiles a wave visits, and what is left to do in each.
 pub(super) struct Front<'a> {
-    tiling: &'a Tiling,
+    tiling: Tiling<'a>,
     horizon: &'a mut Horizon,
     /// For each tile that has been entered, the legal tips that have not been made yet.
     unmade: &'a mut [Tips],

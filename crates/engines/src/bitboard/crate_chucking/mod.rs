@@ -68,7 +68,7 @@ use wave::{Course, Wave};
 /// ```
 #[derive(Debug, Default)]
 pub struct CrateBitboard {
-    tiling: Tiling,
+    floor: Vec<u64>,
     wave: Wave,
     trail: Trail,
 }
@@ -85,9 +85,9 @@ impl Engine<CrateChucking> for CrateBitboard {
         if topple + stand != 2 * roll {
             return Err(Stop::declined("it counts moves, so it needs costs with TOPPLE + STAND = 2 x ROLL"));
         }
-        let Self { tiling, wave, trail } = self;
+        let Self { floor, wave, trail } = self;
         let (_, vectors) = best_up_to(run.vector_level());
-        dispatch!(vectors, _simd => tiling.load(board.walls()));
+        let tiling = dispatch!(vectors, _simd => Tiling::new(board.walls(), floor));
         let mut spread = |course: Course, horizon: &mut Horizon| {
             let notes = moves.is_some().then(|| trail.notes(tiling.len()));
             dispatch!(vectors, simd => wave.spread(simd, tiling, course, horizon, notes, run))
@@ -118,6 +118,6 @@ impl Engine<CrateChucking> for CrateBitboard {
     }
 
     fn memory(&self) -> usize {
-        self.tiling.memory() + self.wave.memory() + self.trail.memory()
+        self.floor.capacity() * size_of::<u64>() + self.wave.memory() + self.trail.memory()
     }
 }

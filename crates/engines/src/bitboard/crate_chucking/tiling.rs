@@ -5,23 +5,25 @@ use gridrace_core::{BitGrid, Cell};
 
 use super::placements::{Placements, SIDE, TIPS, Tips, each_direction, fitting, load, store};
 
-/// The floor of a board, tile by tile in reading order.
-#[derive(Debug, Default)]
-pub(super) struct Tiling {
+/// The floor of a board, tile by tile in reading order. It is copied, so that the kernel can hold it in
+/// registers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tiling<'a> {
     /// The tiles in a row, with one solid tile that also ends the row before.
     stride: usize,
-    floor: Vec<u64>,
+    floor: &'a [u64],
 }
 
-impl Tiling {
+impl<'a> Tiling<'a> {
+    /// Cuts up `walls`, using `floor` as memory.
     #[inline(always)]
-    pub(super) fn load(&mut self, walls: &BitGrid) {
+    pub(super) fn new(walls: &BitGrid, floor: &'a mut Vec<u64>) -> Self {
         let size = walls.size();
-        self.stride = size.width.div_ceil(SIDE) + 1;
-        self.floor.clear();
+        let stride = size.width.div_ceil(SIDE) + 1;
+        floor.clear();
         // `fitting` looks one tile past the ring.
-        self.floor.resize((size.height.div_ceil(SIDE) + 3) * self.stride, 0);
-        let bands = self.floor.chunks_exact_mut(self.stride).skip(1);
+        floor.resize((size.height.div_ceil(SIDE) + 3) * stride, 0);
+        let bands = floor.chunks_exact_mut(stride).skip(1);
         for (top, band) in (0..size.height).step_by(SIDE).zip(bands) {
             for (word, tiles) in band[1..].chunks_mut(SIDE).enumerate() {
                 let on_board = u64::MAX >> 64usize.saturating_sub(size.width - word * 64);
@@ -32,36 +34,37 @@ impl Tiling {
                 tiles.copy_from_slice(&transpose_bytes(rows)[..tiles.len()]);
             }
         }
+        Self { stride, floor }
     }
 
     /// The number of tiles, the ring included.
-    pub(super) fn len(&self) -> usize {
+    pub(super) fn len(self) -> usize {
         self.floor.len()
     }
 
     /// The tile that holds `cell`, and the cell's bit in it.
     #[inline]
-    pub(super) fn locate(&self, cell: Cell) -> (usize, u64) {
+    pub(super) fn locate(self, cell: Cell) -> (usize, u64) {
         let tile = (cell.row / SIDE + 1) * self.stride + cell.column / SIDE + 1;
         (tile, 1 << (cell.row % SIDE * SIDE + cell.column % SIDE))
     }
 
     /// The top left cell of `tile`.
     #[inline]
-    pub(super) fn corner(&self, tile: usize) -> Cell {
+    pub(super) fn corner(self, tile: usize) -> Cell {
         Cell::new((tile / self.stride - 1) * SIDE, (tile % self.stride - 1) * SIDE)
     }
 
     /// The next tile in direction number `way`.
     #[inline(always)]
-    pub(super) fn beside(&self, tile: usize, way: usize) -> usize {
+    pub(super) fn beside(self, tile: usize, way: usize) -> usize {
         let step = if way < 2 { self.stride } else { 1 };
         if way.is_multiple_of(2) { tile - step } else { tile + step }
     }
 
     /// Writes the legal tips of `tile`: those that undo a tip from where the crate fits.
     #[inline(always)]
-    pub(super) fn legal_tips<S: Simd>(&self, simd: S, tile: usize, tips: &mut Tips) {
+    pub(super) fn legal_tips<S: Simd>(self, simd: S, tile: usize, tips: &mut Tips) {
         let here = load(simd, &self.fitting(tile));
         each_direction!(way => {
             let ahead = load(simd, &self.fitting(self.beside(tile, way)));
@@ -70,12 +73,8 @@ impl Tiling {
     }
 
     #[inline(always)]
-    fn fitting(&self, tile: usize) -> Placements {
+    fn fitting(self, tile: usize) -> Placements {
         fitting(self.floor[tile], self.floor[tile + 1], self.floor[tile + self.stride])
-    }
-
-    pub(super) fn memory(&self) -> usize {
-        self.floor.capacity() * size_of::<u64>()
     }
 }
 

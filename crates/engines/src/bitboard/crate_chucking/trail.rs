@@ -30,7 +30,7 @@ impl Trail {
     /// The tips of the path that made `arrival` on `cell`, from the last to the first.
     pub(super) fn walk_back(
         &mut self,
-        tiling: &Tiling,
+        tiling: Tiling<'_>,
         mut cell: Cell,
         arrival: Arrival,
     ) -> impl Iterator<Item = Direction> {

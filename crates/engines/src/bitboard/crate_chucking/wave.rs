@@ -53,7 +53,7 @@ impl Wave {
     pub(super) fn spread<S: Simd>(
         &mut self,
         simd: S,
-        tiling: &Tiling,
+        tiling: Tiling<'_>,
         course: Course,
         horizon: &mut Horizon,
         mut notes: Option<Notes<'_>>,
