@@ -75,15 +75,31 @@ impl BitGrid {
 
     /// Writes a byte for each cell of `row` into `bytes`: 1 where the bit is clear, else 0.
     pub(crate) fn unpack_clear(&self, row: usize, bytes: &mut [u8]) {
-        let spread = |bits: u8| {
-            let picked = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-            (((picked + 0x7f7f_7f7f_7f7f_7f7f) >> 7) & 0x0101_0101_0101_0101).to_le_bytes()
-        };
-        let mut packed = self.row(row).iter().flat_map(|word| (!word).to_le_bytes());
-        let (eights, rest) = bytes[..self.size.width].as_chunks_mut::<8>();
-        for (eight, bits) in eights.iter_mut().zip(&mut packed) {
-            *eight = spread(bits);
+        let words = self.row(row);
+        let (sixty_fours, rest) = bytes[..self.size.width].as_chunks_mut::<64>();
+        for (bytes, &word) in sixty_fours.iter_mut().zip(words) {
+            spread(!word, bytes);
         }
-        rest.copy_from_slice(&spread(packed.next().unwrap_or(0))[..rest.len()]);
+        if let Some(&word) = words.get(sixty_fours.len()) {
+            let mut last = [0; 64];
+            spread(!word, &mut last);
+            rest.copy_from_slice(&last[..rest.len()]);
+        }
+    }
+}
+
+/// Writes each bit of `word` as a byte.
+#[inline]
+fn spread(word: u64, bytes: &mut [u8; 64]) {
+    static EIGHTS: [[u8; 8]; 256] = {
+        let (mut eights, mut place) = ([[0; 8]; 256], 0);
+        while place < 256 * 8 {
+            eights[place / 8][place % 8] = (place / 8) as u8 >> (place % 8) & 1;
+            place += 1;
+        }
+        eights
+    };
+    for (eight, bits) in bytes.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
+        *eight = EIGHTS[usize::from(bits)];
     }
 }

@@ -46,7 +46,13 @@ impl Search for AStar {
         if !space.shape().has_to_goal() {
             return Err(Stop::declined("the puzzle gives no lower bound to the goal"));
         }
-        self.search_with(space, Space::to_goal, run, path)
+        self.search_with(
+            space,
+            #[inline(always)]
+            |space, state| space.to_goal(state),
+            run,
+            path,
+        )
     }
 
     fn memory(&self) -> usize {

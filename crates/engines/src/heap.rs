@@ -83,7 +83,7 @@ impl<T> Heap<T> {
     }
 
     /// An entry with the least key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<(Cost, T)> {
         self.peek().zip(self.stacks[self.top].entries.pop())
     }

@@ -5,7 +5,7 @@ use std::ops::Not;
 use gridrace_core::{Cost, Shape, State};
 
 /// States are cleared in blocks of this many, so that a short search on a large board stays short.
-const BLOCK: usize = 256;
+const BLOCK: usize = 128;
 
 /// `u32` or `u64`: how a cost is stored. The narrow one halves the memory that a search walks through.
 pub trait Label: sealed::Label {}
@@ -52,8 +52,9 @@ pub(crate) fn fits_narrow(shape: Shape) -> bool {
 pub struct Labels<L: Label = u64> {
     /// Inverted, so that fresh memory means "never reached" and is not touched until it is needed.
     costs: Vec<L>,
-    touched_blocks: Vec<bool>,
-    blocks_in_use: usize,
+    /// For each block, whether it is listed in `touched`.
+    is_touched: Vec<bool>,
+    touched: Vec<usize>,
     parents: Vec<State>,
     keeps_parents: bool,
 }
@@ -63,22 +64,16 @@ impl<L: Label> Labels<L> {
     /// Parents are kept only if a path `is_wanted`.
     pub fn reset(&mut self, states: usize, is_wanted: bool) {
         let blocks = states.div_ceil(BLOCK);
-        if self.touched_blocks.len() < blocks {
+        if self.is_touched.len() < blocks {
             self.costs = Vec::new();
-            (self.costs, self.touched_blocks) = (vec![L::default(); blocks * BLOCK], vec![false; blocks]);
+            (self.costs, self.is_touched) = (vec![L::default(); blocks * BLOCK], vec![false; blocks]);
+            self.touched.clear();
         }
-        let groups =
-            self.touched_blocks[..self.blocks_in_use].chunks_mut(64).zip(self.costs.chunks_mut(64 * BLOCK));
-        for (touched, costs) in
-            groups.filter(|(touched, _)| touched.iter().fold(false, |any, &one| any | one))
-        {
-            for (touched, block) in touched.iter_mut().zip(costs.chunks_mut(BLOCK)) {
-                if std::mem::take(touched) {
-                    block.fill(L::default());
-                }
-            }
+        for block in self.touched.drain(..) {
+            self.costs.as_chunks_mut::<BLOCK>().0[block].fill(L::default());
+            self.is_touched[block] = false;
         }
-        (self.blocks_in_use, self.keeps_parents) = (blocks, is_wanted);
+        self.keeps_parents = is_wanted;
         if is_wanted && self.parents.len() < states {
             self.parents = vec![0; states];
         }
@@ -104,12 +99,20 @@ impl<L: Label> Labels<L> {
         let is_better = L::of(cost) < !*known;
         if is_better {
             *known = !L::of(cost);
-            self.touched_blocks[state as usize / BLOCK] = true;
+            if !self.is_touched[state as usize / BLOCK] {
+                self.touch(state as usize / BLOCK);
+            }
             if self.keeps_parents {
                 self.parents[state as usize] = parent;
             }
         }
         is_better
+    }
+
+    #[cold]
+    fn touch(&mut self, block: usize) {
+        self.is_touched[block] = true;
+        self.touched.push(block);
     }
 
     /// If there is a `path`, adds the states from where the search began to `end`.
@@ -130,7 +133,8 @@ impl<L: Label> Labels<L> {
 
     /// The bytes held.
     pub fn memory(&self) -> usize {
-        size_of_val(&self.costs[..]) + self.touched_blocks.len() + size_of_val(&self.parents[..])
+        let blocks = self.is_touched.len() + self.touched.capacity() * size_of::<usize>();
+        size_of_val(&self.costs[..]) + blocks + size_of_val(&self.parents[..])
     }
 }
 

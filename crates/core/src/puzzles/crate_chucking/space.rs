@@ -5,6 +5,8 @@
 //! table. A wall two cells thick round the board takes the place of bounds checks. When repeats are
 //! allowed the last direction does not matter, and is always stored as the first.
 
+use fearless_simd::{Level, dispatch};
+
 use super::bounds::Bounds;
 use super::{CrateBoard, CrateChucking, Pose};
 use crate::{Cell, Cost, Direction, Shape, Space, State};
@@ -23,13 +25,22 @@ pub struct CrateSpace {
     floor: Vec<u8>,
     /// For each cell and pose, a bit for each direction that it can tip.
     tips: Vec<[u8; 3]>,
-    /// For each pose and direction, what the tip adds to the placement, and its energy.
-    steps: [[(i32, u32); 4]; 3],
+    /// For each pose and direction.
+    edges: [[Edge; 4]; 3],
+    /// For each last direction, a bit for each direction that may come next.
+    allowed: [u8; 4],
     start: u32,
     goal: u32,
     start_cell: Cell,
     goal_cell: Cell,
     bounds: Bounds,
+}
+
+/// What a tip adds to the first state of its placement, and its energy.
+#[derive(Clone, Copy, Debug, Default)]
+struct Edge {
+    step: i32,
+    energy: u32,
 }
 
 impl CrateSpace {
@@ -43,12 +54,14 @@ impl CrateSpace {
         for row in 0..size.height {
             board.walls().unpack_clear(row, &mut self.floor[(row + BORDER) * stride..]);
         }
-        self.find_tips();
-        self.steps = Pose::ALL.map(|pose| {
+        dispatch!(Level::new(), _simd => self.find_tips());
+        self.allowed = [0, 1, 2, 3].map(|last| if rules.allow_repeat { 0b1111 } else { 0b1111 ^ 1 << last });
+        self.edges = Pose::ALL.map(|pose| {
             Direction::ALL.map(|direction| {
                 let (next, rows, columns) = pose.tipped(direction);
                 let step = (rows * stride as isize + columns) * 3 + next as isize - pose as isize;
-                (step as i32, pose.energy(direction, rules) as u32)
+                let last = if rules.allow_repeat { 0 } else { direction as i32 };
+                Edge { step: step as i32 * 4 + last, energy: pose.energy(direction, rules) as u32 }
             })
         });
         let standing_on = |cell: Cell| (((cell.row + BORDER) * stride + cell.column) * 3) as u32;
@@ -57,6 +70,8 @@ impl CrateSpace {
         self.bounds.prepare(rules, size);
     }
 
+    /// The compiler vectorizes this, and needs byte shuffles to do it well.
+    #[inline(always)]
     fn find_tips(&mut self) {
         let stride = self.stride as usize;
         let (first, count) = (BORDER * stride, self.floor.len() - 2 * BORDER * stride - BORDER);
@@ -135,7 +150,8 @@ impl CrateSpace {
 
 /// The places of the set bits, lowest first.
 #[inline]
-fn set_bits(mut bits: u8) -> impl Iterator<Item = u32> {
+fn set_bits(bits: u8) -> impl Iterator<Item = u32> {
+    let mut bits = u32::from(bits);
     std::iter::from_fn(move || {
         let place = (bits != 0).then(|| bits.trailing_zeros() % 4);
         bits &= bits.wrapping_sub(1);
@@ -161,12 +177,15 @@ impl Space for CrateSpace {
 
     #[inline]
     fn successors(&mut self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
-        let placement = self.placement_number(state);
-        let forbidden = self.forbidden(state).map_or(0, |direction| 1 << direction as u8);
-        let remembered = if self.rules.allow_repeat { 0 } else { 3 };
-        for direction in set_bits(self.tips(placement) & !forbidden) {
-            let (step, energy) = self.steps[placement as usize % 3][direction as usize];
-            visit(self, placement.wrapping_add_signed(step) * 4 + (direction & remembered), energy.into());
+        let (mut placement, mut allowed) = (state / 4, self.allowed[state as usize % 4]);
+        if state == START {
+            std::hint::cold_path();
+            (placement, allowed) = (self.start, 0b1111);
+        }
+        let edges = &self.edges[placement as usize % 3];
+        for direction in set_bits(self.tips(placement) & allowed) {
+            let Edge { step, energy } = edges[direction as usize];
+            visit(self, (placement * 4).wrapping_add_signed(step), energy.into());
         }
     }
 
@@ -179,8 +198,10 @@ impl Space for CrateSpace {
         let (undos, forbidden) =
             if self.rules.allow_repeat { (self.tips(placement), 0) } else { (1 << (last ^ 1), 1 << last) };
         for undo in set_bits(undos) {
-            let before = placement.wrapping_add_signed(self.steps[placement as usize % 3][undo as usize].0);
-            let energy = self.steps[before as usize % 3][undo as usize ^ 1].1.into();
+            let before = (placement * 4)
+                .wrapping_add_signed(self.edges[placement as usize % 3][undo as usize].step)
+                / 4;
+            let energy = self.edges[before as usize % 3][undo as usize ^ 1].energy.into();
             for earlier in set_bits(self.lasts(before) & !forbidden) {
                 visit(self, before * 4 + earlier, energy);
             }
