@@ -193,3 +193,14 @@ fn counts_and_traces_what_it_reaches() {
     assert_eq!(run.counters().expanded, 2);
     assert_eq!(HashSet::from_iter(run.into_trace()), HashSet::from([Cell::new(0, 7), Cell::new(0, 8)]));
 }
+
+#[test]
+fn a_large_open_board_takes_little_memory_and_few_states() {
+    let size = Size::square(2000);
+    let (mut tuned, mut run) = (CrateBitboard::default(), counting());
+    let outcome =
+        tuned.solve(&CrateChucking::default(), &corner_to_corner(BitGrid::new(size)), &mut run, None);
+    assert!(matches!(outcome, Ok(Answer::Solved(_))), "{outcome:?}");
+    assert!((6 * size.area()..7 * size.area()).contains(&tuned.memory()), "{} bytes", tuned.memory());
+    assert!(run.counters().expanded < size.area() as u64 / 2, "{:?}", run.counters());
+}
