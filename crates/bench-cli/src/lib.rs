@@ -26,6 +26,7 @@ mod pictures;
 mod pipeline;
 mod progress;
 mod registry;
+mod report;
 mod results;
 mod timing;
 mod views;

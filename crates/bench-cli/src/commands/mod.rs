@@ -6,6 +6,7 @@ mod completions;
 mod generate;
 mod list;
 mod merge;
+mod report;
 mod show;
 mod solve;
 mod validate;
@@ -44,6 +45,7 @@ enum Verb {
     Check(check::Options),
     Solve(solve::Options),
     Gen(generate::Options),
+    Report(report::Options),
     Show(show::Options),
     Validate(validate::Options),
     Merge(merge::Options),
@@ -58,6 +60,7 @@ impl Verb {
             Self::Check(options) => options.run(session),
             Self::Solve(options) => options.run(session),
             Self::Gen(options) => options.run(session),
+            Self::Report(options) => options.run(session),
             Self::Show(options) => options.run(session),
             Self::Validate(options) => options.run(session),
             Self::Merge(options) => options.run(),

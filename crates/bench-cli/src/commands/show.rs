@@ -1,13 +1,14 @@
 //! `show`: a board, its best path, and what each engine explored.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::Status;
+use crate::files;
 use crate::game::{Game, Racer};
 use crate::options::{BudgetOptions, Session};
-use crate::pictures::{Scene, terminal};
+use crate::pictures::{Scene, svg, terminal};
 use crate::views::{self, counted};
 use crate::workload::{BoardFile, Case, Cases, files_in};
 
@@ -29,6 +30,9 @@ pub(super) struct Options {
     /// Draw what these engines explore, side by side
     #[arg(long = "engine", value_name = "A,B", value_delimiter = ',')]
     engines: Vec<String>,
+    /// Write the picture to this file, and print only its captions
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     budget: BudgetOptions,
 }
@@ -41,7 +45,14 @@ impl Options {
         let game = file.recognize(&session.games(self.puzzle.as_deref())?)?;
         let mut cases = file.cases(&game)?;
         let scene = self.scene(&game, &pick(&mut cases, self.board.unwrap_or(1), &file)?, session)?;
-        views::print(&terminal::coloured(&scene))?;
+        match &self.svg {
+            None => views::print(&terminal::coloured(&scene))?,
+            Some(path) => {
+                spare_inputs(path, &[file.path()])?;
+                files::write(path, svg::picture(&scene))?;
+                views::print(&terminal::captions(&scene))?;
+            }
+        }
         if self.board.is_none() && cases.next().transpose()?.is_some() {
             eprintln!("note: this is the first board of {}; --board N draws another", file.name());
         }
@@ -69,4 +80,13 @@ fn pick(cases: &mut Cases, number: u64, file: &BoardFile) -> Result<Case> {
         boards = case.number;
     }
     bail!("{} has {}, so there is no board {number}", file.name(), counted(boards, "board"))
+}
+
+/// Refuses to write a picture over what it is a picture of.
+pub(super) fn spare_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let is_input =
+        inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
+    ensure!(!is_input, "{} is an input: write to another file", output.display());
+    Ok(())
 }

@@ -8,15 +8,15 @@ use super::trail::Trail;
 use crate::game::{Board, Game, LONGEST_REPLAY, Limits, Racer, Replayed, Solver, Worker};
 use crate::views::counted;
 
-pub(crate) struct Attempt {
+pub(super) struct Attempt {
     pub(super) engine: String,
-    pub(crate) answer: Option<Answer>,
+    pub(super) answer: Option<Answer>,
     /// How it ended, in a few words.
     pub(super) verdict: String,
     /// What the verdict has no room for.
     pub(super) remark: Option<String>,
     /// Whether the engine panicked, or its path belies its answer.
-    pub(crate) is_faulty: bool,
+    pub(super) is_faulty: bool,
     pub(super) expanded: u64,
     /// In the order of their first visits.
     pub(super) explored: Vec<Cell>,
@@ -25,8 +25,8 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     /// Whatever goes wrong, what was explored and walked until then is kept.
-    pub(crate) fn new(game: &Game, board: &Board, racer: &Racer, limits: &Limits) -> Self {
-        let mut run = limits.start(Tally::tracing(game.rules.size(board)));
+    pub(super) fn new(game: &Game, board: &Board, racer: &Racer, limits: &Limits, observer: Tally) -> Self {
+        let mut run = limits.start(observer);
         let mut trail = Trail::starting_on(game.rules.first_footprint(board));
         let walked = Worker::<dyn Solver>::default().run(racer, |solver| {
             solver.walk(board, &mut run, &mut |_, footprint| {

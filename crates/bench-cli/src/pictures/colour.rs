@@ -6,15 +6,22 @@ use clap::builder::styling::{Color, RgbColor};
 
 /// `0xRRGGBB`. It prints as CSS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Colour(pub(super) u32);
+pub(crate) struct Colour(pub(crate) u32);
 
 impl Colour {
-    pub(super) const BLACK: Self = Self(0x000000);
-    pub(super) const WHITE: Self = Self(0xffffff);
+    const BLACK: Self = Self(0x000000);
+    pub(crate) const WHITE: Self = Self(0xffffff);
+    pub(crate) const INK: Self = Self(0x1f2530);
+    /// For text that matters less.
+    pub(crate) const FAINT: Self = Self(0x5c6573);
+    pub(crate) const RULE: Self = Self(0xcfd4dc);
+    pub(crate) const GRID: Self = Self(0xe7eaee);
+    pub(super) const WALL: Self = Self(0x454d5a);
 
-    /// A shade that darkens as `share` goes from 0 to 1, so that order can be read without telling hues apart.
-    pub(super) fn shade(self, share: f64) -> Self {
-        const PURE_AT: f64 = 0.75;
+    /// Shade `band` of `bands`, from pale to dark, so that order can be read without telling hues apart.
+    pub(super) fn shade(self, band: usize, bands: usize) -> Self {
+        const PURE_AT: f64 = 0.78;
+        let share = band as f64 / (bands - 1) as f64;
         if share < PURE_AT {
             self.mixed(Self::WHITE, PURE_AT - share)
         } else {

@@ -37,8 +37,26 @@ impl Palette {
         Self(places)
     }
 
+    pub(crate) fn place(&self, engine: &str) -> usize {
+        self.0[engine]
+    }
+
     pub(crate) fn colour(&self, engine: &str) -> Colour {
-        let place = self.0[engine];
+        let place = self.place(engine);
         Colour(BUILT_IN.get(place).map_or_else(|| SPARE[(place - BUILT_IN.len()) % SPARE.len()], |own| own.1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colour_follows_from_the_name_and_no_two_engines_share_a_place() {
+        let (alone, among) = (Palette::new(["mine"]), Palette::new(["astar", "mine", "bucket"]));
+        assert_eq!(alone.colour("mine"), among.colour("mine"));
+        let names: Vec<String> = (0..20).map(|number| format!("program {number}")).collect();
+        let many = Palette::new(names.iter().map(String::as_str).chain(BUILT_IN.map(|own| own.0)));
+        assert_eq!(BTreeSet::from_iter(many.0.values()).len(), names.len() + BUILT_IN.len());
     }
 }

@@ -1,7 +1,7 @@
 //! What a picture shows, whatever it is drawn on.
 
 use anyhow::Result;
-use gridrace_core::{GridFormat, Sketch};
+use gridrace_core::{GridFormat, Sketch, Tally};
 
 use super::{Attempt, Palette};
 use crate::game::{Board, Game, Limits, Racer};
@@ -20,9 +20,7 @@ pub(crate) struct Scene {
 impl Scene {
     /// The path that `racer` finds.
     pub(crate) fn of_path(game: &Game, board: &Board, racer: &Racer, limits: &Limits) -> Result<Self> {
-        let mut scene = Self { shows_search: false, ..Self::of_searches(game, board, &[racer], limits)? };
-        scene.attempts[0].explored.clear();
-        Ok(scene)
+        Self::new(game, board, &[racer], limits, false)
     }
 
     /// What each of `racers` explores, and its path.
@@ -32,14 +30,29 @@ impl Scene {
         racers: &[&Racer],
         limits: &Limits,
     ) -> Result<Self> {
+        Self::new(game, board, racers, limits, true)
+    }
+
+    fn new(
+        game: &Game,
+        board: &Board,
+        racers: &[&Racer],
+        limits: &Limits,
+        shows_search: bool,
+    ) -> Result<Self> {
+        let size = game.rules.size(board);
+        let observer = || if shows_search { Tally::tracing(size) } else { Tally::default() };
         let drawing = game.require(&game.extras.drawing, "drawing", "a picture")?;
         Ok(Self {
-            title: format!("{} {}", game.title(), game.rules.size(board)),
+            title: format!("{} {size}", game.title()),
             format: drawing.format,
             sketch: (drawing.sketch)(board),
-            attempts: racers.iter().map(|racer| Attempt::new(game, board, racer, limits)).collect(),
+            attempts: racers
+                .iter()
+                .map(|racer| Attempt::new(game, board, racer, limits, observer()))
+                .collect(),
             palette: Palette::new(racers.iter().map(|racer| &*racer.name)),
-            shows_search: true,
+            shows_search,
         })
     }
 

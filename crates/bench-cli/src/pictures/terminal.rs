@@ -17,7 +17,6 @@ const GAP: usize = 3;
 /// One for each digit from 1.
 const BANDS: usize = 9;
 const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '•', '→'], ['↙', '↓', '↘']];
-const WALL: Colour = Colour(0x59616e);
 
 /// `board` without colour, with the path that `racer` finds drawn on it.
 #[allow(dead_code)]
@@ -43,6 +42,12 @@ pub(crate) fn coloured(scene: &Scene) -> String {
     let notes = scene.shows_search.then(|| key.to_owned()).into_iter().chain(scene.remarks());
     parts.extend(Some(notes.map(|note| note + "\n").collect::<String>()).filter(|notes| !notes.is_empty()));
     parts.join("\n")
+}
+
+/// What [`coloured`] says, without the boards.
+pub(crate) fn captions(scene: &Scene) -> String {
+    let headings = scene.attempts.iter().map(|attempt| heading(scene, attempt).join(", "));
+    headings.chain(scene.remarks()).map(|line| line + "\n").collect()
 }
 
 fn heading(scene: &Scene, attempt: &Attempt) -> Vec<String> {
@@ -71,9 +76,9 @@ fn board_lines(scene: &Scene, attempt: &Attempt, cell_width: usize) -> Vec<Strin
             let style = AnsiColor::Black.on(AnsiColor::BrightYellow);
             (ARROWS[(down + 1) as usize][(across + 1) as usize], style)
         } else if !scene.sketch.walls().is_clear(cell) {
-            (letter, on(WALL).fg_color(Some(WALL.shade(0.6).into())))
+            (letter, on(Colour::WALL).fg_color(Some(Colour::FAINT.into())))
         } else if let Some(&band) = bands.get(&cell) {
-            (char::from(b'1' + band as u8), on(colour.shade(band as f64 / (BANDS - 1) as f64)))
+            (char::from(b'1' + band as u8), on(colour.shade(band, BANDS)))
         } else {
             (letter, Style::new().dimmed())
         }

@@ -1,4 +1,6 @@
 //! The command line, run as a user runs it. One test program keeps linking short.
 
+mod report;
 mod sandbox;
+mod show;
 mod solve;
