@@ -204,3 +204,20 @@ fn a_large_open_board_takes_little_memory_and_few_states() {
     assert!((6 * size.area()..7 * size.area()).contains(&tuned.memory()), "{} bytes", tuned.memory());
     assert!(run.counters().expanded < size.area() as u64 / 2, "{:?}", run.counters());
 }
+
+#[test]
+fn finds_a_shorter_way_than_the_scout() {
+    // The straight lane is narrow, and so slow. The wide one pays, but lies too far aside for the scout.
+    let (puzzle, size) = (CrateChucking::default(), Size::new(40, 1200));
+    let board = |wide_lane: usize| {
+        let is_wall =
+            |cell: Cell| (3..wide_lane).contains(&cell.row) && (6..size.width - 6).contains(&cell.column);
+        CrateBoard::new(BitGrid::from_fn(size, is_wall), Cell::new(0, 0), Cell::new(0, size.width - 1))
+            .unwrap()
+    };
+    let mut bench = Bench::new(7);
+    bench.check(puzzle, &board(32));
+    let [with, without] = [32, size.height]
+        .map(|lane| bench.tuned.solve(&puzzle, &board(lane), &mut Run::default(), None).unwrap());
+    assert!(with < without && without != Answer::Unsolvable, "{with:?} and {without:?}");
+}
