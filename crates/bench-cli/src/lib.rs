@@ -21,6 +21,7 @@ mod files;
 mod game;
 mod interrupt;
 mod names;
+mod objective;
 mod options;
 mod pictures;
 mod pipeline;

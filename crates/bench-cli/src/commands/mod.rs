@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod completions;
+mod evolve;
 mod generate;
 mod list;
 mod merge;
@@ -46,6 +47,7 @@ enum Verb {
     Solve(solve::Options),
     Gen(generate::Options),
     Report(report::Options),
+    Evolve(evolve::Options),
     Show(show::Options),
     Validate(validate::Options),
     Merge(merge::Options),
@@ -61,6 +63,7 @@ impl Verb {
             Self::Solve(options) => options.run(session),
             Self::Gen(options) => options.run(session),
             Self::Report(options) => options.run(session),
+            Self::Evolve(options) => options.run(session),
             Self::Show(options) => options.run(session),
             Self::Validate(options) => options.run(session),
             Self::Merge(options) => options.run(),
