@@ -16,7 +16,8 @@ use crate::workload::{BoardFile, Case, Cases, files_in};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridrace show boards.in --board 3
-  gridrace gen --puzzle crate --family maze --size 40 | gridrace show --engine dijkstra,astar --svg race.svg")]
+  gridrace show boards.in --engine dijkstra,astar --svg race.svg
+  gridrace gen --puzzle crate --family maze --size 20 | gridrace show")]
 pub(super) struct Options {
     /// A file of boards [default: standard input]
     #[arg(value_name = "FILE")]

@@ -84,3 +84,89 @@ impl Scene {
         remarks
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
+    use gridrace_core::text::Input;
+    use gridrace_core::{
+        Answer, Cell, Direction, Engine, GridBoard, Observer, Outcome, Run, Sink, VectorLevel,
+    };
+
+    use super::*;
+    use crate::game::{Drawing, EngineMaker, Extras};
+    use crate::pictures::{svg, terminal};
+    use crate::registry::Variant;
+
+    /// Explores one cell, then tips right `MOVES` times and claims `COST`. With no moves it panics.
+    #[derive(Default)]
+    struct Scripted<const MOVES: usize, const COST: u64>;
+
+    impl<const MOVES: usize, const COST: u64> Engine<CrateChucking> for Scripted<MOVES, COST> {
+        fn solve(
+            &mut self,
+            _: &CrateChucking,
+            _: &CrateBoard,
+            run: &mut Run<impl Observer>,
+            moves: Option<Sink<'_, Direction>>,
+        ) -> Outcome {
+            run.trace(Cell::new(1, 1));
+            assert!(MOVES > 0, "<lost>");
+            let _ = [Direction::Right; MOVES].into_iter().try_for_each(moves.unwrap());
+            Ok(Answer::Solved(COST))
+        }
+    }
+
+    fn game() -> (Game, Board) {
+        let makers = [
+            EngineMaker::of::<Scripted<2, 4>>("right", ""),
+            EngineMaker::of::<Scripted<2, 5>>("dear", ""),
+            EngineMaker::of::<Scripted<1, 4>>("short", ""),
+            EngineMaker::of::<Scripted<0, 4>>("panics", ""),
+        ];
+        let mut extras = Extras::new("");
+        let sketch = Arc::new(|board: &Board| board.typed::<CrateBoard>().sketch().clone());
+        extras.drawing = Some(Drawing { format: CrateBoard::FORMAT, sketch });
+        let game = Game::new(
+            "crate",
+            CrateChucking::default().with_repeat(true),
+            Variant::default(),
+            &makers,
+            extras,
+        );
+        let board = game.rules.read(Input::text("2 4\nS..E\n...B\n")).next().unwrap().unwrap().board;
+        (game, board)
+    }
+
+    #[test]
+    fn a_faulty_engine_is_a_finding_and_what_it_did_is_still_drawn() {
+        let (game, board) = game();
+        let scene = |name| {
+            let racers = ["right", name].map(|name| game.engine(name).unwrap());
+            Scene::of_searches(&game, &board, &racers, &Limits::unbounded(VectorLevel::Portable)).unwrap()
+        };
+        assert!(!scene("right").has_finding());
+        let faults = [
+            ("dear", "dear has a wrong path: it costs 4"),
+            ("dear", "The engines disagree"),
+            ("short", "ends short of the goal"),
+            ("panics", "&lt;lost&gt;"),
+        ];
+        for (name, remark) in faults {
+            let scene = scene(name);
+            assert!(scene.has_finding() && svg::picture(&scene).contains(remark), "{name}");
+            assert_eq!(scene.attempts[1].explored, [Cell::new(1, 1)]);
+        }
+    }
+
+    #[test]
+    fn plain_text_is_the_board_alone_or_says_that_there_is_no_drawing() {
+        let (mut game, board) = game();
+        assert_eq!(terminal::plain(&game, &board, &game.engines[0]).unwrap(), "S → → E\n. . . B\n");
+        game.extras.drawing = None;
+        let error = terminal::plain(&game, &board, &game.engines[0]).unwrap_err();
+        assert_eq!(error.to_string(), "the puzzle `crate` has no drawing, which a picture needs");
+    }
+}

@@ -115,7 +115,9 @@ impl<'a> Layout<'a> {
         let layers = [(squares.holding(odd_floor), ODD_FLOOR), (squares.holding(trodden), TRODDEN)]
             .into_iter()
             .chain(bands.map(|(band, data)| (data, colour.shade(band, BANDS))));
-        let (line, pen) = (squares.line(&attempt.trail), (0.16_f64).max(1.3 / scale).min(0.6));
+        let (line, pen) = (squares.line(&attempt.trail), (1.3 / scale).max(0.16));
+        // It lifts the line off the shades, or off walls that are no thicker than it is.
+        let (casing, spread) = if scene.shows_search { (Colour::WHITE, 2.4) } else { (TRODDEN, 5.0) };
         let width = squares.size.width as f64 * scale;
         html! {
             rect width=(width) height=(self.height()) fill=(FLOOR) stroke=(Colour::WALL) {}
@@ -128,9 +130,7 @@ impl<'a> Layout<'a> {
                 }
                 @if !line.is_empty() {
                     g stroke-linecap="round" stroke-linejoin="round" {
-                        @if scene.shows_search {
-                            path stroke=(Colour::WHITE) stroke-width=(format!("{:.2}", 2.4 * pen)) d=(line) {}
-                        }
+                        path stroke=(casing) stroke-width=(format!("{:.2}", spread * pen)) d=(line) {}
                         path.trail stroke=(Colour::INK) stroke-width=(format!("{pen:.2}")) d=(line) {}
                     }
                 }

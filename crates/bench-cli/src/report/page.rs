@@ -27,7 +27,9 @@ pub(super) fn page(report: &Report, command: &str) -> Markup {
                 header {
                     p.brand { "gridrace report" }
                     @if files.len() > 1 {
-                        nav { @for (number, file) in (1..).zip(&files) { a href={ "#file-" (number) } { (file) } } }
+                        nav {
+                            @for (number, file) in (1..).zip(&files) { a href={ "#file-" (number) } { (file) } }
+                        }
                     }
                 }
                 main { @for (number, one) in (1..).zip(&report.chapters) { (chapter(report, one, number)) } }

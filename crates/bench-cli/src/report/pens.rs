@@ -61,7 +61,7 @@ impl Pens {
         }
     }
 
-    /// Each engine's marker, its name and a suffix, in as many lines as `width` needs. Gives their height too.
+    /// Each engine's marker, its name and a suffix, wrapped to `width`, and the height of it all.
     pub(super) fn legend<'a>(
         &self,
         entries: impl Iterator<Item = (&'a str, String)>,

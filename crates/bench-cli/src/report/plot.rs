@@ -36,8 +36,8 @@ impl Plot<'_> {
     pub(super) fn line(&self, engine: &str, points: impl Iterator<Item = (f64, f64)>) -> Markup {
         let places: Vec<_> = points.map(|point| self.place(point)).map(|(x, y)| format!("{x},{y}")).collect();
         html! {
-            polyline points=(places.join(" ")) fill="none" stroke=(self.pens.colour(engine)) stroke-width="1.8"
-                stroke-linejoin="round" {}
+            polyline points=(places.join(" ")) fill="none" stroke=(self.pens.colour(engine))
+                stroke-width="1.8" stroke-linejoin="round" {}
         }
     }
 

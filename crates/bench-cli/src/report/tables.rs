@@ -34,7 +34,10 @@ pub(super) fn finding(finding: &Finding) -> Markup {
 pub(super) fn figures(results: &Results, pens: &Pens) -> Markup {
     html! {
         details open[results.results.len() <= MOST_OPEN] {
-            summary { (counted(results.results.len() as u64, "row")) ": times, counters, and the arguments that give each workload" }
+            summary {
+                (counted(results.results.len() as u64, "row"))
+                ": times, counters, and the arguments that give each workload"
+            }
             table {
                 thead { tr {
                     th { "engine" }
@@ -53,6 +56,7 @@ fn workload_rows(results: &Results, workload: &WorkloadRecord, pens: &Pens) -> M
     rows.sort_by_key(|row| row.median_ns.unwrap_or(u64::MAX));
     let fastest = rows.first().and_then(|row| row.median_ns).unwrap_or(1).max(1);
     let time = |nanoseconds: Option<u64>| nanoseconds.map(|time| duration(time as f64));
+    let interval = |row: &Row| Some(format!("{} to {}", time(row.low_ns)?, time(row.high_ns)?));
     html! {
         tbody {
             tr { th colspan="7" {
@@ -62,13 +66,15 @@ fn workload_rows(results: &Results, workload: &WorkloadRecord, pens: &Pens) -> M
             @for row in rows {
                 tr {
                     td {
-                        svg.marker viewBox="-6 -6 12 12" aria-hidden="true" { (pens.marker(&row.engine, 0.0, 0.0, None)) }
+                        svg.marker viewBox="-6 -6 12 12" aria-hidden="true" {
+                            (pens.marker(&row.engine, 0.0, 0.0, None))
+                        }
                         (pens.label(&row.engine))
                     }
                     @if row.status == RowStatus::Timed {
                         @for figure in [
                             time(row.median_ns),
-                            time(row.low_ns).zip(time(row.high_ns)).map(|(low, high)| format!("{low} to {high}")),
+                            interval(row),
                             row.median_ns.map(|median| ratio(median as f64 / fastest as f64)),
                             Some(grouped(row.samples_ns.len() as u64)),
                             row.expanded.map(grouped),

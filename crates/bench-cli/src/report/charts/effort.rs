@@ -10,13 +10,16 @@ use crate::report::plot::Plot;
 use crate::results::Row;
 use crate::views::{counted, duration};
 
-pub(super) const GUIDE: &str = "A marker for each engine on each workload. Further left is less work, and each dashed \
-    line is one price for a state. A bit-parallel engine counts the states that it reached.";
+pub(super) const GUIDE: &str = "\
+    A marker for each engine and workload. Further left is less work, and each dashed line is one price \
+    for a state. A bit-parallel engine counts the states that it reached.";
 
 pub(super) fn chart(heat: &Heat<'_>, pens: &Pens, width: f64) -> Option<Chart> {
     let engines = heat.engines(pens, |row| point(row).is_some());
-    engines.first()?;
     let points = || heat.rows().filter_map(point);
+    if points().count() < 2 {
+        return None;
+    }
     let plot = Plot {
         title: format!("{}: work against time", heat.game),
         width,

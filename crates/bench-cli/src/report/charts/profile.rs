@@ -8,8 +8,9 @@ use crate::report::pens::Pens;
 use crate::report::plot::Plot;
 use crate::views::ratio;
 
-pub(super) const GUIDE: &str = "The share of workloads that an engine finished within a factor of the fastest. Higher \
-    and further left is better. A curve stops short of 100% by the workloads that its engine did not finish.";
+pub(super) const GUIDE: &str = "\
+    The share of workloads that an engine finished within a factor of the fastest. Higher and further left \
+    is better. A curve stops short of 100% by the workloads that its engine did not finish.";
 
 pub(super) fn chart(heat: &Heat<'_>, pens: &Pens, width: f64) -> Option<Chart> {
     let engines = heat.engines(pens, |row| row.median_ns.is_some());
@@ -26,7 +27,9 @@ pub(super) fn chart(heat: &Heat<'_>, pens: &Pens, width: f64) -> Option<Chart> {
         pens,
     };
     let data = html! {
-        @for (engine, steps) in curves.iter().rev() { (plot.line(engine, staircase(steps, plot.across.0.high).into_iter())) }
+        @for (engine, steps) in curves.iter().rev() {
+            (plot.line(engine, staircase(steps, plot.across.0.high).into_iter()))
+        }
         @for (engine, steps) in curves.iter().rev() {
             @for &step in steps {
                 (plot.marker(engine, step, &format!("{:.0}% within {}", step.1, ratio(step.0))))

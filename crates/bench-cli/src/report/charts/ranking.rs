@@ -9,8 +9,9 @@ use crate::report::pens::Pens;
 use crate::results::Ranking;
 use crate::views::{counted, ratio};
 
-pub(super) const GUIDE: &str = "Each engine's time over the fastest's, as a geometric mean over the workloads that \
-    every ranked engine finished. Shorter is faster.";
+pub(super) const GUIDE: &str = "\
+    Each engine's time over the fastest's, as a geometric mean over the workloads that every ranked engine \
+    finished. Shorter is faster.";
 
 const TOP: f64 = 48.0;
 const PITCH: f64 = 25.0;
@@ -45,5 +46,8 @@ pub(super) fn chart(ranking: &Ranking, pens: &Pens, width: f64) -> Chart {
         }
     };
     let height = bottom + 17.0 * notes.len() as f64 + 16.0;
-    Chart { name: format!("ranking {}", ranking.game), svg: document(width, height, &ranking.game, body) }
+    Chart {
+        name: format!("ranking {}", ranking.game),
+        svg: document(width, height, &format!("{}: ranking", ranking.game), body),
+    }
 }

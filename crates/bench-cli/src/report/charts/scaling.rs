@@ -9,8 +9,9 @@ use crate::report::plot::{HALF_PAGE, Plot};
 use crate::results::{Growth, Results, growths};
 use crate::views::{duration, grouped};
 
-pub(super) const GUIDE: &str = "Means for one board, on log scales. The number after an engine is its fitted \
-    exponent: 1 grows in step with the area, and 2 with its square.";
+pub(super) const GUIDE: &str = "\
+    Means for one board, on log scales. The number after an engine is its fitted exponent: 1 grows in step \
+    with the area, and 2 with its square.";
 
 #[derive(Clone, Copy)]
 enum Measure {

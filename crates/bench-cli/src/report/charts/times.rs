@@ -13,8 +13,9 @@ use crate::report::plot::{PAGE, upright_rules};
 use crate::results::{Row, RowStatus, WorkloadRecord};
 use crate::views::{counted, duration};
 
-pub(super) const GUIDE: &str = "The median time for all of a workload's boards, on a log scale. The line through a \
-    marker is its 95% interval, which may be narrower than the marker.";
+pub(super) const GUIDE: &str = "\
+    The median time for all of a workload's boards, on a log scale. The line through a marker is its 95% \
+    interval, which may be narrower than the marker.";
 
 /// The column on the right, which names the fastest.
 const WINNERS: f64 = 130.0;
@@ -42,10 +43,13 @@ pub(super) fn chart(heat: &Heat<'_>, pens: &Pens) -> Option<Chart> {
     let (top, height) = (70.0 + legend_height, heat.workloads.len() as f64 * bands.pitch);
     let table = html! {
         @for place in (0..heat.workloads.len()).step_by(2) {
-            rect y=(place as f64 * bands.pitch) width=(PAGE - 2.0 * MARGIN) height=(bands.pitch) fill=(STRIPE) {}
+            rect y=(place as f64 * bands.pitch) width=(PAGE - 2.0 * MARGIN) height=(bands.pitch)
+                fill=(STRIPE) {}
         }
         (at(left, 0.0, upright_rules(&bands.axis, bands.width, height, &[-7.0, height + 16.0])))
-        text x=(PAGE - 2.0 * MARGIN - 8.0) y="-7" text-anchor="end" font-size="11" fill=(Colour::FAINT) { "fastest" }
+        text x=(PAGE - 2.0 * MARGIN - 8.0) y="-7" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
+            "fastest"
+        }
         @for (place, (_, rows)) in heat.workloads.iter().enumerate() {
             (at(0.0, (place as f64 + 0.5) * bands.pitch, bands.band(&captions[place], rows)))
         }
