@@ -1,13 +1,12 @@
 //! What `evolve` maximizes.
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail, ensure};
 use gridrace_core::{Answer, Tally};
 
 use crate::game::{Board, Game, Limits, Racer, Solver, Worker};
-use crate::interrupt;
 
 #[derive(Clone, Copy)]
 enum Measure<'a> {
@@ -22,13 +21,20 @@ pub(crate) struct Objective<'a> {
     measure: Measure<'a>,
     allows_unsolvable: bool,
     limits: Limits,
+    halt: &'a AtomicBool,
     stop: OnceLock<String>,
     fault: OnceLock<(Board, String)>,
 }
 
 impl<'a> Objective<'a> {
-    /// Reads `goal`, which is `answer`, `expanded:ENGINE` or `ratio:A/B`.
-    pub(crate) fn new(game: &'a Game, goal: &str, allows_unsolvable: bool, limits: Limits) -> Result<Self> {
+    /// Reads `goal`, which is `answer`, `expanded:ENGINE` or `ratio:A/B`. A fault sets `halt`.
+    pub(crate) fn new(
+        game: &'a Game,
+        goal: &str,
+        allows_unsolvable: bool,
+        limits: Limits,
+        halt: &'a AtomicBool,
+    ) -> Result<Self> {
         let measure = if goal == "answer" {
             ensure!(
                 !allows_unsolvable,
@@ -43,7 +49,15 @@ impl<'a> Objective<'a> {
         } else {
             bail!("`{}` is no goal: give `answer`, `expanded:ENGINE` or `ratio:A/B`", goal.escape_debug())
         };
-        Ok(Self { game, measure, allows_unsolvable, limits, stop: OnceLock::new(), fault: OnceLock::new() })
+        Ok(Self {
+            game,
+            measure,
+            allows_unsolvable,
+            limits,
+            halt,
+            stop: OnceLock::new(),
+            fault: OnceLock::new(),
+        })
     }
 
     /// The score of `board`, unless it must not be kept. `workers` belong to one thread.
@@ -60,7 +74,7 @@ impl<'a> Objective<'a> {
                 if answer != other_answer {
                     let [one, other] =
                         [other_answer, answer].map(|answer| self.game.rules.format_answer(answer));
-                    self.halt(
+                    self.note_fault(
                         board,
                         format!("{} answers {one}, but {} answers {other}", over.name, under.name),
                     );
@@ -80,15 +94,15 @@ impl<'a> Objective<'a> {
         match outcome {
             Ok(Ok(answer)) => return Some((answer, run.counters().expanded)),
             Ok(Err(stop)) => _ = self.stop.get_or_init(|| format!("{}: {stop}", racer.name)),
-            Err(panic) => self.halt(board, format!("{} {panic}", racer.name)),
+            Err(panic) => self.note_fault(board, format!("{} {panic}", racer.name)),
         }
         None
     }
 
-    /// A broken engine matters more than any score, so the search winds up as it does on Ctrl-C.
-    fn halt(&self, board: &Board, fault: String) {
+    /// A broken engine matters more than any score, so the search winds up.
+    fn note_fault(&self, board: &Board, fault: String) {
         self.fault.get_or_init(|| (board.clone(), fault));
-        interrupt::REQUESTED.store(true, Ordering::Relaxed);
+        self.halt.store(true, Ordering::Relaxed);
     }
 
     /// The board on which an engine panicked or two disagreed, and what happened.
@@ -104,5 +118,56 @@ impl<'a> Objective<'a> {
     pub(crate) fn format(&self, score: f64) -> String {
         let decimals = if matches!(self.measure, Measure::Ratio(..)) { 2 } else { 0 };
         format!("{score:.decimals$}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
+    use gridrace_core::text::Input;
+    use gridrace_core::{Direction, Engine, Observer, Outcome, Run, Sink, VectorLevel};
+
+    use super::*;
+    use crate::game::{EngineMaker, Extras};
+    use crate::registry::Variant;
+
+    /// Always answers `COST`, and panics if that is 0.
+    #[derive(Default)]
+    struct Says<const COST: u64>;
+
+    impl<const COST: u64> Engine<CrateChucking> for Says<COST> {
+        fn solve(
+            &mut self,
+            _: &CrateChucking,
+            _: &CrateBoard,
+            _: &mut Run<impl Observer>,
+            _: Option<Sink<'_, Direction>>,
+        ) -> Outcome {
+            assert!(COST > 0, "no cost");
+            Ok(Answer::Solved(COST))
+        }
+    }
+
+    fn fault_under(goal: &str) -> Option<String> {
+        let makers = [
+            EngineMaker::of::<Says<0>>("broken", ""),
+            EngineMaker::of::<Says<6>>("six", ""),
+            EngineMaker::of::<Says<8>>("eight", ""),
+        ];
+        let game = Game::new("crate", CrateChucking::default(), Variant::default(), &makers, Extras::new(""));
+        let board = game.rules.read(Input::text("2 3\nS..\nE..\n")).next()?.unwrap().board;
+        let halt = AtomicBool::new(false);
+        let objective =
+            Objective::new(&game, goal, false, Limits::unbounded(VectorLevel::Portable), &halt).unwrap();
+        objective.score(&mut Default::default(), &board);
+        assert_eq!(halt.load(Ordering::Relaxed), objective.fault().is_some());
+        objective.fault().map(|fault| fault.1.clone())
+    }
+
+    #[test]
+    fn a_panic_or_a_disagreement_halts_the_search() {
+        assert_eq!(fault_under("ratio:six/six"), None);
+        assert_eq!(fault_under("ratio:eight/six").unwrap(), "eight answers 8, but six answers 6");
+        assert!(fault_under("expanded:broken").unwrap().starts_with("broken panicked"));
     }
 }

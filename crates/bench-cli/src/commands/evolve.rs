@@ -69,8 +69,9 @@ impl Options {
             None => games[0].clone(),
         };
         let editor = game.require(&game.extras.editor, "edits", "evolve")?;
+        let limits = self.budget.limits(session);
         let objective =
-            Objective::new(&game, &self.maximize, self.allow_unsolvable, self.budget.limits(session))?;
+            Objective::new(&game, &self.maximize, self.allow_unsolvable, limits, &interrupt::REQUESTED)?;
         let mut starts = if files.is_none() { self.family_boards(&game)? } else { Vec::new() };
         for file in files.iter().flatten() {
             file.cases(&game)?.try_for_each(|case| case.map(|case| starts.push(case.board)))?;
