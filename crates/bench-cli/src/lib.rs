@@ -25,6 +25,8 @@ mod objective;
 mod options;
 mod pictures;
 mod pipeline;
+#[allow(dead_code, unused_imports)]
+mod programs;
 mod progress;
 mod registry;
 mod report;

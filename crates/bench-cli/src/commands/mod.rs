@@ -89,6 +89,9 @@ impl Status {
 }
 
 pub(crate) fn run(entries: &[Box<dyn AnyEntry>], arguments: Vec<OsString>) -> ExitCode {
+    if let Some(code) = crate::programs::serve_if_warden(&arguments) {
+        return code;
+    }
     let parsed = interface(entries).try_get_matches_from(&arguments).and_then(|matches| {
         let flags =
             matches.subcommand().map(|(_, matches)| given_flags(entries, matches)).unwrap_or_default();

@@ -1,0 +1,24 @@
+//! Takes the warden's place where there are no Unix processes.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use super::{Allowance, Execution};
+
+pub(super) enum Warden {}
+
+impl Warden {
+    pub(super) fn start(_: &[OsString]) -> Result<Self> {
+        bail!("running other programs needs Linux, macOS or another Unix; on Windows, use WSL")
+    }
+
+    pub(super) fn run(&mut self, _: &[u8], _: Allowance, _: &dyn Fn() -> bool) -> Result<Option<Execution>> {
+        match *self {}
+    }
+}
+
+pub(crate) fn serve_if_warden(_: &[OsString]) -> Option<ExitCode> {
+    None
+}

@@ -1,0 +1,72 @@
+//! Everything that a program has started. Linux can list it all; elsewhere only its process group is known.
+
+use std::{fs, io};
+
+use rustix::io::Errno;
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, wait};
+
+/// Makes this process the parent of every descendant whose own parent dies.
+pub(super) fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_child_subreaper(Some(getpid()))?;
+    Ok(())
+}
+
+/// Every process below this one, dead or alive.
+fn all() -> Vec<Pid> {
+    let (mut found, mut parents) = (Vec::new(), vec![getpid()]);
+    while let Some(parent) = parents.pop() {
+        let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+        for list in threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()) {
+            let children = list.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?));
+            parents.extend(children.inspect(|&child| found.push(child)));
+        }
+    }
+    found
+}
+
+/// The resident memory of `leader` and all that it has started.
+pub(super) fn resident_bytes(leader: Pid) -> u64 {
+    // Even a zombie holds a process number, so endless forking must run into the limit too.
+    const LEAST: u64 = 1_000_000;
+    let others = all().into_iter().filter(|&process| process != leader);
+    others.chain([leader]).map(|process| resident(process).unwrap_or(0).max(LEAST)).sum()
+}
+
+#[cfg(target_os = "linux")]
+fn resident(process: Pid) -> Option<u64> {
+    let sizes = fs::read_to_string(format!("/proc/{process}/statm")).ok()?;
+    let pages: u64 = sizes.split_whitespace().nth(1)?.parse().ok()?;
+    Some(pages * rustix::param::page_size() as u64)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn resident(process: Pid) -> Option<u64> {
+    let (process, mut system) = (sysinfo::Pid::from_u32(process.as_raw_pid() as u32), sysinfo::System::new());
+    system.refresh_processes(sysinfo::ProcessesToUpdate::Some(&[process]), false);
+    system.process(process).map(sysinfo::Process::memory)
+}
+
+/// Kills the group of `leader`, and every descendant that has left it. Says whether any could be signalled.
+pub(super) fn kill(leader: Pid) -> bool {
+    let _ = kill_process_group(leader, Signal::KILL);
+    all().into_iter().filter(|&process| kill_process(process, Signal::KILL).is_ok()).count() > 0
+}
+
+/// Kills until no child is left, since a process may fork between being listed and being killed.
+pub(super) fn kill_and_reap(leader: Pid) {
+    // A process that runs as another user cannot be killed, and must not be waited for.
+    const MOST_FRUITLESS_ROUNDS: u32 = 1000;
+    let _ = kill_process_group(leader, Signal::KILL);
+    let mut fruitless_rounds = 0;
+    while fruitless_rounds < MOST_FRUITLESS_ROUNDS {
+        match wait(WaitOptions::NOHANG) {
+            Ok(Some(_)) | Err(Errno::INTR) => {}
+            Ok(None) => {
+                fruitless_rounds += u32::from(!kill(leader));
+                std::thread::yield_now();
+            }
+            Err(_) => break,
+        }
+    }
+}
