@@ -21,6 +21,18 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Fails now if [`write()`] would fail after a long run. It changes nothing.
+pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
+    let rehearsal = match fs::metadata(path) {
+        _ if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
+            Err(io::ErrorKind::IsADirectory.into())
+        }
+        Ok(found) if !found.is_file() => Ok(()),
+        _ => AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard),
+    };
+    rehearsal.with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// Makes `folder` and its parents.
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))

@@ -16,6 +16,7 @@
 
 mod checking;
 mod commands;
+mod comparing;
 mod conformance;
 mod files;
 mod game;

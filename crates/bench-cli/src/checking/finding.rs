@@ -30,7 +30,7 @@ pub(crate) struct FindingsFolder {
 
 impl FindingsFolder {
     /// A file is named after its contents, so it never replaces another finding.
-    fn save(&self, game: &Game, text: &str) -> Result<String> {
+    pub(crate) fn save(&self, game: &Game, text: &str) -> Result<String> {
         let path = self.out.join(format!("{}-{:016x}.in", game.name, xxh3_64(text.as_bytes())));
         files::make_folder(&self.out)?;
         files::write(&path, text)?;

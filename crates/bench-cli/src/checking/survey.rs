@@ -66,7 +66,7 @@ pub(crate) struct Survey<'a> {
     rigour: Rigour,
     /// The last workload's, whose instances the next can reuse.
     examiner: Option<Examiner>,
-    progress: ProgressBar,
+    pub(crate) progress: ProgressBar,
     /// The first board of each kind of fault.
     suspicions: Vec<Suspicion>,
     pub(crate) coverage: Vec<Coverage>,

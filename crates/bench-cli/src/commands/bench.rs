@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gridrace_gen::Random;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,11 +11,12 @@ use super::Status;
 use crate::checking::{Finding, FindingsFolder, Rigour, Survey};
 use crate::game::Limits;
 use crate::options::{BoardOptions, BudgetOptions, Defaults, EngineOptions, Format, Session, seconds};
+use crate::programs::Program;
 use crate::results::{Build, FORMAT, Machine, Results, Row, RowStatus};
-use crate::timing::{Checked, Schedule, race};
+use crate::timing::{Checked, Failure, Race, Schedule, ensure_one_puzzle, plays};
 use crate::views::{self, View};
 use crate::workload::Workload;
-use crate::{files, interrupt, progress};
+use crate::{files, interrupt};
 
 const TIME_PER_WORKLOAD: Duration = Duration::from_millis(250);
 
@@ -23,10 +24,18 @@ const TIME_PER_WORKLOAD: Duration = Duration::from_millis(250);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridrace bench
-  gridrace bench --puzzle crate --family maze --size 100 --engine astar,bitboard --save maze.json")]
+  gridrace bench --puzzle crate --family maze --size 100 --engine astar,bitboard --save maze.json
+  gridrace bench --puzzle sliding --program ./solution --program 'python3 solution.py'
+  gridrace bench --puzzle crate --family open --size 25,50,100,200")]
 pub(super) struct Options {
     #[command(flatten)]
     engines: EngineOptions,
+    /// Race an outside program too, timed as a whole process; may be repeated
+    #[arg(long = "program", value_name = "CMD")]
+    programs: Vec<Program>,
+    /// Also time each board alone, and give it a row
+    #[arg(long)]
+    per_board: bool,
     /// Spend about this long on timing, in all [default: 0.25 a workload]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     seconds: Option<Duration>,
@@ -49,22 +58,13 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, session: &Session<'_>) -> Result<Status> {
-        let results = self.measure(session)?;
-        results.print(self.format)?;
-        self.save.iter().try_for_each(|path| files::write(path, results.json()))?;
-        Ok(Status::finding_if(!results.findings.is_empty()))
-    }
-
-    fn measure(&self, session: &Session<'_>) -> Result<Results> {
         let workloads = self.boards.workloads(session, Defaults::EachFamily)?;
+        self.verify_programs(&workloads)?;
+        self.save.iter().try_for_each(|path| files::ensure_writable(path))?;
         let limits = self.budget.limits(session);
+        let mut survey = Survey::new(&workloads, &self.engines, limits, Rigour::default())?;
         if cfg!(debug_assertions) {
             eprintln!("warning: this is a debug build, so its times mean little; build with --release");
-        }
-        let mut survey = Survey::new(&workloads, &self.engines, limits, Rigour::default())?;
-        let mut checked = Vec::new();
-        for workload in workloads.iter().take_while(|_| !interrupt::is_requested()) {
-            checked.push(Checked::new(workload, self.engines.racers(&workload.game), &mut survey)?);
         }
         let mut results = Results {
             format: FORMAT,
@@ -73,29 +73,94 @@ impl Options {
             shard: self.boards.shard,
             machine: Machine::this_one(session.vector_level),
             build: Build::this_one(),
-            findings: survey.findings(session, &self.folder),
             ..Results::default()
         };
+        let measured = self.measure(&workloads, &mut survey, session, &mut results);
+        results.partial = measured.is_err() || interrupt::is_requested();
+        results.findings.splice(..0, survey.findings(session, &self.folder));
+        results.findings.extend(self.programs_that_never_finished(&results));
+        // What was finished before a bad board is still worth keeping.
+        if measured.is_ok() || !results.results.is_empty() {
+            let saved = self.save.iter().try_for_each(|path| files::write(path, results.json()));
+            results.print(self.format).and(saved)?;
+        }
+        measured.map(|()| Status::finding_if(!results.findings.is_empty()))
+    }
 
+    /// Each workload is timed as soon as it is checked, so a run that is cut short has rows to keep.
+    fn measure(
+        &self,
+        workloads: &[Workload],
+        survey: &mut Survey<'_>,
+        session: &Session<'_>,
+        results: &mut Results,
+    ) -> Result<()> {
         let time = self.seconds.map_or(TIME_PER_WORKLOAD, |total| total / workloads.len().max(1) as u32);
         let schedule = self.samples.map_or(Schedule::For(time), |samples| Schedule::Rounds(samples as usize));
+        let (limits, programs) = (self.budget.limits(session), &self.programs[..]);
         let mut random = Random::new(self.boards.generated.seed);
-        let progress = progress::bar("timing", Some(checked.len() as u64));
-        for (checked, number) in
-            progress.wrap_iter(checked.iter()).zip(1..).filter(|(checked, _)| !checked.cases.is_empty())
-        {
-            progress.set_message(format!("{} {}", checked.workload.game.name, checked.workload.name()));
-            let Some(rows) = race(checked, &limits, schedule, &mut random) else { break };
-            let newly_wrong = rows
-                .iter()
-                .zip(&checked.entrants)
-                .filter(|(row, (_, coverage))| row.status == RowStatus::Wrong && coverage.wrong == 0);
-            results.findings.extend(newly_wrong.map(|(row, _)| wrong_when_timed(row, checked, session)));
+        for (workload, number) in workloads.iter().zip(1..).take_while(|_| !interrupt::is_requested()) {
+            survey.progress.set_prefix("checking");
+            let checked =
+                Checked::new(workload, &self.engines.racers(&workload.game), survey, self.per_board)?;
+            if checked.cases.is_empty() {
+                continue;
+            }
+            survey.progress.set_prefix("timing  ");
+            let race = Race { limits, schedule, programs, programs_play: plays(workload, session) };
+            let Some(finish) = race.run(&checked, &mut random)? else { break };
+            let mut report = |(row, failure): (Row, Option<Failure>)| {
+                if let Some(failure) = failure {
+                    failure.report(&row.engine, workload, session, &self.folder, &mut results.findings);
+                }
+                row
+            };
             results.workloads.push(checked.record(number));
-            results.results.extend(rows);
+            results.results.extend(finish.into_iter().map(&mut report));
+            for board in &checked.alone {
+                let Some(finish) = race.run_board(board, &mut random)? else { break };
+                results.per_board.extend(finish.into_iter().map(|row| board.board_row(report(row))));
+            }
         }
-        results.partial = interrupt::is_requested();
-        Ok(results)
+        Ok(())
+    }
+
+    fn program_names(&self) -> Vec<String> {
+        self.programs.iter().map(Program::to_string).collect()
+    }
+
+    fn verify_programs(&self, workloads: &[Workload]) -> Result<()> {
+        let names = self.program_names();
+        for (place, name) in names.iter().enumerate() {
+            ensure_one_puzzle(workloads)?;
+            ensure!(!names[..place].contains(name), "the program `{name}` is given twice");
+            let is_an_engine = workloads.iter().any(|workload| workload.game.engine(name).is_ok());
+            ensure!(!is_an_engine, "the program `{name}` has an engine's name: give its path");
+        }
+        Ok(())
+    }
+
+    /// A program that was never checked must not pass for a right one.
+    fn programs_that_never_finished(&self, results: &Results) -> Vec<Finding> {
+        let uncovered = |name: String| {
+            let mut rows = results.results.iter().filter(|row| row.engine == name);
+            let first = rows.clone().next()?;
+            rows.all(|row| matches!(row.status, RowStatus::Declined | RowStatus::OutOfBudget)).then(|| {
+                Finding {
+                    puzzle: first.puzzle.clone(),
+                    culprit: name.clone(),
+                    kind: "no coverage".to_owned(),
+                    message: format!(
+                        "{name} finished no workload: {}, {}",
+                        first.status.name(),
+                        first.reason.as_deref().unwrap_or_default()
+                    ),
+                    command: results.command.clone(),
+                    ..Finding::default()
+                }
+            })
+        };
+        self.program_names().into_iter().filter_map(uncovered).collect()
     }
 
     /// A hash of all that decides the rows and their counters.
@@ -105,22 +170,7 @@ impl Options {
             (workload.arguments(), racers.iter().map(|racer| racer.name.to_string()).collect::<Vec<_>>())
         };
         let workloads: Vec<_> = workloads.iter().map(with_engines).collect();
-        let asked = (workloads, limits.budget.max_expanded);
+        let asked = (workloads, self.program_names(), self.per_board, limits.budget.max_expanded);
         format!("{:016x}", xxh3_64(views::json(&asked).as_bytes()))
-    }
-}
-
-/// A fault that showed only with no counters and no path.
-fn wrong_when_timed(row: &Row, checked: &Checked<'_>, session: &Session<'_>) -> Finding {
-    let arguments =
-        ["bench", "--engine", &row.engine].map(str::to_owned).into_iter().chain(checked.workload.arguments());
-    Finding {
-        puzzle: checked.workload.game.title(),
-        culprit: row.engine.clone(),
-        kind: "wrong answer".to_owned(),
-        message: format!("{} {} of {}", row.engine, row.reason.as_deref().unwrap_or_default(), row.workload),
-        boards: 1,
-        command: session.command(arguments),
-        ..Finding::default()
     }
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod compare;
 mod completions;
 mod evolve;
 mod generate;
@@ -10,6 +11,7 @@ mod merge;
 mod report;
 mod show;
 mod solve;
+mod time;
 mod validate;
 
 use std::ffi::OsString;
@@ -50,6 +52,9 @@ enum Verb {
     Evolve(evolve::Options),
     Show(show::Options),
     Validate(validate::Options),
+    Compare(compare::Options),
+    #[command(hide = true)]
+    Time(time::Options),
     Merge(merge::Options),
     List(list::Options),
     Completions(completions::Options),
@@ -66,6 +71,8 @@ impl Verb {
             Self::Evolve(options) => options.run(session),
             Self::Show(options) => options.run(session),
             Self::Validate(options) => options.run(session),
+            Self::Compare(options) => options.run(session),
+            Self::Time(options) => options.run(session),
             Self::Merge(options) => options.run(),
             Self::List(options) => options.run(session),
             Self::Completions(options) => options.run(session),

@@ -4,9 +4,9 @@ use anyhow::Result;
 use gridrace_core::Answer;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::checking::{Coverage, Survey};
+use crate::checking::{Coverage, Examination, Survey};
 use crate::game::Racer;
-use crate::results::{BoardAnswer, Row, RowStatus, WorkloadRecord};
+use crate::results::{BoardAnswer, BoardRow, Row, RowStatus, WorkloadRecord};
 use crate::workload::{Case, Source, Workload};
 
 pub(crate) struct Checked<'a> {
@@ -15,20 +15,62 @@ pub(crate) struct Checked<'a> {
     pub(crate) cases: Vec<(Case, Option<Answer>)>,
     /// Each engine, with what it did in the check.
     pub(crate) entrants: Vec<(Racer, Coverage)>,
+    /// Each board as a workload of its own, if that was asked for.
+    pub(crate) alone: Vec<Checked<'a>>,
 }
 
 impl<'a> Checked<'a> {
     /// Checks `workload` on `racers`, which must be the survey's engines for it.
-    pub(crate) fn new(workload: &'a Workload, racers: Vec<Racer>, survey: &mut Survey<'_>) -> Result<Self> {
-        let mut entrants: Vec<_> = racers.into_iter().map(|racer| (racer, Coverage::default())).collect();
-        let mut cases = Vec::new();
+    pub(crate) fn new(
+        workload: &'a Workload,
+        racers: &[Racer],
+        survey: &mut Survey<'_>,
+        per_board: bool,
+    ) -> Result<Self> {
+        let empty = || Self {
+            workload,
+            cases: Vec::new(),
+            entrants: racers.iter().map(|racer| (racer.clone(), Coverage::default())).collect(),
+            alone: Vec::new(),
+        };
+        let mut whole = empty();
         survey.check(workload, |case, examination| {
-            cases.push((case.clone(), examination.answer));
-            for (engine, (racer, coverage)) in entrants.iter_mut().enumerate() {
-                coverage.add(examination, engine, racer);
+            whole.add(case, examination);
+            if per_board {
+                let mut board = empty();
+                board.add(case, examination);
+                whole.alone.push(board);
             }
         })?;
-        Ok(Self { workload, cases, entrants })
+        Ok(whole)
+    }
+
+    fn add(&mut self, case: &Case, examination: &Examination) {
+        self.cases.push((case.clone(), examination.answer));
+        for (engine, (racer, coverage)) in self.entrants.iter_mut().enumerate() {
+            coverage.add(examination, engine, racer);
+        }
+    }
+
+    /// A row of one of [`alone`](Self::alone), as the row of its board.
+    pub(crate) fn board_row(&self, row: Row) -> BoardRow {
+        let ((case, answer), rules) = (&self.cases[0], &self.workload.game.rules);
+        BoardRow {
+            puzzle: row.puzzle,
+            workload: row.workload,
+            board: case.number,
+            size: rules.size(&case.board).to_string(),
+            answer: answer.map(|answer| rules.format_answer(answer)),
+            engine: row.engine,
+            status: row.status,
+            timed_by: row.timed_by,
+            median_ns: row.median_ns,
+            low_ns: row.low_ns,
+            high_ns: row.high_ns,
+            expanded: row.expanded,
+            generated: row.generated,
+            queue_operations: row.queue_operations,
+        }
     }
 
     pub(crate) fn record(&self, number: u64) -> WorkloadRecord {
@@ -73,16 +115,17 @@ impl<'a> Checked<'a> {
         // An engine that expands states and reports no edge or no queue has no such thing.
         let if_any = |count: u64| Some(count).filter(|&count| count > 0);
         Row {
-            puzzle: self.workload.game.name.to_owned(),
-            workload: self.workload.name(),
-            engine: racer.name.to_string(),
             status,
             reason,
-            boards: self.cases.len() as u64,
             expanded: counters.map(|counters| counters.expanded),
             generated: counters.and_then(|counters| if_any(counters.generated)),
             queue_operations: counters.and_then(|counters| if_any(counters.pushes + counters.pops)),
-            ..Row::default()
+            ..self.blank_row(racer.name.to_string())
         }
+    }
+
+    pub(super) fn blank_row(&self, engine: String) -> Row {
+        let (puzzle, workload) = (self.workload.game.name.to_owned(), self.workload.name());
+        Row { puzzle, workload, engine, boards: self.cases.len() as u64, ..Row::default() }
     }
 }

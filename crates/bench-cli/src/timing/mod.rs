@@ -1,9 +1,13 @@
-//! Times engines on boards whose answers are already checked.
+//! Times engines and outside programs on boards whose answers are already checked.
 
 mod checked;
+mod engine_runner;
+mod feed;
+mod program_runner;
 mod race;
 mod statistics;
 
 pub(crate) use checked::Checked;
-pub(crate) use race::{Schedule, race};
-pub(crate) use statistics::estimate;
+pub(crate) use feed::{Failure, Feed, allowance, ensure_one_puzzle, plays};
+pub(crate) use race::{Race, Schedule};
+pub(crate) use statistics::{RISK, estimate, fewest_samples, median, samples_outside};

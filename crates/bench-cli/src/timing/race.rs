@@ -1,29 +1,30 @@
-//! Times every engine on one workload, on one thread.
+//! Times every entrant on one workload, on one thread.
 //!
-//! Engines take turns in a fresh random order each round, so that a drift of the machine falls on all
-//! alike. Every timed answer is kept, and verified once the clock has stopped.
+//! They take turns in a fresh random order each round, so that a drift of the machine falls on all alike.
 
 use std::time::{Duration, Instant};
 
-use gridrace_core::{Outcome, Quiet, Stop};
+use anyhow::{Error, Result};
 use gridrace_gen::Random;
 
-use super::Checked;
-use super::statistics::estimate;
-use crate::game::{Limits, Racer, Solver, Worker};
+use super::engine_runner::EngineRunner;
+use super::program_runner::ProgramRunner;
+use super::{Checked, Failure, Feed, RISK, fewest_samples};
+use crate::game::Limits;
 use crate::interrupt;
-use crate::results::{Row, RowStatus};
+use crate::programs::Program;
+use crate::results::{Row, RowStatus, TimedBy};
 
-/// The fewest samples that give a 95% interval.
-const FEWEST_ROUNDS: usize = 6;
 const MOST_ROUNDS: usize = 100;
 /// A shorter workload is repeated within a sample, so that the clock's grain and a cold start do not show.
 const SHORTEST_SAMPLE: Duration = Duration::from_millis(2);
+/// The same for one board of what may be thousands.
+const SHORTEST_BOARD_SAMPLE: Duration = Duration::from_micros(100);
 
 /// How long to keep sampling.
 #[derive(Clone, Copy)]
 pub(crate) enum Schedule {
-    /// For about this long, within the fewest and the most rounds.
+    /// For about this long, and for enough rounds to give an interval.
     For(Duration),
     Rounds(usize),
 }
@@ -31,122 +32,124 @@ pub(crate) enum Schedule {
 impl Schedule {
     fn wants_more(self, rounds: usize, spent: Duration) -> bool {
         match self {
-            Self::For(time) => rounds < FEWEST_ROUNDS || (rounds < MOST_ROUNDS && spent < time),
+            Self::For(time) => rounds < fewest_samples(RISK) || (rounds < MOST_ROUNDS && spent < time),
             Self::Rounds(wanted) => rounds < wanted,
         }
     }
 }
 
-/// A row for each engine, unless the user interrupts.
-pub(crate) fn race(
-    checked: &Checked<'_>,
-    limits: &Limits,
-    schedule: Schedule,
-    random: &mut Random,
-) -> Option<Vec<Row>> {
-    let mut lanes: Vec<Lane<'_>> = checked
-        .entrants
-        .iter()
-        .map(|(racer, coverage)| Lane::new(racer, checked.row(racer, coverage)))
-        .collect();
-    lanes.iter_mut().for_each(|lane| lane.warm_up(checked, limits));
-    let (start, mut rounds) = (Instant::now(), 0);
-    let mut order: Vec<usize> = (0..lanes.len()).collect();
-    while schedule.wants_more(rounds, start.elapsed()) && !interrupt::is_requested() {
-        random.shuffle(&mut order);
-        for &lane in &order {
-            let sample = lanes[lane].sample(checked, limits);
-            lanes[lane].row.samples_ns.extend(sample.map(|time| time.as_nanos() as u64));
-        }
-        rounds += 1;
-    }
-    (!interrupt::is_requested()).then(|| lanes.into_iter().map(Lane::finish).collect())
+/// Something that can be timed on a workload.
+pub(super) trait Runner {
+    /// Runs off the record, and gives the memory that it took.
+    fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, Dropout>;
+
+    /// The time of one pass through the boards.
+    fn sample(&mut self) -> Result<Duration, Dropout>;
 }
 
-/// One engine's part in a race.
+/// Why an entrant leaves the race.
+pub(super) enum Dropout {
+    Declined(String),
+    OutOfBudget(String),
+    Failed(Failure),
+    /// It cannot be run at all, which ends the command.
+    Broken(Error),
+}
+
+/// Each entrant's row, with its fault if timing showed one.
+type Finish = Vec<(Row, Option<Failure>)>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Race<'a> {
+    pub(crate) limits: Limits,
+    pub(crate) schedule: Schedule,
+    pub(crate) programs: &'a [Program],
+    /// Whether the programs know the workload's rules.
+    pub(crate) programs_play: bool,
+}
+
+impl Race<'_> {
+    /// Times a workload, unless the user interrupts.
+    pub(crate) fn run(self, checked: &Checked<'_>, random: &mut Random) -> Result<Option<Finish>> {
+        self.run_rounds(checked, SHORTEST_SAMPLE, random)
+    }
+
+    /// Times one of [`Checked::alone`], in the fewest rounds that will do.
+    pub(crate) fn run_board(mut self, board: &Checked<'_>, random: &mut Random) -> Result<Option<Finish>> {
+        if let Schedule::For(time) = &mut self.schedule {
+            *time = Duration::ZERO;
+        }
+        self.run_rounds(board, SHORTEST_BOARD_SAMPLE, random)
+    }
+
+    fn run_rounds(
+        self,
+        checked: &Checked<'_>,
+        shortest_sample: Duration,
+        random: &mut Random,
+    ) -> Result<Option<Finish>> {
+        let feeds = if self.programs.is_empty() || !self.programs_play {
+            Err("it is not told of these rules")
+        } else {
+            Feed::for_contest(&checked.workload.game, &checked.cases)
+                .ok_or("some board has no checked answer")
+        };
+        let engines = checked.entrants.iter().map(|(racer, coverage)| {
+            Lane::new(checked.row(racer, coverage), EngineRunner::new(racer, checked, self.limits))
+        });
+        let programs = self.programs.iter().map(|program| {
+            let row = Row { timed_by: TimedBy::Process, ..checked.blank_row(program.to_string()) };
+            let feeds = feeds.as_deref().map_err(|reason| *reason);
+            Lane::new(row, ProgramRunner { program, feeds, timeout: self.limits.budget.timeout })
+        });
+        let mut lanes: Vec<Lane<'_>> = engines.chain(programs).collect();
+        for lane in &mut lanes {
+            lane.row.memory_bytes = lane.attempt(|runner| runner.warm_up(shortest_sample))?.flatten();
+        }
+        let (start, mut rounds) = (Instant::now(), 0);
+        let mut order: Vec<usize> = (0..lanes.len()).collect();
+        while self.schedule.wants_more(rounds, start.elapsed()) && !interrupt::is_requested() {
+            random.shuffle(&mut order);
+            for &lane in &order {
+                let sample = lanes[lane].attempt(|runner| runner.sample())?;
+                lanes[lane].samples_ns.extend(sample.map(|time| time.as_nanos() as u64));
+            }
+            rounds += 1;
+        }
+        let finish = |lane: Lane<'_>| (lane.row.with_samples(lane.samples_ns), lane.failure);
+        Ok((!interrupt::is_requested()).then(|| lanes.into_iter().map(finish).collect()))
+    }
+}
+
+/// One entrant's part in a race.
 struct Lane<'a> {
-    racer: &'a Racer,
-    worker: Worker<dyn Solver>,
+    runner: Box<dyn Runner + 'a>,
     row: Row,
-    /// How many times a sample goes through the boards.
-    passes: u32,
-    outcomes: Vec<Outcome>,
+    samples_ns: Vec<u64>,
+    failure: Option<Failure>,
 }
 
 impl<'a> Lane<'a> {
-    fn new(racer: &'a Racer, row: Row) -> Self {
-        Self { racer, worker: Worker::default(), row, passes: 1, outcomes: Vec::new() }
+    fn new(row: Row, runner: impl Runner + 'a) -> Self {
+        Self { runner: Box::new(runner), row, samples_ns: Vec::new(), failure: None }
     }
 
-    /// The first pass grows the scratch memory. If it was short, a second says how many make a sample.
-    fn warm_up(&mut self, checked: &Checked<'_>, limits: &Limits) {
-        let Some(cold) = self.sample(checked, limits) else { return };
-        self.row.memory_bytes =
-            self.worker.run(self.racer, |solver| solver.memory() as u64).ok().filter(|&bytes| bytes > 0);
-        if cold < 20 * SHORTEST_SAMPLE
-            && let Some(warm) = self.sample(checked, limits)
-        {
-            self.passes = SHORTEST_SAMPLE.div_duration_f64(warm.max(Duration::from_nanos(100))).ceil() as u32;
-        }
-    }
-
-    /// The time of one pass, unless the engine is out of the race or now drops out.
-    fn sample(&mut self, checked: &Checked<'_>, limits: &Limits) -> Option<Duration> {
+    /// What `step` gives, unless the entrant is out of the race or now drops out.
+    fn attempt<T>(&mut self, step: impl FnOnce(&mut dyn Runner) -> Result<T, Dropout>) -> Result<Option<T>> {
         if self.row.status != RowStatus::Timed {
-            return None;
+            return Ok(None);
         }
-        let (outcomes, passes) = (&mut self.outcomes, self.passes);
-        outcomes.clear();
-        outcomes.reserve(checked.cases.len() * passes as usize);
-        let time = self.worker.run(self.racer, |solver| {
-            let start = Instant::now();
-            for _ in 0..passes {
-                outcomes.extend(
-                    checked.cases.iter().map(|(case, _)| solver.solve(&case.board, &mut limits.start(Quiet))),
-                );
-            }
-            start.elapsed()
-        });
-        let failure = time
-            .as_ref()
-            .map_or_else(|panic| Some((RowStatus::Wrong, panic.to_string())), |_| self.verify(checked));
-        if let Some((status, reason)) = failure {
-            (self.row.status, self.row.reason) = (status, Some(reason));
-            return None;
-        }
-        time.ok().map(|time| time / passes)
-    }
-
-    fn verify(&self, checked: &Checked<'_>) -> Option<(RowStatus, String)> {
-        let spell = |answer| checked.workload.game.rules.format_answer(answer);
-        self.outcomes.iter().zip(checked.cases.iter().cycle()).find_map(|(outcome, (case, truth))| {
-            match (outcome, *truth) {
-                (&Ok(answer), Some(truth)) if answer != truth => Some((
-                    RowStatus::Wrong,
-                    format!(
-                        "answers {} and not {} when timed on board {}",
-                        spell(answer),
-                        spell(truth),
-                        case.number
-                    ),
-                )),
-                (Ok(_), _) => None,
-                (Err(Stop::Declined(reason)), _) => Some((RowStatus::Declined, reason.clone())),
-                (Err(_), _) => Some((RowStatus::OutOfBudget, format!("when timed on board {}", case.number))),
-            }
-        })
-    }
-
-    fn finish(mut self) -> Row {
-        if self.row.status != RowStatus::Timed {
-            self.row.samples_ns.clear();
-        }
-        let time = estimate(&self.row.samples_ns);
-        Row {
-            median_ns: time.map(|time| time.median),
-            low_ns: time.map(|time| time.low),
-            high_ns: time.map(|time| time.high),
-            ..self.row
-        }
+        let (status, reason) = match step(self.runner.as_mut()) {
+            Ok(value) => return Ok(Some(value)),
+            Err(Dropout::Broken(error)) => return Err(error),
+            Err(Dropout::Declined(reason)) => (RowStatus::Declined, reason),
+            Err(Dropout::OutOfBudget(reason)) => (RowStatus::OutOfBudget, reason),
+            Err(Dropout::Failed(failure)) => (RowStatus::Wrong, self.failure.insert(failure).detail.clone()),
+        };
+        let row = &mut self.row;
+        (row.status, row.reason) = (status, Some(reason));
+        (row.expanded, row.generated, row.queue_operations, row.memory_bytes) = (None, None, None, None);
+        self.samples_ns.clear();
+        Ok(None)
     }
 }

@@ -1,5 +1,8 @@
 //! The median of noisy samples, and how far to trust it.
 
+/// How often an interval may miss.
+pub(crate) const RISK: f64 = 0.05;
+
 /// A median, and an interval that holds the true one 95 times in 100.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Estimate {
@@ -14,7 +17,7 @@ pub(crate) fn estimate(samples: &[u64]) -> Option<Estimate> {
     let mut sorted = samples.to_vec();
     sorted.sort_unstable();
     let last = sorted.len().checked_sub(1)?;
-    let outside = samples_outside(sorted.len(), 0.05);
+    let outside = samples_outside(sorted.len(), RISK);
     Some(Estimate {
         median: sorted[last / 2].midpoint(sorted[last.div_ceil(2)]),
         low: sorted[outside],
@@ -22,9 +25,20 @@ pub(crate) fn estimate(samples: &[u64]) -> Option<Estimate> {
     })
 }
 
+/// The median of `values`, which it sorts. There must be one.
+pub(crate) fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}
+
+/// The fewest samples whose whole range misses the median with probability at most `risk`.
+pub(crate) fn fewest_samples(risk: f64) -> usize {
+    (2.0 / risk).log2().ceil() as usize
+}
+
 /// The most of `count` samples that can be left out at each end, if the interval may miss the median with
 /// probability `risk`. Each sample falls below the median as a fair coin does.
-fn samples_outside(count: usize, risk: f64) -> usize {
+pub(crate) fn samples_outside(count: usize, risk: f64) -> usize {
     let mut log_chance = -(count as f64) * std::f64::consts::LN_2;
     let mut tail = 0.0;
     let within_risk = (0..count / 2).take_while(|&below| {
@@ -47,5 +61,6 @@ mod tests {
         }
         assert_eq!(estimate(&[10, 40, 20, 1000]).unwrap().median, 30);
         assert_eq!(estimate(&[]), None);
+        assert_eq!([RISK, RISK / 100.0].map(fewest_samples), [6, 12]);
     }
 }

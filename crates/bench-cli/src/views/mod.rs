@@ -1,5 +1,6 @@
 //! Records as text. Nothing here measures anything.
 
+mod comparison;
 mod document;
 mod escape;
 mod race;
