@@ -37,6 +37,9 @@ pub(super) struct Options {
     /// End after this long, checking included [default: 0.5 a row, and at least 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "paired")]
     seconds: Option<Duration>,
+    /// Stop at this many pairs of each row; without --seconds, take as long as they need
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), requires = "paired")]
+    samples: Option<u32>,
     /// For paired runs: a smaller change is neither slower nor faster
     #[arg(long, value_name = "PERCENT", value_parser = percent, default_value = "2", requires = "paired")]
     noise_floor: f64,
@@ -91,7 +94,8 @@ impl Options {
         interrupt::catch();
         let (folder, time, noise_floor, seed) =
             (&self.folder, self.seconds, self.noise_floor, self.boards.generated.seed);
-        Trial { rivals, session, folder, started, time, noise_floor, seed }.run(&workloads)
+        let pairs = self.samples.map(|samples| samples as usize);
+        Trial { rivals, session, folder, started, time, pairs, noise_floor, seed }.run(&workloads)
     }
 
     fn saved(&self, session: &Session<'_>) -> Result<Comparison> {

@@ -17,8 +17,6 @@ use crate::workload::Workload;
 pub(super) const SIDES: [&str; 2] = ["OLD", "NEW"];
 /// A row is the same if its interval is within this many noise floors.
 pub(super) const MARGIN: f64 = 2.5;
-/// For each input. More would narrow the interval far below the noise floor.
-const MOST_PAIRS: usize = 1000;
 /// The first pass grows the engine's memory.
 const FEWEST_PASSES: u32 = 2;
 const MOST_PASSES: u32 = 100;
@@ -66,9 +64,9 @@ impl<'a> Duel<'a> {
         }
     }
 
-    pub(super) fn wants_a_turn(&self, time_left: Duration) -> bool {
+    pub(super) fn wants_a_turn(&self, pairs_per_input: usize, time_left: Duration) -> bool {
         self.is_open()
-            && self.pairs.len() < MOST_PAIRS * self.feeds.len()
+            && self.pairs.len() < pairs_per_input * self.feeds.len()
             && self.quickest_turn.is_some_and(|turn| turn < time_left)
     }
 

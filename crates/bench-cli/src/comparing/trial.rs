@@ -22,6 +22,10 @@ use crate::{interrupt, names, progress};
 
 const TIME_PER_ROW: Duration = Duration::from_millis(500);
 const LEAST_TIME: Duration = Duration::from_secs(10);
+/// With a set number of pairs there is no hurry.
+const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
+/// For each input. More would narrow the interval far below the noise floor.
+const MOST_PAIRS: usize = 1000;
 /// The deadline is looked at after checking this many cells.
 const BATCH_CELLS: usize = 256 << 10;
 
@@ -37,6 +41,8 @@ pub(crate) struct Trial<'a> {
     pub(crate) folder: &'a FindingsFolder,
     pub(crate) started: Instant,
     pub(crate) time: Option<Duration>,
+    /// For each input.
+    pub(crate) pairs: Option<usize>,
     /// In percent.
     pub(crate) noise_floor: f64,
     pub(crate) seed: u64,
@@ -51,11 +57,14 @@ impl Trial<'_> {
         let mut comparison = Comparison { old, new, method: Method::Paired, ..Comparison::default() };
         let mut fields = self.fields(workloads)?;
         let rows = fields.iter().flatten().filter(|duel| duel.is_open()).count();
-        let time = self.time.unwrap_or(LEAST_TIME.max(TIME_PER_ROW * rows as u32));
+        let time = self
+            .time
+            .or(self.pairs.map(|_| LONGEST_TIME))
+            .unwrap_or(LEAST_TIME.max(TIME_PER_ROW * rows as u32));
         let deadline = self.started + time;
-        let progress = progress::bar("comparing", Some(time.as_millis() as u64));
+        let progress = progress::bar("comparing", (time < LONGEST_TIME).then_some(time.as_secs()));
         let is_on = || {
-            progress.set_position(self.started.elapsed().as_millis() as u64);
+            progress.set_position(self.started.elapsed().as_secs());
             Instant::now() < deadline && !interrupt::is_requested()
         };
 
@@ -77,11 +86,11 @@ impl Trial<'_> {
         }
         // Rows share the time evenly, so a slow one does not starve the rest of pairs.
         let mut duels: Vec<Duel<'_>> = fields.into_iter().flatten().collect();
-        let mut random = Random::new(self.seed);
+        let (mut random, pairs) = (Random::new(self.seed), self.pairs.unwrap_or(MOST_PAIRS));
         while is_on()
             && let Some(duel) = duels
                 .iter_mut()
-                .filter(|duel| duel.wants_a_turn(left(deadline)))
+                .filter(|duel| duel.wants_a_turn(pairs, left(deadline)))
                 .min_by_key(|duel| duel.spent)
         {
             duel.take_turn(&mut random, deadline)?;

@@ -83,5 +83,10 @@ fn summary(comparison: &Comparison) -> String {
         counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.name())).collect();
     let findings = comparison.findings.len() as u64;
     parts.extend((findings > 0 || parts.is_empty()).then(|| super::counted(findings, "finding")));
-    format!("{}: {}.", if comparison.passed { "Passed" } else { "Failed" }, parts.join(", "))
+    let outcome = match (comparison.passed, counts.contains_key(&Verdict::TooNoisy)) {
+        (false, _) => "Failed",
+        (true, true) => "No regression shown",
+        (true, false) => "Passed",
+    };
+    format!("{outcome}: {}.", parts.join(", "))
 }

@@ -1,0 +1,78 @@
+use serde_json::{Value, json};
+
+use crate::bench::list;
+use crate::sandbox::Sandbox;
+
+/// With two boards a workload, each of three shards lacks some workloads.
+const BENCH: &str =
+    "bench --family open,maze --size 9,14 --count 2 --engine astar,bitboard --per-board --samples 6";
+
+fn three_shards() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for shard in 1..=3 {
+        sandbox.run(&format!("{BENCH} --shard {shard}/3 --save {shard}.json")).exits(0);
+    }
+    sandbox
+}
+
+fn saved(sandbox: &Sandbox, name: &str) -> Value {
+    serde_json::from_str(&sandbox.read(name)).unwrap()
+}
+
+/// All but the times and the memory.
+fn exact(results: &Value) -> Value {
+    let mut rows = [list(&results["results"]), list(&results["per_board"])].concat();
+    for row in &mut rows {
+        row.as_object_mut().unwrap().retain(|field, _| !field.ends_with("_ns") && field != "memory_bytes");
+    }
+    json!([results["partial"], results["shard"], results["workloads"], rows])
+}
+
+#[test]
+fn merged_shards_have_the_answers_counters_and_hashes_of_one_run() {
+    let sandbox = three_shards();
+    let whole = sandbox.run(&format!("{BENCH} --format json")).exits(0).json();
+    let merged = sandbox.run("merge 3.json 1.json 2.json --format json").exits(0).json();
+    assert_eq!(exact(&merged), exact(&whole));
+
+    let row = &merged["results"][0];
+    let shards = ["1.json", "2.json", "3.json"].map(|name| saved(&sandbox, name));
+    let parts = shards.iter().flat_map(|shard| list(&shard["results"]));
+    let own =
+        parts.filter(|part| ["puzzle", "workload", "engine"].iter().all(|&name| part[name] == row[name]));
+    assert_eq!(row["samples_ns"][4], own.map(|part| part["samples_ns"][4].as_u64().unwrap()).sum::<u64>());
+}
+
+#[test]
+fn a_missing_repeated_or_foreign_shard_is_named() {
+    let sandbox = three_shards();
+    sandbox.run("merge 1.json 3.json --save most.json").exits(1).says("shard 2/3 is missing");
+    assert_eq!(saved(&sandbox, "most.json")["partial"], true);
+    sandbox.run("merge 1.json 2.json 3.json 2.json").exits(2).says("shard 2/3 is repeated");
+    for (flags, complaint) in [
+        ("--shard 2/3 --seed 9", "different experiments"),
+        ("--shard 2/4", "another split"),
+        ("", "is no shard"),
+    ] {
+        sandbox.run(&format!("{BENCH} {flags} --save other.json")).exits(0);
+        sandbox.run("merge 1.json other.json 3.json").exits(2).says(complaint);
+    }
+}
+
+#[test]
+fn times_from_unlike_machines_are_not_pooled() {
+    let sandbox = three_shards();
+    let alike = sandbox.run("merge 1.json 2.json 3.json --format json").exits(0).json();
+    let mut moved = saved(&sandbox, "2.json");
+    moved["machine"]["cpu"] = json!("Abacus");
+    sandbox.write("2.json", moved.to_string());
+    let merged = sandbox.run("merge 1.json 2.json 3.json --format json").exits(0).says("2/3: Abacus").json();
+    assert_eq!(merged["machine"]["cpu"], "various");
+    assert_eq!(merged["results"][0]["expanded"], alike["results"][0]["expanded"]);
+    assert!(
+        list(&merged["results"])
+            .iter()
+            .chain(list(&merged["per_board"]))
+            .all(|row| row["median_ns"].is_null())
+    );
+}
