@@ -11,6 +11,8 @@ mod merge;
 mod report;
 mod show;
 mod solve;
+mod stress;
+mod suite;
 mod time;
 mod validate;
 
@@ -51,6 +53,8 @@ enum Verb {
     Report(report::Options),
     Evolve(evolve::Options),
     Show(show::Options),
+    Stress(stress::Options),
+    Suite(suite::Options),
     Validate(validate::Options),
     Compare(compare::Options),
     #[command(hide = true)]
@@ -70,6 +74,8 @@ impl Verb {
             Self::Report(options) => options.run(session),
             Self::Evolve(options) => options.run(session),
             Self::Show(options) => options.run(session),
+            Self::Stress(options) => options.run(session),
+            Self::Suite(options) => options.run(session),
             Self::Validate(options) => options.run(session),
             Self::Compare(options) => options.run(session),
             Self::Time(options) => options.run(session),

@@ -9,6 +9,7 @@ use gridrace_gen::{Editor, Enumeration, Family};
 
 use super::Board;
 use crate::registry::Variant;
+use crate::suite::KattisPackage;
 
 /// The optional parts of a puzzle. [`PuzzleEntry`](crate::PuzzleEntry) documents each.
 #[derive(Clone)]
@@ -26,6 +27,7 @@ pub(crate) struct Extras {
     pub(crate) enumeration: Option<Enumeration<Board>>,
     pub(crate) drawing: Option<Drawing>,
     pub(crate) contest: Option<Contest>,
+    pub(crate) kattis: Option<KattisPackage>,
 }
 
 impl Extras {
@@ -43,6 +45,7 @@ impl Extras {
             enumeration: None,
             drawing: None,
             contest: None,
+            kattis: None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The flags that mean the same on every command.
 
+mod allowance;
 mod boards;
 mod budget;
 mod engines;
@@ -8,6 +9,7 @@ mod shard;
 
 use std::time::Duration;
 
+pub(crate) use allowance::AllowanceOptions;
 pub(crate) use boards::{BoardOptions, Defaults, FamilyOptions};
 pub(crate) use budget::BudgetOptions;
 pub(crate) use engines::EngineOptions;

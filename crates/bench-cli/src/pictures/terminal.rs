@@ -19,7 +19,6 @@ const BANDS: usize = 9;
 const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '•', '→'], ['↙', '↓', '↘']];
 
 /// `board` without colour, with the path that `racer` finds drawn on it.
-#[allow(dead_code)]
 pub(crate) fn plain(game: &Game, board: &Board, racer: &Racer) -> Result<String> {
     let scene = Scene::of_path(game, board, racer, &Limits::unbounded(VectorLevel::Portable))?;
     let rows = board_lines(&scene, &scene.attempts[0], cell_width(&scene));

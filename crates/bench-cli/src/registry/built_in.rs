@@ -10,6 +10,25 @@ use gridrace_engines::{CrateBitboard, SlidingBitboard};
 use gridrace_gen::{Family, crate_enumeration, crate_families, sliding_enumeration, sliding_families};
 
 use super::{Flag, PuzzleEntry};
+use crate::suite::{KattisPackage, crate_misreadings};
+
+/// The package whose texts are in `kattis/FOLDER`.
+macro_rules! kattis_package {
+    ($title:literal, $folder:literal) => {
+        KattisPackage::new(
+            $title,
+            include_str!(concat!("../../kattis/", $folder, "/problem.en.tex")),
+            (
+                "validate.cpp",
+                concat!(
+                    include_str!("../../kattis/strict_reader.hpp"),
+                    include_str!(concat!("../../kattis/", $folder, "/validate.cpp"))
+                ),
+            ),
+            ("solution.cpp", include_str!(concat!("../../kattis/", $folder, "/solution.cpp"))),
+        )
+    };
+}
 
 pub(super) fn crate_chucking() -> PuzzleEntry<CrateChucking> {
     let costs_help = "The energy of toppling, rolling and standing up, each 0 to 1000 [default: 1,2,3]";
@@ -21,6 +40,7 @@ pub(super) fn crate_chucking() -> PuzzleEntry<CrateChucking> {
     .engine::<CrateBitboard>("bitboard", "Bit-parallel BFS on 8x8 tiles, where topple + stand = 2 x roll")
     .grid()
     .contest(CrateChucking::CONTEST)
+    .kattis(kattis_package!("Tipping a Crate", "crate").with_misreadings(crate_misreadings))
     .families(crate_families())
     .enumeration(crate_enumeration())
     .flag(Flag::with_value("costs", "TOPPLE,ROLL,STAND", costs_help, with_costs))
@@ -52,6 +72,7 @@ pub(super) fn sliding() -> PuzzleEntry<Sliding> {
         .engine::<SlidingBitboard>("bitboard", "A* on buckets, with bit-parallel floods for the open squares")
         .grid()
         .contest(Sliding::CONTEST)
+        .kattis(kattis_package!("Sliding the King", "sliding"))
         .families(sliding_families())
         .enumeration(sliding_enumeration())
         .sample(

@@ -12,6 +12,7 @@ use gridrace_gen::{Editor, Enumeration, Family, GridEditor};
 use super::{Flag, FlagHelp, Variant};
 use crate::game::{Board, Contest, Drawing, EngineMaker, ErasedEditor, Extras, Game, MIXED};
 use crate::names;
+use crate::suite::KattisPackage;
 
 /// A puzzle on its way into a [`Registry`](crate::Registry).
 ///
@@ -106,6 +107,12 @@ impl<P: Puzzle> PuzzleEntry<P> {
     /// Says what a board looks like, and in which letters, for `show`.
     pub fn drawing(mut self, format: GridFormat, sketch: fn(&P::Board) -> Sketch) -> Self {
         self.extras.drawing = Some(Drawing { format, sketch: Arc::new(move |board| sketch(board.typed())) });
+        self
+    }
+
+    /// Sets the texts that `suite` needs, beside the [contest's limits](Self::contest) and the families.
+    pub fn kattis(mut self, package: KattisPackage) -> Self {
+        self.extras.kattis = Some(package);
         self
     }
 

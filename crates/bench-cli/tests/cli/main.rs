@@ -8,3 +8,7 @@ mod report;
 mod sandbox;
 mod show;
 mod solve;
+mod stress;
+mod suite;
+#[cfg(unix)]
+mod zoo;

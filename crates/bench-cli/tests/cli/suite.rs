@@ -1,0 +1,54 @@
+//! `suite`, and the package that it writes.
+#![cfg(unix)]
+
+use std::fs;
+
+use crate::sandbox::Sandbox;
+use crate::zoo::{faults, solution};
+
+fn secret_files(sandbox: &Sandbox, package: &str) -> Vec<(std::ffi::OsString, Vec<u8>)> {
+    let entries = fs::read_dir(sandbox.path(package).join("data/secret")).unwrap().map(Result::unwrap);
+    let mut files: Vec<_> =
+        entries.map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap())).collect();
+    files.sort();
+    files
+}
+
+#[test]
+fn a_seed_gives_one_valid_package_and_force_keeps_other_work() {
+    let sandbox = Sandbox::new();
+    sandbox.run("suite --puzzle sliding --out new --threads 1").exits(0);
+    sandbox.run("validate new").exits(0);
+    sandbox.write("old/notes.txt", "mine").write("old/data/secret/stale.in", "");
+    sandbox.run("suite --puzzle sliding --out old").exits(2).says("--force");
+    sandbox.run("suite --puzzle sliding --out old --force --threads 3").exits(0);
+    assert_eq!(sandbox.read("old/notes.txt"), "mine");
+    assert_eq!(secret_files(&sandbox, "new").len(), 3 * 40);
+    assert!(secret_files(&sandbox, "new") == secret_files(&sandbox, "old"));
+}
+
+#[test]
+fn the_usual_tests_break_the_crate_zoo_and_pass_a_right_program() {
+    let flag = |flag: &str, fault: &str| format!(" {flag} {}", shell_words::quote(&solution("crate", fault)));
+    let wrong: String = faults("crate").iter().map(|fault| flag("--wrong", fault)).collect();
+    let arguments =
+        format!("suite --puzzle crate --out p --time-limit 100{wrong}{}", flag("--accepted", "right"));
+    let ran = Sandbox::new().run(&arguments).exits(0).says("passed");
+    assert!(!ran.stdout.contains("-found"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_survivor_and_a_failing_accepted_program_are_findings() {
+    let right = format!("{} solve", shell_words::quote(crate::sandbox::GRIDRACE));
+    let flags =
+        format!("--seconds 0.1 --time-limit 100 --wrong {} --accepted true", shell_words::quote(&right));
+    let ran = Sandbox::new().run(&format!("suite --puzzle sliding --out p {flags}"));
+    ran.exits(1).says("SURVIVED").says("FAILED").says("2 findings");
+}
+
+#[test]
+fn a_program_that_cannot_start_leaves_nothing_written() {
+    let sandbox = Sandbox::new();
+    sandbox.run("suite --puzzle sliding --out p --wrong ./missing").exits(2).says("cannot run");
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+}
