@@ -15,6 +15,8 @@ use crate::views::{counted, duration};
 use crate::workload::Workload;
 
 pub(super) const SIDES: [&str; 2] = ["OLD", "NEW"];
+const OLD: usize = 0;
+const NEW: usize = 1;
 /// A row is the same if its interval is within this many noise floors.
 pub(super) const MARGIN: f64 = 2.5;
 /// The first pass grows the engine's memory.
@@ -35,6 +37,8 @@ pub(super) struct Duel<'a> {
     pub(super) spent: Duration,
     /// What the quickest turn took, once one is finished.
     quickest_turn: Option<Duration>,
+    /// The longest that OLD has taken.
+    slowest_old_run: Duration,
     /// The faults of OLD and NEW.
     pub(super) failures: [Option<Failure>; 2],
 }
@@ -50,6 +54,7 @@ impl<'a> Duel<'a> {
             pairs: Vec::new(),
             spent: Duration::ZERO,
             quickest_turn: None,
+            slowest_old_run: Duration::ZERO,
             failures: [None, None],
         }
     }
@@ -70,33 +75,10 @@ impl<'a> Duel<'a> {
             && self.quickest_turn.is_some_and(|turn| turn < time_left)
     }
 
-    /// A pair off the record. It fills the caches, and catches a NEW that hangs before it takes every
-    /// row's time.
+    /// A pair off the record, which fills the caches and says how many passes to ask for.
     pub(super) fn warm_up(&mut self, feeds: Rc<[Feed]>, deadline: Instant) -> Result<()> {
-        let Some([old, new]) = &self.sides else { return Ok(()) };
-        let run = |side: &Side, limit| side.run(&feeds[0], FEWEST_PASSES, left(deadline).min(limit));
-        let start = Instant::now();
-        let old_lap = run(old, Duration::MAX)?;
-        let old_time = start.elapsed();
-        let patience = 20 * old_time + Duration::from_secs(1);
-        let had_time = left(deadline) >= patience / 2;
-        let new_lap = match run(new, patience)? {
-            Lap::Stopped => run(new, patience)?,
-            lap => lap,
-        };
         self.feeds = feeds;
-        if matches!((&old_lap, &new_lap), (Lap::Finished { .. }, Lap::Stopped))
-            && had_time
-            && !interrupt::is_requested()
-        {
-            let [old_time, waited] =
-                [old_time, start.elapsed() - old_time].map(|time| duration(time.as_nanos() as f64));
-            let Compared { workload, engine, .. } = &self.row;
-            self.close(
-                Verdict::Slower,
-                format!("NEW {engine} did not finish {workload} in {waited}, and OLD took {old_time}"),
-            );
-        } else if let Some([old, new]) = self.settle([old_lap, new_lap]) {
+        if let Some([old, new]) = self.probe(0, deadline)? {
             let passes = TIME_PER_PROCESS.div_duration_f64(old.max(new)).ceil() as u32;
             self.passes = passes.clamp(FEWEST_PASSES, MOST_PASSES);
         }
@@ -105,19 +87,59 @@ impl<'a> Duel<'a> {
 
     /// Runs both sides on the next input, in random order.
     pub(super) fn take_turn(&mut self, random: &mut Random, deadline: Instant) -> Result<()> {
-        let Some(sides) = &self.sides else { return Ok(()) };
         let (start, input) = (Instant::now(), (self.pairs.len() + 1) % self.feeds.len());
         let mut laps = [Lap::Stopped, Lap::Stopped];
-        for side in if random.chance(0.5) { [0, 1] } else { [1, 0] } {
-            laps[side] = sides[side].run(&self.feeds[input], self.passes, left(deadline))?;
+        for side in if random.chance(0.5) { [OLD, NEW] } else { [NEW, OLD] } {
+            laps[side] = self.run(side, input, deadline)?;
+        }
+        let is_new_late = matches!(laps, [Lap::Finished { .. }, Lap::Stopped]);
+        if let Some(times) = self.settle(laps) {
+            let [old_ns, new_ns] = times.map(|time| time.as_nanos().max(1) as f64);
+            self.pairs.push(Pair { input, old_ns, new_ns });
+        } else if is_new_late {
+            self.probe(input, deadline)?;
         }
         self.spent += start.elapsed();
-        if let Some([old_ns, new_ns]) =
-            self.settle(laps).map(|times| times.map(|time| time.as_nanos().max(1) as f64))
-        {
-            self.pairs.push(Pair { input, old_ns, new_ns });
-        }
         Ok(())
+    }
+
+    /// Runs OLD and then NEW off the record, and calls NEW slower if it twice fails to finish. Otherwise a
+    /// NEW that hangs would use up the time and pass as too noisy.
+    fn probe(&mut self, input: usize, deadline: Instant) -> Result<Option<[Duration; 2]>> {
+        let old = self.run(OLD, input, deadline)?;
+        let (start, has_time) = (Instant::now(), left(deadline) >= self.patience() / 2);
+        let new = match self.run(NEW, input, deadline)? {
+            Lap::Stopped => self.run(NEW, input, deadline)?,
+            lap => lap,
+        };
+        if let (Lap::Finished { wall_time, .. }, Lap::Stopped) = (&old, &new)
+            && has_time
+            && !interrupt::is_requested()
+        {
+            let [old_time, waited] =
+                [*wall_time, start.elapsed()].map(|time| duration(time.as_nanos() as f64));
+            let Compared { workload, engine, .. } = &self.row;
+            let note = format!(
+                "NEW {engine} did not finish {workload} in two tries and {waited}, and OLD took {old_time}"
+            );
+            self.close(Verdict::Slower, note);
+        }
+        Ok(self.settle([old, new]))
+    }
+
+    /// How long NEW may take.
+    fn patience(&self) -> Duration {
+        20 * self.slowest_old_run + Duration::from_secs(1)
+    }
+
+    fn run(&mut self, side: usize, input: usize, deadline: Instant) -> Result<Lap> {
+        let limit = left(deadline).min(if side == NEW { self.patience() } else { Duration::MAX });
+        let Some(sides) = self.sides.as_ref().filter(|_| !limit.is_zero()) else { return Ok(Lap::Stopped) };
+        let lap = sides[side].run(&self.feeds[input], self.passes, limit)?;
+        if let (OLD, Lap::Finished { wall_time, .. }) = (side, &lap) {
+            self.slowest_old_run = self.slowest_old_run.max(*wall_time);
+        }
+        Ok(lap)
     }
 
     /// The two times, if both sides finished. Anything else but a lack of time decides the row.
@@ -164,10 +186,10 @@ impl<'a> Duel<'a> {
             return self.row;
         }
         let mut row = Compared { pairs: Some(self.pairs.len() as u64), ..self.row };
-        let fewest = fewest_samples(risk);
+        let (fewest, saw_every_input) = (fewest_samples(risk), self.pairs.len() + 1 >= self.feeds.len());
         row.note = if self.quickest_turn.is_none() {
             Some("Time ran out before some rows had run once, so their answers are not checked".to_owned())
-        } else if self.pairs.len() + 1 < self.feeds.len() {
+        } else if !saw_every_input {
             let inputs = counted(self.feeds.len() as u64, "input");
             Some(format!("Time ran out after {} of the {inputs} of {}", self.pairs.len() + 1, row.workload))
         } else {
@@ -175,7 +197,9 @@ impl<'a> Duel<'a> {
         };
         let Some(summary) = summarize(&self.pairs, risk) else { return row };
         (row.old_ns, row.new_ns) = (Some(summary.old_ns as u64), Some(summary.new_ns as u64));
-        row.verdict = summary.ratio.verdict(noise_floor, MARGIN * noise_floor);
+        let verdict = summary.ratio.verdict(noise_floor, MARGIN * noise_floor);
+        // The boards that were not run could hide a regression.
+        row.verdict = if saw_every_input { verdict } else { verdict.min(Verdict::TooNoisy) };
         row.with_ratio(Some(summary.ratio))
     }
 }

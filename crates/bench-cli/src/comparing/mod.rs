@@ -3,6 +3,7 @@
 mod build;
 mod duel;
 mod ratio;
+mod rivals;
 mod saved;
 mod side;
 mod trial;
@@ -10,8 +11,9 @@ mod trial;
 use serde::Serialize;
 
 pub(crate) use build::Executable;
+pub(crate) use rivals::Rivals;
 pub(crate) use saved::{SavedRules, compare_saved};
-pub(crate) use trial::{Rivals, Trial};
+pub(crate) use trial::Trial;
 
 use crate::checking::Finding;
 

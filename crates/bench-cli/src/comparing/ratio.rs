@@ -59,9 +59,10 @@ struct Stratum {
 impl Stratum {
     fn of(pairs: &[Pair]) -> Self {
         let each = |figure: fn(&Pair) -> f64| pairs.iter().map(figure).collect::<Vec<_>>();
+        let fastest = |times: Vec<f64>| times.into_iter().fold(f64::INFINITY, f64::min);
         Self {
-            old_ns: median(&mut each(|pair| pair.old_ns)),
-            new_ns: median(&mut each(|pair| pair.new_ns)),
+            old_ns: fastest(each(|pair| pair.old_ns)),
+            new_ns: fastest(each(|pair| pair.new_ns)),
             ratios: each(|pair| pair.new_ns / pair.old_ns),
         }
     }
@@ -73,7 +74,7 @@ impl Stratum {
     }
 }
 
-/// What a row's pairs show.
+/// What a row's pairs show. A side's time is the sum of its fastest run on each input.
 pub(super) struct Summary {
     pub(super) old_ns: f64,
     pub(super) new_ns: f64,

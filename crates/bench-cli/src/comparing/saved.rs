@@ -32,7 +32,7 @@ pub(crate) fn compare_saved(
     let results = old.results.iter().chain(added).map(compare).collect();
 
     let mut notes = vec![format!(
-        "A row fails if an answer changed, or `expanded` grew by more than {}%. Times are from separate runs, {}.",
+        "A row fails if an answer changed, or the states expanded grew by more than {}%. Times are from separate runs, {}.",
         rules.threshold,
         if rules.fail_on_time { "and fail a row as asked" } else { "so they are only advice" }
     )];

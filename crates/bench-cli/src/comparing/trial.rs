@@ -9,16 +9,13 @@ use gridrace_core::Answer;
 use gridrace_gen::Random;
 
 use super::duel::{Duel, MARGIN, SIDES, left};
-use super::side::Side;
-use super::{Compared, Comparison, Executable, Method, Verdict};
+use super::{Comparison, Method, Rivals, Verdict};
 use crate::checking::{Examiner, Finding, FindingsFolder, Rigour};
-use crate::game::{Game, Limits};
+use crate::game::Limits;
 use crate::options::Session;
-use crate::programs::Program;
-use crate::results::distinct;
-use crate::timing::{Feed, RISK, ensure_one_puzzle, plays};
+use crate::timing::RISK;
 use crate::workload::{Case, Workload, batches};
-use crate::{interrupt, names, progress};
+use crate::{interrupt, progress};
 
 const TIME_PER_ROW: Duration = Duration::from_millis(500);
 const LEAST_TIME: Duration = Duration::from_secs(10);
@@ -28,12 +25,6 @@ const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 const MOST_PAIRS: usize = 1000;
 /// The deadline is looked at after checking this many cells.
 const BATCH_CELLS: usize = 256 << 10;
-
-pub(crate) enum Rivals {
-    /// With the engines that were named, or none for all.
-    Builds([Executable; 2], Vec<String>),
-    Programs([Program; 2]),
-}
 
 pub(crate) struct Trial<'a> {
     pub(crate) rivals: Rivals,
@@ -53,9 +44,9 @@ type Solved = Vec<(Case, Option<Answer>)>;
 
 impl Trial<'_> {
     pub(crate) fn run(&self, workloads: &[Workload]) -> Result<Comparison> {
-        let [old, new] = self.names();
+        let [old, new] = self.rivals.names();
         let mut comparison = Comparison { old, new, method: Method::Paired, ..Comparison::default() };
-        let mut fields = self.fields(workloads)?;
+        let mut fields = self.rivals.fields(workloads, self.session)?;
         let rows = fields.iter().flatten().filter(|duel| duel.is_open()).count();
         let time = self
             .time
@@ -73,7 +64,7 @@ impl Trial<'_> {
             let Some(cases) = self.solve(field[0].workload, deadline, &mut comparison.findings)? else {
                 break;
             };
-            match self.feeds(&field[0].workload.game, &cases) {
+            match self.rivals.feeds(&field[0].workload.game, &cases) {
                 _ if cases.is_empty() => field.clear(),
                 Some(feeds) => field
                     .iter_mut()
@@ -97,64 +88,6 @@ impl Trial<'_> {
         }
         self.judge(duels, &mut comparison);
         Ok(comparison)
-    }
-
-    fn names(&self) -> [String; 2] {
-        match &self.rivals {
-            Rivals::Builds(builds, _) => builds.each_ref().map(|build| build.path.display().to_string()),
-            Rivals::Programs(programs) => programs.each_ref().map(Program::to_string),
-        }
-    }
-
-    /// The duels of each workload.
-    fn fields<'w>(&self, workloads: &'w [Workload]) -> Result<Vec<Vec<Duel<'w>>>> {
-        match &self.rivals {
-            Rivals::Programs(programs) => {
-                ensure_one_puzzle(workloads)?;
-                let field = |workload: &'w Workload| {
-                    let row = Compared::new(workload.game.name, &workload.name(), "program");
-                    vec![Duel::new(workload, row, Some(programs.clone().map(Side::Program)))]
-                };
-                Ok(workloads.iter().filter(|workload| plays(workload, self.session)).map(field).collect())
-            }
-            Rivals::Builds(builds, named) => {
-                let listed = |workload: &'w Workload| {
-                    builds.iter().flat_map(|build| build.engines(workload.game.name))
-                };
-                let known = || workloads.iter().flat_map(listed).chain([Game::AUTO]);
-                if let Some(name) = named.iter().find(|name| known().all(|engine| engine != *name)) {
-                    return Err(names::unknown("engine of either build, for these boards", name, known()));
-                }
-                let field = |workload: &'w Workload| {
-                    let mut engines: Vec<&str> = named.iter().map(String::as_str).collect();
-                    engines.extend(listed(workload).filter(|_| named.is_empty()));
-                    distinct(engines.into_iter())
-                        .into_iter()
-                        .filter_map(|engine| self.build_duel(builds, workload, engine))
-                        .collect()
-                };
-                Ok(workloads.iter().map(field).collect())
-            }
-        }
-    }
-
-    fn build_duel<'w>(
-        &self,
-        builds: &[Executable; 2],
-        workload: &'w Workload,
-        engine: &str,
-    ) -> Option<Duel<'w>> {
-        let game = &workload.game;
-        let row = Compared::new(game.name, &workload.name(), engine);
-        let side =
-            |build: &Executable| Side::Build(build.timing_command(game, engine, self.session.vector_level));
-        let (row, sides) = match builds.each_ref().map(|build| build.has(game.name, engine)) {
-            [true, true] => (row, Some(builds.each_ref().map(side))),
-            [true, false] => (row.only_in_old(), None),
-            [false, true] => (row.only_in_new(), None),
-            [false, false] => return None,
-        };
-        Some(Duel::new(workload, row, sides))
     }
 
     /// Proves the answer of each board, unless time runs out.
@@ -194,13 +127,6 @@ impl Trial<'_> {
             ..Finding::default()
         }));
         Ok(Some(solved))
-    }
-
-    fn feeds(&self, game: &Game, cases: &Solved) -> Option<Rc<[Feed]>> {
-        match self.rivals {
-            Rivals::Builds(..) => Some(Rc::new([Feed::of(game, cases)?])),
-            Rivals::Programs(_) => Feed::for_contest(game, cases).map(Rc::from),
-        }
     }
 
     /// The risk of a false verdict is split among the rows, so a wide table raises no more false alarms.

@@ -9,10 +9,8 @@ use crate::checking::{Finding, FindingsFolder};
 use crate::game::Game;
 use crate::options::Session;
 use crate::programs::{Allowance, Ending, Execution, Verdict, first_difference};
+use crate::stress::MOST_DATASETS;
 use crate::workload::{Case, Workload};
-
-/// The most boards in one input, where the contest allows several.
-const MOST_DATASETS: usize = 30;
 
 /// The input of one process.
 pub(crate) struct Feed {

@@ -56,8 +56,9 @@ fn saved_table<'a>(rows: impl Iterator<Item = &'a Compared>) -> Table {
 }
 
 fn paired_table<'a>(rows: impl Iterator<Item = &'a Compared>) -> Table {
-    let mut table = Table::new(["workload", "engine", "verdict", "OLD", "NEW", "ratio", "interval", "pairs"])
-        .numbers_from(3);
+    let mut table =
+        Table::new(["workload", "engine", "verdict", "best OLD", "best NEW", "ratio", "interval", "pairs"])
+            .numbers_from(3);
     for row in rows {
         let figures = [
             row.old_ns.map(|time| duration(time as f64)),

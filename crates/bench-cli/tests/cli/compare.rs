@@ -193,6 +193,15 @@ mod paired {
     }
 
     #[test]
+    fn a_program_that_hangs_only_on_a_later_board_is_slower() {
+        let sandbox = Sandbox::new();
+        sandbox.write("boards.in", "1 2\nSE\n1 3\nS.E\n");
+        let hangs = "sh -c 'grep -q SE || sleep 600; echo impossible'";
+        let command = format!("compare boards.in --samples 9 --programs 'echo impossible' \"{hangs}\"");
+        sandbox.run(&command).exits(1).says("1 slower");
+    }
+
+    #[test]
     fn a_build_with_a_puzzle_of_its_own_does_the_comparing() {
         let sandbox = Sandbox::new();
         fake_build(&sandbox, "own", "maze3d", &[]);
