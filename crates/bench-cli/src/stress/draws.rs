@@ -138,7 +138,12 @@ impl<'a> Draws<'a> {
     fn showcase(&self, family: &Family<Board>, size: Size, random: &mut Random) -> Draw {
         let mut boards: Vec<Drawn> = Vec::new();
         // Of a few boards the dearest, as an answer that is not `unsolvable` is hard to hit by luck.
-        let candidates = (0..3).filter_map(|_| self.generate(family, size, random));
+        let mut cells = 0;
+        let candidates =
+            (0..REDRAWS).filter_map(|_| self.generate(family, size, random)).take_while(|(_, board)| {
+                cells += self.oracle.size(board).area();
+                cells <= 3 * size.area()
+            });
         boards.extend(candidates.max_by_key(|(_, board)| self.oracle.guess(board).cost()));
         if boards.is_empty() {
             boards.push(self.any(size, random));

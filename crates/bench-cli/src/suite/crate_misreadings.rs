@@ -29,7 +29,9 @@ enum Mistake {
     OverhangsBorder(Direction),
     MayNeverUndo,
     ForgetsLastMove,
-    CountsMoves,
+    /// Takes the board for unsolvable if it has at most two rows, or columns.
+    NeedsThreeRows,
+    NeedsThreeColumns,
     AvoidsStart,
     MayNotLieOnGoal,
     EndsLying,
@@ -47,7 +49,7 @@ fn mistakes() -> impl Iterator<Item = Mistake> {
     let on_sides = Direction::ALL
         .into_iter()
         .flat_map(|side| [MayNotOpenWith(side), AvoidsBorder(side), OverhangsBorder(side)]);
-    let in_search = [ForgetsLastMove, CountsMoves, Overestimates(2), Overestimates(3)];
+    let in_search = [ForgetsLastMove, NeedsThreeRows, NeedsThreeColumns, Overestimates(2), Overestimates(3)];
     let in_rules = [MayNeverUndo, AvoidsStart, MayNotLieOnGoal, EndsLying, StaysWithin(3), StaysWithin(8)];
     // One slip in a table is rarer than any of these, which are therefore counted several times.
     in_moves.chain(on_sides).chain([in_search.as_slice(), &in_rules].concat().repeat(4))
@@ -117,11 +119,10 @@ fn solve(board: &CrateBoard, mistake: Mistake) -> Option<usize> {
             let cost = if at.pose() == 0 { 1 } else { 2 + usize::from(next.pose() == 0) };
             let energy = energy + cost + usize::from(mistake == Mistake::Overprices(number));
             let label = &mut best[state(next, Some(direction))];
-            let may_improve = !matches!(mistake, Mistake::CountsMoves | Mistake::Overestimates(_));
+            let may_improve = !matches!(mistake, Mistake::Overestimates(_));
             if *label == u32::MAX || (may_improve && (energy as u32) < *label) {
                 *label = energy as u32;
                 let next_rank = match mistake {
-                    Mistake::CountsMoves => rank + 1,
                     Mistake::Overestimates(times) => {
                         energy
                             + times
@@ -160,6 +161,8 @@ impl Mistake {
             Self::OverhangsBorder(side) if !is_on_board(cell) => is_on_board(cell.step(side.opposite())),
             _ if !walls.is_clear(cell) => false,
             Self::AvoidsBorder(side) => is_on_board(cell.step(side)) || cell == goal,
+            Self::NeedsThreeRows => walls.size().height >= 3,
+            Self::NeedsThreeColumns => walls.size().width >= 3,
             Self::AvoidsStart => cell != start,
             Self::MayNotLieOnGoal => cell != goal || at.pose() == 0,
             Self::StaysWithin(margin) => {

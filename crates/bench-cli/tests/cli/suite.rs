@@ -28,11 +28,12 @@ fn a_seed_gives_one_valid_package_and_force_keeps_other_work() {
 }
 
 #[test]
-fn the_usual_tests_break_the_crate_zoo_and_pass_a_right_program() {
-    let flag = |flag: &str, fault: &str| format!(" {flag} {}", shell_words::quote(&solution("crate", fault)));
-    let wrong: String = faults("crate").iter().map(|fault| flag("--wrong", fault)).collect();
+fn the_usual_tests_break_the_sliding_zoo_and_pass_a_right_program() {
+    let flag =
+        |flag: &str, fault: &str| format!(" {flag} {}", shell_words::quote(&solution("sliding", fault)));
+    let wrong: String = faults("sliding").iter().map(|fault| flag("--wrong", fault)).collect();
     let arguments =
-        format!("suite --puzzle crate --out p --time-limit 100{wrong}{}", flag("--accepted", "right"));
+        format!("suite --puzzle sliding --out p --time-limit 100{wrong}{}", flag("--accepted", "right"));
     let ran = Sandbox::new().run(&arguments).exits(0).says("passed");
     assert!(!ran.stdout.contains("-found"), "{}", ran.stdout);
 }

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-const FAULTS: [&str; 16] = [
+const FAULTS: [&str; 15] = [
     "allows-repeat",
     "forbids-undo",
     "ends-lying",
@@ -13,7 +13,6 @@ const FAULTS: [&str; 16] = [
     "never-lies-on-goal",
     "never-opens-upwards",
     "forgets-last-move",
-    "counts-moves",
     "sixteen-bits",
     "loses-column-200",
     "swaps-height-and-width",
@@ -69,7 +68,7 @@ fn solve(rows: &[&str], fault: &str) -> Option<i32> {
     let first = if fault == "never-opens-upwards" { 0 } else { NO_MOVE };
     let mut queue = BinaryHeap::from([Reverse((0, 0, start, (1, 1), first))]);
     let mut settled = vec![false; (cells.len() + 1) * 20];
-    while let Some(Reverse((rank, energy, (row, column), (rows, columns), last))) = queue.pop() {
+    while let Some(Reverse((_, energy, (row, column), (rows, columns), last))) = queue.pop() {
         let place = (((row * width + column) * 2 + rows - 1) * 2 + columns - 1) as usize;
         if std::mem::replace(
             &mut settled[place * 5 + if fault == "forgets-last-move" { 0 } else { last }],
@@ -97,7 +96,6 @@ fn solve(rows: &[&str], fault: &str) -> Option<i32> {
             let costs = if fault == "swaps-costs" { [1, 3, 2] } else { [1, 2, 3] };
             let energy = energy + costs[if tall == 2 { 0 } else { 1 + usize::from(shape == (1, 1)) }];
             let rank = match fault {
-                "counts-moves" => rank + 1,
                 "overestimates" => energy + 2 * ((row - goal.0).abs() + (column - goal.1).abs()),
                 _ => energy,
             };
