@@ -127,7 +127,8 @@ impl Direction {
     /// The rows and columns that one step adds.
     #[inline]
     pub const fn delta(self) -> (isize, isize) {
-        [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
+        const DELTAS: [(isize, isize); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+        DELTAS[self as usize]
     }
 }
 

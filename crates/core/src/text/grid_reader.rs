@@ -42,7 +42,7 @@ impl GridReader {
         let mut sketch = Sketch::new(BitGrid::new(size));
         self.mark_places.clear();
         self.mark_counts.fill(0);
-        self.rows(&mut sketch)?;
+        self.rows(&mut sketch, header.line)?;
         let marks = sketch.marks.clone();
         let board = B::from_sketch(sketch).map_err(|flaw| {
             let mark = marks.iter().position(|mark| Some(mark.0) == flaw.cell);
@@ -110,7 +110,7 @@ impl GridReader {
     }
 
     /// Each row has a line of its own, or else all share one: a mixture is a row of the wrong length.
-    fn rows(&mut self, sketch: &mut Sketch) -> Result<(), ReadError> {
+    fn rows(&mut self, sketch: &mut Sketch, header_line: u64) -> Result<(), ReadError> {
         let Size { height, width } = sketch.size();
         let too_long =
             |row: usize| format!("row {row} is longer than the {width} letters that the header gives");
@@ -138,7 +138,12 @@ impl GridReader {
             let rows = if overflow_of_first_row.is_some() { row..row + 1 } else { row..height };
             let plain = dispatch!(self.level, simd => self.plain_rows(simd, sketch, rows))?;
             if plain == 0 {
-                self.typed_row(sketch, row, too_long)?;
+                self.typed_row(sketch, row, too_long).map_err(|error| {
+                    // Under a header with a line of its own, a few letters more are no second row.
+                    let overflow =
+                        overflow_of_first_row.filter(|place| row == 1 && place.line != header_line);
+                    overflow.map_or(error, |place| self.scanner.error(place, too_long(1)))
+                })?;
             }
             last_line = place.line + plain.saturating_sub(1) as u64;
             row += plain.max(1);

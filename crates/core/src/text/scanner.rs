@@ -168,12 +168,12 @@ impl Scanner {
         }
     }
 
-    /// Whether the line goes on with whole numbers for two tokens, or to its end.
+    /// Whether the line goes on with a whole number and then ends or begins another.
     pub(crate) fn is_at_two_numbers(&mut self) -> Result<bool, ReadError> {
         let mut offset = 0;
         let (mut tokens, mut in_token) = (0, false);
         while let Some((character, length)) = self.character_at(offset)? {
-            if is_line_end(character) || (tokens == 2 && is_blank(character)) || offset > LONGEST_TEXT {
+            if is_line_end(character) || tokens == 2 || offset > LONGEST_TEXT {
                 break;
             }
             if !character.is_ascii_digit() && !is_blank(character) {

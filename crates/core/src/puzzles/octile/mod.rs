@@ -55,14 +55,18 @@ impl Puzzle for Octile {
         "version 1\n"
     }
 
+    /// A map counts too, so that the reader can say which file to give in its place.
     fn resemblance(&self, head: &[u8]) -> usize {
-        let head = head.to_ascii_lowercase();
-        let mut first_lines = head.trim_ascii_start().split(|&byte| byte == b'\n').take(3);
-        let is_ours = |line: &[u8]| line.starts_with(b"version") || line.starts_with(b"type octile");
-        let names_a_map = head.starts_with(b"type") || head.windows(4).any(|window| window == b".map");
-        match (first_lines.any(|line| is_ours(line.trim_ascii())), names_a_map) {
-            (true, true) => head.len(),
-            (has_header, _) => usize::from(has_header),
+        let text = String::from_utf8_lossy(head).to_lowercase();
+        let lines: Vec<&str> =
+            text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).take(3).collect();
+        let has_version = lines.iter().any(|line| line.starts_with("version"));
+        let is_query =
+            |line: &str| line.split_whitespace().count() >= 9 && (has_version || line.contains(".map"));
+        if lines.iter().any(|line| is_query(line) || *line == "type octile") {
+            head.len()
+        } else {
+            usize::from(has_version)
         }
     }
 
