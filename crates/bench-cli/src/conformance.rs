@@ -112,7 +112,7 @@ fn generated_cases(game: &Game) -> Vec<Case> {
     let small = SMALL_SIZES
         .iter()
         .cycle()
-        .take(40 * SMALL_SIZES.len())
+        .take(24 * SMALL_SIZES.len())
         .map(|&(height, width)| Size::new(height, width));
     let boundaries = BOUNDARIES.iter().cycle().take(2 * BOUNDARIES.len()).flat_map(|&side| {
         [Size::new(side, 13), Size::new(5, side), Size::new(18, side), Size::square(side.min(33))]

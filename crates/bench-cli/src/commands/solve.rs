@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 use gridrace_core::{Answer, Outcome, Stop, Tally};
@@ -14,7 +15,9 @@ use crate::pipeline;
 use crate::workload::{Batch, BoardFile, Case, batches, files_in};
 
 /// Enough to make handing a batch over cheap, and few enough that it is still in the cache when solved.
-const BATCH_CELLS: usize = 256 << 10;
+const BATCH_CELLS: usize = 128 << 10;
+/// Answers show this soon, and a fast run still writes in few calls.
+const LONGEST_DELAY: Duration = Duration::from_millis(50);
 
 /// Print each board's answer, as a judge expects it
 #[derive(clap::Args)]
@@ -59,10 +62,14 @@ fn solve_file(file: &BoardFile, game: &Game, racer: &Racer, printer: &mut Printe
         let solve = |case: &Case| worker.run(racer, |solver| solver.answer(&case.board, &limits));
         (batch.cases.iter().map(solve).collect::<Vec<_>>(), batch)
     };
-    let mut speller = Worker::default();
+    let (mut speller, mut flushed) = (Worker::default(), Instant::now());
     pipeline::in_order(batches(game, file.cases(game)?, BATCH_CELLS), solve_batch, |(outcomes, batch)| {
         for (outcome, case) in outcomes.into_iter().zip(&batch.cases) {
             printer.print(&Solved { file, game, racer, case }, outcome, &mut speller)?;
+        }
+        if flushed.elapsed() > LONGEST_DELAY {
+            printer.out.flush()?;
+            flushed = Instant::now();
         }
         batch.error.map_or(Ok(()), Err)
     })

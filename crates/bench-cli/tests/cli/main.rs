@@ -1,14 +1,20 @@
 //! The command line, run as a user runs it. One test program keeps linking short.
 
 mod bench;
+mod broken;
+mod check;
 mod compare;
+mod conformance;
+mod docs;
 mod evolve;
+mod generate;
 mod merge;
+mod octile;
 mod report;
 mod sandbox;
 mod show;
 mod solve;
 mod stress;
 mod suite;
-#[cfg(unix)]
+mod validate;
 mod zoo;

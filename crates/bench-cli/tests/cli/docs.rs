@@ -1,0 +1,84 @@
+//! The manual's commands. A block marked `sh` is run as it stands. One marked `bash` needs minutes, other
+//! machines or the user's own files, so it is only held to the flags that `--help` lists.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::sandbox::{GRIDRACE, Ran, Sandbox};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let paths = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+    let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+/// Each fenced block's language and text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+#[test]
+fn every_runnable_block_runs() {
+    let path = format!("{}:{}", Path::new(GRIDRACE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut ran = 0;
+    for (name, page) in pages() {
+        let sandbox = Sandbox::new();
+        for (_, script) in blocks(&page).filter(|block| block.0 == "sh") {
+            let mut bash = Command::new("bash");
+            let result = Ran::of(bash.args(["-eo", "pipefail", "-c", script]).env("PATH", &path).current_dir(sandbox.path("")));
+            assert_eq!(result.code, 0, "{}\n{script}\n{}{}", name.display(), result.stdout, result.stderr);
+            ran += 1;
+        }
+    }
+    assert!(ran >= 10);
+}
+
+#[test]
+fn every_flag_shown_exists() {
+    let mut checked = 0;
+    for (name, page) in pages() {
+        for line in blocks(&page).flat_map(|(_, text)| text.lines()) {
+            for command in line.split("gridrace ").skip(1).filter(|command| command.starts_with(char::is_lowercase)) {
+                let mut words = command.split(['|', '\'', ';']).next().unwrap().split_whitespace();
+                let help = Sandbox::new().run(&format!("{} --help", words.next().unwrap())).exits(0).stdout;
+                for flag in words.take_while(|&word| word != "--").filter(|word| word.starts_with("--")) {
+                    assert!(help.split([' ', '\n', ',']).any(|known| known == flag), "{}: {line}", name.display());
+                    checked += 1;
+                }
+            }
+        }
+    }
+    assert!(checked > 50);
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for (name, page) in pages() {
+        let targets = page.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        for target in targets.filter(|target| !target.starts_with("http")) {
+            assert!(name.parent().unwrap().join(target).exists(), "{}: {target}", name.display());
+        }
+    }
+}
+
+#[test]
+fn every_help_has_an_example_and_fits_100_columns() {
+    let overview = Sandbox::new().run("--help").exits(0).stdout;
+    let listed = overview.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let verbs: Vec<_> = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(verbs.len() > 10);
+    for verb in verbs.into_iter().filter(|&verb| verb != "help") {
+        let help = Sandbox::new().run(&format!("{verb} --help")).exits(0).says("Example").says(&format!("gridrace {verb}"));
+        assert!(help.stdout.lines().all(|line| line.chars().count() <= 100), "{verb}");
+    }
+    assert!(Sandbox::new().run("list").exits(0).stdout.lines().all(|line| line.chars().count() <= 100));
+}
+
+#[test]
+fn completions_offer_registered_names() {
+    for shell in ["bash", "zsh", "fish"] {
+        Sandbox::new().run(&format!("completions {shell}")).exits(0).says("bidirectional").says("snake").says("allow-repeat");
+    }
+}
