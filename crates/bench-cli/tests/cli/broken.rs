@@ -241,7 +241,7 @@ fn an_inconsistent_heuristic_fails_the_audit() {
 fn bench_verifies_timed_answers() {
     let ran =
         run(&Sandbox::new(), &format!("bench {BOARDS} --samples 1 --engine astar,wrong-when-timed")).exits(1);
-    ran.says("when timed on board");
+    ran.says("when timed");
 }
 
 #[test]

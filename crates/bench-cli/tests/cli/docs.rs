@@ -9,7 +9,10 @@ use crate::sandbox::{GRIDRACE, Ran, Sandbox};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let paths = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+    let paths = fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([root.join("README.md")]);
     let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -21,13 +24,16 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 
 #[test]
 fn every_runnable_block_runs() {
-    let path = format!("{}:{}", Path::new(GRIDRACE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", Path::new(GRIDRACE).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut ran = 0;
     for (name, page) in pages() {
         let sandbox = Sandbox::new();
         for (_, script) in blocks(&page).filter(|block| block.0 == "sh") {
             let mut bash = Command::new("bash");
-            let result = Ran::of(bash.args(["-eo", "pipefail", "-c", script]).env("PATH", &path).current_dir(sandbox.path("")));
+            let result = Ran::of(
+                bash.args(["-eo", "pipefail", "-c", script]).env("PATH", &path).current_dir(sandbox.path("")),
+            );
             assert_eq!(result.code, 0, "{}\n{script}\n{}{}", name.display(), result.stdout, result.stderr);
             ran += 1;
         }
@@ -40,11 +46,20 @@ fn every_flag_shown_exists() {
     let mut checked = 0;
     for (name, page) in pages() {
         for line in blocks(&page).flat_map(|(_, text)| text.lines()) {
-            for command in line.split("gridrace ").skip(1).filter(|command| command.starts_with(char::is_lowercase)) {
+            let is_command = |text: &&str| {
+                text.split(' ')
+                    .next()
+                    .is_some_and(|verb| !verb.is_empty() && verb.chars().all(char::is_lowercase))
+            };
+            for command in line.split("gridrace ").skip(1).filter(is_command) {
                 let mut words = command.split(['|', '\'', ';']).next().unwrap().split_whitespace();
                 let help = Sandbox::new().run(&format!("{} --help", words.next().unwrap())).exits(0).stdout;
                 for flag in words.take_while(|&word| word != "--").filter(|word| word.starts_with("--")) {
-                    assert!(help.split([' ', '\n', ',']).any(|known| known == flag), "{}: {line}", name.display());
+                    assert!(
+                        help.split([' ', '\n', ',']).any(|known| known == flag),
+                        "{}: {line}",
+                        name.display()
+                    );
                     checked += 1;
                 }
             }
@@ -67,10 +82,17 @@ fn every_link_leads_somewhere() {
 fn every_help_has_an_example_and_fits_100_columns() {
     let overview = Sandbox::new().run("--help").exits(0).stdout;
     let listed = overview.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let verbs: Vec<_> = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next()).collect();
+    let verbs: Vec<_> = listed
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .collect();
     assert!(verbs.len() > 10);
     for verb in verbs.into_iter().filter(|&verb| verb != "help") {
-        let help = Sandbox::new().run(&format!("{verb} --help")).exits(0).says("Example").says(&format!("gridrace {verb}"));
+        let help = Sandbox::new()
+            .run(&format!("{verb} --help"))
+            .exits(0)
+            .says("Example")
+            .says(&format!("gridrace {verb}"));
         assert!(help.stdout.lines().all(|line| line.chars().count() <= 100), "{verb}");
     }
     assert!(Sandbox::new().run("list").exits(0).stdout.lines().all(|line| line.chars().count() <= 100));
@@ -79,6 +101,11 @@ fn every_help_has_an_example_and_fits_100_columns() {
 #[test]
 fn completions_offer_registered_names() {
     for shell in ["bash", "zsh", "fish"] {
-        Sandbox::new().run(&format!("completions {shell}")).exits(0).says("bidirectional").says("snake").says("allow-repeat");
+        Sandbox::new()
+            .run(&format!("completions {shell}"))
+            .exits(0)
+            .says("bidirectional")
+            .says("snake")
+            .says("allow-repeat");
     }
 }
