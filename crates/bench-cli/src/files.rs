@@ -48,3 +48,12 @@ pub(crate) fn claim_folder(folder: &Path, force: bool) -> Result<()> {
     );
     make_folder(folder)
 }
+
+/// Refuses to write `output` over what it is made from.
+pub(crate) fn spare_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let is_input =
+        inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
+    ensure!(!is_input, "{} is an input: write to another file", output.display());
+    Ok(())
+}

@@ -50,18 +50,18 @@ enum Verb {
     Check(check::Options),
     Solve(solve::Options),
     Gen(generate::Options),
-    Report(report::Options),
     Evolve(evolve::Options),
-    Show(show::Options),
     Stress(stress::Options),
     Suite(suite::Options),
     Validate(validate::Options),
     Compare(compare::Options),
-    #[command(hide = true)]
-    Time(time::Options),
     Merge(merge::Options),
+    Report(report::Options),
+    Show(show::Options),
     List(list::Options),
     Completions(completions::Options),
+    #[command(hide = true)]
+    Time(time::Options),
 }
 
 impl Verb {
@@ -71,17 +71,17 @@ impl Verb {
             Self::Check(options) => options.run(session),
             Self::Solve(options) => options.run(session),
             Self::Gen(options) => options.run(session),
-            Self::Report(options) => options.run(session),
             Self::Evolve(options) => options.run(session),
-            Self::Show(options) => options.run(session),
             Self::Stress(options) => options.run(session),
             Self::Suite(options) => options.run(session),
             Self::Validate(options) => options.run(session),
             Self::Compare(options) => options.run(session),
-            Self::Time(options) => options.run(session),
             Self::Merge(options) => options.run(),
+            Self::Report(options) => options.run(session),
+            Self::Show(options) => options.run(session),
             Self::List(options) => options.run(session),
             Self::Completions(options) => options.run(session),
+            Self::Time(options) => options.run(session),
         }
     }
 }
@@ -127,18 +127,16 @@ pub(crate) fn run(entries: &[Box<dyn AnyEntry>], arguments: Vec<OsString>) -> Ex
         Ok(Status::AllIsWell) => 0,
         Ok(Status::Finding) => 1,
         Ok(Status::Code(code)) => code,
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe) =>
-        {
-            0
-        }
+        Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
             anstream::eprintln!("error: {error:#}");
             2
         }
     })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// The whole command line. Each verb that takes `--puzzle` takes every puzzle's own flags.

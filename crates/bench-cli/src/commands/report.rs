@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Status;
-use super::show::spare_inputs;
 use crate::files;
 use crate::options::Session;
 use crate::report::Report;
@@ -34,7 +33,7 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, session: &Session<'_>) -> Result<Status> {
-        self.out.iter().try_for_each(|out| spare_inputs(out, &self.files))?;
+        self.out.iter().try_for_each(|out| files::spare_inputs(out, &self.files))?;
         let load = |path: &PathBuf| {
             let name =
                 if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() };

@@ -1,8 +1,8 @@
 //! `show`: a board, its best path, and what each engine explored.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::Status;
 use crate::files;
@@ -49,7 +49,7 @@ impl Options {
         match &self.svg {
             None => views::print(&terminal::coloured(&scene))?,
             Some(path) => {
-                spare_inputs(path, &[file.path()])?;
+                files::spare_inputs(path, &[file.path()])?;
                 files::write(path, svg::picture(&scene))?;
                 views::print(&terminal::captions(&scene))?;
             }
@@ -81,13 +81,4 @@ fn pick(cases: &mut Cases, number: u64, file: &BoardFile) -> Result<Case> {
         boards = case.number;
     }
     bail!("{} has {}, so there is no board {number}", file.name(), counted(boards, "board"))
-}
-
-/// Refuses to write a picture over what it is a picture of.
-pub(super) fn spare_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let is_input =
-        inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
-    ensure!(!is_input, "{} is an input: write to another file", output.display());
-    Ok(())
 }

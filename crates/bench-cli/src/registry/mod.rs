@@ -98,6 +98,9 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     }
 
     /// Runs the command line on `arguments`, of which the first is the program's name.
+    ///
+    /// To run outside programs, gridrace starts the current executable again with arguments of its own. The
+    /// commands that do so work only if those reach this function, as they do through [`main`](Self::main).
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         commands::run(self.entries.all(), arguments.into_iter().map(Into::into).collect())
     }
