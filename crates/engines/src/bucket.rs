@@ -109,6 +109,17 @@ impl<T> Ring<T> {
     fn push(&mut self, cost: Cost, entry: T) {
         let index = (cost >> self.width_bits) as usize & self.mask;
         let bucket = &mut self.buckets[index];
+        // An empty bucket owns no memory, so one test covers both a first entry and a full vector.
+        if bucket.len() < bucket.capacity() {
+            bucket.push(entry);
+        } else {
+            self.push_with_room(index, entry);
+        }
+    }
+
+    #[cold]
+    fn push_with_room(&mut self, index: usize, entry: T) {
+        let bucket = &mut self.buckets[index];
         if bucket.is_empty() {
             self.occupied[index / 64] |= 1 << (index % 64);
             *bucket = self.spare.pop().unwrap_or_default();
