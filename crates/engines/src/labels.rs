@@ -5,7 +5,7 @@ use std::ops::Not;
 use gridrace_core::{Cost, Shape, State};
 
 /// States are cleared in blocks of this many, so that a short search on a large board stays short.
-const BLOCK: usize = 128;
+const BLOCK: usize = 64;
 
 /// `u32` or `u64`: how a cost is stored. The narrow one halves the memory that a search walks through.
 pub trait Label: sealed::Label {}

@@ -9,6 +9,8 @@ use super::wave::Course;
 const PROVEN_SLACK: u32 = 8;
 /// The moves that a scout's tiles may lag behind its leading one. Less makes it cheaper, and more often lost.
 const SCOUT_SLACK: u32 = 22;
+/// The moves that a glance lasts.
+const GLANCE: u32 = 8;
 
 /// A limit on the length of the paths that a wave follows.
 #[derive(Debug)]
@@ -28,6 +30,11 @@ impl Horizon {
     pub(super) fn fixed(course: Course, moves: Option<u32>) -> Self {
         let moves = moves.unwrap_or(u32::MAX);
         Self { course, proven: moves, moves, nearest: 0, has_dropped: false }
+    }
+
+    /// Ends a wave after a few moves, wherever it is going. It proves only what it sees whole.
+    pub(super) fn glance(course: Course) -> Self {
+        Self { proven: 0, ..Self::fixed(Course { to: course.from, ..course }, Some(GLANCE)) }
     }
 
     /// Starts just past the lower bound, and gives way as far as the wave's leading tile needs.

@@ -27,7 +27,7 @@
 //!
 //! The scout may run backwards because every tip can be undone: a path read from its end, with each
 //! direction turned round, is as long and has a repeat only if the path has. That way round, a goal that is
-//! boxed in ends the search at once, as a start that is boxed in ends the second wave.
+//! boxed in ends the search at once. A glance of a few moves before the scout does the same for the start.
 //!
 //! Time: a visit to a tile for each level on which it has a part of the frontier. Memory: under 7 bytes a
 //! cell, and 4 more for a path ([`trail`]).
@@ -94,6 +94,10 @@ impl Engine<CrateChucking> for CrateBitboard {
         };
 
         let forwards = Course { from: board.start(), to: board.goal(), repeats: puzzle.allows_repeat() };
+        let mut glance = Horizon::glance(forwards);
+        if spread(forwards, &mut glance)?.is_none() && glance.proves(None) {
+            return Ok(Answer::Unsolvable);
+        }
         let backwards = Course { from: forwards.to, to: forwards.from, ..forwards };
         let mut horizon = Horizon::receding(backwards);
         let scouted = spread(backwards, &mut horizon)?;
