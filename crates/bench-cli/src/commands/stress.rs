@@ -9,8 +9,8 @@ use gridrace_core::Size;
 
 use super::Status;
 use crate::options::{AllowanceOptions, DEFAULT_SEED, Session, Shard, seconds};
-use crate::programs::Program;
-use crate::stress::{Draw, Draws, Evidence, Hunt, MOST_DATASETS, Oracle, Report, Schedule};
+use crate::programs::{Program, boards_per_input};
+use crate::stress::{Draw, Draws, Evidence, Hunt, Oracle, Report, Schedule};
 use crate::workload::{BoardFile, files_in};
 use crate::{interrupt, views};
 
@@ -116,7 +116,7 @@ impl Options {
                 );
                 boards.push(case.board);
             }
-            let inputs = boards.chunks(if contest.has_datasets() { MOST_DATASETS } else { 1 });
+            let inputs = boards.chunks(boards_per_input(contest));
             draws.extend(inputs.map(|boards| Draw::from_source(file.name(), boards.to_vec())));
         }
         let mine = (0..).zip(draws).filter(|(number, _)| self.shard.is_none_or(|shard| shard.has(*number)));

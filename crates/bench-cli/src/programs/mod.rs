@@ -14,6 +14,7 @@ use std::str::FromStr;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Error, Result, ensure};
+use gridrace_core::text::ContestLimits;
 
 pub(crate) use execution::{Allowance, Ending, Execution, Verdict};
 pub(crate) use tokens::first_difference;
@@ -21,6 +22,14 @@ use warden::Warden;
 pub(crate) use warden::serve_if_warden;
 
 use crate::interrupt;
+
+/// The most boards in one input, where the contest has several and states no bound.
+pub(crate) const MOST_DATASETS: usize = 30;
+
+/// The most boards that a contest's program is given at once.
+pub(crate) fn boards_per_input(contest: ContestLimits) -> usize {
+    if contest.has_datasets() { MOST_DATASETS } else { 1 }
+}
 
 /// A command that reads boards on standard input and prints answers. Any number of threads may run it.
 #[derive(Clone)]

@@ -10,9 +10,8 @@ use gridrace_gen::{Family, Kind, Random, Request};
 
 use super::Oracle;
 use crate::game::Board;
+use crate::programs::{MOST_DATASETS, boards_per_input};
 
-/// The most boards in one input, where the contest has several.
-pub(crate) const MOST_DATASETS: usize = 30;
 const LONGEST_SMALL_SIDE: usize = 12;
 const LONGEST_MEDIUM_SIDE: usize = 48;
 /// How often a board is drawn again before one that is unsolvable will do.
@@ -114,7 +113,7 @@ impl<'a> Draws<'a> {
 
     /// As many boards as an input may have, all of the largest size or near it.
     pub(crate) fn crowd(&self, random: &mut Random) -> Draw {
-        let count = if self.oracle.contest.has_datasets() { MOST_DATASETS } else { 1 };
+        let count = boards_per_input(self.oracle.contest);
         let board = |turn| self.any(if turn % 2 == 0 { self.largest } else { self.extreme(random) }, random);
         Draw::of((0..count).map(board).collect())
     }

@@ -11,7 +11,7 @@ mod report;
 mod schedule;
 mod shrinking;
 
-pub(crate) use draws::{Draw, Draws, MOST_DATASETS, Scale};
+pub(crate) use draws::{Draw, Draws, Scale};
 pub(crate) use evidence::Evidence;
 pub(crate) use hunt::{Haul, Hunt, Trial};
 pub(crate) use oracle::{Oracle, Test};

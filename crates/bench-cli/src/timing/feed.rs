@@ -8,8 +8,7 @@ use gridrace_core::Answer;
 use crate::checking::{Finding, FindingsFolder};
 use crate::game::Game;
 use crate::options::Session;
-use crate::programs::{Allowance, Ending, Execution, Verdict, first_difference};
-use crate::stress::MOST_DATASETS;
+use crate::programs::{Allowance, Ending, Execution, Verdict, boards_per_input, first_difference};
 use crate::workload::{Case, Workload};
 
 /// The input of one process.
@@ -33,11 +32,8 @@ impl Feed {
 
     /// `cases` in as many inputs as a contest's program needs.
     pub(crate) fn for_contest(game: &Game, cases: &[(Case, Option<Answer>)]) -> Option<Vec<Self>> {
-        let has_datasets = game.extras.contest.is_some_and(|contest| contest.limits.has_datasets());
-        cases
-            .chunks(if has_datasets { MOST_DATASETS } else { 1 })
-            .map(|cases| Self::of(game, cases))
-            .collect()
+        let boards = game.extras.contest.map_or(1, |contest| boards_per_input(contest.limits));
+        cases.chunks(boards).map(|cases| Self::of(game, cases)).collect()
     }
 
     /// How `command` failed on this input, if it did. `answers` is the part of its output that has them.
