@@ -185,13 +185,13 @@ fn stops_when_the_budget_runs_out_and_recovers() {
 
 #[test]
 fn counts_and_traces_what_it_reaches() {
-    // From the goal, the crate can only topple to the right and stand up again where it began.
+    // The crate can only topple to the right and stand up again where it began, which a glance shows.
     let puzzle = CrateChucking::default();
-    let board = puzzle.read(Input::text("1 12\nSBBBBBBE..BB\n")).next().unwrap().unwrap().board;
+    let board = puzzle.read(Input::text("1 12\nS..BBBBE....\n")).next().unwrap().unwrap().board;
     let mut run = Run::new(Tally::tracing(puzzle.size(&board)), Budget::default());
     assert_eq!(CrateBitboard::default().solve(&puzzle, &board, &mut run, None), Ok(Answer::Unsolvable));
     assert_eq!(run.counters().expanded, 2);
-    assert_eq!(HashSet::from_iter(run.into_trace()), HashSet::from([Cell::new(0, 7), Cell::new(0, 8)]));
+    assert_eq!(HashSet::from_iter(run.into_trace()), HashSet::from([Cell::new(0, 0), Cell::new(0, 1)]));
 }
 
 #[test]
