@@ -14,32 +14,18 @@
 //!
 //! This crate exports all of `gridrace-core`, so it is the only dependency that you need.
 
-mod checking;
-mod commands;
-mod comparing;
-mod conformance;
-mod files;
-mod game;
-mod interrupt;
-mod names;
-mod objective;
-mod options;
-mod pictures;
-mod pipeline;
-mod programs;
-mod progress;
+mod builtin;
+mod cli;
+mod experiments;
+mod model;
+mod records;
 mod registry;
-mod report;
-mod results;
-mod stress;
-mod suite;
-mod timing;
-mod views;
-mod workload;
+mod render;
+mod system;
 
-pub use conformance::Nonconformance;
+pub use experiments::conformance::Nonconformance;
 pub use gridrace_core::*;
 pub use gridrace_engines as engines;
 pub use gridrace_gen as generators;
-pub use registry::{Flag, PuzzleEntry, PuzzleList, Registry, SearchList};
-pub use suite::KattisPackage;
+pub use model::{Flag, KattisPackage, PuzzleEntry};
+pub use registry::{PuzzleList, Registry, SearchList};

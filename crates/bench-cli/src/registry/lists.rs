@@ -6,8 +6,7 @@ use std::marker::PhantomData;
 use gridrace_core::{Puzzle, Search};
 use gridrace_engines::OnSpace;
 
-use super::{AnyEntry, PuzzleEntry};
-use crate::names;
+use crate::model::{AnyEntry, PuzzleEntry, names};
 
 /// The puzzles of a [`Registry`](crate::Registry), as a type.
 pub trait PuzzleList: sealed::PuzzleList {}

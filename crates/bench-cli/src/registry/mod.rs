@@ -1,26 +1,24 @@
 //! The one list of puzzles, engines and families. No command knows any of them by name.
 
-mod built_in;
-mod entry;
-mod flag;
 mod lists;
 
 use std::ffi::OsString;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
-use gridrace_core::puzzles::{crate_chucking::CrateChucking, octile::Octile, sliding::Sliding};
+use anyhow::Result;
+use gridrace_core::puzzles::crate_chucking::CrateChucking;
+use gridrace_core::puzzles::octile::Octile;
+use gridrace_core::puzzles::sliding::Sliding;
 use gridrace_core::{Engine, Heuristic, Puzzle, Search};
 use gridrace_gen::Family;
 
-pub(crate) use entry::AnyEntry;
-pub use entry::PuzzleEntry;
-pub use flag::Flag;
-pub(crate) use flag::{FlagHelp, Variant};
 use lists::{Entries, NamedSearch};
 pub use lists::{PuzzleList, SearchList};
 
-use crate::{Nonconformance, commands, conformance};
+use crate::experiments::conformance::{self, Nonconformance};
+use crate::model::PuzzleEntry;
+use crate::{builtin, cli};
 
 /// The puzzles, engines and families that a command line offers.
 ///
@@ -41,7 +39,7 @@ impl Registry {
     /// The built-in puzzles, with their engines and families.
     pub fn new() -> Self {
         let empty = Registry { entries: Entries::default(), searches: (), puzzles: PhantomData::<()> };
-        empty.puzzle(built_in::crate_chucking()).puzzle(built_in::sliding()).puzzle(built_in::octile())
+        empty.puzzle(builtin::crate_chucking()).puzzle(builtin::sliding()).puzzle(builtin::octile())
     }
 }
 
@@ -102,7 +100,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// To run outside programs, gridrace starts the current executable again with arguments of its own. The
     /// commands that do so work only if those reach this function, as they do through [`main`](Self::main).
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        commands::run(self.entries.all(), arguments.into_iter().map(Into::into).collect())
+        cli::run(self.entries.all(), arguments.into_iter().map(Into::into).collect())
     }
 
     /// Holds `engine` to the suite that every built-in engine passes, on each puzzle that has it: the

@@ -1,0 +1,194 @@
+//! Ways to get the crate puzzle slightly wrong. The contest has one board a file, so each must expose many.
+//!
+//! Most are one slip in one entry of a program's table of moves. A board that exposes those uses every move,
+//! is hemmed in on every side and is tempted by every repeat, so it exposes mistakes that are not listed too.
+
+use gridrace_core::puzzles::crate_chucking::CrateBoard;
+use gridrace_core::{Cell, Direction};
+
+use crate::model::Board;
+
+/// Three poses, each tipped four ways.
+const MOVES: usize = 12;
+/// The ends of a lying crate.
+const ENDS: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mistake {
+    None,
+    /// These take the number of a move.
+    MayRepeat(usize),
+    Omits(usize),
+    Overprices(usize),
+    MayNotUndoWith(usize),
+    /// With the end that is not looked at.
+    IgnoresBox(usize, usize),
+    MayNotOpenWith(Direction),
+    /// These take the side.
+    AvoidsBorder(Direction),
+    OverhangsBorder(Direction),
+    MayNeverUndo,
+    ForgetsLastMove,
+    /// Takes the board for unsolvable if it has at most two rows, or columns.
+    NeedsThreeRows,
+    NeedsThreeColumns,
+    AvoidsStart,
+    MayNotLieOnGoal,
+    EndsLying,
+    StaysWithin(usize),
+    /// A* with this many times the distance in cells.
+    Overestimates(usize),
+}
+
+fn mistakes() -> impl Iterator<Item = Mistake> {
+    use Mistake::*;
+    let in_moves = (0..MOVES).flat_map(|number| {
+        let slips = [MayRepeat(number), Omits(number), Overprices(number), MayNotUndoWith(number)];
+        slips.into_iter().chain((0..ENDS).map(move |end| IgnoresBox(number, end)))
+    });
+    let on_sides = Direction::ALL
+        .into_iter()
+        .flat_map(|side| [MayNotOpenWith(side), AvoidsBorder(side), OverhangsBorder(side)]);
+    let in_search = [ForgetsLastMove, NeedsThreeRows, NeedsThreeColumns, Overestimates(2), Overestimates(3)];
+    let in_rules = [MayNeverUndo, AvoidsStart, MayNotLieOnGoal, EndsLying, StaysWithin(3), StaysWithin(8)];
+    // One slip in a table is rarer than any of these, which are therefore counted several times.
+    in_moves.chain(on_sides).chain([in_search.as_slice(), &in_rules].concat().repeat(4))
+}
+
+pub(crate) fn crate_misreadings(board: &Board) -> Vec<bool> {
+    let right = solve(board.typed(), Mistake::None);
+    let mut known: Vec<(Mistake, bool)> = Vec::new();
+    for mistake in mistakes() {
+        let earlier = known.iter().find(|earlier| earlier.0 == mistake).copied();
+        known.push(earlier.unwrap_or_else(|| (mistake, solve(board.typed(), mistake) != right)));
+    }
+    known.into_iter().map(|(_, is_exposed)| is_exposed).collect()
+}
+
+/// The top-left cell, and the rows and columns that the crate reaches past it.
+#[derive(Clone, Copy)]
+struct Crate {
+    corner: Cell,
+    reach: (isize, isize),
+}
+
+impl Crate {
+    fn pose(self) -> usize {
+        (2 * self.reach.0 + self.reach.1) as usize
+    }
+
+    fn ends(self) -> [Cell; ENDS] {
+        [self.corner, self.corner.offset(self.reach.0, self.reach.1)]
+    }
+
+    fn tipped(self, direction: Direction) -> Self {
+        let ((down, right), rise) = (direction.delta(), isize::from(self.pose() == 0));
+        let reach = if down == 0 { (self.reach.0, rise) } else { (rise, self.reach.1) };
+        let shift = |sign: isize, old: isize, new: isize| sign * (1 + if sign > 0 { old } else { new });
+        let corner =
+            self.corner.offset(shift(down, self.reach.0, reach.0), shift(right, self.reach.1, reach.1));
+        Self { corner, reach }
+    }
+}
+
+/// The answer of a program that makes `mistake`.
+fn solve(board: &CrateBoard, mistake: Mistake) -> Option<usize> {
+    let (size, goal) = (board.walls().size(), board.goal());
+    // With a margin, for the crates that overhang.
+    let pitch = size.width + 4;
+    let state = |at: Crate, last: Option<Direction>| {
+        let (cell, last) = (at.corner.offset(2, 2), last.filter(|_| mistake != Mistake::ForgetsLastMove));
+        ((cell.row * pitch + cell.column) * 3 + at.pose()) * 5 + last.map_or(4, |last| last as usize)
+    };
+    let mut best = vec![u32::MAX; (size.height + 4) * pitch * 15];
+    let mut buckets = vec![vec![(Crate { corner: board.start(), reach: (0, 0) }, None, 0)]];
+    let mut rank = 0;
+    while rank < buckets.len() {
+        let Some((at, last, energy)) = buckets[rank].pop() else {
+            rank += 1;
+            continue;
+        };
+        if at.ends().contains(&goal) && (at.pose() == 0 || mistake == Mistake::EndsLying) {
+            return Some(energy);
+        }
+        for direction in Direction::ALL {
+            let (next, number) = (at.tipped(direction), 4 * at.pose() + direction as usize);
+            if !mistake.allows_turn(last, direction, number) || !mistake.allows_place(board, next, number) {
+                continue;
+            }
+            let cost = if at.pose() == 0 { 1 } else { 2 + usize::from(next.pose() == 0) };
+            let energy = energy + cost + usize::from(mistake == Mistake::Overprices(number));
+            let label = &mut best[state(next, Some(direction))];
+            let may_improve = !matches!(mistake, Mistake::Overestimates(_));
+            if *label == u32::MAX || (may_improve && (energy as u32) < *label) {
+                *label = energy as u32;
+                let next_rank = match mistake {
+                    Mistake::Overestimates(times) => {
+                        energy
+                            + times
+                                * (next.corner.row.abs_diff(goal.row)
+                                    + next.corner.column.abs_diff(goal.column))
+                    }
+                    _ => energy,
+                };
+                buckets.resize_with(buckets.len().max(next_rank + 1), Vec::new);
+                buckets[next_rank].push((next, Some(direction), energy));
+                rank = rank.min(next_rank);
+            }
+        }
+    }
+    None
+}
+
+impl Mistake {
+    fn allows_turn(self, last: Option<Direction>, direction: Direction, number: usize) -> bool {
+        self != Self::Omits(number)
+            && match last {
+                None => self != Self::MayNotOpenWith(direction),
+                Some(last) if last == direction => self == Self::MayRepeat(number),
+                Some(last) if last == direction.opposite() => {
+                    ![Self::MayNeverUndo, Self::MayNotUndoWith(number)].contains(&self)
+                }
+                Some(_) => true,
+            }
+    }
+
+    fn allows_place(self, board: &CrateBoard, at: Crate, number: usize) -> bool {
+        let (walls, start, goal) = (board.walls(), board.start(), board.goal());
+        let is_on_board = |cell| walls.size().contains(cell);
+        at.ends().into_iter().enumerate().all(|(end, cell)| match self {
+            Self::IgnoresBox(slip, ignored) if (slip, ignored) == (number, end) => is_on_board(cell),
+            Self::OverhangsBorder(side) if !is_on_board(cell) => is_on_board(cell.step(side.opposite())),
+            _ if !walls.is_clear(cell) => false,
+            Self::AvoidsBorder(side) => is_on_board(cell.step(side)) || cell == goal,
+            Self::NeedsThreeRows => walls.size().height >= 3,
+            Self::NeedsThreeColumns => walls.size().width >= 3,
+            Self::AvoidsStart => cell != start,
+            Self::MayNotLieOnGoal => cell != goal || at.pose() == 0,
+            Self::StaysWithin(margin) => {
+                let is_near = |x: usize, a: usize, b: usize| x + margin >= a.min(b) && x <= a.max(b) + margin;
+                is_near(cell.row, start.row, goal.row) && is_near(cell.column, start.column, goal.column)
+            }
+            _ => true,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gridrace_core::Puzzle;
+    use gridrace_core::puzzles::crate_chucking::CrateChucking;
+    use gridrace_core::text::Input;
+
+    use super::*;
+
+    #[test]
+    fn with_no_mistake_the_model_is_right() {
+        let boards =
+            CrateChucking::default().read(Input::text(include_str!("../../tests/cases/crate-small.in")));
+        let answers: Vec<_> = boards.map(|entry| solve(&entry.unwrap().board, Mistake::None)).collect();
+        let expected =
+            include_str!("../../tests/cases/crate-small.ans").lines().map(|line| line.parse().ok());
+        assert_eq!(answers, expected.collect::<Vec<_>>());
+    }
+}

@@ -1,0 +1,122 @@
+//! `compare`: the regression gate.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+
+use super::Status;
+use super::options::{BoardOptions, Defaults, EngineOptions, Format, Invocation, seconds};
+use crate::experiments::check::FindingsFolder;
+use crate::experiments::compare::{
+    Comparison, Executable, PairedComparison, SavedRules, Sides, compare_saved,
+};
+use crate::records::Results;
+use crate::render::View;
+use crate::system::interrupt;
+use crate::system::process::Program;
+
+/// Fail if NEW is wrong, does more work than OLD, or is slower
+#[derive(clap::Args)]
+#[command(
+    override_usage = "gridrace compare [OPTIONS] OLD.json NEW.json
+       gridrace compare [OPTIONS] [FILE]... --builds OLD NEW
+       gridrace compare [OPTIONS] [FILE]... --programs CMD CMD",
+    after_help = "Examples:
+  gridrace compare main.json branch.json
+  gridrace compare --engine bitboard --seconds 60 --builds main/gridrace branch/gridrace
+  gridrace compare --puzzle crate --family maze --programs ./before ./after"
+)]
+pub(super) struct Options {
+    /// Run two gridrace executables in pairs, timing only their engines
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], group = "paired", action = clap::ArgAction::Set)]
+    builds: Vec<PathBuf>,
+    /// Run two contest-style programs in pairs, timing whole processes
+    #[arg(long, num_args = 2, value_names = ["CMD", "CMD"], group = "paired", conflicts_with = "named", action = clap::ArgAction::Set)]
+    programs: Vec<Program>,
+    #[command(flatten)]
+    engines: EngineOptions,
+    /// End after this long, checking included [default: 0.5 a row, and at least 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "paired")]
+    seconds: Option<Duration>,
+    /// Stop at this many pairs of each row; without --seconds, take as long as they need
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), requires = "paired")]
+    samples: Option<u32>,
+    /// For paired runs: a smaller change is neither slower nor faster
+    #[arg(long, value_name = "PERCENT", value_parser = percent, default_value = "2", requires = "paired")]
+    noise_floor: f64,
+    /// For saved files: how much `expanded` may grow
+    #[arg(long, value_name = "PERCENT", value_parser = percent, default_value = "5", conflicts_with = "paired")]
+    threshold: f64,
+    /// For saved files: also fail a row whose time grew past the threshold
+    #[arg(long, conflicts_with = "paired")]
+    fail_on_time: bool,
+    /// Also fail a row that is too noisy, or could not be compared
+    #[arg(long)]
+    strict: bool,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    folder: FindingsFolder,
+    #[command(flatten)]
+    boards: BoardOptions,
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    percent.filter(|percent| (0.0..=1e6).contains(percent)).ok_or("give a percentage, such as 5 or 2.5%")
+}
+
+impl Options {
+    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
+        let started = Instant::now();
+        let comparison = match (&self.builds[..], &self.programs[..]) {
+            ([old, new], _) => {
+                let [old, new] = [Executable::ask(old)?, Executable::ask(new)?];
+                if new.has_other_boards(invocation, self.boards.puzzle.as_deref()) {
+                    eprintln!(
+                        "note: {} has puzzles or families that this executable lacks, so it compares",
+                        new.path.display()
+                    );
+                    return new.take_over(invocation).map(Status::Code);
+                }
+                self.paired(Sides::Builds([old, new], self.engines.named.clone()), invocation, started)?
+            }
+            (_, [old, new]) => {
+                self.paired(Sides::Programs([old.clone(), new.clone()]), invocation, started)?
+            }
+            _ => self.saved(invocation)?,
+        };
+        let comparison = comparison.conclude(self.strict);
+        comparison.print(self.format)?;
+        Ok(Status::finding_if(!comparison.passed))
+    }
+
+    fn paired(&self, rivals: Sides, invocation: &Invocation<'_>, started: Instant) -> Result<Comparison> {
+        let workloads = self.boards.workloads(invocation, Defaults::EachFamily)?;
+        interrupt::catch();
+        let (folder, time, noise_floor, seed) =
+            (&self.folder, self.seconds, self.noise_floor, self.boards.generated.seed);
+        let pairs = self.samples.map(|samples| samples as usize);
+        PairedComparison { rivals, invocation, folder, started, time, pairs, noise_floor, seed }
+            .run(&workloads)
+    }
+
+    fn saved(&self, invocation: &Invocation<'_>) -> Result<Comparison> {
+        let BoardOptions { files, puzzle, shard, .. } = &self.boards;
+        let [old, new] = &files[..] else {
+            bail!("give two files that `bench --save` wrote, or --builds OLD NEW, or --programs CMD CMD")
+        };
+        ensure!(
+            puzzle.is_none()
+                && shard.is_none()
+                && self.engines.named.is_empty()
+                && invocation.flags.is_empty(),
+            "saved files are compared whole: choose the boards and engines when `bench` saves them"
+        );
+        let load = |path: &PathBuf| Results::load(path).map(|results| (path.display().to_string(), results));
+        let rules = SavedRules { threshold: self.threshold, fail_on_time: self.fail_on_time };
+        Ok(compare_saved([load(old)?, load(new)?], rules))
+    }
+}

@@ -1,0 +1,62 @@
+//! `gen`: seeded boards.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::{Defaults, FamilyOptions, Invocation};
+use crate::model::{AnyPuzzle, Recipe};
+use crate::system::{files, progress};
+
+/// Print seeded boards, or write a file for each
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridrace gen --puzzle crate --family random --density 0.2 --size 10x30 --solvable
+  gridrace gen --puzzle sliding --size 12 --count 20 --out boards
+
+With no --family, the boards come from all families in turn.")]
+pub(super) struct Options {
+    /// The puzzle
+    #[arg(long, value_name = "NAME")]
+    puzzle: String,
+    /// Write a file for each board here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write into a folder that is not empty
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    boards: FamilyOptions,
+}
+
+impl Options {
+    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
+        let game = invocation.game(&self.puzzle)?;
+        let recipes = self.boards.recipes(&game, Defaults::Mixture(1))?;
+        let mut cases = recipes
+            .iter()
+            .flat_map(|recipe| recipe.cases(game.clone(), |_| true).map(move |case| (recipe, case)));
+        if let Some(folder) = &self.out {
+            files::make_empty_folder(folder, self.force)?;
+            let progress = progress::bar("writing", Some(recipes.iter().map(|recipe| recipe.count).sum()));
+            progress.wrap_iter(cases).try_for_each(|(recipe, case)| {
+                let case = case?;
+                files::write(&file_for(folder, &game, recipe, case.number), game.text([&case.board]))
+            })?;
+        } else {
+            let mut out = BufWriter::new(io::stdout().lock());
+            out.write_all(game.rules.opening().as_bytes())?;
+            cases.try_for_each(|(_, case)| anyhow::Ok(game.rules.write(&case?.board, &mut out)?))?;
+            out.write_all(game.rules.closing().as_bytes())?;
+            out.flush()?;
+        }
+        Ok(Status::AllIsWell)
+    }
+}
+
+fn file_for(folder: &Path, game: &AnyPuzzle, recipe: &Recipe, number: u64) -> PathBuf {
+    let digits = recipe.count.to_string().len();
+    folder.join(format!("{}-{}-{}-{number:0digits$}.in", game.name, recipe.family, recipe.request.size))
+}

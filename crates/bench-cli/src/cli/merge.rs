@@ -1,0 +1,46 @@
+//! `merge`: joins the shards of one experiment.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::Format;
+use crate::records::{Merged, Results, merge};
+use crate::render::View;
+use crate::system::files;
+
+/// Join the results that `bench --shard` saved
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  gridrace bench --shard 1/2 --save 1.json
+  gridrace bench --shard 2/2 --save 2.json
+  gridrace merge 1.json 2.json --save all.json")]
+pub(super) struct Options {
+    /// The saved shards, in any order
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Save the results as JSON
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Options {
+    pub(super) fn run(self) -> Result<Status> {
+        let shards = self.files.iter().map(|path| Ok((path.display().to_string(), Results::load(path)?)));
+        let Merged { results, gaps, unlike } = merge(shards.collect::<Result<_>>()?)?;
+        self.save.iter().try_for_each(|path| files::write(path, results.json()))?;
+        results.print(self.format)?;
+        if !unlike.is_empty() {
+            anstream::eprintln!(
+                "warning: times from unlike machines or builds are not pooled\n  {}",
+                unlike.join("\n  ")
+            );
+        }
+        gaps.iter().for_each(|gap| anstream::eprintln!("incomplete: {gap}"));
+        Ok(Status::finding_if(!gaps.is_empty() || !results.findings.is_empty()))
+    }
+}

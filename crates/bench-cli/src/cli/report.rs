@@ -1,0 +1,55 @@
+//! `report`: saved results as a page, and its charts as files.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::Invocation;
+use crate::records::Results;
+use crate::render::HtmlReport;
+use crate::system::files;
+use crate::system::units::counted;
+
+/// Turn saved results into one page of charts that needs no network
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridrace bench --save race.json && gridrace report race.json --out race.html
+  gridrace report race.json sweep.json --svg figures")]
+pub(super) struct Options {
+    /// Files from `bench --save` or `merge`; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Write the page here
+    #[arg(long, value_name = "FILE", required_unless_present = "svg")]
+    out: Option<PathBuf>,
+    /// Write each chart to this folder, as a file of its own
+    #[arg(long, value_name = "DIR")]
+    svg: Option<PathBuf>,
+    /// Write to the folder even if it is not empty
+    #[arg(long, requires = "svg")]
+    force: bool,
+}
+
+impl Options {
+    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
+        self.out.iter().try_for_each(|out| files::refuse_to_overwrite_inputs(out, &self.files))?;
+        let load = |path: &PathBuf| {
+            let name =
+                if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() };
+            Ok((name, Results::load(path)?))
+        };
+        let report = HtmlReport::new(self.files.iter().map(load).collect::<Result<_>>()?);
+        if let Some(folder) = &self.svg {
+            files::make_empty_folder(folder, self.force)?;
+            let charts = report.chart_files();
+            charts.iter().try_for_each(|(name, svg)| files::write(&folder.join(name), svg))?;
+            eprintln!("wrote {} to {}", counted(charts.len() as u64, "chart"), folder.display());
+        }
+        if let Some(out) = &self.out {
+            files::write(out, report.page(&shell_words::join(&invocation.command_line)))?;
+            eprintln!("wrote {}", out.display());
+        }
+        Ok(Status::AllIsWell)
+    }
+}

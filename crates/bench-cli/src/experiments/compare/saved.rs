@@ -1,0 +1,150 @@
+//! Compares two saved runs. Answers and counters are exact on any machine, and times are only advice.
+
+use std::collections::HashMap;
+
+use super::ratio::Ratio;
+use super::{ComparedRow, Comparison, Verdict};
+use crate::records::{RISK, Results, Row, RowStatus, WorkloadRecord, fewest_samples};
+
+#[derive(Clone, Copy)]
+pub(crate) struct SavedRules {
+    /// The growth that is allowed, in percent.
+    pub(crate) threshold: f64,
+    pub(crate) fail_on_time: bool,
+}
+
+/// Every row of either run. Each comes with its file's name.
+pub(crate) fn compare_saved(
+    [(old_name, old), (new_name, new)]: [(String, Results); 2],
+    rules: SavedRules,
+) -> Comparison {
+    let (old_rows, new_rows) = (by_name(&old), by_name(&new));
+    let added = new.results.iter().filter(|row| !old_rows.contains_key(&name_of(row)));
+    let compare = |row: &Row| {
+        let workloads = [&old, &new].map(|side| {
+            side.workloads
+                .iter()
+                .find(|workload| workload.puzzle == row.puzzle && workload.name == row.workload)
+        });
+        rules.compare(row, [&old_rows, &new_rows].map(|rows| rows.get(&name_of(row)).copied()), workloads)
+    };
+    let results = old.results.iter().chain(added).map(compare).collect();
+
+    let mut notes = vec![format!(
+        "A row fails if an answer changed, or the states expanded grew by more than {}%. Times are from separate runs, {}.",
+        rules.threshold,
+        if rules.fail_on_time { "and fail a row as asked" } else { "so they are only advice" }
+    )];
+    if (&old.machine, &old.build.profile) != (&new.machine, &new.build.profile) {
+        let [old, new] = [&old, &new].map(|side| format!("{} ({} build)", side.machine, side.build.profile));
+        notes.push(format!(
+            "The times are from unlike machines or builds: OLD ran on {old}, and NEW on {new}."
+        ));
+    }
+    let partial = [(&old_name, &old), (&new_name, &new)].into_iter().filter(|(_, side)| side.partial);
+    notes.extend(partial.map(|(name, _)| format!("{name} is partial.")));
+    Comparison {
+        old: old_name,
+        new: new_name,
+        results,
+        notes,
+        findings: new.findings,
+        ..Comparison::default()
+    }
+}
+
+fn name_of(row: &Row) -> [&str; 3] {
+    [&row.puzzle, &row.workload, &row.engine]
+}
+
+fn by_name(results: &Results) -> HashMap<[&str; 3], &Row> {
+    results.results.iter().map(|row| (name_of(row), row)).collect()
+}
+
+impl SavedRules {
+    fn compare(
+        self,
+        named: &Row,
+        rows: [Option<&Row>; 2],
+        workloads: [Option<&WorkloadRecord>; 2],
+    ) -> ComparedRow {
+        let row = ComparedRow::new(&named.puzzle, &named.workload, &named.engine);
+        if let Some(new) = rows[1].filter(|new| new.status == RowStatus::Wrong) {
+            return row.judged(Verdict::Wrong, format!("{} is {} in NEW", new.engine, outcome(new)));
+        }
+        if let [Some(old), Some(new)] = workloads {
+            if (&old.hash, old.boards) != (&new.hash, new.boards) {
+                let [was, is] = [old, new].map(|side| format!("{} (hash {})", side.boards, side.hash));
+                let note =
+                    format!("{} {} was run on other boards: {was} in OLD, {is} in NEW", old.puzzle, old.name);
+                return row.judged(Verdict::OtherBoards, note);
+            }
+            if let Some(change) = changed_answer(old, new) {
+                return row.judged(Verdict::ChangedAnswer, change);
+            }
+        }
+        match rows {
+            [_, None] => row.only_in_old(),
+            [None, _] => row.only_in_new(),
+            [Some(old), Some(new)] => match [old.status, new.status] {
+                [RowStatus::Timed, RowStatus::Timed] => self.compare_figures(row, old, new),
+                [RowStatus::Declined, RowStatus::Declined] => {
+                    row.judged(Verdict::Declined, format!("{} is {} on both sides", new.engine, outcome(new)))
+                }
+                _ => {
+                    let note =
+                        format!("{} is {} in OLD, and {} in NEW", new.engine, outcome(old), outcome(new));
+                    row.judged(Verdict::Unfinished, note)
+                }
+            },
+        }
+    }
+
+    fn compare_figures(self, row: ComparedRow, old: &Row, new: &Row) -> ComparedRow {
+        let time = separate_ratio(old, new);
+        let advice = time.map(|time| time.verdict(self.threshold, self.threshold));
+        let grows = |from: Option<u64>, to: Option<u64>| {
+            from.zip(to)
+                .is_some_and(|(from, to)| (to as f64 - from as f64) * 100.0 > from as f64 * self.threshold)
+        };
+        let verdict = match advice {
+            _ if grows(old.expanded, new.expanded) => Verdict::MoreWork,
+            Some(Verdict::Slower) if self.fail_on_time => Verdict::Slower,
+            _ if grows(new.expanded, old.expanded) => Verdict::LessWork,
+            _ => Verdict::Same,
+        };
+        let (old_ns, new_ns, old_expanded, new_expanded) =
+            (old.median_ns, new.median_ns, old.expanded, new.expanded);
+        ComparedRow { verdict, advice, old_ns, new_ns, old_expanded, new_expanded, ..row }.with_ratio(time)
+    }
+}
+
+/// `declined (why)`.
+fn outcome(row: &Row) -> String {
+    let reason = row.reason.as_ref().filter(|_| row.status != RowStatus::Timed);
+    format!("{}{}", row.status.name(), reason.map(|reason| format!(" ({reason})")).unwrap_or_default())
+}
+
+fn changed_answer(old: &WorkloadRecord, new: &WorkloadRecord) -> Option<String> {
+    let both = old.answers.iter().zip(&new.answers);
+    let answered =
+        both.filter_map(|(old, new)| Some((old.board, old.answer.as_ref()?, new.answer.as_ref()?)));
+    let mut changes = answered.filter(|(_, was, is)| was != is);
+    let (board, was, is) = changes.next()?;
+    let others =
+        Some(changes.count()).filter(|&count| count > 0).map(|count| format!(", and {count} more changed"));
+    Some(format!(
+        "The answer to board {board} of {} {} was {was} and is {is}{}",
+        old.puzzle,
+        old.name,
+        others.unwrap_or_default()
+    ))
+}
+
+/// The interval runs between the ends of the two rows' own.
+fn separate_ratio(old: &Row, new: &Row) -> Option<Ratio> {
+    let over = |new: Option<u64>, old: Option<u64>| Some(new?.max(1) as f64 / old?.max(1) as f64);
+    let has_interval = old.samples_ns.len().min(new.samples_ns.len()) >= fewest_samples(RISK);
+    let interval = over(new.low_ns, old.high_ns).zip(over(new.high_ns, old.low_ns)).filter(|_| has_interval);
+    Some(Ratio { middle: over(new.median_ns, old.median_ns)?, interval })
+}

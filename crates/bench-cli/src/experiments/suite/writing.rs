@@ -1,0 +1,106 @@
+//! The package's files. They are written in a folder beside the real one, and moved in when all is done.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::selection::SecretTest;
+use crate::model::{AnyPuzzle, KattisPackage};
+use crate::system::files;
+use crate::system::process::ProcessLimits;
+
+pub(crate) struct Destination {
+    folder: PathBuf,
+    draft: TempDir,
+}
+
+impl Destination {
+    /// Refuses a folder that holds anything, unless the user insists.
+    pub(crate) fn claim(folder: &Path, force: bool) -> Result<Self> {
+        ensure!(!folder.exists() || folder.is_dir(), "{} is not a folder", folder.display());
+        let folder = std::path::absolute(folder)?;
+        let home = if folder.exists() {
+            files::make_empty_folder(&folder, force)?;
+            &folder
+        } else {
+            folder.parent().unwrap_or(&folder)
+        };
+        files::make_folder(home)?;
+        let draft = TempDir::with_prefix_in(".gridrace-", home);
+        Ok(Self { draft: draft.with_context(|| format!("cannot write in {}", home.display()))?, folder })
+    }
+
+    /// The name of the secret test at `place`, without its extension.
+    pub(crate) fn stem(place: usize, secret: &SecretTest) -> String {
+        format!("data/secret/{:02}-{}", place + 1, secret.name)
+    }
+
+    pub(crate) fn write(
+        self,
+        game: &AnyPuzzle,
+        package: &KattisPackage,
+        tests: &[SecretTest],
+        allowance: ProcessLimits,
+    ) -> Result<()> {
+        let mut contents = vec![
+            ("problem.yaml".to_owned(), configuration(package, allowance)),
+            ("problem_statement/problem.en.tex".to_owned(), package.statement.to_owned()),
+            (format!("input_validators/{}", package.validator.0), package.validator.1.to_owned()),
+            (format!("submissions/accepted/{}", package.solution.0), package.solution.1.to_owned()),
+        ];
+        let mut parts: Vec<String> = contents.iter().map(|file| file.0.clone()).collect();
+        parts.extend(["data/sample", "data/secret"].map(str::to_owned));
+        for (number, &(input, answers)) in (1..).zip(&game.extras.samples) {
+            let texts = [("in", input), ("ans", answers)];
+            contents
+                .extend(texts.map(|(kind, text)| (format!("data/sample/{number}.{kind}"), text.to_owned())));
+        }
+        for (place, secret) in tests.iter().enumerate() {
+            let purpose = format!("{}.\n", secret.purpose);
+            let texts = [("in", &secret.test.input), ("ans", &secret.test.answers), ("desc", &purpose)];
+            contents.extend(
+                texts.map(|(kind, text)| (format!("{}.{kind}", Self::stem(place, secret)), text.clone())),
+            );
+        }
+        self.commit(&contents, &parts).with_context(|| format!("cannot write {}", self.folder.display()))
+    }
+
+    /// A new folder appears in one step. In one that exists, only `parts` are replaced.
+    fn commit(&self, contents: &[(String, String)], parts: &[String]) -> std::io::Result<()> {
+        let make_parent = |path: &Path| path.parent().map_or(Ok(()), fs::create_dir_all);
+        let new = self.draft.path().join("new");
+        fs::create_dir_all(new.join("data/sample"))?;
+        for (name, text) in contents {
+            make_parent(&new.join(name))?;
+            fs::write(new.join(name), text)?;
+        }
+        if !self.folder.exists() {
+            return fs::rename(new, &self.folder);
+        }
+        parts.iter().try_for_each(|part| make_parent(&self.folder.join(part)))?;
+        for (number, part) in parts.iter().enumerate() {
+            let target = self.folder.join(part);
+            if target.exists() {
+                fs::rename(&target, self.draft.path().join(format!("old-{number}")))?;
+            }
+            fs::rename(new.join(part), target)?;
+        }
+        Ok(())
+    }
+}
+
+fn configuration(package: &KattisPackage, allowance: ProcessLimits) -> String {
+    let hash = format!("{:032x}", xxh3_128(package.statement.as_bytes()));
+    // Version 8 is the UUID whose bits an application chooses.
+    let uuid =
+        format!("{}-{}-8{}-8{}-{}", &hash[..8], &hash[8..12], &hash[13..16], &hash[17..20], &hash[20..]);
+    let title = serde_json::Value::from(package.title);
+    let mebibytes = allowance.memory.div_ceil(1 << 20);
+    format!(
+        "name: {title}\nuuid: {uuid}\nlicense: permission\nrights_owner: The gridrace project\n\
+         validator_flags: case_sensitive\nlimits:\n  memory: {mebibytes}\n"
+    )
+}

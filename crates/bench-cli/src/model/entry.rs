@@ -1,0 +1,204 @@
+//! A puzzle, with everything that is registered for it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use gridrace_core::text::{self, ContestLimits};
+use gridrace_core::{Engine, GridBoard, GridFormat, Heuristic, Puzzle, Size, Sketch};
+use gridrace_engines::{AStar, Bidirectional, Bucket, Dijkstra, Literal, OnSpace, ZeroOne};
+use gridrace_gen::{Editor, Enumeration, Family, GridEditor};
+
+use super::board::{Board, ErasedEditor};
+use super::engine::EngineMaker;
+use super::extras::{Contest, Drawing, Extras};
+use super::flag::{Flag, FlagHelp, Variant};
+use super::kattis::KattisPackage;
+use super::{AnyPuzzle, MIXED, names};
+
+/// A puzzle on its way into a [`Registry`](crate::Registry).
+///
+/// It starts with the textbook engines and `literal`. All else is optional, and what is left out switches
+/// off only the commands that need it.
+pub struct PuzzleEntry<P: Puzzle> {
+    name: &'static str,
+    puzzle: P,
+    engines: Vec<EngineMaker<P>>,
+    flags: Vec<Flag<P>>,
+    extras: Extras,
+}
+
+impl<P: Puzzle> PuzzleEntry<P> {
+    /// `puzzle` under its default rules, as `--puzzle NAME`. `summary` is its line in `list`.
+    pub fn new(name: &'static str, summary: &'static str, puzzle: P) -> Self {
+        Self { name, puzzle, engines: Vec::new(), flags: Vec::new(), extras: Extras::new(summary) }
+            .engine::<OnSpace<P, Dijkstra>>("dijkstra", "Dijkstra's algorithm on a binary heap")
+            .engine::<OnSpace<P, ZeroOne>>(
+                "zero-one",
+                "0-1 BFS on a deque; a dearer move waits a round for each unit",
+            )
+            .engine::<OnSpace<P, Bucket>>("bucket", "Dial's ring of buckets")
+            .engine::<OnSpace<P, AStar>>("astar", "A* with ties to the newest state")
+            .engine::<OnSpace<P, Bidirectional>>("bidirectional", "From both ends, in layers of equal cost")
+            .engine::<Literal<P>>(AnyPuzzle::LITERAL, "Brute force over the literal rules, for small boards")
+    }
+
+    /// Adds an engine that serves this puzzle alone.
+    pub fn engine<E: Engine<P>>(mut self, name: &'static str, summary: &'static str) -> Self {
+        self.add_engine::<E>(name, summary);
+        self
+    }
+
+    /// Adds families, which `gen`, `evolve` and `stress` need.
+    pub fn families(mut self, families: impl IntoIterator<Item = Family<P::Board>>) -> Self {
+        families.into_iter().for_each(|family| self.add_family(family));
+        self
+    }
+
+    /// Sets the size that families fill when the user gives none (30x30 otherwise), and the longest side
+    /// that the user may ask for (4,096 otherwise).
+    pub fn sizes(mut self, usual: Size, longest_side: usize) -> Self {
+        (self.extras.usual_size, self.extras.longest_side) = (usual, longest_side);
+        self
+    }
+
+    /// Adds a flag, such as a rule variant.
+    pub fn flag(mut self, flag: Flag<P>) -> Self {
+        names::assert_new("flag", flag.help.name, self.flags.iter().map(|known| known.help.name));
+        self.flags.push(flag);
+        self
+    }
+
+    /// Names a setting of the flags, each with its value unless it is a switch, for the conformance suite
+    /// to run under.
+    pub fn tested_variant(mut self, flags: &[(&'static str, Option<&str>)]) -> Self {
+        self.extras.tested_variants.push(variant_of(flags));
+        self
+    }
+
+    /// A [tested variant](Self::tested_variant) that is also in the default set of `bench` and `check`.
+    pub fn benchmark_variant(mut self, flags: &[(&'static str, Option<&str>)]) -> Self {
+        self.extras.benchmark_variants.push(variant_of(flags));
+        self.tested_variant(flags)
+    }
+
+    /// Adds a file of boards and their answers under the default rules, for the conformance suite.
+    pub fn sample(mut self, boards: &'static str, answers: &'static str) -> Self {
+        self.extras.samples.push((boards, answers));
+        self
+    }
+
+    /// Adds a family that only the conformance suite uses, for boards that no one file can hold.
+    pub fn test_family(mut self, family: Family<P::Board>) -> Self {
+        self.extras.test_families.push(family.map(Board::new));
+        self
+    }
+
+    /// Sets the edits that shrinking and `evolve` need.
+    pub fn editor(mut self, editor: impl Editor<P::Board>) -> Self {
+        self.extras.editor = Some(Arc::new(ErasedEditor::new(editor)));
+        self
+    }
+
+    /// Sets the list of all small boards that `check --exhaustive` needs.
+    pub fn enumeration(mut self, enumeration: Enumeration<P::Board>) -> Self {
+        self.extras.enumeration = Some(enumeration.map(Board::new));
+        self
+    }
+
+    /// Says what a board looks like, and in which letters, for `show`.
+    pub fn drawing(mut self, format: GridFormat, sketch: fn(&P::Board) -> Sketch) -> Self {
+        self.extras.drawing = Some(Drawing { format, sketch: Arc::new(move |board| sketch(board.typed())) });
+        self
+    }
+
+    /// Sets the texts that `suite` needs, beside the [contest's limits](Self::contest) and the families.
+    pub fn kattis(mut self, package: KattisPackage) -> Self {
+        self.extras.kattis = Some(package);
+        self
+    }
+
+    pub(crate) fn add_engine<E: Engine<P>>(&mut self, name: &'static str, summary: &'static str) {
+        self.add_maker(EngineMaker::of::<E>(name, summary));
+    }
+
+    pub(crate) fn add_heuristic<H: Heuristic<P>>(&mut self, name: &'static str, summary: &'static str) {
+        self.add_maker(EngineMaker::guided_by::<H>(format!("astar:{name}"), summary));
+    }
+
+    fn add_maker(&mut self, maker: EngineMaker<P>) {
+        names::assert_new(
+            "engine",
+            maker.name(),
+            self.engines.iter().map(EngineMaker::name).chain([AnyPuzzle::AUTO]),
+        );
+        self.engines.push(maker);
+    }
+
+    pub(crate) fn add_family(&mut self, family: Family<P::Board>) {
+        names::assert_new(
+            "family",
+            family.name(),
+            self.extras.families.iter().map(Family::name).chain([MIXED]),
+        );
+        self.extras.families.push(family.map(Board::new));
+    }
+}
+
+impl<P: Puzzle<Board: GridBoard>> PuzzleEntry<P> {
+    /// Sets the [editor](Self::editor), the [drawing](Self::drawing) and the longest side of a board of letters.
+    pub fn grid(self) -> Self {
+        let (format, usual) = (P::Board::FORMAT, self.extras.usual_size);
+        self.editor(GridEditor::default())
+            .drawing(format, |board| board.sketch().clone())
+            .sizes(usual, format.longest_side())
+    }
+
+    /// Sets a contest's limits, which `validate` and `stress` need. Its largest size becomes the usual one.
+    pub fn contest(mut self, limits: ContestLimits) -> Self {
+        let validate = |name: &str, stream, limits| text::validate_grids::<P::Board>(name, stream, limits);
+        self.extras.contest = Some(Contest { limits, validate });
+        self.extras.usual_size = limits.largest();
+        self
+    }
+}
+
+fn variant_of(flags: &[(&'static str, Option<&str>)]) -> Variant {
+    Variant(flags.iter().map(|&(name, value)| (name, value.map(str::to_owned))).collect())
+}
+
+/// A [`PuzzleEntry`] of any puzzle.
+pub(crate) trait AnyEntry: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+
+    fn flags(&self) -> Vec<FlagHelp>;
+
+    /// The puzzle under `flags`, ready for any command.
+    fn game(&self, flags: &Variant) -> Result<AnyPuzzle>;
+}
+
+impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn flags(&self) -> Vec<FlagHelp> {
+        self.flags.iter().map(|flag| flag.help).collect()
+    }
+
+    fn game(&self, flags: &Variant) -> Result<AnyPuzzle> {
+        let (mut puzzle, mut variant) = (self.puzzle.clone(), Variant::default());
+        for (name, value) in &flags.0 {
+            let flag = self.flags.iter().find(|flag| flag.help.name == *name);
+            let flag =
+                flag.ok_or_else(|| anyhow!("--{name} does not apply to the puzzle `{}`", self.name))?;
+            let text = value.as_deref().unwrap_or_default();
+            puzzle = (flag.apply)(puzzle, text)
+                .map_err(|cause| anyhow!("invalid value {text:?} for --{name}: {cause}"))?;
+            if flag.help.changes_rules {
+                variant.0.push((name, value.clone()));
+            }
+        }
+        Ok(AnyPuzzle::new(self.name, puzzle, variant, &self.engines, self.extras.clone()))
+    }
+}

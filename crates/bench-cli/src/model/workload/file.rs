@@ -1,0 +1,123 @@
+//! Files of boards, and which puzzle they hold.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, bail, ensure};
+use gridrace_core::text::Input;
+use walkdir::WalkDir;
+
+use super::{Case, Cases, Expected};
+use crate::model::AnyPuzzle;
+
+const STANDARD_INPUT: &str = "-";
+/// Enough for a title and the first rows of the widest board.
+pub(crate) const HEAD: usize = 32 * 1024;
+
+/// `paths`, with each folder replaced by the `.in` and `.scen` files under it, or standard input if none.
+pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
+    if paths.is_empty() {
+        return Ok(vec![BoardFile::new(STANDARD_INPUT.into())]);
+    }
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(BoardFile::new(path.clone()));
+            continue;
+        }
+        let before = files.len();
+        for entry in WalkDir::new(path).sort_by_file_name() {
+            let found =
+                entry.with_context(|| format!("cannot read the folder {}", path.display()))?.into_path();
+            let holds_boards = |extension: &std::ffi::OsStr| {
+                ["in", "scen"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+            };
+            if found.is_file() && found.extension().is_some_and(holds_boards) {
+                files.push(BoardFile::new(found));
+            }
+        }
+        ensure!(files.len() > before, "the folder {} has no `.in` or `.scen` file", path.display());
+    }
+    Ok(files)
+}
+
+/// A file of boards, or standard input. It is opened when needed, as a folder may hold thousands.
+pub(crate) struct BoardFile {
+    path: PathBuf,
+    name: String,
+    /// A pipe that has been peeked into, and so cannot be opened again.
+    peeked: Mutex<Option<Input>>,
+}
+
+impl BoardFile {
+    fn new(path: PathBuf) -> Self {
+        let name = if path == Path::new(STANDARD_INPUT) {
+            "standard input".to_owned()
+        } else {
+            path.display().to_string()
+        };
+        Self { path, name, peeked: Mutex::default() }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// As the user gave it: `-` for standard input.
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The bytes as they were saved.
+    pub(crate) fn open_raw(&self) -> Result<Box<dyn io::Read + Send>> {
+        if self.path == Path::new(STANDARD_INPUT) {
+            return Ok(Box::new(io::stdin()));
+        }
+        Ok(Box::new(std::fs::File::open(&self.path).with_context(|| format!("cannot open {}", self.name))?))
+    }
+
+    fn open(&self) -> Result<Input> {
+        match self.peeked.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            Some(input) => Ok(input),
+            None if self.path == Path::new(STANDARD_INPUT) => Ok(Input::new(&self.name, io::stdin())),
+            None => Input::open(&self.path).with_context(|| format!("cannot open {}", self.name)),
+        }
+    }
+
+    /// The one of `games` that the file holds.
+    pub(crate) fn recognize(&self, games: &[Arc<AnyPuzzle>]) -> Result<Arc<AnyPuzzle>> {
+        if let [only] = games {
+            return Ok(Arc::clone(only));
+        }
+        let mut input = self.open()?;
+        let head = input.peek(HEAD).with_context(|| format!("cannot read {}", self.name))?;
+        if !self.path.is_file() || self.path == Path::new(STANDARD_INPUT) {
+            *self.peeked.lock().unwrap_or_else(PoisonError::into_inner) = Some(input);
+        }
+        recognize(games, &head, &self.name)
+    }
+
+    /// The boards, with the answers that the file itself has.
+    pub(crate) fn cases(&self, game: &AnyPuzzle) -> Result<Cases> {
+        let entries = game.rules.read(self.open()?).zip(1..);
+        Ok(Box::new(entries.map(|(entry, number)| {
+            let entry = entry?;
+            Ok(Case { number, board: entry.board, expected: entry.published.map(Expected::Published) })
+        })))
+    }
+}
+
+/// The best likeness wins, then the reader that accepts the text. If none does, the first says why.
+pub(crate) fn recognize(games: &[Arc<AnyPuzzle>], head: &[u8], name: &str) -> Result<Arc<AnyPuzzle>> {
+    let best = games.iter().map(|game| game.rules.resemblance(head)).max();
+    let likely: Vec<_> = games.iter().filter(|game| Some(game.rules.resemblance(head)) == best).collect();
+    let accepts = |game: &&&Arc<AnyPuzzle>| {
+        likely.len() == 1 || game.rules.read(Input::text(head)).next().is_none_or(|first| first.is_ok())
+    };
+    match likely.iter().filter(accepts).collect::<Vec<_>>()[..] {
+        [] => Ok(Arc::clone(likely[0])),
+        [only] => Ok(Arc::clone(only)),
+        [one, other, ..] => bail!("{name} could hold `{}` or `{}`: give --puzzle", one.name, other.name),
+    }
+}

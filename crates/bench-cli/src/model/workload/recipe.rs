@@ -1,0 +1,127 @@
+//! Boards that follow from a seed.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use gridrace_core::{Answer, Run};
+use gridrace_gen::{Family, Request};
+
+use super::{Case, Cases};
+use crate::model::board::Board;
+use crate::model::solver::Solver;
+use crate::model::worker::Worker;
+use crate::model::{AnyPuzzle, MIXED, names};
+
+/// `count` boards from `families` in turn.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    /// A family's name, or [`MIXED`].
+    pub(crate) family: &'static str,
+    families: Vec<Family<Board>>,
+    pub(crate) request: Request,
+    pub(crate) seed: u64,
+    pub(crate) count: u64,
+    /// Keeps only the boards that are solvable, or only those that are not.
+    pub(crate) solvable: Option<bool>,
+}
+
+impl Recipe {
+    /// Boards of the family `name`. [`MIXED`] takes every family that can meet `request`.
+    pub(crate) fn new(game: &AnyPuzzle, name: &str, request: Request, seed: u64, count: u64) -> Result<Self> {
+        let (all, size, limit) = (&game.extras.families, request.size, game.extras.longest_side);
+        ensure!(
+            !all.is_empty(),
+            "the puzzle `{}` has no families to generate boards from: give files",
+            game.name
+        );
+        ensure!(
+            size.height.max(size.width) <= limit,
+            "the size {size} is past the limit of {limit} a side for `{}`",
+            game.name
+        );
+        let takes_request = |family: &&Family<Board>| request.density.is_none() || family.takes_density();
+        let (family, families) = if name == MIXED {
+            let fitting: Vec<_> = all
+                .iter()
+                .filter(takes_request)
+                .filter(|family| family.fits(size).is_ok())
+                .cloned()
+                .collect();
+            if fitting.is_empty() {
+                let smallest =
+                    all.iter().filter(takes_request).map(Family::smallest).min_by_key(|size| size.area());
+                let smallest =
+                    smallest.ok_or_else(|| anyhow!("no family of `{}` takes --density", game.name))?;
+                bail!("no family of `{}` can fill {size}: the smallest size is {smallest}", game.name);
+            }
+            (MIXED, fitting)
+        } else {
+            let family = all.iter().find(|family| family.name() == name).ok_or_else(|| {
+                names::unknown(
+                    &format!("family of `{}`", game.name),
+                    name,
+                    all.iter().map(Family::name).chain([MIXED]),
+                )
+            })?;
+            ensure!(takes_request(&family), "the family `{name}` takes no --density");
+            family.fits(size)?;
+            (family.name(), vec![family.clone()])
+        };
+        Ok(Self { family, families, request, seed, count, solvable: None })
+    }
+
+    pub(crate) fn name(&self) -> String {
+        let density = self.request.density.map_or_else(String::new, |density| format!(" density={density}"));
+        let filter = self.solvable.map_or("", |solvable| if solvable { " solvable" } else { " unsolvable" });
+        format!("{} {}{density}{filter}", self.family, self.request.size)
+    }
+
+    /// The flags of `gen` that make these boards.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        let mut flags = format!(
+            "--family {} --size {} --count {} --seed {}",
+            self.family, self.request.size, self.count, self.seed
+        );
+        flags.extend(self.request.density.map(|density| format!(" --density {density}")));
+        flags.extend(self.solvable.map(|solvable| if solvable { " --solvable" } else { " --unsolvable" }));
+        flags.split(' ').map(str::to_owned).collect()
+    }
+
+    /// Board `index` of the unfiltered stream.
+    fn board(&self, index: u64) -> Result<Board> {
+        let turns = self.families.len() as u64;
+        // A mixture starts at a family that the seed picks, so that one board of it can be of any.
+        let family = &self.families[((index % turns + self.seed % turns + turns - 1) % turns) as usize];
+        Ok(family.generate(&self.request, self.seed, index / turns)?)
+    }
+
+    pub(crate) fn cases(
+        &self,
+        game: Arc<AnyPuzzle>,
+        is_wanted: impl Fn(u64) -> bool + Send + 'static,
+    ) -> Cases {
+        let recipe = self.clone();
+        let case = |number, board: Result<Board>| board.map(|board| Case { number, board, expected: None });
+        let Some(solvable) = self.solvable else {
+            let numbers = (1..=self.count).filter(move |&number| is_wanted(number));
+            return Box::new(numbers.map(move |number| case(number, recipe.board(number - 1))));
+        };
+        let (mut indices, mut worker) = (0.., Worker::<dyn Solver>::default());
+        let patience = (50_000_000 / self.request.size.area()).clamp(2 * self.families.len().max(10), 20_000);
+        let mut next_kept = move || {
+            for index in indices.by_ref().take(patience) {
+                let board = recipe.board(index)?;
+                let answer = worker.run(&game.auto, |solver| solver.solve(&board, &mut Run::default()))??;
+                if (answer != Answer::Unsolvable) == solvable {
+                    return Ok(board);
+                }
+            }
+            bail!(
+                "gave up on `{}` after {patience} boards in a row were not: try another family, size or density",
+                recipe.name()
+            )
+        };
+        let cases = (1..=self.count).map(move |number| case(number, next_kept()));
+        Box::new(cases.filter(move |case| case.as_ref().map_or(true, |case| is_wanted(case.number))))
+    }
+}

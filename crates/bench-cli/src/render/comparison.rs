@@ -1,0 +1,96 @@
+//! The tables of `compare`.
+
+use std::collections::BTreeMap;
+
+use super::View;
+use super::document::Document;
+use super::table::Table;
+use crate::experiments::compare::{ComparedRow, Comparison, Method, Verdict};
+use crate::records::distinct;
+use crate::system::units::{counted, duration, grouped};
+
+impl View for Comparison {
+    fn document(&self) -> Document {
+        let mut document = Document::default();
+        document.paragraph(format!("OLD: {}", self.old)).notes([format!("NEW: {}", self.new)]);
+        for puzzle in distinct(self.results.iter().map(|row| &row.puzzle)) {
+            let rows = self.results.iter().filter(|row| row.puzzle == *puzzle);
+            // What both sides decline is named below the table, and not in a row of every workload.
+            let shown = rows.clone().filter(|row| row.verdict != Verdict::Declined);
+            let table = if self.method == Method::Saved { saved_table(shown) } else { paired_table(shown) };
+            document
+                .heading(puzzle)
+                .table(table)
+                .notes(rows.filter_map(|row| Some(format!("{}.", row.note.as_ref()?))));
+        }
+        document.findings(&self.findings);
+        for note in &self.notes {
+            document.paragraph(note);
+        }
+        document.heading(summary(self));
+        document
+    }
+
+    fn records(&self) -> Table {
+        Table::of_records(&self.results)
+    }
+}
+
+fn saved_table<'a>(rows: impl Iterator<Item = &'a ComparedRow>) -> Table {
+    let mut table =
+        Table::new(["workload", "engine", "verdict", "expanded", "change", "time", "advice"]).numbers_from(3);
+    for row in rows {
+        let change = |(old, new): (u64, u64)| {
+            if old == new {
+                "none".to_owned()
+            } else {
+                format!("{:+.1}%", (new as f64 / old.max(1) as f64 - 1.0) * 100.0)
+            }
+        };
+        let figures = [
+            row.new_expanded.map(grouped),
+            row.old_expanded.zip(row.new_expanded).map(change),
+            row.ratio.map(|ratio| format!("{ratio:.2}x")),
+            row.advice.map(|advice| advice.name().to_owned()),
+        ];
+        table.add(labels(row).into_iter().chain(figures.map(Option::unwrap_or_default)));
+    }
+    table
+}
+
+fn paired_table<'a>(rows: impl Iterator<Item = &'a ComparedRow>) -> Table {
+    let mut table =
+        Table::new(["workload", "engine", "verdict", "best OLD", "best NEW", "ratio", "interval", "pairs"])
+            .numbers_from(3);
+    for row in rows {
+        let figures = [
+            row.old_ns.map(|time| duration(time as f64)),
+            row.new_ns.map(|time| duration(time as f64)),
+            row.ratio.map(|ratio| format!("{ratio:.3}")),
+            row.low.zip(row.high).map(|(low, high)| format!("{low:.3} - {high:.3}")),
+            row.pairs.map(grouped),
+        ];
+        table.add(labels(row).into_iter().chain(figures.map(Option::unwrap_or_default)));
+    }
+    table
+}
+
+fn labels(row: &ComparedRow) -> [String; 3] {
+    [row.workload.clone(), row.engine.clone(), row.verdict.name().to_owned()]
+}
+
+/// `Failed: 1 slower, 6 same.`
+fn summary(comparison: &Comparison) -> String {
+    let mut counts: BTreeMap<Verdict, u64> = BTreeMap::new();
+    comparison.results.iter().for_each(|row| *counts.entry(row.verdict).or_default() += 1);
+    let mut parts: Vec<String> =
+        counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.name())).collect();
+    let findings = comparison.findings.len() as u64;
+    parts.extend((findings > 0 || parts.is_empty()).then(|| counted(findings, "finding")));
+    let outcome = match (comparison.passed, counts.contains_key(&Verdict::TooNoisy)) {
+        (false, _) => "Failed",
+        (true, true) => "No regression shown",
+        (true, false) => "Passed",
+    };
+    format!("{outcome}: {}.", parts.join(", "))
+}

@@ -1,0 +1,114 @@
+//! Cells and trails as SVG path data, in units of one square.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use gridrace_core::{Cell, Size};
+
+use super::trail::{HalfCells, PathDrawing};
+
+/// More squares than this to a side would make a slow file and show nothing more.
+const MOST_SQUARES: usize = 512;
+
+/// The squares that a board is drawn with. Each is one cell, unless the board is very large.
+#[derive(Clone, Copy)]
+pub(super) struct Squares {
+    board: Size,
+    /// Cells to the side of a square.
+    pub(super) grain: usize,
+    pub(super) size: Size,
+}
+
+impl Squares {
+    pub(super) fn of(board: Size) -> Self {
+        let grain = board.height.max(board.width).div_ceil(MOST_SQUARES).max(1);
+        Self { board, grain, size: Size::new(board.height.div_ceil(grain), board.width.div_ceil(grain)) }
+    }
+
+    /// The squares in which most cells pass `test`.
+    pub(super) fn mostly(self, test: impl Fn(Cell) -> bool) -> String {
+        let mut votes = vec![0; self.size.area()];
+        for cell in self.board.cells() {
+            votes[self.index(cell)] += if test(cell) { 1 } else { -1 };
+        }
+        self.runs(|index| votes[index] > 0)
+    }
+
+    /// The squares of each of `count` bands. A square is in the band of the first cell that falls in it.
+    pub(super) fn bands(self, cells: impl Iterator<Item = (Cell, usize)>, count: usize) -> Vec<String> {
+        let mut bands = vec![None; self.size.area()];
+        for (cell, band) in cells.filter(|&(cell, _)| self.board.contains(cell)) {
+            bands[self.index(cell)].get_or_insert(band);
+        }
+        (0..count).map(|band| self.runs(|index| bands[index] == Some(band))).collect()
+    }
+
+    /// The squares that hold any of `cells`.
+    pub(super) fn holding(self, cells: impl Iterator<Item = Cell>) -> String {
+        self.bands(cells.map(|cell| (cell, 0)), 1).concat()
+    }
+
+    /// A line through `trail`, with each stretch once and a straight run as one.
+    pub(super) fn line(self, trail: &PathDrawing) -> String {
+        let grain = self.grain as isize;
+        let snap = |along: isize| if grain == 1 { along } else { along / (2 * grain) * 2 + 1 };
+        let snapped = trail.stretches.iter().map(|ends| [ends.0, ends.1].map(|(x, y)| (snap(x), snap(y))));
+        let mut drawn = HashSet::new();
+        let stretches: Vec<_> = snapped.filter(|&ends| ends[0] != ends[1] && drawn.insert(ends)).collect();
+        let goes_straight_on = |&[a, b]: &[HalfCells; 2], &[c, d]: &[HalfCells; 2]| {
+            b == c && (b.0 - a.0, b.1 - a.1) == (d.0 - c.0, d.1 - c.1)
+        };
+        let (mut data, mut pen) = (String::new(), None);
+        for run in stretches.chunk_by(goes_straight_on) {
+            let (from, to) = (run[0][0], run[run.len() - 1][1]);
+            let pair = |x: isize, y: isize| format!("{} {}", x as f64 / 2.0, y as f64 / 2.0);
+            if pen.replace(to) != Some(from) {
+                let _ = write!(data, "M{}", pair(from.0, from.1));
+            }
+            let _ = write!(data, "l{}", pair(to.0 - from.0, to.1 - from.1));
+        }
+        data
+    }
+
+    fn index(self, cell: Cell) -> usize {
+        cell.row / self.grain * self.size.width + cell.column / self.grain
+    }
+
+    /// Each run of chosen squares in a row, as a line to be stroked one square wide.
+    fn runs(self, is_chosen: impl Fn(usize) -> bool) -> String {
+        let mut data = String::new();
+        for row in 0..self.size.height {
+            let chosen: Vec<usize> =
+                (0..self.size.width).filter(|column| is_chosen(row * self.size.width + column)).collect();
+            let mut pen = None;
+            for run in chosen.chunk_by(|one, next| one + 1 == *next) {
+                let _ = match pen.replace(run[0] + run.len()) {
+                    None => write!(data, "M{} {row}.5h{}", run[0], run.len()),
+                    Some(pen) => write!(data, "m{} 0h{}", run[0] - pen, run.len()),
+                };
+            }
+        }
+        data
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neighbours_make_one_run_and_a_straight_path_one_line() {
+        let squares = Squares::of(Size::new(2, 5));
+        assert_eq!(squares.mostly(|cell| cell.row == 1 && cell.column != 2), "M0 1.5h2m1 0h2");
+        let mut trail = PathDrawing::starting_on(vec![Cell::new(0, 0)]);
+        [(0, 1), (0, 2), (1, 2)].iter().for_each(|&(row, column)| trail.follow(&[Cell::new(row, column)]));
+        assert_eq!(squares.line(&trail), "M0.5 0.5l2 0l0 1");
+    }
+
+    #[test]
+    fn a_square_of_many_cells_takes_the_earliest_band() {
+        let squares = Squares::of(Size::new(3, 1024));
+        let cells = [(Cell::new(2, 7), 0), (Cell::new(2, 6), 1), (Cell::new(0, 0), 1), (Cell::new(9, 0), 1)];
+        assert_eq!(squares.bands(cells.into_iter(), 2), ["M3 1.5h1", "M0 0.5h1"]);
+    }
+}

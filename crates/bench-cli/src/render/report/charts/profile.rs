@@ -1,0 +1,91 @@
+//! Dolan and Moré's performance profile.
+
+use maud::html;
+
+use super::chart::{Chart, PuzzleResults, names};
+use crate::render::report::axis::{Axis, Unit};
+use crate::render::report::plot::Plot;
+use crate::render::report::series_styles::SeriesStyles;
+use crate::system::units::ratio;
+
+pub(super) const GUIDE: &str = "\
+    The share of workloads that an engine finished within a factor of the fastest. Higher and further left \
+    is better. A curve stops short of 100% by the workloads that its engine did not finish.";
+
+pub(super) fn chart(heat: &PuzzleResults<'_>, styles: &SeriesStyles, width: f64) -> Option<Chart> {
+    let engines = heat.engines(styles, |row| row.median_ns.is_some());
+    if engines.len() < 2 || heat.workloads.len() < 2 {
+        return None;
+    }
+    let curves: Vec<_> = engines.iter().map(|engine| (engine, steps(heat, engine))).collect();
+    let factors = curves.iter().flat_map(|(_, steps)| steps).map(|step| step.0);
+    let plot = Plot {
+        title: format!("{}: performance profile", heat.game),
+        width,
+        across: (Axis::around(Unit::Ratio, factors), "time over the fastest's"),
+        up: (Axis::PERCENT, "workloads finished"),
+        styles,
+    };
+    let data = html! {
+        @for (engine, steps) in curves.iter().rev() {
+            (plot.line(engine, staircase(steps, plot.across.0.high).into_iter()))
+        }
+        @for (engine, steps) in curves.iter().rev() {
+            @for &step in steps {
+                (plot.marker(engine, step, &format!("{:.0}% within {}", step.1, ratio(step.0))))
+            }
+        }
+    };
+    Some(Chart { name: format!("profile {}", heat.game), svg: plot.draw(data, names(&engines)) })
+}
+
+/// Each factor at which the curve rises, with the percentage that it rises to.
+fn steps(heat: &PuzzleResults<'_>, engine: &str) -> Vec<(f64, f64)> {
+    let factors = heat.workloads.iter().filter_map(|(_, rows)| {
+        let fastest = rows.iter().filter_map(|row| row.median_ns).min()?;
+        let own = rows.iter().find(|row| row.engine == engine)?.median_ns?;
+        Some(own.max(1) as f64 / fastest.max(1) as f64)
+    });
+    let mut factors: Vec<f64> = factors.collect();
+    factors.sort_by(f64::total_cmp);
+    let share = |factor: f64| {
+        100.0 * factors.partition_point(|&other| other <= factor) as f64 / heat.workloads.len() as f64
+    };
+    factors.chunk_by(f64::eq).map(|equal| (equal[0], share(equal[0]))).collect()
+}
+
+fn staircase(steps: &[(f64, f64)], end: f64) -> Vec<(f64, f64)> {
+    let (mut corners, mut level) = (Vec::new(), 0.0);
+    for &(factor, share) in steps {
+        corners.extend([(factor, level), (factor, share)]);
+        level = share;
+    }
+    corners.push((end, level));
+    corners
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::records::{Results, Row, WorkloadRecord};
+
+    #[test]
+    fn ties_make_one_step_and_an_unfinished_workload_is_never_reached() {
+        let mut results = Results::default();
+        let times = [[Some(10), Some(30)], [Some(5), Some(5)], [Some(8), Some(4)], [Some(7), None]];
+        for (name, times) in ["w", "x", "y", "z"].into_iter().zip(times) {
+            results.workloads.push(WorkloadRecord { name: name.into(), ..Default::default() });
+            for (engine, median_ns) in ["a", "b"].into_iter().zip(times) {
+                results.results.push(Row {
+                    workload: name.into(),
+                    engine: engine.into(),
+                    median_ns,
+                    ..Row::default()
+                });
+            }
+        }
+        let heat = &PuzzleResults::all(&results)[0];
+        assert_eq!(steps(heat, "a"), [(1.0, 75.0), (2.0, 100.0)]);
+        assert_eq!(steps(heat, "b"), [(1.0, 50.0), (3.0, 75.0)]);
+    }
+}

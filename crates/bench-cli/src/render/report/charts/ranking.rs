@@ -1,0 +1,52 @@
+//! A bar for each engine's mean time.
+
+use maud::html;
+
+use super::chart::Chart;
+use crate::records::Ranking;
+use crate::render::pictures::{Colour, MARGIN, TEXT, at, document, fitted, text_width};
+use crate::render::report::series_styles::SeriesStyles;
+use crate::system::units::{counted, ratio};
+
+pub(super) const GUIDE: &str = "\
+    Each engine's time over the fastest's, as a geometric mean over the workloads that every ranked engine \
+    finished. Shorter is faster.";
+
+const TOP: f64 = 48.0;
+const PITCH: f64 = 25.0;
+
+pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles, width: f64) -> Chart {
+    let room = width - 2.0 * MARGIN;
+    let widest = ranking.places.iter().map(|(engine, _)| text_width(&styles.label(engine), TEXT + 1.0));
+    let names = widest.fold(80.0, f64::max).min(0.45 * room).ceil();
+    let (left, slowest) = (names + 26.0, ranking.places.last().map_or(1.0, |place| place.1));
+    let mut notes =
+        vec![format!("Time over the fastest's, on {}.", counted(ranking.workloads as u64, "workload"))];
+    if !ranking.unranked.is_empty() {
+        notes.push(format!("Finished too few to rank: {}.", ranking.unranked.join(", ")));
+    }
+    let bottom = TOP + ranking.places.len() as f64 * PITCH;
+    let body = html! {
+        @for (place, (engine, time)) in ranking.places.iter().enumerate() {
+            @let length = ((room - left - 56.0) * time / slowest).ceil();
+            (at(MARGIN, TOP + place as f64 * PITCH, html! {
+                (styles.marker(engine, 5.0, 9.0, None))
+                g font-weight=[(place == 0).then_some("bold")] {
+                    text x="16" y="13" { (fitted(&styles.label(engine), TEXT + 1.0, names)) }
+                    rect.datum x=(left) width=(length) height="18" rx="2" fill=(styles.colour(engine)) {}
+                    text x=(left + length + 6.0) y="13" { (ratio(*time)) }
+                }
+            }))
+        }
+        @for (line, note) in notes.iter().enumerate() {
+            text x=(MARGIN) y=(bottom + 14.0 + 17.0 * line as f64) fill=(Colour::FAINT) {
+                (fitted(note, TEXT, room))
+            }
+        }
+    };
+    let height = bottom + 17.0 * notes.len() as f64 + 16.0;
+    Chart {
+        name: format!("ranking {}", ranking.game),
+        svg: document(width, height, &format!("{}: ranking", ranking.game), body),
+    }
+}

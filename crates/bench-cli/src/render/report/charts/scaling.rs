@@ -1,0 +1,77 @@
+//! Time and work against the size of the board, for each family that was swept.
+
+use maud::html;
+
+use super::chart::Chart;
+use crate::records::{Growth, Results, growths};
+use crate::render::report::axis::{Axis, Unit};
+use crate::render::report::plot::{HALF_PAGE, Plot};
+use crate::render::report::series_styles::SeriesStyles;
+use crate::system::units::{duration, grouped};
+
+pub(super) const GUIDE: &str = "\
+    Means for one board, on log scales. The number after an engine is its fitted exponent: 1 grows in step \
+    with the area, and 2 with its square.";
+
+#[derive(Clone, Copy)]
+enum Metric {
+    Time,
+    Work,
+}
+
+pub(super) fn charts(results: &Results, styles: &SeriesStyles) -> Vec<Chart> {
+    let growths = growths(results);
+    let sweeps = growths.chunk_by(|one, other| (&one.game, &one.family) == (&other.game, &other.family));
+    sweeps
+        .flat_map(|sweep| [Metric::Time, Metric::Work].map(|measure| chart(sweep, measure, styles)))
+        .flatten()
+        .collect()
+}
+
+struct Curve<'a> {
+    engine: &'a str,
+    exponent: f64,
+    /// Each size's name, with its cells and its figure.
+    points: Vec<(&'a str, (f64, f64))>,
+}
+
+impl Metric {
+    fn curve(self, growth: &Growth) -> Option<Curve<'_>> {
+        let pick = |time, work| if let Self::Time = self { time } else { work };
+        let points = growth.points.iter().filter_map(|point| {
+            let figure: Option<f64> = pick(point.median_ns, point.expanded);
+            Some((point.size.as_str(), (point.cells, figure.filter(|&figure| figure > 0.0)?)))
+        });
+        let exponent = pick(growth.time_exponent, growth.expanded_exponent)?;
+        Some(Curve { engine: &growth.engine, exponent, points: points.collect() })
+    }
+}
+
+fn chart(sweep: &[Growth], measure: Metric, styles: &SeriesStyles) -> Option<Chart> {
+    let mut curves: Vec<_> = sweep.iter().filter_map(|growth| measure.curve(growth)).collect();
+    curves.sort_by_key(|curve| styles.place(curve.engine));
+    curves.first()?;
+    let (noun, unit, label, write): (_, _, _, fn(f64) -> String) = match measure {
+        Metric::Time => ("time", Unit::Nanoseconds, "median time", duration),
+        Metric::Work => ("work", Unit::Count, "states expanded", |states| grouped(states.round() as u64)),
+    };
+    let points = || curves.iter().flat_map(|curve| &curve.points).map(|point| point.1);
+    let Growth { game, family, .. } = &sweep[0];
+    let plot = Plot {
+        title: format!("{game}, {family}: {noun} against size"),
+        width: HALF_PAGE,
+        across: (Axis::around(Unit::Count, points().map(|point| point.0)), "cells of the board"),
+        up: (Axis::around(unit, points().map(|point| point.1)), label),
+        styles,
+    };
+    let data = html! {
+        @for curve in &curves { (plot.line(curve.engine, curve.points.iter().map(|point| point.1))) }
+        @for curve in &curves {
+            @for &(size, point) in &curve.points {
+                (plot.marker(curve.engine, point, &format!("{size}, {}", write(point.1))))
+            }
+        }
+    };
+    let legend = curves.iter().map(|curve| (curve.engine, format!(" ({:.2})", curve.exponent)));
+    Some(Chart { name: format!("scaling {noun} {game} {family}"), svg: plot.draw(data, legend) })
+}

@@ -1,0 +1,141 @@
+//! A band for each workload, in which each engine has a lane for its median and interval.
+
+use std::collections::BTreeMap;
+
+use maud::{Markup, html};
+
+use super::chart::{Chart, PuzzleResults, names};
+use crate::records::{Row, RowStatus, WorkloadRecord};
+use crate::render::pictures::{Colour, MARGIN, TEXT, at, document, fitted, text_width};
+use crate::render::report::axis::{Axis, Unit};
+use crate::render::report::plot::{PAGE, upright_rules};
+use crate::render::report::series_styles::SeriesStyles;
+use crate::system::units::{counted, duration};
+
+pub(super) const GUIDE: &str = "\
+    The median time for all of a workload's boards, on a log scale. The line through a marker is its 95% \
+    interval, which may be narrower than the marker.";
+
+/// The column on the right, which names the fastest.
+const WINNERS: f64 = 130.0;
+const LANE: f64 = 7.0;
+const LINE: f64 = 15.0;
+const STRIPE: Colour = Colour(0xf6f7f9);
+
+pub(super) fn chart(heat: &PuzzleResults<'_>, styles: &SeriesStyles) -> Option<Chart> {
+    let engines = heat.engines(styles, |row| row.median_ns.is_some());
+    engines.first()?;
+    let captions: Vec<_> = heat.workloads.iter().map(|(workload, rows)| caption(workload, rows)).collect();
+    let widest = captions.iter().flatten().map(|line| text_width(line, TEXT));
+    let most_lines = captions.iter().map(Vec::len).max()? as f64;
+    let left = widest.fold(130.0, f64::max).min(300.0).ceil() + 20.0;
+    let times = heat.rows().flat_map(|row| [row.low_ns, row.high_ns]).flatten().map(|time| time as f64);
+    let bands = Bands {
+        axis: Axis::around(Unit::Nanoseconds, times),
+        left,
+        width: PAGE - 2.0 * MARGIN - left - WINNERS,
+        pitch: (engines.len() as f64 * LANE).max(most_lines * LINE) + 12.0,
+        engines: &engines,
+        styles,
+    };
+    let (legend, legend_height) = styles.legend(names(&engines), PAGE);
+    let (top, height) = (70.0 + legend_height, heat.workloads.len() as f64 * bands.pitch);
+    let table = html! {
+        @for place in (0..heat.workloads.len()).step_by(2) {
+            rect y=(place as f64 * bands.pitch) width=(PAGE - 2.0 * MARGIN) height=(bands.pitch)
+                fill=(STRIPE) {}
+        }
+        (at(left, 0.0, upright_rules(&bands.axis, bands.width, height, &[-7.0, height + 16.0])))
+        text x=(PAGE - 2.0 * MARGIN - 8.0) y="-7" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
+            "fastest"
+        }
+        @for (place, (_, rows)) in heat.workloads.iter().enumerate() {
+            (at(0.0, (place as f64 + 0.5) * bands.pitch, bands.band(&captions[place], rows)))
+        }
+    };
+    let (refusals, bottom) = (refusals(heat), top + height + 34.0);
+    let body = html! {
+        (at(0.0, 56.0, legend))
+        (at(MARGIN, top, table))
+        @for (place, refusal) in refusals.iter().enumerate() {
+            text x=(MARGIN) y=(bottom + 2.0 + place as f64 * LINE) font-size="11" fill=(Colour::FAINT) {
+                (fitted(refusal, 11.0, PAGE - 2.0 * MARGIN))
+            }
+        }
+    };
+    let svg = document(
+        PAGE,
+        bottom + refusals.len() as f64 * LINE + 4.0,
+        &format!("{}: median time", heat.game),
+        body,
+    );
+    Some(Chart { name: format!("times {}", heat.game), svg })
+}
+
+struct Bands<'a> {
+    axis: Axis,
+    left: f64,
+    width: f64,
+    pitch: f64,
+    engines: &'a [&'a str],
+    styles: &'a SeriesStyles,
+}
+
+impl Bands<'_> {
+    /// Drawn about its middle.
+    fn band(&self, caption: &[String], rows: &[&Row]) -> Markup {
+        let fastest = rows.iter().filter_map(|row| Some((row.median_ns?, &row.engine))).min();
+        html! {
+            @for (place, line) in caption.iter().enumerate() {
+                @let (size, colour) = if place == 0 { (TEXT, Colour::INK) } else { (11.0, Colour::FAINT) };
+                text x="8" y=((place as f64 - caption.len() as f64 / 2.0) * LINE + 12.0) font-size=(size)
+                    fill=(colour) { (fitted(line, size, self.left - 20.0)) }
+            }
+            @for row in rows { @if let Some(lane) = self.lane(row) { (lane) } }
+            @if let Some((time, engine)) = fastest {
+                (at(PAGE - 2.0 * MARGIN - 8.0, 0.0, html! {
+                    text y="-3" text-anchor="end" font-weight="bold" { (duration(time as f64)) }
+                    text y="12" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
+                        (fitted(&self.styles.label(engine), 11.0, WINNERS - 16.0))
+                    }
+                }))
+            }
+        }
+    }
+
+    fn lane(&self, row: &Row) -> Option<Markup> {
+        let times = [row.low_ns?, row.median_ns?, row.high_ns?].map(|time| time as f64);
+        let [low, median, high] = times.map(|time| self.left + self.axis.place(time, self.width));
+        let lane = self.engines.iter().position(|engine| *engine == row.engine)?;
+        let y = (lane as f64 - (self.engines.len() - 1) as f64 / 2.0) * LANE;
+        let tooltip = format!("{} ({} to {})", duration(times[1]), duration(times[0]), duration(times[2]));
+        Some(html! {
+            line x1=(low) x2=(high) y1=(y) y2=(y) stroke=(self.styles.colour(&row.engine)) stroke-width="2" {}
+            (self.styles.marker(&row.engine, median, y, Some(&tooltip)))
+        })
+    }
+}
+
+/// The lines beside a band: the workload, its number of boards, and who failed on them.
+fn caption(workload: &WorkloadRecord, rows: &[&Row]) -> Vec<String> {
+    let failures = [RowStatus::Wrong, RowStatus::OutOfBudget].into_iter().filter_map(|status| {
+        let engines: Vec<&str> =
+            rows.iter().filter(|row| row.status == status).map(|row| &*row.engine).collect();
+        (!engines.is_empty()).then(|| format!("{}: {}", status.name(), engines.join(", ")))
+    });
+    [workload.short_name().to_owned(), counted(workload.boards, "board")]
+        .into_iter()
+        .chain(failures)
+        .collect()
+}
+
+/// A sentence for each engine and each reason that it declined for.
+fn refusals(heat: &PuzzleResults<'_>) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    for row in heat.rows().filter(|row| row.status == RowStatus::Declined) {
+        *counts.entry((&row.engine, row.reason.as_deref().unwrap_or_default())).or_default() += 1;
+    }
+    let sentence =
+        |((engine, reason), count)| format!("{engine} declined {}: {reason}.", counted(count, "workload"));
+    counts.into_iter().map(sentence).collect()
+}

@@ -1,0 +1,61 @@
+//! Saved results as one page, with charts that need no script and no network.
+
+mod axis;
+mod charts;
+mod page;
+mod plot;
+mod series_styles;
+mod tables;
+
+use std::collections::HashSet;
+
+use charts::Chart;
+use page::Chapter;
+use series_styles::SeriesStyles;
+
+use crate::records::Results;
+
+/// A chapter for each file of results.
+pub(crate) struct HtmlReport {
+    chapters: Vec<Chapter>,
+    styles: SeriesStyles,
+}
+
+impl HtmlReport {
+    /// Draws `files`: each one's name and contents.
+    pub(crate) fn new(files: Vec<(String, Results)>) -> Self {
+        let styles = SeriesStyles::new(files.iter().flat_map(|(_, results)| &results.results));
+        let chapter = |(file, results)| Chapter { file, topics: charts::topics(&results, &styles), results };
+        Self { chapters: files.into_iter().map(chapter).collect(), styles }
+    }
+
+    /// The page, which says that `command` made it.
+    pub(crate) fn page(&self, command: &str) -> String {
+        page::page(&self.chapters, &self.styles, command).0 + "\n"
+    }
+
+    /// Each chart as a file of its own: a name that no other has, and the contents.
+    pub(crate) fn chart_files(&self) -> Vec<(String, String)> {
+        let mut taken = HashSet::new();
+        let mut files = Vec::new();
+        for (number, chapter) in (1..).zip(&self.chapters) {
+            let prefix = if self.chapters.len() > 1 { format!("{number}-") } else { String::new() };
+            for Chart { name, svg } in chapter.topics.iter().flat_map(|topic| &topic.charts) {
+                let stem = format!("{prefix}{}", file_stem(name));
+                let mut choices =
+                    [stem.clone()].into_iter().chain((2..).map(|copy| format!("{stem}_{copy}")));
+                let free =
+                    choices.find(|choice| taken.insert(choice.clone())).expect("the choices never end");
+                files.push((free + ".svg", format!("{}\n", svg.0)));
+            }
+        }
+        files
+    }
+}
+
+/// The first words of `name`, in a form that any file system and LaTeX take.
+fn file_stem(name: &str) -> String {
+    let words: Vec<&str> =
+        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("-").to_lowercase().chars().take(100).collect()
+}

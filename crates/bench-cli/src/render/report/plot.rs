@@ -1,0 +1,78 @@
+//! A chart with two axes and a legend.
+
+use maud::{Markup, html};
+
+use super::axis::Axis;
+use super::series_styles::SeriesStyles;
+use crate::render::pictures::{Colour, MARGIN, at, document};
+
+pub(super) const PAGE: f64 = 1080.0;
+/// Two of these fill the page, with a gap.
+pub(super) const HALF_PAGE: f64 = 532.0;
+const LEFT: f64 = 84.0;
+const TOP: f64 = 48.0;
+const RIGHT: f64 = MARGIN + 8.0;
+const HEIGHT: f64 = 290.0;
+
+pub(super) struct Plot<'a> {
+    pub(super) title: String,
+    pub(super) width: f64,
+    pub(super) across: (Axis, &'a str),
+    pub(super) up: (Axis, &'a str),
+    pub(super) styles: &'a SeriesStyles,
+}
+
+impl Plot<'_> {
+    pub(super) fn place(&self, (across, up): (f64, f64)) -> (f64, f64) {
+        (self.across.0.place(across, self.width - LEFT - RIGHT), HEIGHT - self.up.0.place(up, HEIGHT))
+    }
+
+    pub(super) fn marker(&self, engine: &str, point: (f64, f64), tooltip: &str) -> Markup {
+        let (x, y) = self.place(point);
+        self.styles.marker(engine, x, y, Some(tooltip))
+    }
+
+    pub(super) fn line(&self, engine: &str, points: impl Iterator<Item = (f64, f64)>) -> Markup {
+        let places: Vec<_> = points.map(|point| self.place(point)).map(|(x, y)| format!("{x},{y}")).collect();
+        html! {
+            polyline points=(places.join(" ")) fill="none" stroke=(self.styles.colour(engine))
+                stroke-width="1.8" stroke-linejoin="round" {}
+        }
+    }
+
+    /// The whole chart, round `data`.
+    pub(super) fn draw<'a>(&self, data: Markup, legend: impl Iterator<Item = (&'a str, String)>) -> Markup {
+        let (legend, legend_height) = self.styles.legend(legend, self.width);
+        let (up, legend_top) = (&self.up.0, TOP + HEIGHT + 66.0);
+        let width = self.width - LEFT - RIGHT;
+        let frame = html! {
+            (upright_rules(&self.across.0, width, HEIGHT, &[HEIGHT + 17.0]))
+            g fill=(Colour::FAINT) {
+                @for tick in up.ticks(8) {
+                    @let y = HEIGHT - up.place(tick, HEIGHT);
+                    line x2=(width) y1=(y) y2=(y) stroke=(Colour::GRID) {}
+                    text x="-7" y=(y + 4.0) text-anchor="end" font-size="11" { (up.unit.label(tick)) }
+                }
+                text x=(width / 2.0) y=(HEIGHT + 38.0) text-anchor="middle" { (self.across.1) }
+                text transform="rotate(-90)" x=(-HEIGHT / 2.0) y="-55" text-anchor="middle" { (self.up.1) }
+            }
+            rect width=(width) height=(HEIGHT) fill="none" stroke=(Colour::RULE) {}
+            (data)
+        };
+        let body = html! { (at(LEFT, TOP, frame)) (at(0.0, legend_top, legend)) };
+        document(self.width, legend_top + legend_height, &self.title, body)
+    }
+}
+
+/// A rule down from each tick of `axis`, with its label at each of `label_heights`.
+pub(super) fn upright_rules(axis: &Axis, width: f64, height: f64, label_heights: &[f64]) -> Markup {
+    html! {
+        g fill=(Colour::FAINT) font-size="11" text-anchor="middle" {
+            @for tick in axis.ticks((width / 50.0) as usize) {
+                @let x = axis.place(tick, width);
+                line x1=(x) x2=(x) y2=(height) stroke=(Colour::GRID) {}
+                @for y in label_heights { text x=(x) y=(y) { (axis.unit.label(tick)) } }
+            }
+        }
+    }
+}

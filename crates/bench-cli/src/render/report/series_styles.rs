@@ -1,0 +1,90 @@
+//! How each engine is drawn: a colour, and a shape for readers and printers that have no colour.
+
+use std::collections::HashSet;
+
+use maud::{Markup, html};
+
+use crate::records::{Row, TimedBy};
+use crate::render::pictures::{Colour, MARGIN, Palette, TEXT, at, fitted, text_width};
+
+/// A circle, a square, a diamond, triangles up and down, a plus and a cross, of about one weight.
+const SHAPES: [&str; 7] = [
+    "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    "M-3.4-3.4h6.8v6.8h-6.8z",
+    "M0-4.8l4.8 4.8-4.8 4.8-4.8-4.8z",
+    "M0-4.8l4.8 8.4h-9.6z",
+    "M0 4.8l4.8-8.4h-9.6z",
+    "M-1.6-4.6h3.2v3h3v3.2h-3v3h-3.2v-3h-3v-3.2h3z",
+    "M0-2l2.2-2.2 2 2L2 0l2.2 2.2-2 2L0 2l-2.2 2.2-2-2L-2 0l-2.2-2.2 2-2z",
+];
+const LEGEND_LINE: f64 = 20.0;
+
+pub(super) struct SeriesStyles {
+    palette: Palette,
+    processes: HashSet<String>,
+}
+
+impl SeriesStyles {
+    pub(super) fn new<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Self {
+        let processes = rows.clone().filter(|row| row.timed_by == TimedBy::Process);
+        Self {
+            palette: Palette::new(rows.map(|row| row.engine.as_str())),
+            processes: processes.map(|row| row.engine.clone()).collect(),
+        }
+    }
+
+    pub(super) fn colour(&self, engine: &str) -> Colour {
+        self.palette.colour(engine)
+    }
+
+    /// Where the engine comes in legends and lanes.
+    pub(super) fn place(&self, engine: &str) -> usize {
+        self.palette.place(engine)
+    }
+
+    /// The name, starred if the engine was timed as a whole process.
+    pub(super) fn label(&self, engine: &str) -> String {
+        format!("{engine}{}", if self.processes.contains(engine) { " *" } else { "" })
+    }
+
+    /// The engine's shape at `x` and `y`. It is hollow when the solid shapes have run out.
+    pub(super) fn marker(&self, engine: &str, x: f64, y: f64, tooltip: Option<&str>) -> Markup {
+        let (place, colour) = (self.place(engine), self.colour(engine));
+        let (fill, stroke, pen) =
+            if place < SHAPES.len() { (colour, Colour::WHITE, 0.6) } else { (Colour::WHITE, colour, 1.5) };
+        html! {
+            path.datum[tooltip.is_some()] transform=(format!("translate({x:.1} {y:.1})"))
+                d=(SHAPES[place % SHAPES.len()]) fill=(fill) stroke=(stroke) stroke-width=(pen) {
+                @if let Some(tooltip) = tooltip { title { (self.label(engine)) ": " (tooltip) } }
+            }
+        }
+    }
+
+    /// Each engine's marker, its name and a suffix, wrapped to `width`, and the height of it all.
+    pub(super) fn legend<'a>(
+        &self,
+        entries: impl Iterator<Item = (&'a str, String)>,
+        width: f64,
+    ) -> (Markup, f64) {
+        let room = width - 2.0 * MARGIN;
+        let (mut x, mut y) = (0.0, 0.0);
+        let mut drawn = Vec::new();
+        for (engine, suffix) in entries {
+            let label = self.label(engine) + &suffix;
+            let length = 15.0 + text_width(&label, TEXT);
+            if x > 0.0 && x + length > room {
+                (x, y) = (0.0, y + LEGEND_LINE);
+            }
+            drawn.push(at(
+                MARGIN + x,
+                y,
+                html! {
+                    (self.marker(engine, 5.0, -4.0, None))
+                    text x="15" { (fitted(&label, TEXT, room - 15.0)) }
+                },
+            ));
+            x += length + 12.0;
+        }
+        (html! { @for entry in drawn { (entry) } }, y + LEGEND_LINE)
+    }
+}

@@ -1,0 +1,127 @@
+//! Rows of text, and the forms that they print in.
+
+use comfy_table::{CellAlignment, ContentArrangement, presets};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{escape, strong};
+
+pub(super) const WIDTH: u16 = 100;
+
+pub(crate) struct Table {
+    header: Vec<String>,
+    rows: Vec<Vec<String>>,
+    /// This column and all after it are aligned right.
+    first_number: usize,
+}
+
+impl Table {
+    pub(crate) fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            header: header.into_iter().map(Into::into).collect(),
+            rows: Vec::new(),
+            first_number: usize::MAX,
+        }
+    }
+
+    /// A row for each record and a column for each field that is no list. A null is an empty cell.
+    pub(crate) fn of_records<R: Serialize + Default>(records: &[R]) -> Self {
+        let fields = |record: &R| match serde_json::to_value(record) {
+            Ok(Value::Object(fields)) => fields.into_iter().filter(|(_, value)| !value.is_array()),
+            _ => unreachable!("a record is a struct"),
+        };
+        let mut table = Self::new(fields(&R::default()).map(|(name, _)| name));
+        for record in records {
+            table.add(fields(record).map(|(_, value)| match value {
+                Value::String(text) => text,
+                Value::Null => String::new(),
+                other => other.to_string(),
+            }));
+        }
+        table
+    }
+
+    pub(crate) fn numbers_from(self, column: usize) -> Self {
+        Self { first_number: column, ..self }
+    }
+
+    pub(crate) fn add(&mut self, row: impl IntoIterator<Item = impl Into<String>>) {
+        self.rows.push(row.into_iter().map(Into::into).collect());
+    }
+
+    /// For a terminal, within 100 columns. Control characters are shown and not obeyed.
+    pub(crate) fn text(&self) -> String {
+        let inert = |cell: &String| escape::terminal(cell);
+        let mut table = comfy_table::Table::new();
+        table
+            .load_style(presets::NOTHING)
+            .set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(WIDTH);
+        table.set_header(&self.header).add_rows(self.rows.iter().map(|row| row.iter().map(inert)));
+        for (index, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+            if index >= self.first_number {
+                column.set_cell_alignment(CellAlignment::Right);
+                column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+            }
+        }
+        let lines = table.lines().enumerate();
+        lines.map(|(index, line)| if index == 0 { strong(line.trim_end()) } else { line.trim_end().to_owned() } + "\n").collect()
+    }
+
+    pub(super) fn markdown(&self) -> String {
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let row = |row: &Vec<String>| line(row.iter().map(|cell| escape::markdown(cell)).collect());
+        let rule = line(self.alignments(":--", "--:").map(str::to_owned).collect());
+        [row(&self.header), rule].into_iter().chain(self.rows.iter().map(row)).collect()
+    }
+
+    pub(super) fn latex(&self) -> String {
+        let row = |row: &Vec<String>| {
+            row.iter().map(|cell| escape::latex(cell.trim())).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+        };
+        format!(
+            "\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n",
+            self.alignments("l", "r").collect::<String>(),
+            row(&self.header),
+            self.rows.iter().map(row).collect::<String>()
+        )
+    }
+
+    fn alignments(&self, left: &'static str, right: &'static str) -> impl Iterator<Item = &'static str> {
+        (0..self.header.len()).map(move |column| if column < self.first_number { left } else { right })
+    }
+
+    /// A cell that a spreadsheet would take for a formula gets a leading `'`.
+    pub(crate) fn csv(&self) -> String {
+        let inert = |cell: &String| {
+            let is_formula =
+                cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
+            format!("{}{cell}", if is_formula { "'" } else { "" })
+        };
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in [&self.header].into_iter().chain(&self.rows) {
+            writer.write_record(row.iter().map(inert)).expect("every row has the header's length");
+        }
+        String::from_utf8_lossy(&writer.into_inner().expect("a vector takes any bytes")).into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_formula_stays_text_and_a_negative_number_stays_a_number() {
+        let mut table = Table::new(["file", "answer"]);
+        table.add(["=SUM(A1),\"x\"", "-1"]);
+        assert_eq!(table.csv(), "file,answer\n\"'=SUM(A1),\"\"x\"\"\",-1\n");
+    }
+
+    #[test]
+    fn a_long_name_wraps_within_the_width() {
+        let mut table = Table::new(["file", "boards"]).numbers_from(1);
+        table.add(["x".repeat(300), "1,000".to_owned()]);
+        assert!(table.text().lines().skip(1).all(|line| line.len() <= 100));
+    }
+}

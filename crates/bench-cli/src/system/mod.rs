@@ -1,0 +1,8 @@
+//! What any command-line tool needs of the machine. Nothing here knows a puzzle.
+
+pub(crate) mod files;
+pub(crate) mod interrupt;
+pub(crate) mod pipeline;
+pub(crate) mod process;
+pub(crate) mod progress;
+pub(crate) mod units;

@@ -1,0 +1,15 @@
+//! Runs other people's programs on an input, under limits.
+//!
+//! A program is never gridrace's own child. A [supervisor] process starts it, measures it, and kills whatever
+//! it leaves running.
+
+mod execution;
+mod program;
+#[cfg_attr(not(unix), path = "unsupported.rs")]
+mod supervisor;
+mod tokens;
+
+pub(crate) use execution::{Ending, Execution, ProcessLimits, RunVerdict};
+pub(crate) use program::Program;
+pub(crate) use supervisor::serve_if_supervisor;
+pub(crate) use tokens::first_difference;

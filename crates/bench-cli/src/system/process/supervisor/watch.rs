@@ -1,0 +1,142 @@
+//! One run, inside the supervisor. One thread starts the program and sleeps in `wait4`, so the clock stops the
+//! moment that it ends. Another collects its output and holds it to its limits.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, PipeReader, Read};
+use std::os::fd::AsFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use rustix::event::Timespec;
+use rustix::process::Pid;
+use wait4::Wait4;
+
+use super::descendants;
+use super::polling::{TICK, readable};
+use crate::system::interrupt;
+use crate::system::process::execution::{Ending, Execution, ProcessLimits};
+
+/// How much of standard error is kept.
+const STDERR_END: usize = 2000;
+/// One read empties a pipe of the usual size.
+const CHUNK: usize = 64 * 1024;
+/// No pipe holds more than this many chunks.
+const CHUNKS_IN_LARGEST_PIPE: usize = 16;
+
+pub(super) fn run(program: &[OsString], input: File, limits: ProcessLimits) -> Result<Execution> {
+    let [(stdout, stdout_writer), (stderr, stderr_writer), (ended, running)] =
+        [io::pipe()?, io::pipe()?, io::pipe()?];
+    let mut command = Command::new(&program[0]);
+    command.args(&program[1..]).stdin(input).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
+    let mut watch =
+        Watcher { limits, pipes: [Some(stdout), Some(stderr)], printed: Default::default(), peak_memory: 0 };
+    let leader = OnceLock::new();
+    let (finished, watched) = std::thread::scope(|scope| {
+        let watcher = scope.spawn(|| {
+            let watched = watch.until_closed(&ended, &leader);
+            if !matches!(watched, Ok(WatchEnd::ProgramEnded)) {
+                leader.wait().map(descendants::kill);
+            }
+            watched
+        });
+        let started = Instant::now();
+        let child = command.spawn();
+        leader.get_or_init(|| child.as_ref().ok().map(Pid::from_child));
+        let finished = child.and_then(Wait4::wait4).map(|usage| (usage, started.elapsed()));
+        drop(running);
+        (finished, watcher.join().expect("the watcher does not panic"))
+    });
+    leader.wait().map(descendants::kill_and_reap);
+    let ((usage, wall_time), watched) = (finished?, watched?);
+    watch.drain()?;
+    let peak_memory = watch.peak_memory.max(usage.rusage.maxrss);
+    let [mut stdout, stderr_end] = watch.printed;
+    let ending = match watched {
+        WatchEnd::Abandoned => bail!("it was stopped from outside"),
+        _ if peak_memory > limits.memory => Ending::MemoryLimit,
+        _ if stdout.len() > limits.output => Ending::OutputLimit,
+        WatchEnd::OverLimit => Ending::TimeLimit,
+        _ if wall_time > limits.time => Ending::TimeLimit,
+        _ => usage
+            .status
+            .code()
+            .map_or_else(|| Ending::Signal(usage.status.signal().unwrap_or(0)), Ending::Exit),
+    };
+    stdout.truncate(limits.output);
+    let cpu_time = usage.rusage.utime + usage.rusage.stime;
+    Ok(Execution { ending, wall_time, cpu_time, peak_memory, stdout, stderr_end })
+}
+
+enum WatchEnd {
+    ProgramEnded,
+    OverLimit,
+    /// gridrace has hung up, or the supervisor was told to stop.
+    Abandoned,
+}
+
+struct Watcher {
+    limits: ProcessLimits,
+    /// Standard output and standard error, until they close.
+    pipes: [Option<PipeReader>; 2],
+    printed: [Vec<u8>; 2],
+    peak_memory: u64,
+}
+
+impl Watcher {
+    fn until_closed(&mut self, ended: &PipeReader, leader: &OnceLock<Option<Pid>>) -> io::Result<WatchEnd> {
+        let (started, jobs) = (Instant::now(), io::stdin());
+        let tick = Duration::from_nanos(TICK.tv_nsec as u64);
+        let mut next_memory_check = started + tick;
+        loop {
+            let [stdout, stderr] = self.pipes.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
+            let [stdout, stderr, has_ended, has_hung_up] =
+                readable([stdout, stderr, Some(ended.as_fd()), Some(jobs.as_fd())], &TICK)?;
+            self.collect([stdout, stderr])?;
+            if has_hung_up || interrupt::is_requested() {
+                return Ok(WatchEnd::Abandoned);
+            }
+            if has_ended {
+                return Ok(WatchEnd::ProgramEnded);
+            }
+            if Instant::now() >= next_memory_check {
+                self.peak_memory = self.peak_memory.max(leader.wait().map_or(0, descendants::resident_bytes));
+                next_memory_check = Instant::now() + tick;
+            }
+            if started.elapsed() > self.limits.time
+                || self.peak_memory > self.limits.memory
+                || self.printed[0].len() > self.limits.output
+            {
+                return Ok(WatchEnd::OverLimit);
+            }
+        }
+    }
+
+    /// Takes what is left in the pipes, without waiting for them to close.
+    fn drain(&mut self) -> io::Result<()> {
+        for _ in 0..CHUNKS_IN_LARGEST_PIPE {
+            let open = self.pipes.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
+            match readable(open, &Timespec::default())? {
+                [false, false] => break,
+                ready => self.collect(ready)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn collect(&mut self, ready: [bool; 2]) -> io::Result<()> {
+        let mut chunk = [0; CHUNK];
+        for stream in (0..2).filter(|&stream| ready[stream]) {
+            match self.pipes[stream].as_ref().map_or(Ok(0), |mut pipe| pipe.read(&mut chunk))? {
+                0 => self.pipes[stream] = None,
+                length => self.printed[stream].extend(&chunk[..length]),
+            }
+        }
+        let stderr = &mut self.printed[1];
+        stderr.drain(..stderr.len().saturating_sub(STDERR_END));
+        Ok(())
+    }
+}
