@@ -14,14 +14,22 @@
 //!
 //! This crate exports all of `gridrace-core`, so it is the only dependency that you need.
 
-mod builtin;
-mod cli;
-mod experiments;
-mod model;
-mod records;
-mod registry;
-mod render;
+// The layers, in order. Each imports only from those before it, which `tests/cli/layers.rs` enforces.
 mod system;
+
+mod model;
+
+mod records;
+
+mod experiments;
+
+mod render;
+
+mod builtin;
+
+mod cli;
+
+mod registry;
 
 pub use experiments::conformance::Nonconformance;
 pub use gridrace_core::*;

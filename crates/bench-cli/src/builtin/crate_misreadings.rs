@@ -1,7 +1,7 @@
 //! Ways to get the crate puzzle slightly wrong. The contest has one board a file, so each must expose many.
 //!
-//! Most are one slip in one entry of a program's table of moves. A board that exposes those uses every move,
-//! is hemmed in on every side and is tempted by every repeat, so it exposes mistakes that are not listed too.
+//! Most are an error in one entry of a program's table of moves. A board that exposes those needs every move,
+//! and would be shortened by any forbidden one, so it also exposes mistakes that are not listed.
 
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
 use gridrace_core::{Cell, Direction};
@@ -16,15 +16,15 @@ const ENDS: usize = 2;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mistake {
     None,
-    /// These take the number of a move.
+    /// The number in this and the next four is that of a move.
     MayRepeat(usize),
     Omits(usize),
     Overprices(usize),
     MayNotUndoWith(usize),
-    /// With the end that is not looked at.
+    /// The second number is the end of the crate that is not checked.
     IgnoresBox(usize, usize),
     MayNotOpenWith(Direction),
-    /// These take the side.
+    /// The direction in this and the next is a side of the board.
     AvoidsBorder(Direction),
     OverhangsBorder(Direction),
     MayNeverUndo,
@@ -35,6 +35,7 @@ enum Mistake {
     AvoidsStart,
     MayNotLieOnGoal,
     EndsLying,
+    /// Searches only this many cells beyond the rectangle that the start and the goal span.
     StaysWithin(usize),
     /// A* with this many times the distance in cells.
     Overestimates(usize),
@@ -55,7 +56,8 @@ fn mistakes() -> impl Iterator<Item = Mistake> {
     in_moves.chain(on_sides).chain([in_search.as_slice(), &in_rules].concat().repeat(4))
 }
 
-pub(crate) fn crate_misreadings(board: &Board) -> Vec<bool> {
+/// For each of the [`mistakes`], whether it changes the answer to `board`.
+pub(super) fn crate_misreadings(board: &Board) -> Vec<bool> {
     let right = solve(board.typed(), Mistake::None);
     let mut known: Vec<(Mistake, bool)> = Vec::new();
     for mistake in mistakes() {

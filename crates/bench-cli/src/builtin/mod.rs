@@ -1,4 +1,4 @@
-//! The puzzles that gridrace comes with, registered as any other would be.
+//! The puzzles that gridrace comes with, registered as any other would be. No other layer names one.
 
 mod crate_misreadings;
 
@@ -14,7 +14,18 @@ use gridrace_gen::{Family, crate_enumeration, crate_families, sliding_enumeratio
 
 use crate_misreadings::crate_misreadings;
 
-use crate::model::{Flag, KattisPackage, PuzzleEntry};
+use crate::model::{Catalog, Flag, KattisPackage, PuzzleEntry};
+
+/// The puzzles of [`catalog`] as a type, in the same order.
+pub(crate) type BuiltInPuzzles = ((((), CrateChucking), Sliding), Octile);
+
+pub(crate) fn catalog() -> Catalog {
+    let mut catalog = Catalog::default();
+    catalog.add(crate_chucking());
+    catalog.add(sliding());
+    catalog.add(octile());
+    catalog
+}
 
 /// The package whose texts are in `kattis/FOLDER`.
 macro_rules! kattis_package {
@@ -34,7 +45,7 @@ macro_rules! kattis_package {
     };
 }
 
-pub(crate) fn crate_chucking() -> PuzzleEntry<CrateChucking> {
+fn crate_chucking() -> PuzzleEntry<CrateChucking> {
     let costs_help = "The energy of toppling, rolling and standing up, each 0 to 1000 [default: 1,2,3]";
     PuzzleEntry::new(
         "crate",
@@ -71,7 +82,7 @@ fn with_costs(rules: CrateChucking, text: &str) -> Result<CrateChucking, String>
     })
 }
 
-pub(crate) fn sliding() -> PuzzleEntry<Sliding> {
+fn sliding() -> PuzzleEntry<Sliding> {
     PuzzleEntry::new("sliding", "Slide a 2x2 king through pawns to the top-left corner", Sliding::default())
         .engine::<SlidingBitboard>("bitboard", "A* on buckets, with bit-parallel floods for the open squares")
         .grid()
@@ -85,7 +96,7 @@ pub(crate) fn sliding() -> PuzzleEntry<Sliding> {
         )
 }
 
-pub(crate) fn octile() -> PuzzleEntry<Octile> {
+fn octile() -> PuzzleEntry<Octile> {
     let map_help = "Use this map, whichever the scenario names";
     PuzzleEntry::new(
         "octile",

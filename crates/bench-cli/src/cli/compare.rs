@@ -5,14 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::Status;
-use super::options::{BoardOptions, Defaults, EngineOptions, Format, Invocation, seconds};
-use crate::experiments::check::FindingsFolder;
-use crate::experiments::compare::{
-    Comparison, Executable, PairedComparison, SavedRules, Sides, compare_saved,
-};
-use crate::records::Results;
-use crate::render::View;
+use super::options::{BoardOptions, EngineOptions, FindingsFolder, Format, seconds};
+use super::status::Status;
+use crate::experiments::compare::{Executable, PairedComparison, SavedThresholds, Sides, compare_saved};
+use crate::model::{Defaults, Invocation};
+use crate::records::{Comparison, Results};
 use crate::system::interrupt;
 use crate::system::process::Program;
 
@@ -69,7 +66,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let started = Instant::now();
         let comparison = match (&self.builds[..], &self.programs[..]) {
             ([old, new], _) => {
@@ -81,7 +78,7 @@ impl Options {
                     );
                     return new.take_over(invocation).map(Status::Code);
                 }
-                self.paired(Sides::Builds([old, new], self.engines.named.clone()), invocation, started)?
+                self.paired(Sides::Builds([old, new], self.engines.selection()), invocation, started)?
             }
             (_, [old, new]) => {
                 self.paired(Sides::Programs([old.clone(), new.clone()]), invocation, started)?
@@ -89,21 +86,21 @@ impl Options {
             _ => self.saved(invocation)?,
         };
         let comparison = comparison.conclude(self.strict);
-        comparison.print(self.format)?;
+        self.format.print(&comparison)?;
         Ok(Status::finding_if(!comparison.passed))
     }
 
-    fn paired(&self, rivals: Sides, invocation: &Invocation<'_>, started: Instant) -> Result<Comparison> {
-        let workloads = self.boards.workloads(invocation, Defaults::EachFamily)?;
+    fn paired(&self, sides: Sides<'_>, invocation: &Invocation, started: Instant) -> Result<Comparison> {
+        let workloads = self.boards.selection().workloads(invocation, Defaults::EachFamily)?;
         interrupt::catch();
-        let (folder, time, noise_floor, seed) =
-            (&self.folder, self.seconds, self.noise_floor, self.boards.generated.seed);
+        let (findings_folder, time, noise_floor, seed) =
+            (&self.folder.out, self.seconds, self.noise_floor, self.boards.generated.seed);
         let pairs = self.samples.map(|samples| samples as usize);
-        PairedComparison { rivals, invocation, folder, started, time, pairs, noise_floor, seed }
+        PairedComparison { sides, invocation, findings_folder, started, time, pairs, noise_floor, seed }
             .run(&workloads)
     }
 
-    fn saved(&self, invocation: &Invocation<'_>) -> Result<Comparison> {
+    fn saved(&self, invocation: &Invocation) -> Result<Comparison> {
         let BoardOptions { files, puzzle, shard, .. } = &self.boards;
         let [old, new] = &files[..] else {
             bail!("give two files that `bench --save` wrote, or --builds OLD NEW, or --programs CMD CMD")
@@ -116,7 +113,7 @@ impl Options {
             "saved files are compared whole: choose the boards and engines when `bench` saves them"
         );
         let load = |path: &PathBuf| Results::load(path).map(|results| (path.display().to_string(), results));
-        let rules = SavedRules { threshold: self.threshold, fail_on_time: self.fail_on_time };
-        Ok(compare_saved([load(old)?, load(new)?], rules))
+        let thresholds = SavedThresholds { threshold: self.threshold, fail_on_time: self.fail_on_time };
+        Ok(compare_saved([load(old)?, load(new)?], thresholds))
     }
 }

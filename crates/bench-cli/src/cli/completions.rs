@@ -3,12 +3,11 @@
 use anyhow::Result;
 use clap::Arg;
 use clap_complete::Shell;
-use gridrace_gen::Family;
+use itertools::Itertools;
 
-use super::options::Invocation;
-use super::{Status, interface};
-use crate::model::MIXED;
-use crate::render::print;
+use super::status::Status;
+use crate::model::{Invocation, family_names};
+use crate::system::output::print;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -19,25 +18,20 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
-        let games = invocation.games(None)?;
+    /// `interface` is the whole command line.
+    pub(crate) fn run(self, invocation: &Invocation, interface: clap::Command) -> Result<Status> {
+        let puzzles = invocation.puzzles(None)?;
         let offer_names = |argument: Arg| {
-            let mut names: Vec<&str> = match argument.get_long() {
-                Some("puzzle") => games.iter().map(|game| game.name).collect(),
-                Some("engine") => games.iter().flat_map(|game| game.engine_names()).collect(),
-                Some("family") => games
-                    .iter()
-                    .flat_map(|game| &game.extras.families)
-                    .map(Family::name)
-                    .chain([MIXED])
-                    .collect(),
+            let names: Vec<&str> = match argument.get_long() {
+                Some("puzzle") => puzzles.iter().map(|puzzle| puzzle.name).collect(),
+                Some("engine") => puzzles.iter().flat_map(|puzzle| puzzle.engine_names()).collect(),
+                Some("family") => puzzles.iter().flat_map(|puzzle| family_names(puzzle)).collect(),
                 _ => return argument,
             };
-            names.sort_unstable();
-            names.dedup();
-            argument.value_parser(names.into_iter().map(str::to_owned).collect::<Vec<_>>())
+
+            argument.value_parser(names.into_iter().sorted().dedup().map(str::to_owned).collect_vec())
         };
-        let mut interface = interface(invocation.entries).mut_subcommands(|verb| verb.mut_args(offer_names));
+        let mut interface = interface.mut_subcommands(|verb| verb.mut_args(offer_names));
         let program =
             invocation.command_line.first().and_then(|path| std::path::Path::new(path).file_stem()?.to_str());
         let mut script = Vec::new();

@@ -2,24 +2,16 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::slice;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use gridrace_core::Size;
-use gridrace_gen::{Evolution, Request, Scored};
-use rayon::prelude::*;
 
-use super::Status;
-use super::options::{BudgetOptions, DEFAULT_SEED, Invocation, seconds};
-use crate::experiments::evolve::Objective;
-use crate::model::{AnyPuzzle, Board, MIXED, Recipe, files_in};
-use crate::system::{interrupt, progress};
-
-/// The most boards of each family to start from.
-const MOST_STARTS: usize = 8;
-/// The cells that each family may add to the starts, if it has more than one.
-const CELLS_PER_FAMILY: usize = 100_000;
+use super::options::{BudgetOptions, DEFAULT_SEED, seconds};
+use super::status::Status;
+use crate::experiments::evolve::BoardSearch;
+use crate::model::{Invocation, files_and_puzzle};
+use crate::records::Evolved;
 
 /// Search for the board with the largest answer, or the most work for an engine
 #[derive(clap::Args)]
@@ -59,71 +51,28 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
-        let began = Instant::now();
-        let games = invocation.games(self.puzzle.as_deref())?;
-        let files = self.from.as_ref().map(|path| files_in(slice::from_ref(path))).transpose()?;
-        let game = match &files {
-            Some(files) => files[0].recognize(&games)?,
-            None => games[0].clone(),
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+        let (files, puzzle) =
+            files_and_puzzle(self.from.as_slice(), &invocation.puzzles(self.puzzle.as_deref())?)?;
+        let search = BoardSearch {
+            puzzle: &puzzle,
+            goal: &self.maximize,
+            allows_unsolvable: self.allow_unsolvable,
+            files: &files,
+            size: self.size,
+            time: self.seconds,
+            steps: self.steps,
+            seed: self.seed,
+            limits: self.budget.limits(invocation),
         };
-        let editor = game.require(&game.extras.editor, "edits", "evolve")?;
-        let limits = self.budget.limits(invocation);
-        let objective =
-            Objective::new(&game, &self.maximize, self.allow_unsolvable, limits, &interrupt::REQUESTED)?;
-        let mut starts = if files.is_none() { self.family_boards(&game)? } else { Vec::new() };
-        for file in files.iter().flatten() {
-            file.cases(&game)?.try_for_each(|case| case.map(|case| starts.push(case.board)))?;
-        }
-
-        interrupt::catch();
-        let cells = starts.iter().map(|board| game.rules.size(board).area()).max().unwrap_or(0);
-        let evolution = Evolution::new(self.seed, cells).with_interrupt(&interrupt::REQUESTED);
-        let evolution = match self.steps {
-            Some(steps) => evolution.with_steps(steps),
-            None => evolution.with_deadline(began + self.seconds),
-        };
-        let bar = progress::bar("evolving", Some(self.steps.unwrap_or(self.seconds.as_millis() as u64)));
-        let (mut first_score, mut steps_taken) = (None, 0);
-        let report = |steps, best: &Scored<Board>| {
-            first_score.get_or_insert(best.score);
-            steps_taken = steps;
-            bar.set_position(if self.steps.is_some() { steps } else { began.elapsed().as_millis() as u64 });
-            bar.set_message(format!("best {}", objective.format(best.score)));
-        };
-        let score = |workers: &mut _, board: &Board| objective.score(workers, board);
-        let best = evolution.run(editor.as_ref(), starts, Default::default, score, report);
-        drop(bar);
-
-        if let Some((board, fault)) = objective.fault() {
-            eprintln!("on this board {fault}");
-            return print(&game, board).map(|()| Status::Finding);
-        }
-        let Some(best) = best else {
-            if interrupt::is_requested() {
-                return Ok(Status::AllIsWell);
+        let Some((board, evolved)) = search.run()? else { return Ok(Status::AllIsWell) };
+        match &evolved {
+            Evolved::Best { first, last, steps } => {
+                eprintln!("{} {last}, from {first} in {steps} steps", self.maximize)
             }
-            bail!("no board to start from has a score: {}", objective.refusal());
-        };
-        let [first, last] =
-            [first_score.unwrap_or(best.score), best.score].map(|score| objective.format(score));
-        eprintln!("{} {last}, from {first} in {steps_taken} steps", self.maximize);
-        print(&game, &best.board).map(|()| Status::AllIsWell)
+            Evolved::Faulty(fault) => eprintln!("on this board {fault}"),
+        }
+        io::stdout().write_all(puzzle.text([&board]).as_bytes())?;
+        Ok(Status::finding_if(matches!(evolved, Evolved::Faulty(_))))
     }
-
-    /// Some boards of each family that have exactly the size.
-    fn family_boards(&self, game: &AnyPuzzle) -> Result<Vec<Board>> {
-        let size = self.size.unwrap_or(game.extras.usual_size);
-        let request = Request::new(size);
-        Recipe::new(game, MIXED, request, self.seed, 1).context("there is no board to start from")?;
-        let each = (CELLS_PER_FAMILY / size.area()).clamp(1, MOST_STARTS) as u64;
-        let boards = game.extras.families.par_iter().flat_map_iter(|family| {
-            (0..each).filter_map(|index| family.generate(&request, self.seed, index).ok())
-        });
-        Ok(boards.filter(|board| game.rules.size(board) == size).collect())
-    }
-}
-
-fn print(game: &AnyPuzzle, board: &Board) -> Result<()> {
-    Ok(io::stdout().write_all(game.text([board]).as_bytes())?)
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Status;
-use super::options::{Defaults, FamilyOptions, Invocation};
-use crate::model::{AnyPuzzle, Recipe};
+use super::options::FamilyOptions;
+use super::status::Status;
+use crate::model::{AnyPuzzle, Defaults, Invocation, Recipe};
 use crate::system::{files, progress};
 
 /// Print seeded boards, or write a file for each
@@ -32,31 +32,31 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
-        let game = invocation.game(&self.puzzle)?;
-        let recipes = self.boards.recipes(&game, Defaults::Mixture(1))?;
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+        let puzzle = invocation.puzzle(&self.puzzle)?;
+        let recipes = self.boards.selection().recipes(&puzzle, Defaults::Mixture(1))?;
         let mut cases = recipes
             .iter()
-            .flat_map(|recipe| recipe.cases(game.clone(), |_| true).map(move |case| (recipe, case)));
+            .flat_map(|recipe| recipe.cases(puzzle.clone(), |_| true).map(move |case| (recipe, case)));
         if let Some(folder) = &self.out {
             files::make_empty_folder(folder, self.force)?;
             let progress = progress::bar("writing", Some(recipes.iter().map(|recipe| recipe.count).sum()));
             progress.wrap_iter(cases).try_for_each(|(recipe, case)| {
                 let case = case?;
-                files::write(&file_for(folder, &game, recipe, case.number), game.text([&case.board]))
+                files::write(&file_for(folder, &puzzle, recipe, case.number), puzzle.text([&case.board]))
             })?;
         } else {
             let mut out = BufWriter::new(io::stdout().lock());
-            out.write_all(game.rules.opening().as_bytes())?;
-            cases.try_for_each(|(_, case)| anyhow::Ok(game.rules.write(&case?.board, &mut out)?))?;
-            out.write_all(game.rules.closing().as_bytes())?;
+            out.write_all(puzzle.rules.opening().as_bytes())?;
+            cases.try_for_each(|(_, case)| anyhow::Ok(puzzle.rules.write(&case?.board, &mut out)?))?;
+            out.write_all(puzzle.rules.closing().as_bytes())?;
             out.flush()?;
         }
         Ok(Status::AllIsWell)
     }
 }
 
-fn file_for(folder: &Path, game: &AnyPuzzle, recipe: &Recipe, number: u64) -> PathBuf {
+fn file_for(folder: &Path, puzzle: &AnyPuzzle, recipe: &Recipe, number: u64) -> PathBuf {
     let digits = recipe.count.to_string().len();
-    folder.join(format!("{}-{}-{}-{number:0digits$}.in", game.name, recipe.family, recipe.request.size))
+    folder.join(format!("{}-{}-{}-{number:0digits$}.in", puzzle.name, recipe.family, recipe.request.size))
 }

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
 use super::options::Format;
+use super::status::Status;
 use crate::records::{Merged, Results, merge};
-use crate::render::View;
 use crate::system::files;
 
 /// Join the results that `bench --shard` saved
@@ -32,8 +31,8 @@ impl Options {
     pub(super) fn run(self) -> Result<Status> {
         let shards = self.files.iter().map(|path| Ok((path.display().to_string(), Results::load(path)?)));
         let Merged { results, gaps, unlike } = merge(shards.collect::<Result<_>>()?)?;
-        self.save.iter().try_for_each(|path| files::write(path, results.json()))?;
-        results.print(self.format)?;
+        self.save.iter().try_for_each(|path| files::write(path, results.to_json()))?;
+        self.format.print(&results)?;
         if !unlike.is_empty() {
             anstream::eprintln!(
                 "warning: times from unlike machines or builds are not pooled\n  {}",

@@ -1,4 +1,5 @@
-//! The command line: one file a verb.
+//! The command line. Each verb has a file, which reads its flags, calls an experiment and prints the records,
+//! and a variant in [`Verb`].
 
 mod bench;
 mod check;
@@ -9,9 +10,11 @@ mod generate;
 mod list;
 mod merge;
 mod options;
+mod puzzle_flags;
 mod report;
 mod show;
 mod solve;
+mod status;
 mod stress;
 mod suite;
 mod time;
@@ -22,12 +25,13 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Arg, ArgAction, ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use options::MachineOptions;
-pub(crate) use options::{EngineOptions, Format, Invocation};
+use puzzle_flags::{given_flags, with_puzzle_flags};
+use status::Status;
 
-use crate::model::{AnyEntry, FlagHelp, Variant};
+use crate::model::{Catalog, Invocation};
 use crate::system::interrupt;
 use crate::system::process::serve_if_supervisor;
 
@@ -69,7 +73,7 @@ enum Verb {
 }
 
 impl Verb {
-    fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
+    fn run(self, invocation: &Invocation) -> Result<Status> {
         match self {
             Self::Bench(options) => options.run(invocation),
             Self::Check(options) => options.run(invocation),
@@ -84,36 +88,25 @@ impl Verb {
             Self::Report(options) => options.run(invocation),
             Self::Show(options) => options.run(invocation),
             Self::List(options) => options.run(invocation),
-            Self::Completions(options) => options.run(invocation),
+            Self::Completions(options) => {
+                options.run(invocation, with_puzzle_flags(CommandLine::command(), &invocation.catalog))
+            }
             Self::Time(options) => options.run(invocation),
         }
     }
 }
 
-/// How a command ends, when it does not end in an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
-    AllIsWell,
-    Finding,
-    /// Another tool's convention.
-    Code(u8),
-}
-
-impl Status {
-    fn finding_if(is_found: bool) -> Self {
-        if is_found { Self::Finding } else { Self::AllIsWell }
-    }
-}
-
-pub(crate) fn run(entries: &[Box<dyn AnyEntry>], arguments: Vec<OsString>) -> ExitCode {
+pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
     if let Some(code) = serve_if_supervisor(&arguments) {
         return code;
     }
-    let parsed = interface(entries).try_get_matches_from(&arguments).and_then(|matches| {
-        let flags =
-            matches.subcommand().map(|(_, matches)| given_flags(entries, matches)).unwrap_or_default();
-        Ok((CommandLine::from_arg_matches(&matches)?, flags))
-    });
+    let parsed = with_puzzle_flags(CommandLine::command(), &catalog)
+        .try_get_matches_from(&arguments)
+        .and_then(|matches| {
+            let flags =
+                matches.subcommand().map(|(_, matches)| given_flags(&catalog, matches)).unwrap_or_default();
+            Ok((CommandLine::from_arg_matches(&matches)?, flags))
+        });
     let (CommandLine { verb, machine }, flags) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -124,7 +117,7 @@ pub(crate) fn run(entries: &[Box<dyn AnyEntry>], arguments: Vec<OsString>) -> Ex
     let command_line = arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
     let status = machine.vector_level().and_then(|vector_level| {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(machine.threads()).build()?;
-        threads.install(|| verb.run(&Invocation { entries, flags, vector_level, command_line }))
+        threads.install(|| verb.run(&Invocation { catalog, flags, vector_level, command_line }))
     });
     ExitCode::from(match status {
         Ok(Status::AllIsWell) if interrupt::is_requested() => interrupt::EXIT_CODE,
@@ -141,53 +134,4 @@ pub(crate) fn run(entries: &[Box<dyn AnyEntry>], arguments: Vec<OsString>) -> Ex
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
-}
-
-/// The whole command line. Each verb that takes `--puzzle` takes every puzzle's own flags.
-pub(super) fn interface(entries: &[Box<dyn AnyEntry>]) -> clap::Command {
-    let arguments: Vec<Arg> = puzzle_flags(entries)
-        .into_iter()
-        .map(|(puzzle, flag)| {
-            let argument = Arg::new(flag.name)
-                .long(flag.name)
-                .help(format!("{puzzle}: {}", flag.text))
-                .help_heading("Puzzles' own flags");
-            flag.value_name.map_or_else(
-                || argument.clone().action(ArgAction::SetTrue),
-                |name| argument.clone().value_name(name),
-            )
-        })
-        .collect();
-    CommandLine::command().mut_subcommands(|verb| {
-        if verb.get_arguments().any(|argument| argument.get_id() == "puzzle") {
-            verb.args(&arguments)
-        } else {
-            verb
-        }
-    })
-}
-
-/// Each flag once, with the first puzzle that has it.
-fn puzzle_flags(entries: &[Box<dyn AnyEntry>]) -> Vec<(&'static str, FlagHelp)> {
-    let mut flags: Vec<(_, FlagHelp)> = Vec::new();
-    for (puzzle, flag) in
-        entries.iter().flat_map(|entry| entry.flags().into_iter().map(|flag| (entry.name(), flag)))
-    {
-        if flags.iter().all(|(_, known)| known.name != flag.name) {
-            flags.push((puzzle, flag));
-        }
-    }
-    flags
-}
-
-fn given_flags(entries: &[Box<dyn AnyEntry>], matches: &ArgMatches) -> Variant {
-    let flags = puzzle_flags(entries)
-        .into_iter()
-        .map(|(_, flag)| flag)
-        .filter(|flag| matches.ids().any(|id| id == flag.name));
-    let given = flags.filter_map(|flag| match flag.value_name {
-        Some(_) => Some((flag.name, Some(matches.get_one::<String>(flag.name)?.clone()))),
-        None => matches.get_flag(flag.name).then_some((flag.name, None)),
-    });
-    Variant(given.collect())
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Status;
-use super::options::Invocation;
+use super::status::Status;
+use crate::model::Invocation;
 use crate::records::Results;
 use crate::render::HtmlReport;
 use crate::system::files;
@@ -32,7 +32,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         self.out.iter().try_for_each(|out| files::refuse_to_overwrite_inputs(out, &self.files))?;
         let load = |path: &PathBuf| {
             let name =
@@ -47,7 +47,7 @@ impl Options {
             eprintln!("wrote {} to {}", counted(charts.len() as u64, "chart"), folder.display());
         }
         if let Some(out) = &self.out {
-            files::write(out, report.page(&shell_words::join(&invocation.command_line)))?;
+            files::write(out, report.page(&invocation.own_command()))?;
             eprintln!("wrote {}", out.display());
         }
         Ok(Status::AllIsWell)

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
-use super::Status;
-use super::options::{BudgetOptions, Invocation};
-use crate::model::{AnyEngine, AnyPuzzle, BoardFile, Case, Cases, files_in};
+use super::options::BudgetOptions;
+use super::status::Status;
+use crate::experiments::trace::trace_board;
+use crate::model::{BoardFile, Case, Cases, Invocation, files_in};
 use crate::render::pictures::{svg, terminal};
-use crate::render::{Scene, print};
 use crate::system::files;
+use crate::system::output::print;
 use crate::system::units::counted;
 
 /// Draw a board and its best path, or what each engine explores
@@ -39,36 +41,27 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let Ok([file]) = <[BoardFile; 1]>::try_from(files_in(self.file.as_slice())?) else {
             bail!("the folder has more than one file of boards: give one of them");
         };
-        let game = file.recognize(&invocation.games(self.puzzle.as_deref())?)?;
-        let mut cases = file.cases(&game)?;
-        let scene = self.scene(&game, &pick(&mut cases, self.board.unwrap_or(1), &file)?, invocation)?;
+        let puzzle = file.recognize(&invocation.puzzles(self.puzzle.as_deref())?)?;
+        let mut cases = file.cases(&puzzle)?;
+        let case = pick(&mut cases, self.board.unwrap_or(1), &file)?;
+        let engines: Vec<_> = self.engines.iter().map(|name| puzzle.engine(name)).try_collect()?;
+        let scene = trace_board(&puzzle, &case.board, &engines, &self.budget.limits(invocation))?;
         match &self.svg {
             None => print(&terminal::coloured(&scene))?,
             Some(path) => {
                 files::refuse_to_overwrite_inputs(path, &[file.path()])?;
                 files::write(path, svg::picture(&scene))?;
-                print(&terminal::captions(&scene))?;
+                print(&terminal::captions_only(&scene))?;
             }
         }
         if self.board.is_none() && cases.next().transpose()?.is_some() {
             eprintln!("note: this is the first board of {}; --board N draws another", file.name());
         }
         Ok(Status::finding_if(scene.has_finding()))
-    }
-
-    fn scene(&self, game: &AnyPuzzle, case: &Case, invocation: &Invocation<'_>) -> Result<Scene> {
-        let limits = self.budget.limits(invocation);
-        let racers: Vec<&AnyEngine> =
-            self.engines.iter().map(|name| game.engine(name)).collect::<Result<_>>()?;
-        if racers.is_empty() {
-            Scene::of_path(game, &case.board, &game.auto, &limits)
-        } else {
-            Scene::of_searches(game, &case.board, &racers, &limits)
-        }
     }
 }
 
@@ -82,4 +75,73 @@ fn pick(cases: &mut Cases, number: u64, file: &BoardFile) -> Result<Case> {
         boards = case.number;
     }
     bail!("{} has {}, so there is no board {number}", file.name(), counted(boards, "board"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
+    use gridrace_core::text::Input;
+    use gridrace_core::{Answer, Cell, Direction, Engine, Observer, Outcome, Run, Sink, VectorLevel};
+
+    use super::*;
+    use crate::model::{AnyEntry, PuzzleEntry, SearchLimits, Variant};
+    use crate::records::Scene;
+
+    /// Explores one cell, then tips right `MOVES` times and claims `COST`. With no moves it panics.
+    #[derive(Default)]
+    struct Scripted<const MOVES: usize, const COST: u64>;
+
+    impl<const MOVES: usize, const COST: u64> Engine<CrateChucking> for Scripted<MOVES, COST> {
+        fn solve(
+            &mut self,
+            _: &CrateChucking,
+            _: &CrateBoard,
+            run: &mut Run<impl Observer>,
+            moves: Option<Sink<'_, Direction>>,
+        ) -> Outcome {
+            run.trace(Cell::new(1, 1));
+            assert!(MOVES > 0, "<lost>");
+            let _ = [Direction::Right; MOVES].into_iter().try_for_each(moves.unwrap());
+            Ok(Answer::Solved(COST))
+        }
+    }
+
+    /// What `engines` do on a corridor, in a puzzle that has a drawing or not.
+    fn scene(engines: &[&str], has_drawing: bool) -> Result<Scene> {
+        let entry = PuzzleEntry::new("crate", "", CrateChucking::default().with_repeat(true))
+            .engine::<Scripted<2, 4>>("right", "")
+            .engine::<Scripted<2, 5>>("dear", "")
+            .engine::<Scripted<1, 4>>("short", "")
+            .engine::<Scripted<0, 4>>("panics", "");
+        let puzzle = Arc::new(if has_drawing { entry.grid() } else { entry }.build(&Variant::default())?);
+        let board = puzzle.rules.read(Input::text("2 4\nS..E\n...B\n")).next().unwrap()?.board;
+        let engines = engines.iter().map(|name| puzzle.engine(name).unwrap()).collect_vec();
+        trace_board(&puzzle, &board, &engines, &SearchLimits::unbounded(VectorLevel::Portable))
+    }
+
+    #[test]
+    fn a_faulty_engine_is_a_finding_and_what_it_did_is_still_drawn() {
+        let scene = |name| scene(&["right", name], true).unwrap();
+        assert!(!scene("right").has_finding());
+        let faults = [
+            ("dear", "dear has a wrong path: it costs 4"),
+            ("dear", "The engines disagree"),
+            ("short", "ends short of the goal"),
+            ("panics", "&lt;lost&gt;"),
+        ];
+        for (name, remark) in faults {
+            let scene = scene(name);
+            assert!(scene.has_finding() && svg::picture(&scene).contains(remark), "{name}");
+            assert_eq!(scene.traces[1].explored, [Cell::new(1, 1)]);
+        }
+    }
+
+    #[test]
+    fn plain_text_is_the_board_alone_or_says_that_there_is_no_drawing() {
+        assert_eq!(terminal::plain(&scene(&[], true).unwrap()), "S → → E\n. . . B\n");
+        let error = scene(&[], false).err().unwrap();
+        assert_eq!(error.to_string(), "the puzzle `crate` has no drawing, which a picture needs");
+    }
 }

@@ -1,23 +1,18 @@
 //! `solve`: a drop-in contest solution.
 
 use std::io::{self, BufWriter, Write};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
-use gridrace_core::{Answer, Outcome, Stop, Tally};
+use anyhow::{Result, bail};
+use gridrace_core::{Answer, Outcome, Stop};
 
-use super::Status;
-use super::options::{BudgetOptions, Invocation};
-use crate::model::{
-    AnyEngine, AnyPuzzle, Batch, BoardFile, Case, Panic, Replayed, SearchLimits, Solver, Worker, batches,
-    files_in,
-};
-use crate::system::pipeline;
+use super::options::BudgetOptions;
+use super::status::Status;
+use crate::experiments::solve::Solving;
+use crate::model::{AUTO, Case, Invocation, Solver, Worker, files_in};
+use crate::system::panics::Panic;
 
-/// Enough to make handing a batch over cheap, and few enough that it is still in the cache when solved.
-const BATCH_CELLS: usize = 128 << 10;
 /// Answers show this soon, and a fast run still writes in few calls.
 const LONGEST_DELAY: Duration = Duration::from_millis(50);
 
@@ -34,7 +29,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "NAME")]
     puzzle: Option<String>,
     /// The engine; `auto` is the fastest that accepts the board
-    #[arg(long, value_name = "NAME", default_value = AnyPuzzle::AUTO)]
+    #[arg(long, value_name = "NAME", default_value = AUTO)]
     engine: String,
     /// Follow each answer with the moves of a best path, on the same line
     #[arg(long)]
@@ -44,98 +39,59 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
-        let games = invocation.games(self.puzzle.as_deref())?;
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+        let puzzles = invocation.puzzles(self.puzzle.as_deref())?;
         let limits = self.budget.limits(invocation);
-        let mut printer =
-            Printer { out: BufWriter::new(io::stdout()), moves: self.moves, limits, failures: 0 };
+        let mut printer = Printer { out: BufWriter::new(io::stdout()), moves: self.moves, unanswered: 0 };
         let solved = files_in(&self.files)?.iter().try_for_each(|file| {
-            let game = file.recognize(&games)?;
-            solve_file(file, &game, game.engine(&self.engine)?, &mut printer)
+            let puzzle = file.recognize(&puzzles)?;
+            let solving = Solving { file, puzzle: &puzzle, engine: puzzle.engine(&self.engine)?, limits };
+            let (mut path_finder, mut flushed) = (Worker::default(), Instant::now());
+            solving.run(|cases, outcomes| {
+                for (case, outcome) in cases.iter().zip(outcomes) {
+                    printer.print(&solving, case, outcome, &mut path_finder)?;
+                }
+                if flushed.elapsed() > LONGEST_DELAY {
+                    printer.out.flush()?;
+                    flushed = Instant::now();
+                }
+                Ok(())
+            })
         });
         printer.out.flush()?;
-        solved.map(|()| Status::finding_if(printer.failures > 0))
-    }
-}
-
-fn solve_file(file: &BoardFile, game: &AnyPuzzle, racer: &AnyEngine, printer: &mut Printer) -> Result<()> {
-    let limits = printer.limits;
-    let solve_batch = |worker: &mut Worker<dyn Solver>, batch: Batch| {
-        let solve = |case: &Case| worker.run(racer, |solver| solver.answer(&case.board, &limits));
-        (batch.cases.iter().map(solve).collect::<Vec<_>>(), batch)
-    };
-    let (mut speller, mut flushed) = (Worker::default(), Instant::now());
-    pipeline::in_order(batches(game, file.cases(game)?, BATCH_CELLS), solve_batch, |(outcomes, batch)| {
-        for (outcome, case) in outcomes.into_iter().zip(&batch.cases) {
-            printer.print(&Solved { file, game, racer, case }, outcome, &mut speller)?;
-        }
-        if flushed.elapsed() > LONGEST_DELAY {
-            printer.out.flush()?;
-            flushed = Instant::now();
-        }
-        batch.error.map_or(Ok(()), Err)
-    })
-}
-
-struct Solved<'a> {
-    file: &'a BoardFile,
-    game: &'a AnyPuzzle,
-    racer: &'a AnyEngine,
-    case: &'a Case,
-}
-
-impl Solved<'_> {
-    fn describe(&self, what: impl std::fmt::Display) -> String {
-        format!("{}, board {}: {} {what}", self.file.name(), self.case.number, self.racer.name)
+        solved.map(|()| Status::finding_if(printer.unanswered > 0))
     }
 }
 
 struct Printer {
     out: BufWriter<io::Stdout>,
     moves: bool,
-    limits: SearchLimits,
-    failures: u64,
+    unanswered: u64,
 }
 
 impl Printer {
     /// A board with no answer still gets its line, so that the later answers stay in their places.
     fn print(
         &mut self,
-        solved: &Solved<'_>,
+        solving: &Solving<'_>,
+        case: &Case,
         outcome: Result<Outcome, Panic>,
-        speller: &mut Worker<dyn Solver>,
+        path_finder: &mut Worker<dyn Solver>,
     ) -> Result<()> {
         let (line, what) = match outcome {
             Ok(Ok(answer)) => {
-                self.out.write_all(solved.game.rules.format_answer(answer).as_bytes())?;
+                self.out.write_all(solving.puzzle.rules.format_answer(answer).as_bytes())?;
                 if self.moves && answer != Answer::Unsolvable {
-                    self.print_moves(solved, speller)?;
+                    solving.visit_moves(case, path_finder, |step| write!(self.out, " {step}"))?;
                 }
                 return Ok(self.out.write_all(b"\n")?);
             }
-            Ok(Err(stop @ Stop::Declined(_))) => bail!(solved.describe(stop)),
+            Ok(Err(stop @ Stop::Declined(_))) => bail!(solving.describe(case, stop)),
             Ok(Err(stop)) => (stop.to_string(), format!("ran {stop}")),
             Err(panic) => ("panicked".to_owned(), panic.to_string()),
         };
-        eprintln!("{}", solved.describe(what));
-        self.failures += 1;
+        eprintln!("{}", solving.describe(case, what));
+        self.unanswered += 1;
         Ok(writeln!(self.out, "{line}")?)
-    }
-
-    /// Solves once more, as the answer comes first on the line and a path may be too long to keep.
-    fn print_moves(&mut self, solved: &Solved<'_>, speller: &mut Worker<dyn Solver>) -> Result<()> {
-        let mut written = Ok(());
-        let mut run = SearchLimits::unbounded(self.limits.vector_level).start(Tally::default());
-        let walked = speller.run(solved.racer, |solver| {
-            solver.walk(&solved.case.board, &mut run, &mut |step, _| {
-                written = write!(self.out, " {step}");
-                if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })
-        });
-        written?;
-        match walked.map_err(|panic| anyhow!(solved.describe(panic)))? {
-            (_, Replayed::Faulty(fault)) => bail!(solved.describe(format!("has a wrong path: {fault}"))),
-            _ => Ok(()),
-        }
     }
 }

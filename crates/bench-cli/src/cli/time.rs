@@ -1,18 +1,13 @@
 //! `time`: what `compare --builds` asks of each build. Other releases rely on it, so it may not change.
 
-use std::fmt::Write;
-use std::hint::black_box;
-use std::time::Instant;
-
 use anyhow::Result;
-use gridrace_core::{Outcome, Quiet, Stop};
+use gridrace_core::Stop;
+use itertools::Itertools;
 
-use super::Status;
-use super::options::Invocation;
-use crate::model::{Case, SearchLimits, files_in};
-use crate::render::print;
-
-const PAGE: usize = 4096;
+use super::status::Status;
+use crate::experiments::time::{Pass, time_passes};
+use crate::model::{Invocation, files_in};
+use crate::system::output::print;
 
 /// Solve the boards on standard input N times, and print a line a pass: nanoseconds, then the answers
 #[derive(clap::Args)]
@@ -30,31 +25,18 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation<'_>) -> Result<Status> {
-        // The system moves the heap by whole pages. This moves it within one, so no placement is for good.
-        let _shift = black_box(vec![1u8; std::process::id() as usize * 1_237 % PAGE]);
-        let game = invocation.game(&self.puzzle)?;
-        let mut solver = game.engine(&self.engine)?.instance();
-        let cases: Vec<Case> = files_in(&[])?[0].cases(&game)?.collect::<Result<_>>()?;
-        let limits = SearchLimits::unbounded(invocation.vector_level);
-        let (mut outcomes, mut lines) = (Vec::<Outcome>::with_capacity(cases.len()), String::new());
-        for _ in 0..self.passes {
-            let start = Instant::now();
-            outcomes.extend(cases.iter().map(|case| solver.solve(&case.board, &mut limits.start(Quiet))));
-            write!(lines, "{}", start.elapsed().as_nanos())?;
-            for outcome in outcomes.drain(..) {
-                match outcome {
-                    Ok(answer) => write!(lines, " {}", game.rules.format_answer(answer))?,
-                    Err(Stop::Declined(reason)) => return decline(&reason),
-                    Err(stop) => return decline(&stop.to_string()),
-                }
-            }
-            lines.push('\n');
-        }
-        print(&lines).map(|()| Status::AllIsWell)
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+        let puzzle = invocation.puzzle(&self.puzzle)?;
+        let (engine, standard_input) = (puzzle.engine(&self.engine)?, &files_in(&[])?[0]);
+        let line = |(time, answers): Pass| {
+            let answers = answers.into_iter().map(|answer| puzzle.rules.format_answer(answer));
+            [time.as_nanos().to_string()].into_iter().chain(answers).join(" ") + "\n"
+        };
+        print(&match time_passes(&puzzle, engine, standard_input, self.passes, invocation.vector_level)? {
+            Ok(passes) => passes.into_iter().map(line).collect(),
+            Err(Stop::Declined(reason)) => format!("declined {reason}\n"),
+            Err(stop) => format!("declined {stop}\n"),
+        })?;
+        Ok(Status::AllIsWell)
     }
-}
-
-fn decline(reason: &str) -> Result<Status> {
-    print(&format!("declined {reason}\n")).map(|()| Status::AllIsWell)
 }

@@ -10,12 +10,12 @@ use gridrace_engines::vector_levels;
 use gridrace_gen::{Random, Request};
 
 use super::check::{Checker, ExtraChecks};
-use crate::model::{AnyEntry, AnyPuzzle, Case, Expected, SearchLimits, Variant};
+use crate::model::{AnyEntry, AnyPuzzle, Case, Catalog, Expected, LITERAL, SearchLimits, Variant};
 
 const SEED: u64 = 0x6772_6964;
 /// Small enough for `literal`.
 const SMALL_SIZES: [(usize, usize); 8] = [(1, 2), (1, 7), (2, 3), (3, 3), (4, 5), (6, 4), (5, 7), (7, 6)];
-/// Either side of where tiles, words and vectors end.
+/// Sides just below, at and above the widths of tiles, words and vectors.
 const BOUNDARIES: [usize; 14] = [7, 8, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 128, 129];
 
 /// How an engine failed the conformance suite. It prints with the board, ready to paste into a test.
@@ -36,68 +36,71 @@ impl fmt::Debug for Nonconformance {
 
 impl std::error::Error for Nonconformance {}
 
-pub(crate) fn run(entries: &[Box<dyn AnyEntry>], engine: &str) -> Result<u64, Nonconformance> {
+pub(crate) fn run(catalog: &Catalog, engine: &str) -> Result<u64, Nonconformance> {
     let all_puzzles = || {
-        let answered = entries.iter().map(|entry| one_puzzle(entry.as_ref(), engine)).sum::<Result<u64>>()?;
+        let answered =
+            catalog.entries().map(|entry| under_every_variant(entry, engine)).sum::<Result<u64>>()?;
         ensure!(answered > 0, "no registered engine called `{engine}` answered any board");
         Ok(answered)
     };
     all_puzzles().map_err(|error| Nonconformance(format!("{error:#}")))
 }
 
-fn one_puzzle(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
-    let usual = Arc::new(entry.game(&Variant::default())?);
+fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
+    let usual = Arc::new(entry.build(&Variant::default())?);
     if usual.engine(engine).is_err() {
         return Ok(0);
     }
     let generated = generated_cases(&usual);
-    let mut answered = one_game(&usual, engine, &[sample_cases(&usual)?, generated.clone()].concat())?;
+    let mut answered =
+        under_one_variant(&usual, engine, &[sample_cases(&usual)?, generated.clone()].concat())?;
     for (turn, variant) in usual.extras.tested_variants.iter().enumerate() {
         let third: Vec<Case> = generated.iter().skip(turn % 3).step_by(3).cloned().collect();
-        answered += one_game(&Arc::new(entry.game(variant)?), engine, &third)?;
+        answered += under_one_variant(&Arc::new(entry.build(variant)?), engine, &third)?;
     }
     Ok(answered)
 }
 
-/// The best vector level is held to `literal` and the proof, and each other level to the best.
-fn one_game(game: &Arc<AnyPuzzle>, engine: &str, cases: &[Case]) -> Result<u64> {
-    let examine = |names: &[&str], level: VectorLevel| -> Result<_> {
-        let racers = names.iter().map(|name| game.engine(name).cloned()).collect::<Result<_>>()?;
+/// Compares the best vector level with `literal` and the proof, and each other level with the best. Gives the
+/// number of boards that the engine answered.
+fn under_one_variant(puzzle: &Arc<AnyPuzzle>, engine: &str, cases: &[Case]) -> Result<u64> {
+    let check = |names: &[&str], level: VectorLevel| -> Result<_> {
+        let engines = names.iter().map(|name| puzzle.engine(name).cloned()).collect::<Result<_>>()?;
         let extra_checks = ExtraChecks { prove: true, audit: false, rerun_quietly: true };
-        let examinations =
-            Checker::new(Arc::clone(game), racers, SearchLimits::unbounded(level), extra_checks)
-                .examine_all(cases);
+        let checks = Checker::new(Arc::clone(puzzle), engines, SearchLimits::unbounded(level), extra_checks)
+            .check_all(cases);
         if let Some((case, fault)) =
-            cases.iter().zip(&examinations).find_map(|(case, seen)| Some((case, seen.faults.first()?)))
+            cases.iter().zip(&checks).find_map(|(case, seen)| Some((case, seen.faults.first()?)))
         {
-            bail!("{fault} ({}, {level}), on\n{}", game.title(), game.text([&case.board]));
+            bail!("{fault} ({}, {level}), on\n{}", puzzle.title(), puzzle.text([&case.board]));
         }
-        Ok(examinations
+        Ok(checks
             .into_iter()
             .map(|seen| (seen.attempts[0].answer(), seen.attempts[0].counters))
             .collect::<Vec<_>>())
     };
     let mut levels = vector_levels();
     let best = levels.pop().context("every machine has the portable level")?;
-    let reference = examine(&[engine, AnyPuzzle::LITERAL], best)?;
+    let reference = check(&[engine, LITERAL], best)?;
     for level in levels {
         if let Some(place) =
-            examine(&[engine], level)?.iter().zip(&reference).position(|(one, other)| one != other)
+            check(&[engine], level)?.iter().zip(&reference).position(|(one, other)| one != other)
         {
-            let board = game.text([&cases[place].board]);
+            let board = puzzle.text([&cases[place].board]);
             bail!(
                 "{engine} counts differently at {level} and {best}, or after other boards ({}), on\n{board}",
-                game.title()
+                puzzle.title()
             );
         }
     }
     Ok(reference.iter().filter(|(answer, _)| answer.is_some()).count() as u64)
 }
 
-fn sample_cases(game: &AnyPuzzle) -> Result<Vec<Case>> {
-    let samples = game.extras.samples.iter();
-    let pairs = samples
-        .flat_map(|(boards, answers)| game.rules.read(Input::text(*boards)).zip(answers.split_whitespace()));
+fn sample_cases(puzzle: &AnyPuzzle) -> Result<Vec<Case>> {
+    let samples = puzzle.extras.samples.iter();
+    let pairs = samples.flat_map(|(boards, answers)| {
+        puzzle.rules.read(Input::text(*boards)).zip(answers.split_whitespace())
+    });
     pairs
         .map(|(entry, word)| {
             Ok(Case { number: 0, board: entry?.board, expected: Some(Expected::Word(word.to_owned())) })
@@ -106,8 +109,8 @@ fn sample_cases(game: &AnyPuzzle) -> Result<Vec<Case>> {
 }
 
 /// Families take turns, and the sizes go up and down so that scratch memory is reused both ways.
-fn generated_cases(game: &AnyPuzzle) -> Vec<Case> {
-    let families: Vec<_> = game.extras.families.iter().chain(&game.extras.test_families).collect();
+fn generated_cases(puzzle: &AnyPuzzle) -> Vec<Case> {
+    let families: Vec<_> = puzzle.extras.families.iter().chain(&puzzle.extras.test_families).collect();
     let small = SMALL_SIZES
         .iter()
         .cycle()
@@ -118,8 +121,8 @@ fn generated_cases(game: &AnyPuzzle) -> Vec<Case> {
     });
     let boards = small.chain(boundaries).zip(0..).filter_map(|(size, index): (Size, u64)| {
         let fitting: Vec<_> = families.iter().filter(|family| family.fits(size).is_ok()).collect();
-        let family = Random::for_item(SEED, game.name, index).pick(&fitting).copied()?;
+        let family = Random::for_item(SEED, puzzle.name, index).pick(&fitting).copied()?;
         family.generate(&Request::new(size), SEED, index).ok()
     });
-    boards.map(|board| Case { number: 0, board, expected: None }).collect()
+    boards.map(|board| Case::new(0, board)).collect()
 }

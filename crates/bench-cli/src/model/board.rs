@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gridrace_gen::{Editor, Random};
 
-/// A board that only its own [`AnyPuzzle`](super::AnyPuzzle) can look into. A clone is cheap.
+/// A board that only its own [`AnyPuzzle`](super::puzzle::AnyPuzzle) can look into. A clone is cheap.
 #[derive(Clone)]
 pub(crate) struct Board(Arc<dyn Any + Send + Sync>);
 
@@ -15,7 +15,7 @@ impl Board {
     }
 
     pub(crate) fn typed<B: 'static>(&self) -> &B {
-        self.0.downcast_ref().expect("a board stays with the game that made it")
+        self.0.downcast_ref().expect("a board stays with the puzzle that made it")
     }
 }
 

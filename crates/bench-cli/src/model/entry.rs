@@ -10,11 +10,15 @@ use gridrace_engines::{AStar, Bidirectional, Bucket, Dijkstra, Literal, OnSpace,
 use gridrace_gen::{Editor, Enumeration, Family, GridEditor};
 
 use super::board::{Board, ErasedEditor};
-use super::engine::EngineMaker;
-use super::extras::{Contest, Drawing, Extras};
-use super::flag::{Flag, FlagHelp, Variant};
+use super::contest::Contest;
+use super::engine::{AUTO, EngineMaker, LITERAL};
+use super::extras::{Drawing, Extras};
+use super::flag::{Flag, FlagSpec};
 use super::kattis::KattisPackage;
-use super::{AnyPuzzle, MIXED, names};
+use super::names;
+use super::puzzle::AnyPuzzle;
+use super::variant::Variant;
+use super::workload::MIXED;
 
 /// A puzzle on its way into a [`Registry`](crate::Registry).
 ///
@@ -40,7 +44,7 @@ impl<P: Puzzle> PuzzleEntry<P> {
             .engine::<OnSpace<P, Bucket>>("bucket", "Dial's ring of buckets")
             .engine::<OnSpace<P, AStar>>("astar", "A* with ties to the newest state")
             .engine::<OnSpace<P, Bidirectional>>("bidirectional", "From both ends, in layers of equal cost")
-            .engine::<Literal<P>>(AnyPuzzle::LITERAL, "Brute force over the literal rules, for small boards")
+            .engine::<Literal<P>>(LITERAL, "Brute force over the literal rules, for small boards")
     }
 
     /// Adds an engine that serves this puzzle alone.
@@ -64,7 +68,7 @@ impl<P: Puzzle> PuzzleEntry<P> {
 
     /// Adds a flag, such as a rule variant.
     pub fn flag(mut self, flag: Flag<P>) -> Self {
-        names::assert_new("flag", flag.help.name, self.flags.iter().map(|known| known.help.name));
+        names::assert_new("flag", flag.spec.name, self.flags.iter().map(|known| known.spec.name));
         self.flags.push(flag);
         self
     }
@@ -127,11 +131,7 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     fn add_maker(&mut self, maker: EngineMaker<P>) {
-        names::assert_new(
-            "engine",
-            maker.name(),
-            self.engines.iter().map(EngineMaker::name).chain([AnyPuzzle::AUTO]),
-        );
+        names::assert_new("engine", maker.name(), self.engines.iter().map(EngineMaker::name).chain([AUTO]));
         self.engines.push(maker);
     }
 
@@ -171,10 +171,10 @@ fn variant_of(flags: &[(&'static str, Option<&str>)]) -> Variant {
 pub(crate) trait AnyEntry: Any + Send + Sync {
     fn name(&self) -> &'static str;
 
-    fn flags(&self) -> Vec<FlagHelp>;
+    fn flags(&self) -> Vec<FlagSpec>;
 
-    /// The puzzle under `flags`, ready for any command.
-    fn game(&self, flags: &Variant) -> Result<AnyPuzzle>;
+    /// The puzzle with `flags` applied.
+    fn build(&self, flags: &Variant) -> Result<AnyPuzzle>;
 }
 
 impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
@@ -182,20 +182,20 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
         self.name
     }
 
-    fn flags(&self) -> Vec<FlagHelp> {
-        self.flags.iter().map(|flag| flag.help).collect()
+    fn flags(&self) -> Vec<FlagSpec> {
+        self.flags.iter().map(|flag| flag.spec).collect()
     }
 
-    fn game(&self, flags: &Variant) -> Result<AnyPuzzle> {
+    fn build(&self, flags: &Variant) -> Result<AnyPuzzle> {
         let (mut puzzle, mut variant) = (self.puzzle.clone(), Variant::default());
         for (name, value) in &flags.0 {
-            let flag = self.flags.iter().find(|flag| flag.help.name == *name);
+            let flag = self.flags.iter().find(|flag| flag.spec.name == *name);
             let flag =
                 flag.ok_or_else(|| anyhow!("--{name} does not apply to the puzzle `{}`", self.name))?;
             let text = value.as_deref().unwrap_or_default();
             puzzle = (flag.apply)(puzzle, text)
                 .map_err(|cause| anyhow!("invalid value {text:?} for --{name}: {cause}"))?;
-            if flag.help.changes_rules {
+            if flag.spec.changes_rules {
                 variant.0.push((name, value.clone()));
             }
         }

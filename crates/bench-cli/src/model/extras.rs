@@ -1,16 +1,14 @@
 //! What only some puzzles have.
 
-use std::io::Read;
 use std::sync::Arc;
 
-use anyhow::Result;
-use gridrace_core::text::{ContestLimits, ReadError};
 use gridrace_core::{GridFormat, Size, Sketch};
 use gridrace_gen::{Editor, Enumeration, Family};
 
 use super::board::Board;
-use super::flag::Variant;
+use super::contest::Contest;
 use super::kattis::KattisPackage;
+use super::variant::Variant;
 
 /// The optional parts of a puzzle. [`PuzzleEntry`](crate::PuzzleEntry) documents each.
 #[derive(Clone)]
@@ -56,11 +54,3 @@ pub(crate) struct Drawing {
     pub(crate) format: GridFormat,
     pub(crate) sketch: Arc<dyn Fn(&Board) -> Sketch + Send + Sync>,
 }
-
-#[derive(Clone, Copy)]
-pub(crate) struct Contest {
-    pub(crate) limits: ContestLimits,
-    pub(crate) validate: Validate,
-}
-
-type Validate = fn(&str, Box<dyn Read + Send>, ContestLimits) -> Result<u64, ReadError>;

@@ -1,23 +1,22 @@
 //! Command-line flags that belong to one puzzle.
 
-use std::fmt;
-
 use anyhow::Result;
 
 /// A flag that changes the puzzle `P`, on every command that takes `--puzzle`.
 pub struct Flag<P> {
-    pub(super) help: FlagHelp,
+    pub(super) spec: FlagSpec,
     pub(super) apply: Box<Apply<P>>,
 }
 
 type Apply<P> = dyn Fn(P, &str) -> Result<P, String> + Send + Sync;
 
+/// All of a [`Flag`] that does not depend on the type of its puzzle.
 #[derive(Clone, Copy)]
-pub(crate) struct FlagHelp {
+pub(crate) struct FlagSpec {
     pub(crate) name: &'static str,
     /// A switch has none.
     pub(crate) value_name: Option<&'static str>,
-    pub(crate) text: &'static str,
+    pub(crate) help: &'static str,
     pub(crate) changes_rules: bool,
 }
 
@@ -30,7 +29,7 @@ impl<P: 'static> Flag<P> {
         apply: impl Fn(P, &str) -> Result<P, String> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            help: FlagHelp { name, value_name: Some(value_name), text: help, changes_rules: true },
+            spec: FlagSpec { name, value_name: Some(value_name), help, changes_rules: true },
             apply: Box::new(apply),
         }
     }
@@ -41,40 +40,12 @@ impl<P: 'static> Flag<P> {
         help: &'static str,
         apply: impl Fn(P) -> P + Send + Sync + 'static,
     ) -> Self {
-        let help = FlagHelp { name, value_name: None, text: help, changes_rules: true };
-        Self { help, apply: Box::new(move |puzzle, _| Ok(apply(puzzle))) }
+        let spec = FlagSpec { name, value_name: None, help, changes_rules: true };
+        Self { spec, apply: Box::new(move |puzzle, _| Ok(apply(puzzle))) }
     }
 
     /// Says that the flag makes no rule variant, so that `.ans` files still hold under it.
     pub fn keeping_rules(self) -> Self {
-        Self { help: FlagHelp { changes_rules: false, ..self.help }, ..self }
-    }
-}
-
-/// Puzzle flags as the user gave them: each a name, and a value unless it is a switch.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Variant(pub(crate) Vec<(&'static str, Option<String>)>);
-
-impl Variant {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The flags as they go on a command line.
-    pub(crate) fn arguments(&self) -> Vec<String> {
-        self.0
-            .iter()
-            .flat_map(|(name, value)| [format!("--{name}")].into_iter().chain(value.clone()))
-            .collect()
-    }
-}
-
-/// `costs=0,1,1 allow-repeat`, for the name of a workload.
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let word = |(name, value): &(&str, Option<String>)| {
-            value.as_ref().map_or(name.to_string(), |value| format!("{name}={value}"))
-        };
-        f.write_str(&self.0.iter().map(word).collect::<Vec<_>>().join(" "))
+        Self { spec: FlagSpec { changes_rules: false, ..self.spec }, ..self }
     }
 }

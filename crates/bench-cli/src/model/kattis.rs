@@ -1,4 +1,4 @@
-//! What a puzzle brings to its package.
+//! The parts of a Kattis package that come from the puzzle.
 
 use super::board::Board;
 
@@ -27,7 +27,7 @@ impl KattisPackage {
         Self { title, statement, validator, solution, misreadings: None }
     }
 
-    /// Has boards chosen for the mistakes that they expose.
+    /// Makes `suite` choose boards by how many of these mistakes they expose.
     pub(crate) fn with_misreadings(self, misreadings: Misreadings) -> Self {
         Self { misreadings: Some(misreadings), ..self }
     }

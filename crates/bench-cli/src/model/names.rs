@@ -1,15 +1,11 @@
 //! The names of puzzles, engines and families.
 
 use anyhow::{Error, anyhow};
+use itertools::Itertools;
 
 /// The error for a `name` that is not among `known`, with the nearest that is.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-    let mut choices: Vec<&str> = Vec::new();
-    for choice in known {
-        if !choices.contains(&choice) {
-            choices.push(choice);
-        }
-    }
+    let choices: Vec<&str> = known.into_iter().unique().collect();
     let likeness = |choice: &str| strsim::jaro_winkler(&name.to_lowercase(), choice);
     let nearest = choices
         .iter()

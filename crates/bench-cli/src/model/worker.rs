@@ -1,50 +1,13 @@
-//! Keeps an instance of something that may panic, and a set of them for each thread.
-
-use std::cell::RefCell;
-use std::fmt;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, Once, PoisonError};
+//! Instances of engines and provers: reused from board to board, and replaced after a panic.
 
 use anyhow::Result;
+use thread_local::ThreadLocal;
 
-use super::AnyEngine;
-use super::rules::{Prover, Rules};
+use super::engine::AnyEngine;
+use super::prover::Prover;
+use super::rules::Rules;
 use super::solver::Solver;
-
-/// What a panic said, and where.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Panic(String);
-
-impl fmt::Display for Panic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Panic {}
-
-thread_local! {
-    /// `Some` while this thread's panics are being caught.
-    static CAUGHT: RefCell<Option<String>> = const { RefCell::new(None) };
-}
-
-/// Runs `work`, and turns its panic into a value that is printed with the finding and not before.
-fn catch<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            let keep = |caught: &mut String| *caught = panic.to_string().replace('\n', " ");
-            CAUGHT.with_borrow_mut(|caught| caught.as_mut().map(keep)).unwrap_or_else(|| usual(panic));
-        }));
-    });
-    CAUGHT.set(Some(String::new()));
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    let message = CAUGHT.take();
-    result.map_err(|_| {
-        Panic(message.filter(|message| !message.is_empty()).unwrap_or_else(|| "panicked".to_owned()))
-    })
-}
+use crate::system::panics::{Panic, catch_panic};
 
 /// An instance that is made when first needed, and thrown away when it panics.
 pub(crate) struct Worker<T: ?Sized>(Option<Box<T>>);
@@ -57,24 +20,24 @@ impl<T: ?Sized> Default for Worker<T> {
 
 impl<T: ?Sized> Worker<T> {
     fn with<R>(&mut self, make: impl FnOnce() -> Box<T>, work: impl FnOnce(&mut T) -> R) -> Result<R, Panic> {
-        catch(|| work(self.0.get_or_insert_with(make))).inspect_err(|_| self.0 = None)
+        catch_panic(|| work(self.0.get_or_insert_with(make))).inspect_err(|_| self.0 = None)
     }
 
-    /// Frees an instance that a large board has swollen, so that a thread holds one such at a time.
-    pub(crate) fn shed(&mut self, memory: impl FnOnce(&T) -> usize) {
+    /// Frees an instance that a large board has grown, so that a thread does not keep one for every engine.
+    pub(crate) fn free_if_large(&mut self, memory: impl FnOnce(&T) -> usize) {
         const MOST_KEPT: usize = 64 << 20;
         self.0.take_if(|instance| memory(instance) > MOST_KEPT);
     }
 }
 
 impl Worker<dyn Solver> {
-    /// Runs `work` on this worker's instance of `racer`, which must be the same on every call.
+    /// Runs `work` on this worker's instance of `engine`, which must be the same on every call.
     pub(crate) fn run<R>(
         &mut self,
-        racer: &AnyEngine,
+        engine: &AnyEngine,
         work: impl FnOnce(&mut dyn Solver) -> R,
     ) -> Result<R, Panic> {
-        self.with(|| racer.instance(), |solver| work(solver))
+        self.with(|| engine.instance(), |solver| work(solver))
     }
 }
 
@@ -88,29 +51,23 @@ impl Worker<dyn Prover> {
     }
 }
 
-/// One `T` for each thread of the current rayon pool.
-pub(crate) struct PerThread<T>(Vec<Slot<T>>);
+/// One `T` for each thread.
+#[derive(Default)]
+pub(crate) struct PerThread<T: Send>(ThreadLocal<CacheAligned<T>>);
 
 /// On a cache line of its own, so that threads do not slow each other.
 #[derive(Default)]
 #[repr(align(128))]
-struct Slot<T>(Mutex<T>);
+struct CacheAligned<T>(std::cell::Cell<T>);
 
-impl<T: Default> Default for PerThread<T> {
-    fn default() -> Self {
-        Self(std::iter::repeat_with(Slot::default).take(rayon::current_num_threads()).collect())
-    }
-}
-
-impl<T: Default> PerThread<T> {
+impl<T: Default + Send> PerThread<T> {
     /// Lends this thread's value to `work`. If `work` waits on rayon and the thread takes up another job
     /// meanwhile, that job gets a fresh value.
     pub(crate) fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        let slot = &self.0[rayon::current_thread_index().unwrap_or(0) % self.0.len()].0;
-        let lock = || slot.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut value = std::mem::take(&mut *lock());
+        let slot = &self.0.get_or_default().0;
+        let mut value = slot.take();
         let result = work(&mut value);
-        *lock() = value;
+        slot.set(value);
         result
     }
 }

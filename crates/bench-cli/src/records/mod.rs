@@ -1,10 +1,36 @@
 //! What the experiments found, as plain data. `experiments` makes these records and `render` shows them.
 
+mod attempt;
+mod comparison;
+mod coverage;
+mod evolved;
+mod fault;
+mod finding;
+mod listing;
+mod path_drawing;
+mod ratio;
 mod results;
+mod scene;
 mod statistics;
+mod stress;
+mod test;
+mod tokens;
 
+pub(crate) use attempt::Attempt;
+pub(crate) use comparison::{ComparedRow, Comparison, Method, Verdict};
+pub(crate) use coverage::{CheckSummary, Coverage};
+pub(crate) use evolved::Evolved;
+pub(crate) use fault::{Culprit, Fault, FaultKind, ProcessCall};
+pub(crate) use finding::Finding;
+pub(crate) use listing::{Listing, PuzzleListing};
+pub(crate) use path_drawing::{HalfCells, PathDrawing};
+pub(crate) use ratio::{Pair, Ratio, summarize};
 pub(crate) use results::{
     BoardAnswer, BoardRow, Build, FORMAT, Growth, Machine, Merged, Ranking, Results, Row, RowStatus, TimedBy,
-    WorkloadRecord, distinct, growths, merge, rankings,
+    WorkloadRecord, growths, merge, rankings,
 };
-pub(crate) use statistics::{RISK, fewest_samples, median, samples_outside};
+pub(crate) use scene::{Scene, Trace};
+pub(crate) use statistics::{RISK, fewest_samples};
+pub(crate) use stress::{JudgedRun, Passed, SavedRun, StressReport, Submission};
+pub(crate) use test::{SolvedCase, Test};
+pub(crate) use tokens::first_difference;

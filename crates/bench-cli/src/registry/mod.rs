@@ -1,4 +1,4 @@
-//! The one list of puzzles, engines and families. No command knows any of them by name.
+//! The library's front door: it collects puzzles, engines and families, and runs the command line on them.
 
 mod lists;
 
@@ -7,18 +7,16 @@ use std::marker::PhantomData;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use gridrace_core::puzzles::crate_chucking::CrateChucking;
-use gridrace_core::puzzles::octile::Octile;
-use gridrace_core::puzzles::sliding::Sliding;
 use gridrace_core::{Engine, Heuristic, Puzzle, Search};
 use gridrace_gen::Family;
 
-use lists::{Entries, NamedSearch};
+use lists::NamedSearch;
 pub use lists::{PuzzleList, SearchList};
 
+use crate::builtin::{self, BuiltInPuzzles};
+use crate::cli;
 use crate::experiments::conformance::{self, Nonconformance};
-use crate::model::PuzzleEntry;
-use crate::{builtin, cli};
+use crate::model::{Catalog, PuzzleEntry};
 
 /// The puzzles, engines and families that a command line offers.
 ///
@@ -29,8 +27,8 @@ use crate::{builtin, cli};
 /// # Panics
 /// Each method that adds something panics if its name is taken or is not made of letters, digits, `-`, `_`,
 /// `.`, `+` and `:`, or if the puzzle that it is for is not registered.
-pub struct Registry<Puzzles = ((((), CrateChucking), Sliding), Octile), Searches = ()> {
-    entries: Entries,
+pub struct Registry<Puzzles = BuiltInPuzzles, Searches = ()> {
+    catalog: Catalog,
     searches: Searches,
     puzzles: PhantomData<Puzzles>,
 }
@@ -38,8 +36,7 @@ pub struct Registry<Puzzles = ((((), CrateChucking), Sliding), Octile), Searches
 impl Registry {
     /// The built-in puzzles, with their engines and families.
     pub fn new() -> Self {
-        let empty = Registry { entries: Entries::default(), searches: (), puzzles: PhantomData::<()> };
-        empty.puzzle(builtin::crate_chucking()).puzzle(builtin::sliding()).puzzle(builtin::octile())
+        Self { catalog: builtin::catalog(), searches: (), puzzles: PhantomData }
     }
 }
 
@@ -53,8 +50,8 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// Adds a puzzle. It gets every search that is added, before or after.
     pub fn puzzle<P: Puzzle>(mut self, mut entry: PuzzleEntry<P>) -> Registry<(Puzzles, P), Searches> {
         self.searches.add_to(&mut entry);
-        self.entries.push(entry);
-        Registry { entries: self.entries, searches: self.searches, puzzles: PhantomData }
+        self.catalog.add(entry);
+        Registry { catalog: self.catalog, searches: self.searches, puzzles: PhantomData }
     }
 
     /// Adds a search as an engine of every puzzle. `summary` is its line in `list`.
@@ -64,13 +61,13 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
         summary: &'static str,
     ) -> Registry<Puzzles, (Searches, NamedSearch<S>)> {
         let search = NamedSearch::<S>::new(name, summary);
-        Puzzles::add_search(&mut self.entries, &search);
-        Registry { entries: self.entries, searches: (self.searches, search), puzzles: PhantomData }
+        Puzzles::add_search(&mut self.catalog, &search);
+        Registry { catalog: self.catalog, searches: (self.searches, search), puzzles: PhantomData }
     }
 
     /// Adds an engine to the puzzle `P`.
     pub fn engine<P: Puzzle, E: Engine<P>>(mut self, name: &'static str, summary: &'static str) -> Self {
-        self.entries.of::<P>().add_engine::<E>(name, summary);
+        self.catalog.entry_of::<P>().add_engine::<E>(name, summary);
         self
     }
 
@@ -80,13 +77,13 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
         name: &'static str,
         summary: &'static str,
     ) -> Self {
-        self.entries.of::<P>().add_heuristic::<H>(name, summary);
+        self.catalog.entry_of::<P>().add_heuristic::<H>(name, summary);
         self
     }
 
     /// Adds a family to the puzzle `P`.
     pub fn family<P: Puzzle>(mut self, family: Family<P::Board>) -> Self {
-        self.entries.of::<P>().add_family(family);
+        self.catalog.entry_of::<P>().add_family(family);
         self
     }
 
@@ -100,7 +97,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// To run outside programs, gridrace starts the current executable again with arguments of its own. The
     /// commands that do so work only if those reach this function, as they do through [`main`](Self::main).
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        cli::run(self.entries.all(), arguments.into_iter().map(Into::into).collect())
+        cli::run(self.catalog, arguments.into_iter().map(Into::into).collect())
     }
 
     /// Holds `engine` to the suite that every built-in engine passes, on each puzzle that has it: the
@@ -109,6 +106,6 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     ///
     /// Gives the number of boards that the engine answered.
     pub fn conformance(&self, engine: &str) -> Result<u64, Nonconformance> {
-        conformance::run(self.entries.all(), engine)
+        conformance::run(&self.catalog, engine)
     }
 }

@@ -1,19 +1,17 @@
 //! The tables of `compare`.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
-use super::View;
-use super::document::Document;
+use super::document::{Document, View};
 use super::table::Table;
-use crate::experiments::compare::{ComparedRow, Comparison, Method, Verdict};
-use crate::records::distinct;
+use crate::records::{ComparedRow, Comparison, Method, Verdict};
 use crate::system::units::{counted, duration, grouped};
 
 impl View for Comparison {
     fn document(&self) -> Document {
         let mut document = Document::default();
         document.paragraph(format!("OLD: {}", self.old)).notes([format!("NEW: {}", self.new)]);
-        for puzzle in distinct(self.results.iter().map(|row| &row.puzzle)) {
+        for puzzle in self.results.iter().map(|row| &row.puzzle).unique() {
             let rows = self.results.iter().filter(|row| row.puzzle == *puzzle);
             // What both sides decline is named below the table, and not in a row of every workload.
             let shown = rows.clone().filter(|row| row.verdict != Verdict::Declined);
@@ -81,10 +79,9 @@ fn labels(row: &ComparedRow) -> [String; 3] {
 
 /// `Failed: 1 slower, 6 same.`
 fn summary(comparison: &Comparison) -> String {
-    let mut counts: BTreeMap<Verdict, u64> = BTreeMap::new();
-    comparison.results.iter().for_each(|row| *counts.entry(row.verdict).or_default() += 1);
+    let counts = comparison.results.iter().counts_by(|row| row.verdict);
     let mut parts: Vec<String> =
-        counts.iter().map(|(verdict, count)| format!("{count} {}", verdict.name())).collect();
+        counts.iter().sorted().map(|(verdict, count)| format!("{count} {}", verdict.name())).collect();
     let findings = comparison.findings.len() as u64;
     parts.extend((findings > 0 || parts.is_empty()).then(|| counted(findings, "finding")));
     let outcome = match (comparison.passed, counts.contains_key(&Verdict::TooNoisy)) {

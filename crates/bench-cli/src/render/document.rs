@@ -1,9 +1,27 @@
-//! A report for people, written once and printed as text, Markdown or LaTeX.
+//! A report for people, written once and printed as text, Markdown, LaTeX or HTML.
 
-use std::fmt::Display;
+use itertools::Itertools;
+use maud::{Markup, html};
+use serde::Serialize;
 
-use super::table::Table;
-use super::{escape, strong};
+use super::escape::{self, strong};
+use super::finding::{finding_card, finding_text};
+use super::table::{Table, WIDTH};
+use crate::records::Finding;
+use crate::system::output::json;
+
+/// A record in the shapes that the output formats need. Its JSON is its serialized form.
+pub(crate) trait View: Serialize {
+    /// For people.
+    fn document(&self) -> Document;
+
+    /// For CSV.
+    fn records(&self) -> Table;
+
+    fn json(&self) -> String {
+        json(&self)
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Document(Vec<Block>);
@@ -14,8 +32,7 @@ enum Block {
     Table(Table),
     /// A line under a table.
     Note(String),
-    /// Lines whose layout matters.
-    Listing(String),
+    Finding(Box<Finding>),
 }
 
 impl Document {
@@ -33,13 +50,11 @@ impl Document {
 
     /// Each different note once.
     pub(crate) fn notes(&mut self, notes: impl IntoIterator<Item = String>) -> &mut Self {
-        let mut seen = std::collections::HashSet::new();
-        self.add(notes.into_iter().filter(|note| seen.insert(note.clone())).map(Block::Note))
+        self.add(notes.into_iter().unique().map(Block::Note))
     }
 
-    pub(crate) fn findings(&mut self, findings: &[impl Display]) -> &mut Self {
-        let inert = |text: String| text.lines().map(|line| escape::terminal(line) + "\n").collect();
-        self.add(findings.iter().map(|finding| Block::Listing(inert(finding.to_string()))))
+    pub(crate) fn findings(&mut self, findings: &[Finding]) -> &mut Self {
+        self.add(findings.iter().cloned().map(Box::new).map(Block::Finding))
     }
 
     fn add(&mut self, blocks: impl IntoIterator<Item = Block>) -> &mut Self {
@@ -47,12 +62,15 @@ impl Document {
         self
     }
 
-    pub(super) fn listings(&self) -> impl Iterator<Item = &String> {
-        self.0.iter().filter_map(|block| if let Block::Listing(text) = block { Some(text) } else { None })
+    /// The text of each finding, for a format that has no place for them.
+    pub(crate) fn finding_texts(&self) -> impl Iterator<Item = String> {
+        self.0.iter().filter_map(|block| {
+            if let Block::Finding(finding) = block { Some(finding_text(finding)) } else { None }
+        })
     }
 
-    pub(super) fn text(&self) -> String {
-        let wrapped = |text: &str| textwrap::fill(&escape::terminal(text), usize::from(super::table::WIDTH));
+    pub(crate) fn text(&self) -> String {
+        let wrapped = |text: &str| textwrap::fill(&escape::terminal(text), usize::from(WIDTH));
         let mut out = String::new();
         let previous = [None].into_iter().chain(self.0.iter().map(Some));
         for (previous, block) in previous.zip(&self.0) {
@@ -66,33 +84,49 @@ impl Document {
                 Block::Heading(text) => strong(&wrapped(text)) + "\n",
                 Block::Paragraph(text) | Block::Note(text) => wrapped(text) + "\n",
                 Block::Table(table) => table.text(),
-                Block::Listing(text) => text.clone(),
+                Block::Finding(finding) => finding_text(finding),
             };
         }
         out
     }
 
-    pub(super) fn markdown(&self) -> String {
+    pub(crate) fn markdown(&self) -> String {
         self.spaced(|block| match block {
             Block::Heading(text) => format!("**{}**\n", escape::markdown(text)),
             Block::Paragraph(text) | Block::Note(text) => escape::markdown(text) + "\n",
             Block::Table(table) => table.markdown(),
-            Block::Listing(text) => text.lines().map(|line| format!("    {line}\n")).collect(),
+            Block::Finding(finding) => {
+                finding_text(finding).lines().map(|line| format!("    {line}\n")).collect()
+            }
         })
     }
 
-    pub(super) fn latex(&self) -> String {
+    pub(crate) fn latex(&self) -> String {
         let typed =
-            |line| format!("\\noindent\\texttt{{{}}}\\par\n", escape::latex(line).replace(' ', "\\ "));
+            |line: &str| format!("\\noindent\\texttt{{{}}}\\par\n", escape::latex(line).replace(' ', "\\ "));
         self.spaced(|block| match block {
             Block::Heading(text) => format!("\\medskip\\noindent\\textbf{{{}}}\n", escape::latex(text)),
             Block::Paragraph(text) | Block::Note(text) => format!("\\noindent {}\n", escape::latex(text)),
             Block::Table(table) => table.latex(),
-            Block::Listing(text) => text.lines().map(typed).collect(),
+            Block::Finding(finding) => finding_text(finding).lines().map(typed).collect(),
         })
     }
 
+    /// `icon` gives what goes before the first cell of a table's row.
+    pub(super) fn html(&self, icon: &dyn Fn(&str) -> Markup) -> Markup {
+        html! {
+            @for block in &self.0 {
+                @match block {
+                    Block::Heading(text) => h2 { (text) },
+                    Block::Paragraph(text) | Block::Note(text) => p { (text) },
+                    Block::Table(table) => (table.html(icon)),
+                    Block::Finding(finding) => (finding_card(finding)),
+                }
+            }
+        }
+    }
+
     fn spaced<'a>(&'a self, render: impl Fn(&'a Block) -> String) -> String {
-        self.0.iter().map(render).collect::<Vec<_>>().join("\n")
+        self.0.iter().map(render).join("\n")
     }
 }

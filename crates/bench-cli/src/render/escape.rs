@@ -1,8 +1,16 @@
-//! Keeps users' text, such as a file's name, from being taken for markup.
+//! Markup for each kind of output, and escaping that keeps users' text from being taken for it.
+
+use anstyle::Style;
 
 /// Control characters are shown and not obeyed.
-pub(super) fn terminal(text: &str) -> String {
+pub(crate) fn terminal(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
+}
+
+/// `text` in bold, for a terminal.
+pub(super) fn strong(text: &str) -> String {
+    let style = Style::new().bold();
+    format!("{style}{text}{style:#}")
 }
 
 /// For a table's cell or a paragraph.

@@ -1,10 +1,9 @@
-//! The tables of `bench` and `merge`.
+//! The tables of `bench`, `merge` and `report`.
 
-use serde::Serialize;
+use itertools::Itertools;
 
-use super::document::Document;
+use super::document::{Document, View};
 use super::table::Table;
-use super::{View, json};
 use crate::records::{
     BoardRow, Growth, Ranking, Results, Row, RowStatus, TimedBy, WorkloadRecord, growths, rankings,
 };
@@ -18,7 +17,7 @@ impl View for Results {
         let mut document = Document::default();
         document.paragraph(format!("gridrace {} on {}", self.build.version, self.machine));
         document.notes(self.shard.map(|shard| format!("Only shard {shard} of the boards.")));
-        for workloads in self.workloads.chunk_by(|one, other| one.game() == other.game()) {
+        for workloads in self.workloads.chunk_by(|one, other| one.title() == other.title()) {
             add_times(&mut document, self, workloads);
         }
         for rows in self
@@ -28,7 +27,7 @@ impl View for Results {
             add_boards(&mut document, rows);
         }
         document.findings(&self.findings);
-        for growths in growths(self).chunk_by(|one, other| one.game == other.game) {
+        for growths in growths(self).chunk_by(|one, other| one.puzzle == other.puzzle) {
             add_growth(&mut document, growths);
         }
         rankings(self).iter().for_each(|ranking| add_ranking(&mut document, ranking));
@@ -46,15 +45,8 @@ impl View for Results {
         }
     }
 
-    /// The fits follow from the rest, so they are written and never read.
     fn json(&self) -> String {
-        #[derive(Serialize)]
-        struct Fitted<'a> {
-            #[serde(flatten)]
-            results: &'a Results,
-            growth: Vec<Growth>,
-        }
-        json(&Fitted { results: self, growth: growths(self) })
+        self.to_json()
     }
 }
 
@@ -65,26 +57,55 @@ fn add_times(document: &mut Document, results: &Results, workloads: &[WorkloadRe
             .numbers_from(2);
     let mut notes = Vec::new();
     for workload in workloads {
-        let mut rows: Vec<&Row> = results.rows_of(workload).collect();
-        notes.extend(rows.iter().filter_map(|row| note(row)));
-        rows.retain(|row| row.status != RowStatus::Declined);
-        rows.sort_by_key(|row| row.median_ns.unwrap_or(u64::MAX));
-        let fastest = rows.first().and_then(|row| row.median_ns).unwrap_or(1).max(1);
+        notes.extend(results.rows_of(workload).filter_map(note));
+        let shown = fastest_first(results, workload).filter(|(row, _)| row.status != RowStatus::Declined);
         let labels = [workload.short_name().to_owned(), format!("  {}", counted(workload.boards, "board"))];
-        for (place, row) in rows.iter().enumerate() {
-            table.add([
-                labels.get(place).cloned().unwrap_or_default(),
-                marked(&row.engine, row.timed_by),
-                median(row.median_ns, row.status),
-                interval(row.low_ns, row.high_ns),
-                row.median_ns.map(|median| ratio(median as f64 / fastest as f64)).unwrap_or_default(),
-                row.expanded.map(grouped).unwrap_or_default(),
-                row.memory_bytes.map(bytes).unwrap_or_default(),
-            ]);
+        for (place, (row, [median, interval, ratio, expanded, memory])) in shown.enumerate() {
+            let label = labels.get(place).cloned().unwrap_or_default();
+            table.add([label, marked(&row.engine, row.timed_by), median, interval, ratio, expanded, memory]);
         }
     }
     notes.sort();
-    document.heading(workloads[0].game()).table(table).notes(notes);
+    document.heading(workloads[0].title()).table(table).notes(notes);
+}
+
+/// Every row with its workload's arguments, its number of samples, and the reason if it has no times.
+pub(super) fn full_table(results: &Results) -> Table {
+    let mut table =
+        Table::new(["engine", "median", "95% interval", "ratio", "samples", "expanded", "memory"])
+            .numbers_from(1);
+    for workload in &results.workloads {
+        let title = format!("{}, {}", workload.title(), workload.short_name());
+        table.add_subheading(title, shell_words::join(&workload.arguments));
+        for (row, [median, interval, ratio, expanded, memory]) in fastest_first(results, workload) {
+            let (engine, samples) = (marked(&row.engine, row.timed_by), grouped(row.samples_ns.len() as u64));
+            match row.status {
+                RowStatus::Timed => table.add([engine, median, interval, ratio, samples, expanded, memory]),
+                status => {
+                    table.add([engine, [status.name()].into_iter().chain(row.reason.as_deref()).join(": ")])
+                }
+            }
+        }
+    }
+    table
+}
+
+/// The rows of `workload`, each with its median, interval, ratio to the fastest, expansions and memory.
+fn fastest_first<'a>(
+    results: &'a Results,
+    workload: &'a WorkloadRecord,
+) -> impl Iterator<Item = (&'a Row, [String; 5])> {
+    let fastest = results.rows_of(workload).filter_map(|row| row.median_ns).min().unwrap_or(1).max(1);
+    results.rows_of(workload).sorted_by_key(|row| row.median_ns.unwrap_or(u64::MAX)).map(move |row| {
+        let figures = [
+            median(row.median_ns, row.status),
+            interval(row.low_ns, row.high_ns),
+            row.median_ns.map(|median| ratio(median as f64 / fastest as f64)).unwrap_or_default(),
+            row.expanded.map(grouped).unwrap_or_default(),
+            row.memory_bytes.map(bytes).unwrap_or_default(),
+        ];
+        (row, figures)
+    })
 }
 
 fn note(row: &Row) -> Option<String> {
@@ -112,7 +133,8 @@ fn add_boards(document: &mut Document, rows: &[BoardRow]) {
     document.heading(format!("Each board: {} {}", rows[0].puzzle, rows[0].workload)).table(table);
 }
 
-fn marked(engine: &str, timed_by: TimedBy) -> String {
+/// The name, with a star if the whole process was timed.
+pub(super) fn marked(engine: &str, timed_by: TimedBy) -> String {
     format!("{engine}{}", if timed_by == TimedBy::Process { " *" } else { "" })
 }
 
@@ -132,17 +154,20 @@ fn add_growth(document: &mut Document, growths: &[Growth]) {
         let figures = [points.len().to_string(), power(*time_exponent), power(*expanded_exponent)];
         table.add([family.clone(), engine.clone()].into_iter().chain(figures));
     }
-    document.heading(format!("Growth: {} (the exponent k in cells^k)", growths[0].game)).table(table);
+    document.heading(format!("Growth: {} (the exponent k in cells^k)", growths[0].puzzle)).table(table);
 }
 
 fn add_ranking(document: &mut Document, ranking: &Ranking) {
-    let Ranking { game, workloads, places, unranked } = ranking;
+    let Ranking { puzzle, workloads, places, unranked } = ranking;
     let mut table = Table::new(["rank", "engine", "time"]).numbers_from(2);
     for (place, (engine, time)) in places.iter().enumerate() {
         table.add([(place + 1).to_string(), engine.clone(), ratio(*time)]);
     }
     document
-        .heading(format!("Ranking: {game} (geometric mean over {})", counted(*workloads as u64, "workload")))
+        .heading(format!(
+            "Ranking: {puzzle} (geometric mean over {})",
+            counted(*workloads as u64, "workload")
+        ))
         .table(table)
         .notes((!unranked.is_empty()).then(|| format!("Finished too few to rank: {}.", unranked.join(", "))));
 }

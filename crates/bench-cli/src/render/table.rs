@@ -1,16 +1,24 @@
 //! Rows of text, and the forms that they print in.
 
+use std::collections::HashSet;
+
 use comfy_table::{CellAlignment, ContentArrangement, presets};
+use itertools::Itertools;
+use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{escape, strong};
+use super::escape::{self, strong};
 
+/// The columns of a terminal that output stays within.
 pub(super) const WIDTH: u16 = 100;
 
 pub(crate) struct Table {
     header: Vec<String>,
+    /// A row may be short. In a page its last cell then fills the rest of the line.
     rows: Vec<Vec<String>>,
+    /// The places of the rows that are [subheadings](Self::add_subheading).
+    subheadings: HashSet<usize>,
     /// This column and all after it are aligned right.
     first_number: usize,
 }
@@ -20,6 +28,7 @@ impl Table {
         Self {
             header: header.into_iter().map(Into::into).collect(),
             rows: Vec::new(),
+            subheadings: HashSet::new(),
             first_number: usize::MAX,
         }
     }
@@ -49,15 +58,21 @@ impl Table {
         self.rows.push(row.into_iter().map(Into::into).collect());
     }
 
+    /// Starts a group of rows, with a title and the arguments of a command.
+    pub(super) fn add_subheading(&mut self, title: String, arguments: String) {
+        self.subheadings.insert(self.rows.len());
+        self.add([title, arguments]);
+    }
+
     /// For a terminal, within 100 columns. Control characters are shown and not obeyed.
     pub(crate) fn text(&self) -> String {
-        let inert = |cell: &String| escape::terminal(cell);
+        let escaped = |cell: &String| escape::terminal(cell);
         let mut table = comfy_table::Table::new();
         table
             .load_style(presets::NOTHING)
             .set_content_arrangement(ContentArrangement::Dynamic)
             .set_width(WIDTH);
-        table.set_header(&self.header).add_rows(self.rows.iter().map(|row| row.iter().map(inert)));
+        table.set_header(&self.header).add_rows(self.rows.iter().map(|row| row.iter().map(escaped)));
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((if index == 0 { 0 } else { 2 }, 0));
             if index >= self.first_number {
@@ -66,7 +81,10 @@ impl Table {
             }
         }
         let lines = table.lines().enumerate();
-        lines.map(|(index, line)| if index == 0 { strong(line.trim_end()) } else { line.trim_end().to_owned() } + "\n").collect()
+        let styled = |(index, line): (usize, String)| {
+            if index == 0 { strong(line.trim_end()) } else { line.trim_end().to_owned() }
+        };
+        lines.map(|line| styled(line) + "\n").collect()
     }
 
     pub(super) fn markdown(&self) -> String {
@@ -77,9 +95,8 @@ impl Table {
     }
 
     pub(super) fn latex(&self) -> String {
-        let row = |row: &Vec<String>| {
-            row.iter().map(|cell| escape::latex(cell.trim())).collect::<Vec<_>>().join(" & ") + " \\\\\n"
-        };
+        let row =
+            |row: &Vec<String>| row.iter().map(|cell| escape::latex(cell.trim())).join(" & ") + " \\\\\n";
         format!(
             "\\begin{{tabular}}{{{}}}\n\\hline\n{}\\hline\n{}\\hline\n\\end{{tabular}}\n",
             self.alignments("l", "r").collect::<String>(),
@@ -88,20 +105,46 @@ impl Table {
         )
     }
 
+    /// `icon` gives what goes before the first cell of a row.
+    pub(super) fn html(&self, icon: &dyn Fn(&str) -> Markup) -> Markup {
+        let (columns, is_number) = (self.header.len(), |column| column >= self.first_number);
+        html! {
+            table {
+                thead { tr { @for (column, name) in self.header.iter().enumerate() { th.number[is_number(column)] { (name) } } } }
+                @for (place, row) in self.rows.iter().enumerate() {
+                    tr {
+                        @if self.subheadings.contains(&place) {
+                            th colspan=(columns) { (row[0]) code { (row[1]) } }
+                        } @else {
+                            td { (icon(&row[0])) (row[0]) }
+                            @for (column, cell) in row.iter().enumerate().skip(1) {
+                                @if column + 1 == row.len() && row.len() < columns {
+                                    td.reason colspan=(columns - column) { (cell) }
+                                } @else {
+                                    td.number[is_number(column)] { (cell) }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
     fn alignments(&self, left: &'static str, right: &'static str) -> impl Iterator<Item = &'static str> {
         (0..self.header.len()).map(move |column| if column < self.first_number { left } else { right })
     }
 
     /// A cell that a spreadsheet would take for a formula gets a leading `'`.
     pub(crate) fn csv(&self) -> String {
-        let inert = |cell: &String| {
+        let escaped = |cell: &String| {
             let is_formula =
                 cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
             format!("{}{cell}", if is_formula { "'" } else { "" })
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
         for row in [&self.header].into_iter().chain(&self.rows) {
-            writer.write_record(row.iter().map(inert)).expect("every row has the header's length");
+            writer.write_record(row.iter().map(escaped)).expect("every row has the header's length");
         }
         String::from_utf8_lossy(&writer.into_inner().expect("a vector takes any bytes")).into_owned()
     }

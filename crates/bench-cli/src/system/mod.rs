@@ -2,6 +2,8 @@
 
 pub(crate) mod files;
 pub(crate) mod interrupt;
+pub(crate) mod output;
+pub(crate) mod panics;
 pub(crate) mod pipeline;
 pub(crate) mod process;
 pub(crate) mod progress;

@@ -1,5 +1,7 @@
 //! Numbers as people read them.
 
+use std::time::Duration;
+
 /// `1,234,567`.
 pub(crate) fn grouped(count: u64) -> String {
     indicatif::HumanCount(count).to_string()
@@ -13,6 +15,11 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 /// A time in nanoseconds, to three digits: `12.3 ms`.
 pub(crate) fn duration(nanoseconds: f64) -> String {
     scaled(nanoseconds, &["ns", "µs", "ms", "s"])
+}
+
+/// As [`duration`], for a [`Duration`].
+pub(crate) fn elapsed(time: Duration) -> String {
+    duration(time.as_nanos() as f64)
 }
 
 /// A size to three digits: `1.50 MB`.

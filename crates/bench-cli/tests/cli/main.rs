@@ -8,6 +8,7 @@ mod conformance;
 mod docs;
 mod evolve;
 mod generate;
+mod layers;
 mod merge;
 mod octile;
 mod report;

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use super::seconds;
-use super::session::Invocation;
-use crate::model::SearchLimits;
+use super::values::seconds;
+use crate::model::{Invocation, SearchLimits};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Budgets, for each engine on each board")]
@@ -18,7 +17,7 @@ pub(crate) struct BudgetOptions {
 }
 
 impl BudgetOptions {
-    pub(crate) fn limits(&self, invocation: &Invocation<'_>) -> SearchLimits {
+    pub(crate) fn limits(&self, invocation: &Invocation) -> SearchLimits {
         let mut limits = SearchLimits::unbounded(invocation.vector_level);
         (limits.budget.timeout, limits.budget.max_expanded) = (self.timeout, self.max_expanded);
         limits

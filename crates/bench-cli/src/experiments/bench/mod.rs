@@ -1,11 +1,148 @@
-//! Times engines and outside programs on boards whose answers are already checked.
+//! Cross-checks each workload in parallel, and then times it with nothing else running.
 
 mod checked;
-mod engine_runner;
-mod feed;
-mod program_runner;
-mod race;
+mod rounds;
+mod timers;
 
-pub(crate) use checked::CheckedWorkload;
-pub(crate) use feed::{Failure, Feed, allowance, ensure_one_puzzle, plays};
-pub(crate) use race::{Race, Sampling};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use gridrace_gen::Random;
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64;
+
+use checked::CheckedWorkload;
+use rounds::{Rounds, Sampling};
+
+use super::check::{CheckRun, ExtraChecks};
+use super::findings::FindingLog;
+use super::sample::ensure_one_puzzle;
+use crate::model::{EngineSelection, Invocation, SearchLimits, Shard, Workload};
+use crate::records::{Build, FORMAT, Fault, Machine, Results, Row, RowStatus};
+use crate::system::interrupt;
+use crate::system::output::json;
+use crate::system::process::Program;
+
+const TIME_PER_WORKLOAD: Duration = Duration::from_millis(250);
+
+pub(crate) struct Benchmark<'a> {
+    pub(crate) invocation: &'a Invocation,
+    pub(crate) workloads: &'a [Workload],
+    pub(crate) shard: Option<Shard>,
+    pub(crate) engines: EngineSelection<'a>,
+    pub(crate) programs: &'a [Program],
+    pub(crate) limits: SearchLimits,
+    /// For timing all the workloads.
+    pub(crate) time: Option<Duration>,
+    /// For each row. It overrides `time`.
+    pub(crate) samples: Option<usize>,
+    pub(crate) per_board: bool,
+    pub(crate) seed: u64,
+    pub(crate) findings_folder: &'a Path,
+}
+
+impl<'a> Benchmark<'a> {
+    /// The results, and the error that cut them short, such as a board that cannot be read.
+    pub(crate) fn run(&self) -> Result<(Results, Option<anyhow::Error>)> {
+        self.verify_programs()?;
+        let mut check = CheckRun::new(self.workloads, self.engines, self.limits, ExtraChecks::default())?;
+        if cfg!(debug_assertions) {
+            eprintln!("warning: this is a debug build, so its times mean little; build with --release");
+        }
+        let mut results = Results {
+            format: FORMAT,
+            command: self.invocation.own_command(),
+            experiment: self.experiment_hash(),
+            shard: self.shard,
+            machine: Machine::this_one(self.limits.vector_level),
+            build: Build::this_one(),
+            ..Results::default()
+        };
+        let mut log = FindingLog::new(self.invocation, self.findings_folder);
+        let error = self.measure(&mut check, &mut results, &mut log).err();
+        results.partial = error.is_some() || interrupt::is_requested();
+        self.report_programs_that_never_finished(&results.results, &mut log);
+        results.findings =
+            [check.finish(self.invocation, self.findings_folder).findings, log.findings].concat();
+        Ok((results, error))
+    }
+
+    /// Each workload is timed as soon as it is checked, so a run that is cut short has rows to keep.
+    fn measure(
+        &self,
+        check: &mut CheckRun<'a>,
+        results: &mut Results,
+        log: &mut FindingLog<'_>,
+    ) -> Result<()> {
+        let Self { workloads, limits, programs, .. } = *self;
+        let time = self.time.map_or(TIME_PER_WORKLOAD, |total| total / workloads.len().max(1) as u32);
+        let sampling = self.samples.map_or(Sampling::For(time), Sampling::Exactly);
+        let mut random = Random::new(self.seed);
+        for (workload, number) in workloads.iter().zip(1..) {
+            check.progress.set_prefix("checking");
+            let checked =
+                CheckedWorkload::new(workload, &self.engines.of(&workload.puzzle), check, self.per_board)?;
+            if checked.cases.is_empty() {
+                continue;
+            }
+            check.progress.set_prefix("timing  ");
+            let programs_know_rules = self.invocation.asked_for_rules_of(workload);
+            let rounds = Rounds { limits, sampling, programs, programs_know_rules };
+            let Some(rows) = rounds.run(&checked, &mut random)? else { break };
+            let mut report = |(row, fault): (Row, Option<Fault>)| {
+                fault.iter().for_each(|fault| log.add(workload, fault));
+                row
+            };
+            results.workloads.push(checked.record(number));
+            results.results.extend(rows.into_iter().map(&mut report));
+            for board in &checked.single_boards {
+                let Some(rows) = rounds.run_board(board, &mut random)? else { break };
+                results.per_board.extend(rows.into_iter().map(|row| board.board_row(report(row))));
+            }
+        }
+        Ok(())
+    }
+
+    fn program_names(&self) -> Vec<String> {
+        self.programs.iter().map(Program::to_string).collect()
+    }
+
+    fn verify_programs(&self) -> Result<()> {
+        let names = self.program_names();
+        for (place, name) in names.iter().enumerate() {
+            ensure_one_puzzle(self.workloads)?;
+            ensure!(!names[..place].contains(name), "the program `{name}` is given twice");
+            let is_an_engine = self.workloads.iter().any(|workload| workload.puzzle.engine(name).is_ok());
+            ensure!(!is_an_engine, "the program `{name}` has an engine's name: give its path");
+        }
+        Ok(())
+    }
+
+    fn report_programs_that_never_finished(&self, rows: &[Row], log: &mut FindingLog<'_>) {
+        for name in self.program_names() {
+            let own = || rows.iter().filter(|row| row.engine == name);
+            if let Some(Row { puzzle, status, reason, .. }) = own().next()
+                && own().all(|row| matches!(row.status, RowStatus::Declined | RowStatus::OutOfBudget))
+            {
+                let reason = reason.as_deref().unwrap_or_default();
+                log.add_no_coverage(
+                    puzzle,
+                    &name,
+                    format!("finished no workload: {}, {reason}", status.name()),
+                );
+            }
+        }
+    }
+
+    /// A hash of all that decides the rows and their counters. Shards merge only if they share it.
+    fn experiment_hash(&self) -> String {
+        let with_engines = |workload: &Workload| {
+            let engines = self.engines.of(&workload.puzzle);
+            (workload.arguments(), engines.iter().map(|engine| engine.name.to_string()).collect_vec())
+        };
+        let workloads = self.workloads.iter().map(with_engines).collect_vec();
+        let asked = (workloads, self.program_names(), self.per_board, self.limits.budget.max_expanded);
+        format!("{:016x}", xxh3_64(json(&asked).as_bytes()))
+    }
+}

@@ -1,11 +1,10 @@
 //! Cross-checking: every engine on every board, each path replayed, each dispute settled by proof.
 
-mod examiner;
-mod finding;
+mod checker;
+mod fault_group;
 mod judge;
-mod survey;
+mod run;
 
-pub(crate) use examiner::{Checker, ExtraChecks};
-pub(crate) use finding::{Finding, FindingsFolder};
+pub(crate) use checker::{Checker, ExtraChecks};
 pub(crate) use judge::BoardCheck;
-pub(crate) use survey::{CheckRun, Coverage};
+pub(crate) use run::CheckRun;

@@ -2,21 +2,21 @@
 
 use std::collections::HashMap;
 
-use super::ratio::Ratio;
-use super::{ComparedRow, Comparison, Verdict};
-use crate::records::{RISK, Results, Row, RowStatus, WorkloadRecord, fewest_samples};
+use crate::records::{
+    ComparedRow, Comparison, RISK, Ratio, Results, Row, RowStatus, Verdict, WorkloadRecord, fewest_samples,
+};
 
 #[derive(Clone, Copy)]
-pub(crate) struct SavedRules {
+pub(crate) struct SavedThresholds {
     /// The growth that is allowed, in percent.
     pub(crate) threshold: f64,
     pub(crate) fail_on_time: bool,
 }
 
-/// Every row of either run. Each comes with its file's name.
+/// Compares OLD and NEW, each given with the name of its file. Every row of either gets a verdict.
 pub(crate) fn compare_saved(
     [(old_name, old), (new_name, new)]: [(String, Results); 2],
-    rules: SavedRules,
+    thresholds: SavedThresholds,
 ) -> Comparison {
     let (old_rows, new_rows) = (by_name(&old), by_name(&new));
     let added = new.results.iter().filter(|row| !old_rows.contains_key(&name_of(row)));
@@ -26,14 +26,18 @@ pub(crate) fn compare_saved(
                 .iter()
                 .find(|workload| workload.puzzle == row.puzzle && workload.name == row.workload)
         });
-        rules.compare(row, [&old_rows, &new_rows].map(|rows| rows.get(&name_of(row)).copied()), workloads)
+        thresholds.compare(
+            row,
+            [&old_rows, &new_rows].map(|rows| rows.get(&name_of(row)).copied()),
+            workloads,
+        )
     };
     let results = old.results.iter().chain(added).map(compare).collect();
 
     let mut notes = vec![format!(
         "A row fails if an answer changed, or the states expanded grew by more than {}%. Times are from separate runs, {}.",
-        rules.threshold,
-        if rules.fail_on_time { "and fail a row as asked" } else { "so they are only advice" }
+        thresholds.threshold,
+        if thresholds.fail_on_time { "and fail a row as asked" } else { "so they are only advice" }
     )];
     if (&old.machine, &old.build.profile) != (&new.machine, &new.build.profile) {
         let [old, new] = [&old, &new].map(|side| format!("{} ({} build)", side.machine, side.build.profile));
@@ -61,7 +65,7 @@ fn by_name(results: &Results) -> HashMap<[&str; 3], &Row> {
     results.results.iter().map(|row| (name_of(row), row)).collect()
 }
 
-impl SavedRules {
+impl SavedThresholds {
     fn compare(
         self,
         named: &Row,
@@ -141,7 +145,7 @@ fn changed_answer(old: &WorkloadRecord, new: &WorkloadRecord) -> Option<String> 
     ))
 }
 
-/// The interval runs between the ends of the two rows' own.
+/// The ratio of times from separate runs. Its interval joins the worst and the best ends of the two rows' own.
 fn separate_ratio(old: &Row, new: &Row) -> Option<Ratio> {
     let over = |new: Option<u64>, old: Option<u64>| Some(new?.max(1) as f64 / old?.max(1) as f64);
     let has_interval = old.samples_ns.len().min(new.samples_ns.len()) >= fewest_samples(RISK);

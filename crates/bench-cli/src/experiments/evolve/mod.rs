@@ -2,4 +2,93 @@
 
 mod objective;
 
-pub(crate) use objective::Objective;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use gridrace_core::Size;
+use gridrace_gen::{Evolution, Request, Scored};
+use rayon::prelude::*;
+
+use objective::Objective;
+
+use crate::model::{AnyPuzzle, Board, BoardFile, MIXED, Recipe, SearchLimits};
+use crate::records::Evolved;
+use crate::system::{interrupt, progress};
+
+/// The most boards of each family to start from.
+const MOST_STARTS: usize = 8;
+/// The cells that each family may add to the starts, if it has more than one.
+const CELLS_PER_FAMILY: usize = 100_000;
+
+pub(crate) struct BoardSearch<'a> {
+    pub(crate) puzzle: &'a AnyPuzzle,
+    /// As `--maximize` gives it.
+    pub(crate) goal: &'a str,
+    pub(crate) allows_unsolvable: bool,
+    /// The boards to start from. With no files, they are the families' boards of `size`.
+    pub(crate) files: &'a [BoardFile],
+    pub(crate) size: Option<Size>,
+    pub(crate) time: Duration,
+    /// The edits to try. It overrides `time`.
+    pub(crate) steps: Option<u64>,
+    pub(crate) seed: u64,
+    pub(crate) limits: SearchLimits,
+}
+
+impl BoardSearch<'_> {
+    /// `None` means that the user interrupted before any board had a score.
+    pub(crate) fn run(&self) -> Result<Option<(Board, Evolved)>> {
+        let (began, puzzle) = (Instant::now(), self.puzzle);
+        let editor = puzzle.require(&puzzle.extras.editor, "edits", "evolve")?;
+        let objective =
+            Objective::new(puzzle, self.goal, self.allows_unsolvable, self.limits, &interrupt::REQUESTED)?;
+        let mut starts = if self.files.is_empty() { self.family_boards(puzzle)? } else { Vec::new() };
+        for file in self.files {
+            file.cases(puzzle)?.try_for_each(|case| case.map(|case| starts.push(case.board)))?;
+        }
+
+        interrupt::catch();
+        let cells = starts.iter().map(|board| puzzle.size(board).area()).max().unwrap_or(0);
+        let evolution = Evolution::new(self.seed, cells).with_interrupt(&interrupt::REQUESTED);
+        let evolution = match self.steps {
+            Some(steps) => evolution.with_steps(steps),
+            None => evolution.with_deadline(began + self.time),
+        };
+        let bar = progress::bar("evolving", Some(self.steps.unwrap_or(self.time.as_millis() as u64)));
+        let (mut first_score, mut steps) = (None, 0);
+        let report = |steps_so_far, best: &Scored<Board>| {
+            first_score.get_or_insert(best.score);
+            steps = steps_so_far;
+            bar.set_position(if self.steps.is_some() { steps } else { began.elapsed().as_millis() as u64 });
+            bar.set_message(format!("best {}", objective.format(best.score)));
+        };
+        let score = |workers: &mut _, board: &Board| objective.score(workers, board);
+        let best = evolution.run(editor.as_ref(), starts, Default::default, score, report);
+
+        if let Some((board, fault)) = objective.fault() {
+            return Ok(Some((board.clone(), Evolved::Faulty(fault.clone()))));
+        }
+        ensure!(
+            best.is_some() || interrupt::is_requested(),
+            "no board to start from has a score: {}",
+            objective.why_no_score()
+        );
+        Ok(best.map(|best| {
+            let [first, last] =
+                [first_score.unwrap_or(best.score), best.score].map(|score| objective.format(score));
+            (best.board, Evolved::Best { first, last, steps })
+        }))
+    }
+
+    /// Some boards of each family that have exactly the size.
+    fn family_boards(&self, puzzle: &AnyPuzzle) -> Result<Vec<Board>> {
+        let size = self.size.unwrap_or(puzzle.extras.usual_size);
+        let request = Request::new(size);
+        Recipe::new(puzzle, MIXED, request, self.seed, 1).context("there is no board to start from")?;
+        let each = (CELLS_PER_FAMILY / size.area()).clamp(1, MOST_STARTS) as u64;
+        let boards = puzzle.extras.families.par_iter().flat_map_iter(|family| {
+            (0..each).filter_map(|index| family.generate(&request, self.seed, index).ok())
+        });
+        Ok(boards.filter(|board| puzzle.size(board) == size).collect())
+    }
+}

@@ -9,7 +9,7 @@ use gridrace_core::{Answer, Tally};
 use crate::model::{AnyEngine, AnyPuzzle, Board, SearchLimits, Solver, Worker};
 
 #[derive(Clone, Copy)]
-enum Measure<'a> {
+enum Goal<'a> {
     Answer,
     Expanded(&'a AnyEngine),
     Ratio(&'a AnyEngine, &'a AnyEngine),
@@ -17,41 +17,42 @@ enum Measure<'a> {
 
 /// Scores boards, and remembers why it could not.
 pub(crate) struct Objective<'a> {
-    game: &'a AnyPuzzle,
-    measure: Measure<'a>,
+    puzzle: &'a AnyPuzzle,
+    goal: Goal<'a>,
     allows_unsolvable: bool,
     limits: SearchLimits,
     halt: &'a AtomicBool,
+    /// The first decline or spent budget.
     stop: OnceLock<String>,
     fault: OnceLock<(Board, String)>,
 }
 
 impl<'a> Objective<'a> {
-    /// Reads `goal`, which is `answer`, `expanded:ENGINE` or `ratio:A/B`. A fault sets `halt`.
+    /// Reads `text`, which is `answer`, `expanded:ENGINE` or `ratio:A/B`. A fault sets `halt`.
     pub(crate) fn new(
-        game: &'a AnyPuzzle,
-        goal: &str,
+        puzzle: &'a AnyPuzzle,
+        text: &str,
         allows_unsolvable: bool,
         limits: SearchLimits,
         halt: &'a AtomicBool,
     ) -> Result<Self> {
-        let measure = if goal == "answer" {
+        let goal = if text == "answer" {
             ensure!(
                 !allows_unsolvable,
                 "an unsolvable board has no answer to maximize: drop --allow-unsolvable"
             );
-            Measure::Answer
-        } else if let Some(engine) = goal.strip_prefix("expanded:") {
-            Measure::Expanded(game.engine(engine)?)
-        } else if let Some((over, under)) = goal.strip_prefix("ratio:").and_then(|pair| pair.split_once('/'))
+            Goal::Answer
+        } else if let Some(engine) = text.strip_prefix("expanded:") {
+            Goal::Expanded(puzzle.engine(engine)?)
+        } else if let Some((over, under)) = text.strip_prefix("ratio:").and_then(|pair| pair.split_once('/'))
         {
-            Measure::Ratio(game.engine(over)?, game.engine(under)?)
+            Goal::Ratio(puzzle.engine(over)?, puzzle.engine(under)?)
         } else {
-            bail!("`{}` is no goal: give `answer`, `expanded:ENGINE` or `ratio:A/B`", goal.escape_debug())
+            bail!("`{}` is no goal: give `answer`, `expanded:ENGINE` or `ratio:A/B`", text.escape_debug())
         };
         Ok(Self {
-            game,
-            measure,
+            puzzle,
+            goal,
             allows_unsolvable,
             limits,
             halt,
@@ -64,16 +65,16 @@ impl<'a> Objective<'a> {
     pub(crate) fn score(&self, workers: &mut [Worker<dyn Solver>; 2], board: &Board) -> Option<f64> {
         let [first, second] = workers;
         let is_kept = |&(answer, _): &(Answer, u64)| self.allows_unsolvable || answer != Answer::Unsolvable;
-        match self.measure {
-            Measure::Answer => Some(self.solve(first, &self.game.auto, board)?.0.cost()? as f64),
-            Measure::Expanded(racer) => Some(self.solve(first, racer, board).filter(is_kept)?.1 as f64),
-            Measure::Ratio(over, under) => {
-                // The engine that should be quick goes first, and spares the other the unsolvable boards.
+        match self.goal {
+            Goal::Answer => Some(self.solve(first, &self.puzzle.auto, board)?.0.cost()? as f64),
+            Goal::Expanded(engine) => Some(self.solve(first, engine, board).filter(is_kept)?.1 as f64),
+            Goal::Ratio(over, under) => {
+                // The engine that should be quick goes first, so the slow one never sees a board that is not kept.
                 let (answer, few) = self.solve(second, under, board).filter(is_kept)?;
                 let (other_answer, many) = self.solve(first, over, board)?;
                 if answer != other_answer {
                     let [one, other] =
-                        [other_answer, answer].map(|answer| self.game.rules.format_answer(answer));
+                        [other_answer, answer].map(|answer| self.puzzle.rules.format_answer(answer));
                     self.note_fault(
                         board,
                         format!("{} answers {one}, but {} answers {other}", over.name, under.name),
@@ -84,27 +85,27 @@ impl<'a> Objective<'a> {
         }
     }
 
-    /// The answer, and the states expanded if the measure needs them.
+    /// The answer, and the states expanded if the goal needs them.
     fn solve(
         &self,
         worker: &mut Worker<dyn Solver>,
-        racer: &AnyEngine,
+        engine: &AnyEngine,
         board: &Board,
     ) -> Option<(Answer, u64)> {
         let mut run = self.limits.start(Tally::default());
-        let outcome = worker.run(racer, |solver| match self.measure {
-            Measure::Answer => solver.answer(board, &self.limits),
+        let outcome = worker.run(engine, |solver| match self.goal {
+            Goal::Answer => solver.answer(board, &self.limits),
             _ => solver.count(board, &mut run),
         });
         match outcome {
             Ok(Ok(answer)) => return Some((answer, run.counters().expanded)),
-            Ok(Err(stop)) => _ = self.stop.get_or_init(|| format!("{}: {stop}", racer.name)),
-            Err(panic) => self.note_fault(board, format!("{} {panic}", racer.name)),
+            Ok(Err(stop)) => _ = self.stop.get_or_init(|| format!("{}: {stop}", engine.name)),
+            Err(panic) => self.note_fault(board, format!("{} {panic}", engine.name)),
         }
         None
     }
 
-    /// A broken engine matters more than any score, so the search winds up.
+    /// A broken engine matters more than any score, so the search stops.
     fn note_fault(&self, board: &Board, fault: String) {
         self.fault.get_or_init(|| (board.clone(), fault));
         self.halt.store(true, Ordering::Relaxed);
@@ -116,12 +117,12 @@ impl<'a> Objective<'a> {
     }
 
     /// Why no board had a score.
-    pub(crate) fn refusal(&self) -> &str {
+    pub(crate) fn why_no_score(&self) -> &str {
         self.stop.get().map_or("none can be solved", String::as_str)
     }
 
     pub(crate) fn format(&self, score: f64) -> String {
-        let decimals = if matches!(self.measure, Measure::Ratio(..)) { 2 } else { 0 };
+        let decimals = if matches!(self.goal, Goal::Ratio(..)) { 2 } else { 0 };
         format!("{score:.decimals$}")
     }
 }
@@ -133,7 +134,7 @@ mod tests {
     use gridrace_core::{Direction, Engine, Observer, Outcome, Run, Sink, VectorLevel};
 
     use super::*;
-    use crate::model::{EngineMaker, Extras, Variant};
+    use crate::model::{AnyEntry, PuzzleEntry, Variant};
 
     /// Always answers `COST`, and panics if that is 0.
     #[derive(Default)]
@@ -153,17 +154,15 @@ mod tests {
     }
 
     fn fault_under(goal: &str) -> Option<String> {
-        let makers = [
-            EngineMaker::of::<Says<0>>("broken", ""),
-            EngineMaker::of::<Says<6>>("six", ""),
-            EngineMaker::of::<Says<8>>("eight", ""),
-        ];
-        let game =
-            AnyPuzzle::new("crate", CrateChucking::default(), Variant::default(), &makers, Extras::new(""));
-        let board = game.rules.read(Input::text("2 3\nS..\nE..\n")).next()?.unwrap().board;
+        let entry = PuzzleEntry::new("crate", "", CrateChucking::default())
+            .engine::<Says<0>>("broken", "")
+            .engine::<Says<6>>("six", "")
+            .engine::<Says<8>>("eight", "");
+        let puzzle = entry.build(&Variant::default()).unwrap();
+        let board = puzzle.rules.read(Input::text("2 3\nS..\nE..\n")).next()?.unwrap().board;
         let halt = AtomicBool::new(false);
         let objective =
-            Objective::new(&game, goal, false, SearchLimits::unbounded(VectorLevel::Portable), &halt)
+            Objective::new(&puzzle, goal, false, SearchLimits::unbounded(VectorLevel::Portable), &halt)
                 .unwrap();
         objective.score(&mut Default::default(), &board);
         assert_eq!(halt.load(Ordering::Relaxed), objective.fault().is_some());

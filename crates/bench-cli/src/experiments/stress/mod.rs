@@ -1,19 +1,116 @@
 //! Looks for an input on which someone's program fails, and makes it small.
 //!
-//! [`InputSource`] makes boards, the [`Oracle`] turns them into tests with checked answers, and a [`StressRun`] runs the
-//! program on those.
+//! An [`InputSource`] makes boards, the [`Oracle`] turns them into tests with proved answers, and a
+//! [`StressRun`] runs the program on those.
 
-mod draws;
-mod evidence;
-mod hunt;
-mod oracle;
-mod report;
+mod folder;
+mod input_source;
+mod run;
 mod schedule;
 mod shrinking;
 
-pub(crate) use draws::{InputBoards, InputSource, Scale};
-pub(crate) use evidence::StressFolder;
-pub(crate) use hunt::{JudgedRun, StressResult, StressRun};
-pub(crate) use oracle::{Oracle, Test};
-pub(crate) use report::StressReport;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use gridrace_core::text::ContestLimits;
+use gridrace_core::{Size, VectorLevel};
+
+use folder::StressFolder;
+pub(crate) use input_source::{InputBoards, InputSource, Scale};
+pub(crate) use run::{StressResult, StressRun};
 pub(crate) use schedule::InputSchedule;
+
+use super::oracle::Oracle;
+use super::trace::trace_board;
+use crate::model::{AnyPuzzle, BoardFile, Case, SearchLimits, Shard, boards_per_input};
+use crate::records::{JudgedRun, Scene, StressReport};
+use crate::system::interrupt;
+use crate::system::process::{ProcessLimits, Program};
+
+pub(crate) struct StressTest<'a> {
+    pub(crate) puzzle: &'a Arc<AnyPuzzle>,
+    pub(crate) program: &'a Program,
+    pub(crate) limits: ProcessLimits,
+    /// The inputs. With no files they are generated from `seed`, up to `size`.
+    pub(crate) files: &'a [BoardFile],
+    pub(crate) size: Option<Size>,
+    pub(crate) seed: u64,
+    pub(crate) shard: Option<Shard>,
+    /// For the search and the shrinking together.
+    pub(crate) time: Duration,
+    pub(crate) vector_level: VectorLevel,
+}
+
+impl StressTest<'_> {
+    /// Saves the inputs that the report names in `folder`, which may hold other work only with `force`.
+    pub(crate) fn run(&self, folder: &Path, force: bool) -> Result<StressReport> {
+        let (deadline, contest) = (Some(Instant::now() + self.time), self.puzzle.contest("`stress`")?.limits);
+        let oracle = &Oracle::new(self.puzzle, SearchLimits::unbounded(self.vector_level));
+        let seed = self.files.is_empty().then_some(self.seed);
+        let schedule = match seed {
+            Some(seed) => {
+                let source = InputSource::new(oracle, contest, seed, self.size.unwrap_or(contest.largest()))?;
+                InputSchedule::generated(source, self.shard, self.time)
+            }
+            None => InputSchedule::given(self.given_inputs(contest)?),
+        };
+        let folder = StressFolder::open(folder, force)?;
+        interrupt::catch();
+        let Self { program, limits, .. } = *self;
+        let stress = StressRun { oracle, program, limits, deadline, stops_at_time_limit: false };
+        let StressResult { failure, mut time_limit, unconfirmed, slowest, passed, not_run } =
+            stress.run(schedule)?;
+        let shrunk = failure.as_ref().map(|failure| stress.shrink(failure, contest, seed)).transpose()?;
+        let original = failure.or_else(|| time_limit.take());
+        // Given files may be the earlier run's own.
+        if self.files.is_empty() && (original.is_some() || passed.inputs > 0) {
+            folder.clear()?;
+        }
+        let mut report = StressReport { passed, not_run, ..StressReport::default() };
+        let Some(original) = original else {
+            report.unconfirmed = folder.save(StressFolder::TIME_LIMIT, unconfirmed)?;
+            report.slowest = folder.save(StressFolder::SLOWEST, slowest)?;
+            return Ok(report);
+        };
+        let failure = shrunk.unwrap_or_else(|| original.clone());
+        report.best_path = self.best_path(oracle, &failure);
+        report.failure = folder.save(StressFolder::FAILURE, Some(failure))?;
+        // A replay must not overwrite the original of the failure that it replays.
+        let is_replay = original.sources[0] == folder.input_path(StressFolder::FAILURE).display().to_string();
+        report.original = folder.save(StressFolder::ORIGINAL, (!is_replay).then_some(original))?;
+        report.time_limit = folder.save(StressFolder::TIME_LIMIT, time_limit)?;
+        Ok(report)
+    }
+
+    /// This shard's inputs. A file with more boards than a contest's input may have makes several.
+    fn given_inputs(&self, contest: ContestLimits) -> Result<Vec<InputBoards>> {
+        let mut inputs = Vec::new();
+        for file in self.files {
+            let mut boards = Vec::new();
+            for case in file.cases(self.puzzle)? {
+                let Case { number, board, .. } = case?;
+                let (size, smallest, largest) =
+                    (self.puzzle.size(&board), contest.smallest(), contest.largest());
+                ensure!(
+                    contest.allows(size),
+                    "{}: board {number} is {size}, outside the contest's {smallest} to {largest}",
+                    file.name()
+                );
+                boards.push(board);
+            }
+            let chunks = boards.chunks(boards_per_input(contest));
+            inputs.extend(chunks.map(|boards| InputBoards::from_source(file.name(), boards.to_vec())));
+        }
+        let own = (0..).zip(inputs).filter(|(number, _)| self.shard.is_none_or(|shard| shard.has(*number)));
+        Ok(own.map(|(_, input)| input).collect())
+    }
+
+    fn best_path(&self, oracle: &Oracle, JudgedRun { test, execution, .. }: &JudgedRun) -> Option<Scene> {
+        let board = &test.cases[test.first_wrong_board(&execution.stdout)].board;
+        let is_worth_drawing = test.is_readable() && oracle.guess(board).cost().is_some();
+        let limits = SearchLimits::unbounded(VectorLevel::Portable);
+        is_worth_drawing.then(|| trace_board(self.puzzle, board, &[], &limits).ok())?
+    }
+}

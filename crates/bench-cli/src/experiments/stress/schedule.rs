@@ -3,29 +3,30 @@
 
 use std::time::{Duration, Instant};
 
-use super::draws::{InputBoards, InputSource, Scale};
+use super::input_source::{InputBoards, InputSource, Scale};
 use crate::model::Shard;
 
-/// After the first quarter, which small boards have to themselves.
+/// Each scale's share of the time after the first quarter, in which only small boards are run.
 const SHARES: [(Scale, f64); 3] = [(Scale::Large, 0.55), (Scale::Medium, 0.35), (Scale::Small, 0.1)];
 /// A time limit never pushes the boards below this side.
 const LEAST_CEILING: usize = 12;
 
 pub(crate) enum InputSchedule<'a> {
     Given(std::vec::IntoIter<InputBoards>),
-    Generated(Streams<'a>),
+    Generated(GeneratedInputs<'a>),
 }
 
-pub(crate) struct Streams<'a> {
-    draws: InputSource<'a>,
+pub(crate) struct GeneratedInputs<'a> {
+    source: InputSource<'a>,
     shard: Shard,
     small_until: Instant,
-    /// By scale.
+    /// The inputs handed out, by scale.
     taken: [u64; 3],
+    /// The time that they took, by scale.
     spent: [Duration; 3],
 }
 
-/// An input that is yet to be made, which the thread that runs it does.
+/// An input that is not made yet. The thread that runs it makes it, outside the lock on the schedule.
 pub(super) enum PendingInput<'a> {
     Given(InputBoards),
     Generated(InputSource<'a>, Scale, u64),
@@ -34,56 +35,63 @@ pub(super) enum PendingInput<'a> {
 impl PendingInput<'_> {
     pub(super) fn draw(&self) -> InputBoards {
         match self {
-            Self::Given(draw) => draw.clone(),
-            Self::Generated(draws, scale, index) => draws.draw(*scale, *index),
+            Self::Given(input) => input.clone(),
+            Self::Generated(source, scale, index) => source.draw(*scale, *index),
         }
     }
 }
 
 impl<'a> InputSchedule<'a> {
-    pub(crate) fn given(draws: Vec<InputBoards>) -> Self {
-        Self::Given(draws.into_iter())
+    pub(crate) fn given(inputs: Vec<InputBoards>) -> Self {
+        Self::Given(inputs.into_iter())
     }
 
-    pub(crate) fn generated(draws: InputSource<'a>, shard: Option<Shard>, length: Duration) -> Self {
+    pub(crate) fn generated(source: InputSource<'a>, shard: Option<Shard>, length: Duration) -> Self {
         let (shard, small_until) =
             (shard.unwrap_or(Shard { index: 1, count: 1 }), Instant::now() + length / 4);
-        Self::Generated(Streams { draws, shard, small_until, taken: [0; 3], spent: Default::default() })
+        Self::Generated(GeneratedInputs {
+            source,
+            shard,
+            small_until,
+            taken: [0; 3],
+            spent: Default::default(),
+        })
     }
 
     pub(super) fn next(&mut self) -> Option<PendingInput<'a>> {
-        let streams = match self {
-            Self::Given(draws) => return draws.next().map(PendingInput::Given),
-            Self::Generated(streams) => streams,
+        let generated = match self {
+            Self::Given(inputs) => return inputs.next().map(PendingInput::Given),
+            Self::Generated(generated) => generated,
         };
-        let used = |&(scale, share): &(Scale, f64)| streams.spent[scale as usize].div_f64(share);
-        let neediest = SHARES.into_iter().min_by_key(used).filter(|_| Instant::now() >= streams.small_until);
-        let scale = neediest.map_or(Scale::Small, |(scale, _)| scale);
-        let Shard { index, count } = streams.shard;
-        let number = streams.taken[scale as usize].wrapping_mul(count).wrapping_add(index - 1);
-        streams.taken[scale as usize] += 1;
-        Some(PendingInput::Generated(streams.draws.clone(), scale, number))
+        let used = |&(scale, share): &(Scale, f64)| generated.spent[scale as usize].div_f64(share);
+        let furthest_behind =
+            SHARES.into_iter().min_by_key(used).filter(|_| Instant::now() >= generated.small_until);
+        let scale = furthest_behind.map_or(Scale::Small, |(scale, _)| scale);
+        let Shard { index, count } = generated.shard;
+        let number = generated.taken[scale as usize].wrapping_mul(count).wrapping_add(index - 1);
+        generated.taken[scale as usize] += 1;
+        Some(PendingInput::Generated(generated.source.clone(), scale, number))
     }
 
-    pub(super) fn charge(&mut self, ticket: &PendingInput<'_>, time: Duration) {
-        if let (Self::Generated(streams), PendingInput::Generated(_, scale, _)) = (self, ticket)
-            && Instant::now() >= streams.small_until
+    pub(super) fn add_time(&mut self, pending: &PendingInput<'_>, time: Duration) {
+        if let (Self::Generated(generated), PendingInput::Generated(_, scale, _)) = (self, pending)
+            && Instant::now() >= generated.small_until
         {
-            streams.spent[*scale as usize] += time;
+            generated.spent[*scale as usize] += time;
         }
     }
 
-    /// Goes on with boards well short of `side`, which was too slow.
-    pub(super) fn retreat_from(&mut self, side: usize) {
-        if let Self::Generated(streams) = self
+    /// Goes on with boards of half of `side`, on which the program was too slow.
+    pub(super) fn halve_side(&mut self, side: usize) {
+        if let Self::Generated(generated) = self
             && side > LEAST_CEILING
         {
-            streams.draws = streams.draws.within((side / 2).max(LEAST_CEILING));
+            generated.source = generated.source.within((side / 2).max(LEAST_CEILING));
         }
     }
 
     /// How many given inputs have not been handed out.
     pub(super) fn left(&self) -> usize {
-        if let Self::Given(draws) = self { draws.len() } else { 0 }
+        if let Self::Given(inputs) = self { inputs.len() } else { 0 }
     }
 }

@@ -1,43 +1,56 @@
-//! Makes a failing input small while its verdict stays the same: first fewer boards, then simpler ones.
+//! Makes a failing input small while it fails in the same way: first fewer boards, then simpler ones.
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gridrace_core::Size;
+use gridrace_core::text::ContestLimits;
 
-use super::draws::{InputBoards, InputSource, Scale};
-use super::hunt::{JudgedRun, StressRun};
+use super::input_source::{InputSource, Scale};
+use super::run::StressRun;
 use crate::model::Board;
-use crate::system::process::first_difference;
+use crate::records::{JudgedRun, first_difference};
 use crate::system::progress;
 
-/// A failure of this many cells can be followed by eye.
+/// A failure of this many cells is small enough to read.
 const READABLE: Size = Size::new(5, 6);
 /// How many inputs of readable boards are tried when shrinking ends above that.
-const FRESH_STARTS: u64 = 1500;
+const NEW_BOARD_TRIES: u64 = 1500;
 
 struct Shrinker<'a> {
-    hunt: StressRun<'a>,
+    stress: StressRun<'a>,
+    contest: ContestLimits,
     /// The simplest failure so far.
     best: JudgedRun,
-    patience: Duration,
+    time_limit: Duration,
     error: Option<anyhow::Error>,
     progress: indicatif::ProgressBar,
 }
 
 impl StressRun<'_> {
-    /// The simplest failure like `original` that is found in the time left. With a `seed`, it may be one of
-    /// new boards.
-    pub(crate) fn shrink(self, original: &JudgedRun, seed: Option<u64>) -> Result<JudgedRun> {
+    /// The simplest failure like `original` that is found in the time left. With a `seed`, new
+    /// small boards are tried too.
+    pub(crate) fn shrink(
+        self,
+        original: &JudgedRun,
+        contest: ContestLimits,
+        seed: Option<u64>,
+    ) -> Result<JudgedRun> {
         // A simpler input that takes far longer has met another fault.
-        let patience = self.allowance.time.min(original.execution.wall_time * 10 + Duration::from_secs(1));
+        let time_limit = self.limits.time.min(original.execution.wall_time * 10 + Duration::from_secs(1));
         let best = original.clone();
-        let mut shrinker =
-            Shrinker { hunt: self, best, patience, error: None, progress: progress::bar("shrinking", None) };
-        let _ = shrinker.descend();
+        let mut shrinker = Shrinker {
+            stress: self,
+            contest,
+            best,
+            time_limit,
+            error: None,
+            progress: progress::bar("shrinking", None),
+        };
+        let _ = shrinker.shrink_fully();
         if let Some(seed) = seed {
-            let _ = shrinker.start_afresh(seed);
+            let _ = shrinker.try_new_boards(seed);
         }
         shrinker.error.map_or(Ok(shrinker.best), Err)
     }
@@ -45,22 +58,26 @@ impl StressRun<'_> {
 
 impl Shrinker<'_> {
     fn boards(&self) -> Vec<Board> {
-        self.best.test.draw.boards.clone()
+        self.best.test.boards()
     }
 
-    /// Makes `boards` the best failure if they fail as it does.
+    fn is_readable(&self) -> bool {
+        self.boards().iter().map(|board| self.stress.oracle.puzzle.size(board).area()).sum::<usize>()
+            <= READABLE.area()
+    }
+
+    /// Makes `boards` the best failure if the program fails on them in the same way, and says whether it did.
     fn adopt(&mut self, boards: Vec<Board>) -> ControlFlow<(), bool> {
-        if self.hunt.is_over() || self.error.is_some() {
+        if self.stress.is_over() || self.error.is_some() {
             return ControlFlow::Break(());
         }
-        if !boards.iter().all(|board| self.hunt.oracle.contest.allows(self.hunt.oracle.size(board))) {
+        if !boards.iter().all(|board| self.contest.allows(self.stress.oracle.puzzle.size(board))) {
             return ControlFlow::Continue(false);
         }
         self.progress.inc(1);
-        let run = |test| self.hunt.try_on(test, self.best.place, self.patience, &|| false);
-        let test = self.hunt.oracle.test(InputBoards::from_source("shrinking", boards));
-        match test.and_then(|test| test.map_or(Ok(None), run)) {
-            Ok(Some(trial)) if trial.verdict == self.best.verdict => self.best = trial,
+        let run = |test| self.stress.try_on(test, Vec::new(), self.best.place, self.time_limit, &|| false);
+        match self.stress.oracle.test(&boards).and_then(|test| test.map_or(Ok(None), run)) {
+            Ok(Some(run)) if run.fault == self.best.fault => self.best = run,
             Ok(Some(_)) => return ControlFlow::Continue(false),
             Ok(None) => return ControlFlow::Break(()),
             Err(error) => {
@@ -71,7 +88,7 @@ impl Shrinker<'_> {
         ControlFlow::Continue(true)
     }
 
-    fn descend(&mut self) -> ControlFlow<()> {
+    fn shrink_fully(&mut self) -> ControlFlow<()> {
         loop {
             self.drop_boards()?;
             let before = self.best.test.input.clone();
@@ -104,7 +121,7 @@ impl Shrinker<'_> {
     }
 
     fn simplify(&mut self, place: usize) {
-        let Some(editor) = &self.hunt.oracle.game.extras.editor else { return };
+        let Some(editor) = &self.stress.oracle.puzzle.extras.editor else { return };
         gridrace_gen::shrink(editor.as_ref(), self.boards().swap_remove(place), |simpler| {
             let mut boards = self.boards();
             boards[place] = simpler.clone();
@@ -112,25 +129,25 @@ impl Shrinker<'_> {
         });
     }
 
-    /// Edits can be stuck on a board where every cell matters, though a smaller one shows the same fault.
-    fn start_afresh(&mut self, seed: u64) -> ControlFlow<()> {
-        let oracle = self.hunt.oracle;
-        if self.boards().len() > 1 || oracle.cells(&self.boards()) <= READABLE.area() {
+    /// Tries new small boards. Edits get stuck where every cell matters, though a smaller board shows the fault.
+    fn try_new_boards(&mut self, seed: u64) -> ControlFlow<()> {
+        let (oracle, contest) = (self.stress.oracle, self.contest);
+        if self.boards().len() > 1 || self.is_readable() {
             return ControlFlow::Continue(());
         }
         let sizes = [(5, 6), (6, 5), (4, 7), (7, 4), (3, 10), (10, 3)];
         let all: Vec<_> = sizes
             .iter()
-            .flat_map(|&(height, width)| InputSource::new(oracle, seed, Size::new(height, width)))
+            .flat_map(|&(height, width)| InputSource::new(oracle, contest, seed, Size::new(height, width)))
             .collect();
         let now = Instant::now();
-        let give_up = self.hunt.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 4);
+        let give_up = self.stress.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 4);
         let in_time = |_: &_| give_up.is_none_or(|give_up| Instant::now() < give_up);
-        for (index, draws) in (0..FRESH_STARTS).take_while(in_time).zip(all.iter().cycle()) {
+        for (index, source) in (0..NEW_BOARD_TRIES).take_while(in_time).zip(all.iter().cycle()) {
             let stuck = self.best.clone();
-            if self.adopt(draws.draw(Scale::Medium, index).boards)? {
-                let _ = self.descend();
-                if oracle.cells(&self.boards()) <= READABLE.area() {
+            if self.adopt(source.draw(Scale::Medium, index).boards)? {
+                let _ = self.shrink_fully();
+                if self.is_readable() {
                     break;
                 }
                 self.best = stuck;

@@ -5,51 +5,53 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result};
 use gridrace_core::Size;
 use gridrace_gen::{Kind, Random};
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::experiments::stress::{InputBoards, InputSource, Oracle, Scale, Test};
+use crate::experiments::stress::{InputBoards, InputSource, Scale};
 use crate::model::{KattisPackage, Misreadings};
+use crate::records::Test;
 
 /// The most files in `data/secret`.
 pub(crate) const MOST_TESTS: usize = 40;
-/// The most that go to showing a family at the largest size.
-const MOST_SHOWCASES: usize = 22;
+/// The most tests that are one family at the largest size.
+const MOST_FAMILY_TESTS: usize = 22;
 /// How many boards of each scale are scored against the misreadings.
 const CANDIDATES: [(Scale, u64); 2] = [(Scale::Small, 1500), (Scale::Medium, 700)];
-/// Earlier small inputs are too tiny to hold much.
+/// Small inputs before this one are too tiny to expose many mistakes.
 const FIRST_CANDIDATE: u64 = 100;
 
-pub(crate) struct SecretTest {
+pub(super) struct SecretTest {
     /// The end of its file name.
-    pub(crate) name: String,
-    pub(crate) purpose: String,
-    pub(crate) test: Test,
+    pub(super) name: String,
+    pub(super) purpose: String,
+    pub(super) test: Test,
 }
 
+/// A test's name, its purpose and its boards.
 type Choice = (String, String, InputBoards);
 
-/// [`MOST_TESTS`] tests, those that would be missed least at the end.
-pub(crate) fn select(
-    oracle: &Oracle,
-    draws: &InputSource<'_>,
+/// [`MOST_TESTS`] tests, with the least valuable last, as those are the first to be replaced.
+pub(super) fn select_tests(
+    source: &InputSource<'_>,
     package: &KattisPackage,
     seed: u64,
 ) -> Result<Vec<SecretTest>> {
-    let mut choices = extremes(oracle, draws, seed);
-    choices.extend(showcases(draws));
+    let mut choices = extremes(source, seed);
+    choices.extend(large_families(source));
     let room = MOST_TESTS - choices.len();
     choices.extend(match package.misreadings {
-        Some(misreadings) => most_exposing(draws, misreadings, room),
-        None => assorted(draws, room),
+        Some(misreadings) => most_exposing(source, misreadings, room),
+        None => assorted(source, room),
     });
-    let check = |(name, purpose, draw)| {
-        Ok(SecretTest { name, purpose, test: oracle.test(draw)?.context("interrupted")? })
+    let check = |(name, purpose, input): Choice| {
+        Ok(SecretTest { name, purpose, test: source.oracle.test(&input.boards)?.context("interrupted")? })
     };
     choices.into_par_iter().map(check).collect()
 }
 
-fn extremes(oracle: &Oracle, draws: &InputSource<'_>, seed: u64) -> Vec<Choice> {
-    let (least, most) = (oracle.contest.smallest(), oracle.contest.largest());
+fn extremes(source: &InputSource<'_>, seed: u64) -> Vec<Choice> {
+    let (least, most) = (source.contest.smallest(), source.contest.largest());
     let sizes = [
         ("smallest", "The smallest board, alone", least),
         ("flattest", "The least height at the greatest width", Size::new(least.height, most.width)),
@@ -58,24 +60,24 @@ fn extremes(oracle: &Oracle, draws: &InputSource<'_>, seed: u64) -> Vec<Choice> 
     let mut choices: Vec<Choice> = (0..)
         .zip(sizes)
         .map(|(index, (name, purpose, size))| {
-            (name.to_owned(), purpose.to_owned(), draws.single(size, index))
+            (name.to_owned(), purpose.to_owned(), source.single(size, index))
         })
         .collect();
-    if oracle.contest.has_datasets() {
+    if source.contest.has_datasets() {
         let purpose = "The most boards that an input may have, most of them large";
-        choices.push(("crowd".to_owned(), purpose.to_owned(), draws.crowd(&mut Random::new(seed))));
+        choices.push(("crowd".to_owned(), purpose.to_owned(), source.fullest_input(&mut Random::new(seed))));
     }
     choices
 }
 
 /// Every edge case, trap and rule at the largest size, and the layouts that are benchmarks.
-fn showcases(draws: &InputSource<'_>) -> Vec<Choice> {
+fn large_families(source: &InputSource<'_>) -> Vec<Choice> {
     let families = (0..)
-        .zip(&draws.families)
+        .zip(&source.families)
         .filter(|(_, family)| family.kind() != Kind::Layout || family.is_benchmark());
-    let families: Vec<_> = families.take(MOST_SHOWCASES).collect();
+    let families: Vec<_> = families.take(MOST_FAMILY_TESTS).collect();
     let choose = |(index, family): (u64, &&gridrace_gen::Family<_>)| {
-        let draw = draws.draw(Scale::Large, index);
+        let draw = source.draw(Scale::Large, index);
         let rest = if draw.boards.len() > 1 {
             ". Smaller boards follow, then it again, to show stale state"
         } else {
@@ -86,33 +88,33 @@ fn showcases(draws: &InputSource<'_>) -> Vec<Choice> {
     families.into_par_iter().map(choose).collect()
 }
 
-fn assorted(draws: &InputSource<'_>, count: usize) -> Vec<Choice> {
+fn assorted(source: &InputSource<'_>, count: usize) -> Vec<Choice> {
     let choose = |turn: usize| {
         let (scale, name) = [(Scale::Small, "small"), (Scale::Medium, "medium")][turn % 2];
         let purpose =
             format!("Assorted {name} boards, many edited to make their answers dearer, for misread rules");
         // The first has the tiniest boards, where the trivial cases are.
-        (name.to_owned(), purpose, draws.draw(scale, (turn * turn * 4) as u64))
+        (name.to_owned(), purpose, source.draw(scale, (turn * turn * 4) as u64))
     };
     (0..count).into_par_iter().map(choose).collect()
 }
 
 /// A greedy cover of the misreadings. Each is worth a quarter as much for every board that already exposes it.
-fn most_exposing(draws: &InputSource<'_>, misreadings: Misreadings, count: usize) -> Vec<Choice> {
-    let tickets: Vec<_> =
+fn most_exposing(source: &InputSource<'_>, misreadings: Misreadings, count: usize) -> Vec<Choice> {
+    let candidates_to_draw: Vec<_> =
         CANDIDATES.iter().flat_map(|&(scale, count)| (0..count).map(move |index| (scale, index))).collect();
     let score = |(scale, index)| {
-        let draw = draws.draw(scale, FIRST_CANDIDATE + index);
+        let draw = source.draw(scale, FIRST_CANDIDATE + index);
         (misreadings(&draw.boards[0]), draw)
     };
-    let mut candidates: Vec<(Vec<bool>, InputBoards)> = tickets.into_par_iter().map(score).collect();
+    let mut candidates: Vec<(Vec<bool>, InputBoards)> =
+        candidates_to_draw.into_par_iter().map(score).collect();
     let mut worth = vec![1u64 << 40; candidates[0].0.len()];
     let choose = |_| {
         let gain = |exposed: &[bool]| {
             worth.iter().zip(exposed).filter(|pair| *pair.1).map(|pair| pair.0).sum::<u64>()
         };
-        let best =
-            (0..candidates.len()).min_by_key(|&place| Reverse(gain(&candidates[place].0))).unwrap_or(0);
+        let best = candidates.iter().position_min_by_key(|(exposed, _)| Reverse(gain(exposed))).unwrap_or(0);
         let (exposed, draw) = candidates.remove(best);
         worth.iter_mut().zip(&exposed).filter(|pair| *pair.1).for_each(|pair| *pair.0 /= 4);
         let purpose = "Chosen because many slips in the rules, the moves or the search change its answer";

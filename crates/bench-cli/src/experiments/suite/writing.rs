@@ -12,48 +12,48 @@ use crate::model::{AnyPuzzle, KattisPackage};
 use crate::system::files;
 use crate::system::process::ProcessLimits;
 
-pub(crate) struct Destination {
+pub(super) struct Destination {
     folder: PathBuf,
     draft: TempDir,
 }
 
 impl Destination {
-    /// Refuses a folder that holds anything, unless the user insists.
-    pub(crate) fn claim(folder: &Path, force: bool) -> Result<Self> {
+    /// Refuses a folder that holds anything, unless `force` is set.
+    pub(super) fn open(folder: &Path, force: bool) -> Result<Self> {
         ensure!(!folder.exists() || folder.is_dir(), "{} is not a folder", folder.display());
         let folder = std::path::absolute(folder)?;
-        let home = if folder.exists() {
+        let parent = if folder.exists() {
             files::make_empty_folder(&folder, force)?;
             &folder
         } else {
             folder.parent().unwrap_or(&folder)
         };
-        files::make_folder(home)?;
-        let draft = TempDir::with_prefix_in(".gridrace-", home);
-        Ok(Self { draft: draft.with_context(|| format!("cannot write in {}", home.display()))?, folder })
+        files::make_folder(parent)?;
+        let draft = TempDir::with_prefix_in(".gridrace-", parent);
+        Ok(Self { draft: draft.with_context(|| format!("cannot write in {}", parent.display()))?, folder })
     }
 
     /// The name of the secret test at `place`, without its extension.
-    pub(crate) fn stem(place: usize, secret: &SecretTest) -> String {
+    pub(super) fn stem(place: usize, secret: &SecretTest) -> String {
         format!("data/secret/{:02}-{}", place + 1, secret.name)
     }
 
-    pub(crate) fn write(
+    pub(super) fn write(
         self,
-        game: &AnyPuzzle,
+        puzzle: &AnyPuzzle,
         package: &KattisPackage,
         tests: &[SecretTest],
-        allowance: ProcessLimits,
+        limits: ProcessLimits,
     ) -> Result<()> {
         let mut contents = vec![
-            ("problem.yaml".to_owned(), configuration(package, allowance)),
+            ("problem.yaml".to_owned(), configuration(package, limits)),
             ("problem_statement/problem.en.tex".to_owned(), package.statement.to_owned()),
             (format!("input_validators/{}", package.validator.0), package.validator.1.to_owned()),
             (format!("submissions/accepted/{}", package.solution.0), package.solution.1.to_owned()),
         ];
         let mut parts: Vec<String> = contents.iter().map(|file| file.0.clone()).collect();
         parts.extend(["data/sample", "data/secret"].map(str::to_owned));
-        for (number, &(input, answers)) in (1..).zip(&game.extras.samples) {
+        for (number, &(input, answers)) in (1..).zip(&puzzle.extras.samples) {
             let texts = [("in", input), ("ans", answers)];
             contents
                 .extend(texts.map(|(kind, text)| (format!("data/sample/{number}.{kind}"), text.to_owned())));
@@ -92,13 +92,12 @@ impl Destination {
     }
 }
 
-fn configuration(package: &KattisPackage, allowance: ProcessLimits) -> String {
-    let hash = format!("{:032x}", xxh3_128(package.statement.as_bytes()));
-    // Version 8 is the UUID whose bits an application chooses.
-    let uuid =
-        format!("{}-{}-8{}-8{}-{}", &hash[..8], &hash[8..12], &hash[13..16], &hash[17..20], &hash[20..]);
+fn configuration(package: &KattisPackage, limits: ProcessLimits) -> String {
+    // Packages already shipped have 0 in all of the variant's digit but its first bit, and must keep their UUID.
+    let hash = xxh3_128(package.statement.as_bytes()) & !(0xf << 60);
+    let uuid = uuid::Builder::from_custom_bytes(hash.to_be_bytes()).into_uuid();
     let title = serde_json::Value::from(package.title);
-    let mebibytes = allowance.memory.div_ceil(1 << 20);
+    let mebibytes = limits.memory.div_ceil(1 << 20);
     format!(
         "name: {title}\nuuid: {uuid}\nlicense: permission\nrights_owner: The gridrace project\n\
          validator_flags: case_sensitive\nlimits:\n  memory: {mebibytes}\n"

@@ -5,12 +5,12 @@ use std::io::{BufRead, BufReader};
 use anyhow::{Context, Result, anyhow};
 use gridrace_core::text::Input;
 
+use super::case::{Case, Cases, Expected};
 use super::file::BoardFile;
-use super::{Case, Cases, Expected};
-use crate::model::AnyPuzzle;
+use crate::model::puzzle::AnyPuzzle;
 
 /// Gives each of `cases` its word of the `.ans` file beside `file`, if there is one.
-pub(super) fn attach(file: &BoardFile, game: &AnyPuzzle, mut cases: Cases) -> Result<Cases> {
+pub(super) fn attach(file: &BoardFile, puzzle: &AnyPuzzle, mut cases: Cases) -> Result<Cases> {
     let path = file.path().with_extension("ans");
     if !file.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
         || !path.is_file()
@@ -18,7 +18,7 @@ pub(super) fn attach(file: &BoardFile, game: &AnyPuzzle, mut cases: Cases) -> Re
         return Ok(cases);
     }
     let name = path.display().to_string();
-    if !game.variant.is_empty() {
+    if !puzzle.variant.is_empty() {
         eprintln!("note: {name} is not used, as it answers for the default rules");
         return Ok(cases);
     }

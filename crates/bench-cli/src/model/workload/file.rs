@@ -8,12 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use gridrace_core::text::Input;
 use walkdir::WalkDir;
 
-use super::{Case, Cases, Expected};
-use crate::model::AnyPuzzle;
+use super::case::{Case, Cases, Expected};
+use crate::model::puzzle::AnyPuzzle;
 
 const STANDARD_INPUT: &str = "-";
-/// Enough for a title and the first rows of the widest board.
-pub(crate) const HEAD: usize = 32 * 1024;
+/// How much of a file is read to tell its puzzle: enough for a title and the first rows of the widest board.
+pub(crate) const RECOGNITION_BYTES: usize = 32 * 1024;
 
 /// `paths`, with each folder replaced by the `.in` and `.scen` files under it, or standard input if none.
 pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
@@ -40,6 +40,16 @@ pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
         ensure!(files.len() > before, "the folder {} has no `.in` or `.scen` file", path.display());
     }
     Ok(files)
+}
+
+/// The files in `paths`, which may be none, and the puzzle of the first. With none it is the first of `puzzles`.
+pub(crate) fn files_and_puzzle(
+    paths: &[PathBuf],
+    puzzles: &[Arc<AnyPuzzle>],
+) -> Result<(Vec<BoardFile>, Arc<AnyPuzzle>)> {
+    let files = if paths.is_empty() { Vec::new() } else { files_in(paths)? };
+    let puzzle = files.first().map_or_else(|| Ok(Arc::clone(&puzzles[0])), |file| file.recognize(puzzles))?;
+    Ok((files, puzzle))
 }
 
 /// A file of boards, or standard input. It is opened when needed, as a folder may hold thousands.
@@ -85,22 +95,22 @@ impl BoardFile {
         }
     }
 
-    /// The one of `games` that the file holds.
-    pub(crate) fn recognize(&self, games: &[Arc<AnyPuzzle>]) -> Result<Arc<AnyPuzzle>> {
-        if let [only] = games {
+    /// The one of `puzzles` that the file holds.
+    pub(crate) fn recognize(&self, puzzles: &[Arc<AnyPuzzle>]) -> Result<Arc<AnyPuzzle>> {
+        if let [only] = puzzles {
             return Ok(Arc::clone(only));
         }
         let mut input = self.open()?;
-        let head = input.peek(HEAD).with_context(|| format!("cannot read {}", self.name))?;
+        let head = input.peek(RECOGNITION_BYTES).with_context(|| format!("cannot read {}", self.name))?;
         if !self.path.is_file() || self.path == Path::new(STANDARD_INPUT) {
             *self.peeked.lock().unwrap_or_else(PoisonError::into_inner) = Some(input);
         }
-        recognize(games, &head, &self.name)
+        recognize(puzzles, &head, &self.name)
     }
 
     /// The boards, with the answers that the file itself has.
-    pub(crate) fn cases(&self, game: &AnyPuzzle) -> Result<Cases> {
-        let entries = game.rules.read(self.open()?).zip(1..);
+    pub(crate) fn cases(&self, puzzle: &AnyPuzzle) -> Result<Cases> {
+        let entries = puzzle.rules.read(self.open()?).zip(1..);
         Ok(Box::new(entries.map(|(entry, number)| {
             let entry = entry?;
             Ok(Case { number, board: entry.board, expected: entry.published.map(Expected::Published) })
@@ -108,12 +118,14 @@ impl BoardFile {
     }
 }
 
-/// The best likeness wins, then the reader that accepts the text. If none does, the first says why.
-pub(crate) fn recognize(games: &[Arc<AnyPuzzle>], head: &[u8], name: &str) -> Result<Arc<AnyPuzzle>> {
-    let best = games.iter().map(|game| game.rules.resemblance(head)).max();
-    let likely: Vec<_> = games.iter().filter(|game| Some(game.rules.resemblance(head)) == best).collect();
-    let accepts = |game: &&&Arc<AnyPuzzle>| {
-        likely.len() == 1 || game.rules.read(Input::text(head)).next().is_none_or(|first| first.is_ok())
+/// The puzzle that `head` resembles most. A tie goes to the one that can read the first board, and if none
+/// can, to the first, whose reader then reports the error.
+pub(crate) fn recognize(puzzles: &[Arc<AnyPuzzle>], head: &[u8], name: &str) -> Result<Arc<AnyPuzzle>> {
+    let best = puzzles.iter().map(|puzzle| puzzle.rules.resemblance(head)).max();
+    let likely: Vec<_> =
+        puzzles.iter().filter(|puzzle| Some(puzzle.rules.resemblance(head)) == best).collect();
+    let accepts = |puzzle: &&&Arc<AnyPuzzle>| {
+        likely.len() == 1 || puzzle.rules.read(Input::text(head)).next().is_none_or(|first| first.is_ok())
     };
     match likely.iter().filter(accepts).collect::<Vec<_>>()[..] {
         [] => Ok(Arc::clone(likely[0])),

@@ -6,11 +6,20 @@ use anyhow::{Result, anyhow, bail, ensure};
 use gridrace_core::{Answer, Run};
 use gridrace_gen::{Family, Request};
 
-use super::{Case, Cases};
+use super::case::{Case, Cases};
 use crate::model::board::Board;
+use crate::model::names;
+use crate::model::puzzle::AnyPuzzle;
 use crate::model::solver::Solver;
 use crate::model::worker::Worker;
-use crate::model::{AnyPuzzle, MIXED, names};
+
+/// The name that stands for all of a puzzle's families in turn.
+pub(crate) const MIXED: &str = "mixed";
+
+/// Every name that `--family` takes for `puzzle`.
+pub(crate) fn family_names(puzzle: &AnyPuzzle) -> impl Iterator<Item = &'static str> {
+    puzzle.extras.families.iter().map(Family::name).chain([MIXED])
+}
 
 /// `count` boards from `families` in turn.
 #[derive(Clone)]
@@ -27,17 +36,23 @@ pub(crate) struct Recipe {
 
 impl Recipe {
     /// Boards of the family `name`. [`MIXED`] takes every family that can meet `request`.
-    pub(crate) fn new(game: &AnyPuzzle, name: &str, request: Request, seed: u64, count: u64) -> Result<Self> {
-        let (all, size, limit) = (&game.extras.families, request.size, game.extras.longest_side);
+    pub(crate) fn new(
+        puzzle: &AnyPuzzle,
+        name: &str,
+        request: Request,
+        seed: u64,
+        count: u64,
+    ) -> Result<Self> {
+        let (all, size, limit) = (&puzzle.extras.families, request.size, puzzle.extras.longest_side);
         ensure!(
             !all.is_empty(),
             "the puzzle `{}` has no families to generate boards from: give files",
-            game.name
+            puzzle.name
         );
         ensure!(
             size.height.max(size.width) <= limit,
             "the size {size} is past the limit of {limit} a side for `{}`",
-            game.name
+            puzzle.name
         );
         let takes_request = |family: &&Family<Board>| request.density.is_none() || family.takes_density();
         let (family, families) = if name == MIXED {
@@ -51,17 +66,13 @@ impl Recipe {
                 let smallest =
                     all.iter().filter(takes_request).map(Family::smallest).min_by_key(|size| size.area());
                 let smallest =
-                    smallest.ok_or_else(|| anyhow!("no family of `{}` takes --density", game.name))?;
-                bail!("no family of `{}` can fill {size}: the smallest size is {smallest}", game.name);
+                    smallest.ok_or_else(|| anyhow!("no family of `{}` takes --density", puzzle.name))?;
+                bail!("no family of `{}` can fill {size}: the smallest size is {smallest}", puzzle.name);
             }
             (MIXED, fitting)
         } else {
             let family = all.iter().find(|family| family.name() == name).ok_or_else(|| {
-                names::unknown(
-                    &format!("family of `{}`", game.name),
-                    name,
-                    all.iter().map(Family::name).chain([MIXED]),
-                )
+                names::unknown(&format!("family of `{}`", puzzle.name), name, family_names(puzzle))
             })?;
             ensure!(takes_request(&family), "the family `{name}` takes no --density");
             family.fits(size)?;
@@ -90,34 +101,36 @@ impl Recipe {
     /// Board `index` of the unfiltered stream.
     fn board(&self, index: u64) -> Result<Board> {
         let turns = self.families.len() as u64;
-        // A mixture starts at a family that the seed picks, so that one board of it can be of any.
+        // The seed picks the first family, so that a mixture of one board can come from any of them.
         let family = &self.families[((index % turns + self.seed % turns + turns - 1) % turns) as usize];
         Ok(family.generate(&self.request, self.seed, index / turns)?)
     }
 
     pub(crate) fn cases(
         &self,
-        game: Arc<AnyPuzzle>,
+        puzzle: Arc<AnyPuzzle>,
         is_wanted: impl Fn(u64) -> bool + Send + 'static,
     ) -> Cases {
         let recipe = self.clone();
-        let case = |number, board: Result<Board>| board.map(|board| Case { number, board, expected: None });
+        let case = |number, board: Result<Board>| board.map(|board| Case::new(number, board));
         let Some(solvable) = self.solvable else {
             let numbers = (1..=self.count).filter(move |&number| is_wanted(number));
             return Box::new(numbers.map(move |number| case(number, recipe.board(number - 1))));
         };
         let (mut indices, mut worker) = (0.., Worker::<dyn Solver>::default());
-        let patience = (50_000_000 / self.request.size.area()).clamp(2 * self.families.len().max(10), 20_000);
+        let most_tries =
+            (50_000_000 / self.request.size.area()).clamp(2 * self.families.len().max(10), 20_000);
         let mut next_kept = move || {
-            for index in indices.by_ref().take(patience) {
+            for index in indices.by_ref().take(most_tries) {
                 let board = recipe.board(index)?;
-                let answer = worker.run(&game.auto, |solver| solver.solve(&board, &mut Run::default()))??;
+                let answer =
+                    worker.run(&puzzle.auto, |solver| solver.solve(&board, &mut Run::default()))??;
                 if (answer != Answer::Unsolvable) == solvable {
                     return Ok(board);
                 }
             }
             bail!(
-                "gave up on `{}` after {patience} boards in a row were not: try another family, size or density",
+                "gave up on `{}` after {most_tries} boards in a row were not: try another family, size or density",
                 recipe.name()
             )
         };

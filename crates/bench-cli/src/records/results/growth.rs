@@ -1,15 +1,15 @@
 //! Fits how an engine's time and work grow with the size of the board.
 
+use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Results, Row, RowStatus, WorkloadRecord, distinct};
+use super::schema::{Results, Row, RowStatus, WorkloadRecord};
 
 /// One engine on one family, over the sizes that it finished.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Growth {
     /// The puzzle and its variant.
-    #[serde(rename = "puzzle")]
-    pub(crate) game: String,
+    pub(crate) puzzle: String,
     /// With its density and filter, if it has them.
     pub(crate) family: String,
     pub(crate) engine: String,
@@ -32,13 +32,13 @@ pub(crate) struct SizePoint {
 /// A fit for each puzzle and variant, family and engine that was swept over sizes.
 pub(crate) fn growths(results: &Results) -> Vec<Growth> {
     let mut growths = Vec::new();
-    for series in distinct(results.workloads.iter().filter_map(series_of)) {
+    for series in results.workloads.iter().filter_map(series_of).unique() {
         let sizes = results.workloads.iter().filter(|workload| series_of(workload).as_ref() == Some(&series));
         let finished: Vec<(&WorkloadRecord, &Row)> = sizes
             .flat_map(|workload| results.rows_of(workload).map(move |row| (workload, row)))
             .filter(|(_, row)| row.status == RowStatus::Timed)
             .collect();
-        for engine in distinct(finished.iter().map(|(_, row)| &row.engine)) {
+        for engine in finished.iter().map(|(_, row)| &row.engine).unique() {
             let own = finished.iter().filter(|(_, row)| row.engine == *engine);
             let mut points: Vec<SizePoint> =
                 own.map(|(workload, row)| SizePoint::of(workload, row)).collect();
@@ -46,18 +46,18 @@ pub(crate) fn growths(results: &Results) -> Vec<Growth> {
             let time_exponent = exponent(&points, |point| point.median_ns);
             let expanded_exponent = exponent(&points, |point| point.expanded);
             if time_exponent.or(expanded_exponent).is_some() {
-                let ((game, family), engine) = (series.clone(), engine.clone());
-                growths.push(Growth { game, family, engine, time_exponent, expanded_exponent, points });
+                let ((puzzle, family), engine) = (series.clone(), engine.clone());
+                growths.push(Growth { puzzle, family, engine, time_exponent, expanded_exponent, points });
             }
         }
     }
     growths
 }
 
-/// What the workloads of one sweep share: the game, and the name without the size.
+/// What the workloads of one sweep share: the puzzle, and the name without the size.
 fn series_of(workload: &WorkloadRecord) -> Option<(String, String)> {
     let size = workload.size.as_ref()?;
-    Some((workload.game(), workload.short_name().replacen(&format!(" {size}"), "", 1)))
+    Some((workload.title(), workload.short_name().replacen(&format!(" {size}"), "", 1)))
 }
 
 impl SizePoint {

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use super::machine::Machine;
-use super::{BoardRow, Origin, Results, Row, RowStatus, WorkloadRecord, distinct};
+use super::schema::{BoardRow, Origin, Results, Row, RowStatus, WorkloadRecord};
 use crate::model::Shard;
 
 const UNLIKE: &str =
@@ -49,7 +50,7 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     for parts in parts.values() {
         let whole = join_workload(parts.iter().map(|part| part.1))?;
         let rows: Vec<&Row> = parts.iter().flat_map(|(shard, workload)| shard.rows_of(workload)).collect();
-        for engine in distinct(rows.iter().map(|row| &row.engine)) {
+        for engine in rows.iter().map(|row| &row.engine).unique() {
             let own: Vec<&Row> = rows.iter().copied().filter(|row| row.engine == *engine).collect();
             results.results.push(join_row(&own, unlike.is_empty()));
         }
@@ -67,7 +68,7 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     let is_covered = |engine: &str| {
         results.results.iter().any(|row| row.engine == engine && row.status == RowStatus::Timed)
     };
-    // That an engine covered no board of one shard says nothing of the whole.
+    // A "no coverage" finding, which has no boards, is dropped if the engine finished in another shard.
     let findings = files.iter().flat_map(|(_, shard)| &shard.findings);
     results.findings =
         findings.filter(|finding| finding.boards > 0 || !is_covered(&finding.culprit)).cloned().collect();
@@ -134,10 +135,10 @@ fn unlike(origins: &[Origin]) -> Vec<String> {
     let kind = |Origin { machine, build, .. }: &Origin| {
         format!("{machine}; {} build by rustc {}", build.profile, build.rustc)
     };
-    let kinds = distinct(origins.iter().map(kind));
+    let kinds = origins.iter().map(kind).unique().collect_vec();
     let with_shards = |wanted: &String| {
         let own = origins.iter().filter(|origin| kind(origin) == *wanted);
-        format!("{}: {wanted}", own.map(|origin| origin.shard.to_string()).collect::<Vec<_>>().join(", "))
+        format!("{}: {wanted}", own.map(|origin| origin.shard).join(", "))
     };
     kinds.iter().filter(|_| kinds.len() > 1).map(with_shards).collect()
 }
@@ -182,7 +183,7 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
 }
 
 impl Machine {
-    /// What is true of both.
+    /// The description that fits both machines.
     fn shared_with(self, other: &Self) -> Self {
         let shared = |own: String, other: &str| if own == other { own } else { "various".to_owned() };
         Self {

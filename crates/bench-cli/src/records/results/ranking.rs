@@ -1,11 +1,14 @@
 //! Orders engines by the geometric mean of their time ratios.
 
-use super::{Results, WorkloadRecord, distinct};
+use itertools::Itertools;
+
+use super::schema::{Results, WorkloadRecord};
 
 /// The engines of one puzzle and variant, fastest first.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Ranking {
-    pub(crate) game: String,
+    /// With its variant.
+    pub(crate) puzzle: String,
     /// How many workloads every ranked engine finished. The means are over those.
     pub(crate) workloads: usize,
     /// Each engine, with its time over the fastest's.
@@ -16,18 +19,26 @@ pub(crate) struct Ranking {
 
 /// A ranking for each puzzle and variant that has times.
 pub(crate) fn rankings(results: &Results) -> Vec<Ranking> {
-    let games = distinct(results.workloads.iter().map(WorkloadRecord::game));
-    games.into_iter().filter_map(|game| rank(results, game)).collect()
+    results
+        .workloads
+        .iter()
+        .map(WorkloadRecord::title)
+        .unique()
+        .filter_map(|puzzle| rank(results, puzzle))
+        .collect()
 }
 
-fn rank(results: &Results, game: String) -> Option<Ranking> {
-    let workloads: Vec<_> = results.workloads.iter().filter(|workload| workload.game() == game).collect();
+fn rank(results: &Results, puzzle: String) -> Option<Ranking> {
+    let workloads: Vec<_> = results.workloads.iter().filter(|workload| workload.title() == puzzle).collect();
     let time = |workload, engine: &str| results.rows_of(workload).find(|row| row.engine == engine)?.median_ns;
     let finished =
         |engine: &str| workloads.iter().filter(|workload| time(workload, engine).is_some()).count();
-    let engines = distinct(
-        workloads.iter().flat_map(|workload| results.rows_of(workload)).map(|row| row.engine.clone()),
-    );
+    let engines = workloads
+        .iter()
+        .flat_map(|workload| results.rows_of(workload))
+        .map(|row| row.engine.clone())
+        .unique()
+        .collect_vec();
     let most = engines.iter().map(|engine| finished(engine)).max()?;
     let (ranked, unranked): (Vec<_>, _) = engines.into_iter().partition(|engine| 2 * finished(engine) > most);
     let common: Vec<_> = workloads
@@ -43,13 +54,13 @@ fn rank(results: &Results, game: String) -> Option<Ranking> {
         ranked.iter().map(|engine| mean(engine)).min_by(f64::total_cmp).filter(|_| !common.is_empty())?;
     let mut places: Vec<_> = ranked.iter().map(|engine| (engine.clone(), mean(engine) / fastest)).collect();
     places.sort_by(|one, other| one.1.total_cmp(&other.1));
-    Some(Ranking { game, workloads: common.len(), places, unranked })
+    Some(Ranking { puzzle, workloads: common.len(), places, unranked })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::records::results::Row;
+    use crate::records::results::schema::Row;
 
     #[test]
     fn the_mean_is_geometric_and_over_what_all_ranked_engines_finished() {

@@ -5,13 +5,13 @@ use unicode_width::UnicodeWidthChar;
 
 use super::colour::Colour;
 
-/// The space between a document's edge and what it holds.
+/// The space between a card's edge and what it holds.
 pub(crate) const MARGIN: f64 = 20.0;
 /// The size of ordinary text.
 pub(crate) const TEXT: f64 = 12.0;
 
 /// A titled card. It brings its own white, so it reads the same on a light page and a dark one.
-pub(crate) fn document(width: f64, height: f64, title: &str, body: Markup) -> Markup {
+pub(crate) fn svg_card(width: f64, height: f64, title: &str, body: Markup) -> Markup {
     const TITLE: f64 = 15.0;
     let (width, height) = (width.ceil(), height.ceil());
     let svg = html! {
@@ -59,6 +59,7 @@ pub(crate) fn fitted(text: &str, size: f64, room: f64) -> Markup {
     html! { (head) "…" (tail) title { (text) } }
 }
 
+/// The rough width of `letter` in Helvetica, as a share of the font size.
 fn ems(letter: char) -> f64 {
     match letter {
         'i' | 'j' | 'l' => 0.24,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use clap::builder::styling::{Color, RgbColor};
+use anstyle::{Color, RgbColor};
 
 /// `0xRRGGBB`. It prints as CSS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,11 @@
-//! Cells and trails as SVG path data, in units of one square.
+//! Cells and paths as SVG path data, in units of one square.
 
 use std::collections::HashSet;
 use std::fmt::Write;
 
 use gridrace_core::{Cell, Size};
 
-use super::trail::{HalfCells, PathDrawing};
+use crate::records::{HalfCells, PathDrawing};
 
 /// More squares than this to a side would make a slow file and show nothing more.
 const MOST_SQUARES: usize = 512;
@@ -15,14 +15,18 @@ const MOST_SQUARES: usize = 512;
 pub(super) struct Squares {
     board: Size,
     /// Cells to the side of a square.
-    pub(super) grain: usize,
+    pub(super) cells_per_side: usize,
     pub(super) size: Size,
 }
 
 impl Squares {
     pub(super) fn of(board: Size) -> Self {
-        let grain = board.height.max(board.width).div_ceil(MOST_SQUARES).max(1);
-        Self { board, grain, size: Size::new(board.height.div_ceil(grain), board.width.div_ceil(grain)) }
+        let cells_per_side = board.height.max(board.width).div_ceil(MOST_SQUARES).max(1);
+        Self {
+            board,
+            cells_per_side,
+            size: Size::new(board.height.div_ceil(cells_per_side), board.width.div_ceil(cells_per_side)),
+        }
     }
 
     /// The squares in which most cells pass `test`.
@@ -48,21 +52,22 @@ impl Squares {
         self.bands(cells.map(|cell| (cell, 0)), 1).concat()
     }
 
-    /// A line through `trail`, with each stretch once and a straight run as one.
-    pub(super) fn line(self, trail: &PathDrawing) -> String {
-        let grain = self.grain as isize;
-        let snap = |along: isize| if grain == 1 { along } else { along / (2 * grain) * 2 + 1 };
-        let snapped = trail.stretches.iter().map(|ends| [ends.0, ends.1].map(|(x, y)| (snap(x), snap(y))));
+    /// A line through `path`, with each stretch once and a straight run as one.
+    pub(super) fn line(self, path: &PathDrawing) -> String {
+        let cells_per_side = self.cells_per_side as isize;
+        let snap =
+            |along: isize| if cells_per_side == 1 { along } else { along / (2 * cells_per_side) * 2 + 1 };
+        let snapped = path.stretches.iter().map(|ends| [ends.0, ends.1].map(|(x, y)| (snap(x), snap(y))));
         let mut drawn = HashSet::new();
         let stretches: Vec<_> = snapped.filter(|&ends| ends[0] != ends[1] && drawn.insert(ends)).collect();
         let goes_straight_on = |&[a, b]: &[HalfCells; 2], &[c, d]: &[HalfCells; 2]| {
             b == c && (b.0 - a.0, b.1 - a.1) == (d.0 - c.0, d.1 - c.1)
         };
-        let (mut data, mut pen) = (String::new(), None);
+        let (mut data, mut position) = (String::new(), None);
         for run in stretches.chunk_by(goes_straight_on) {
             let (from, to) = (run[0][0], run[run.len() - 1][1]);
             let pair = |x: isize, y: isize| format!("{} {}", x as f64 / 2.0, y as f64 / 2.0);
-            if pen.replace(to) != Some(from) {
+            if position.replace(to) != Some(from) {
                 let _ = write!(data, "M{}", pair(from.0, from.1));
             }
             let _ = write!(data, "l{}", pair(to.0 - from.0, to.1 - from.1));
@@ -71,7 +76,7 @@ impl Squares {
     }
 
     fn index(self, cell: Cell) -> usize {
-        cell.row / self.grain * self.size.width + cell.column / self.grain
+        cell.row / self.cells_per_side * self.size.width + cell.column / self.cells_per_side
     }
 
     /// Each run of chosen squares in a row, as a line to be stroked one square wide.
@@ -80,11 +85,11 @@ impl Squares {
         for row in 0..self.size.height {
             let chosen: Vec<usize> =
                 (0..self.size.width).filter(|column| is_chosen(row * self.size.width + column)).collect();
-            let mut pen = None;
+            let mut position = None;
             for run in chosen.chunk_by(|one, next| one + 1 == *next) {
-                let _ = match pen.replace(run[0] + run.len()) {
+                let _ = match position.replace(run[0] + run.len()) {
                     None => write!(data, "M{} {row}.5h{}", run[0], run.len()),
-                    Some(pen) => write!(data, "m{} 0h{}", run[0] - pen, run.len()),
+                    Some(position) => write!(data, "m{} 0h{}", run[0] - position, run.len()),
                 };
             }
         }
@@ -100,9 +105,9 @@ mod tests {
     fn neighbours_make_one_run_and_a_straight_path_one_line() {
         let squares = Squares::of(Size::new(2, 5));
         assert_eq!(squares.mostly(|cell| cell.row == 1 && cell.column != 2), "M0 1.5h2m1 0h2");
-        let mut trail = PathDrawing::starting_on(vec![Cell::new(0, 0)]);
-        [(0, 1), (0, 2), (1, 2)].iter().for_each(|&(row, column)| trail.follow(&[Cell::new(row, column)]));
-        assert_eq!(squares.line(&trail), "M0.5 0.5l2 0l0 1");
+        let mut path = PathDrawing::starting_on(vec![Cell::new(0, 0)]);
+        [(0, 1), (0, 2), (1, 2)].iter().for_each(|&(row, column)| path.follow(&[Cell::new(row, column)]));
+        assert_eq!(squares.line(&path), "M0.5 0.5l2 0l0 1");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::colour::Colour;
+use crate::records::{Scene, Trace};
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 const BUILT_IN: [(&str, u32); 7] = [
@@ -27,9 +28,9 @@ impl Palette {
         let mut taken = BTreeSet::new();
         for engine in BTreeSet::from_iter(engines) {
             let place = BUILT_IN.iter().position(|(name, _)| *name == engine).unwrap_or_else(|| {
-                let wish = xxhash_rust::xxh3::xxh3_64(engine.as_bytes()) as usize % SPARE.len();
+                let preferred = xxhash_rust::xxh3::xxh3_64(engine.as_bytes()) as usize % SPARE.len();
                 let first_spare = BUILT_IN.len() + taken.len() / SPARE.len() * SPARE.len();
-                let mut choices = (wish..).map(|choice| first_spare + choice % SPARE.len());
+                let mut choices = (preferred..).map(|choice| first_spare + choice % SPARE.len());
                 choices.find(|&place| taken.insert(place)).expect("this round of spares is not full")
             });
             places.insert(engine.to_owned(), place);
@@ -47,6 +48,10 @@ impl Palette {
     }
 }
 
+/// The colour of the engine of `trace`, among those of `scene`.
+pub(super) fn engine_colour(scene: &Scene, trace: &Trace) -> Colour {
+    Palette::new(scene.traces.iter().map(|trace| &*trace.attempt.engine)).colour(&trace.attempt.engine)
+}
 #[cfg(test)]
 mod tests {
     use super::*;

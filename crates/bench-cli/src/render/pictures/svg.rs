@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use gridrace_core::Cell;
 use maud::{Markup, html};
 
-use super::attempt::Trace;
-use super::canvas::{MARGIN, TEXT, at, document, fitted, text_width};
+use super::canvas::{MARGIN, TEXT, at, fitted, svg_card, text_width};
+use super::captions;
 use super::colour::Colour;
 use super::layers::Squares;
-use super::scene::Scene;
+use super::palette::engine_colour;
+use crate::records::{Scene, Trace};
 
 const BANDS: usize = 16;
-const MOST_ABREAST: usize = 4;
+const MOST_COLUMNS: usize = 4;
 const GAP: f64 = 24.0;
 const LINE: f64 = 18.0;
 /// Where the panels start, below the title.
@@ -23,31 +24,31 @@ const LARGEST_PIECE: usize = 4;
 const LETTERED: f64 = 12.0;
 const BADGE: f64 = 15.0;
 const FLOOR: Colour = Colour(0xf6f7f9);
-const ODD_FLOOR: Colour = Colour(0xe8dfc4);
-const TRODDEN: Colour = Colour(0xffe49a);
+const MARKED_FLOOR: Colour = Colour(0xe8dfc4);
+const PATH_CELLS: Colour = Colour(0xffe49a);
 
 pub(crate) fn picture(scene: &Scene) -> String {
     let layout = Layout::of(scene);
-    let rows = scene.attempts.len().div_ceil(layout.abreast);
+    let rows = scene.traces.len().div_ceil(layout.columns);
     let (above, below) = if scene.shows_search { (26.0, 64.0) } else { (0.0, 0.0) };
     let pitch = (layout.panel_width + GAP, above + layout.height() + below + GAP);
     let title = if scene.shows_search {
         format!("{}: what each engine explored", scene.title)
     } else {
-        format!("{}: {}", scene.title, scene.attempts[0].verdict)
+        format!("{}: {}", scene.title, captions::outcome(scene, &scene.traces[0]))
     };
-    let mut remarks = scene.remarks();
-    let grain = layout.squares.grain;
-    remarks.extend((grain > 1).then(|| format!("Each square is {grain}x{grain} cells.")));
+    let mut remarks = captions::remarks(scene);
+    let side = layout.squares.cells_per_side;
+    remarks.extend((side > 1).then(|| format!("Each square is {side}x{side} cells.")));
     let words =
         remarks.iter().map(|remark| text_width(remark, TEXT)).fold(text_width(&title, 16.0), f64::max);
-    let width = (layout.abreast as f64 * pitch.0 - GAP).max(words.min(720.0));
+    let width = (layout.columns as f64 * pitch.0 - GAP).max(words.min(720.0));
     let bottom = TOP + rows as f64 * pitch.1 - GAP;
     let body = html! {
         defs { path #walls d=(layout.squares.mostly(|cell| !scene.sketch.walls().is_clear(cell))) {} }
-        @for (place, attempt) in scene.attempts.iter().enumerate() {
-            @let (row, column) = ((place / layout.abreast) as f64, (place % layout.abreast) as f64);
-            (at(MARGIN + column * pitch.0, TOP + above + row * pitch.1, layout.panel(attempt)))
+        @for (place, trace) in scene.traces.iter().enumerate() {
+            @let (row, column) = ((place / layout.columns) as f64, (place % layout.columns) as f64);
+            (at(MARGIN + column * pitch.0, TOP + above + row * pitch.1, layout.panel(trace)))
         }
         @for (place, remark) in remarks.iter().enumerate() {
             text x=(MARGIN) y=(bottom + 24.0 + place as f64 * LINE) fill=(Colour::FAINT) {
@@ -56,13 +57,13 @@ pub(crate) fn picture(scene: &Scene) -> String {
         }
     };
     let height = bottom + remarks.len() as f64 * LINE + MARGIN + if remarks.is_empty() { 0.0 } else { 6.0 };
-    document(width + 2.0 * MARGIN, height, &title, body).0 + "\n"
+    svg_card(width + 2.0 * MARGIN, height, &title, body).0 + "\n"
 }
 
 struct Layout<'a> {
     scene: &'a Scene,
     squares: Squares,
-    abreast: usize,
+    columns: usize,
     /// Pixels to the side of a square.
     scale: f64,
     panel_width: f64,
@@ -72,54 +73,56 @@ impl<'a> Layout<'a> {
     fn of(scene: &'a Scene) -> Self {
         let squares = Squares::of(scene.sketch.size());
         let (height, width) = (squares.size.height as f64, squares.size.width as f64);
-        let most_abreast = if width > 3.0 * height { 1 } else { MOST_ABREAST };
-        let abreast = scene.attempts.len().div_ceil(scene.attempts.len().div_ceil(most_abreast));
-        let scale = (1040.0 / abreast as f64 / width).min(800.0 / height).min(36.0).floor().max(1.0);
+        let most_columns = if width > 3.0 * height { 1 } else { MOST_COLUMNS };
+        let columns = scene.traces.len().div_ceil(scene.traces.len().div_ceil(most_columns));
+        let scale = (1040.0 / columns as f64 / width).min(800.0 / height).min(36.0).floor().max(1.0);
         // Whole pixels keep the cells even.
         let scale = if width * scale < 220.0 { scale + 1.0 } else { scale };
-        Self { scene, squares, abreast, scale, panel_width: (width * scale).max(220.0) }
+        Self { scene, squares, columns, scale, panel_width: (width * scale).max(220.0) }
     }
 
     fn height(&self) -> f64 {
         self.squares.size.height as f64 * self.scale
     }
 
-    fn panel(&self, attempt: &Trace) -> Markup {
-        let (colour, width) = (self.scene.palette.colour(&attempt.engine), self.panel_width);
-        let most = self.scene.attempts.iter().map(|attempt| attempt.expanded).fold(1, u64::max);
-        let name_room = width - text_width(&attempt.verdict, TEXT) - 8.0;
+    fn panel(&self, trace: &Trace) -> Markup {
+        let (colour, width) = (engine_colour(self.scene, trace), self.panel_width);
+        let most = self.scene.traces.iter().map(|trace| trace.attempt.counters.expanded).fold(1, u64::max);
+        let outcome = captions::outcome(self.scene, trace);
+        let name_room = width - text_width(&outcome, TEXT) - 8.0;
         let work = html! {
-            text y="20" { (attempt.work()) }
+            text y="20" { (captions::work(trace)) }
             rect y="26" width=(width) height="8" rx="2" fill=(Colour::GRID) {}
-            rect y="26" width=((width * attempt.expanded as f64 / most as f64).ceil()) height="8" rx="2"
+            rect y="26" width=((width * trace.attempt.counters.expanded as f64 / most as f64).ceil()) height="8" rx="2"
                 fill=(colour) {}
-            @if !attempt.explored.is_empty() { (at(0.0, 56.0, key(colour))) }
+            @if !trace.explored.is_empty() { (at(0.0, 56.0, key(colour))) }
         };
         html! {
-            (self.board(attempt, colour))
+            (self.board(trace, colour))
             @if self.scene.shows_search {
                 text y="-9" font-size="14" font-weight="bold" {
-                    (fitted(&attempt.engine, 15.0, name_room.max(60.0)))
+                    (fitted(&trace.attempt.engine, 15.0, name_room.max(60.0)))
                 }
-                text x=(width) y="-9" text-anchor="end" fill=(Colour::FAINT) { (attempt.verdict) }
+                text x=(width) y="-9" text-anchor="end" fill=(Colour::FAINT) { (outcome) }
                 (at(0.0, self.height(), work))
             }
         }
     }
 
-    fn board(&self, attempt: &Trace, colour: Colour) -> Markup {
+    fn board(&self, trace: &Trace, colour: Colour) -> Markup {
         let Self { scene, squares, scale, .. } = *self;
         let mut letters: BTreeMap<u8, Vec<Cell>> = BTreeMap::new();
         scene.sketch.marks().iter().for_each(|&(cell, letter)| letters.entry(letter).or_default().push(cell));
-        let odd_floor = letters.values().filter(|cells| cells.len() > LARGEST_PIECE).flatten().copied();
-        let trodden = attempt.trail.covered.keys().copied().filter(|_| !scene.shows_search);
-        let bands = squares.bands(attempt.banded(BANDS), BANDS).into_iter().enumerate();
-        let layers = [(squares.holding(odd_floor), ODD_FLOOR), (squares.holding(trodden), TRODDEN)]
-            .into_iter()
-            .chain(bands.map(|(band, data)| (data, colour.shade(band, BANDS))));
-        let (line, pen) = (squares.line(&attempt.trail), (1.3 / scale).max(0.16));
-        // It lifts the line off the shades, or off walls that are no thicker than it is.
-        let (casing, spread) = if scene.shows_search { (Colour::WHITE, 2.4) } else { (TRODDEN, 5.0) };
+        let marked_floor = letters.values().filter(|cells| cells.len() > LARGEST_PIECE).flatten().copied();
+        let path_cells = trace.path.covered.keys().copied().filter(|_| !scene.shows_search);
+        let bands = squares.bands(trace.banded(BANDS), BANDS).into_iter().enumerate();
+        let layers =
+            [(squares.holding(marked_floor), MARKED_FLOOR), (squares.holding(path_cells), PATH_CELLS)]
+                .into_iter()
+                .chain(bands.map(|(band, data)| (data, colour.shade(band, BANDS))));
+        let (line, stroke) = (squares.line(&trace.path), (1.3 / scale).max(0.16));
+        // A wider line beneath sets the path off from the shades, and from walls as thin as the path.
+        let (outline, spread) = if scene.shows_search { (Colour::WHITE, 2.4) } else { (PATH_CELLS, 5.0) };
         let width = squares.size.width as f64 * scale;
         html! {
             rect width=(width) height=(self.height()) fill=(FLOOR) stroke=(Colour::WALL) {}
@@ -132,13 +135,13 @@ impl<'a> Layout<'a> {
                 }
                 @if !line.is_empty() {
                     g stroke-linecap="round" stroke-linejoin="round" {
-                        path stroke=(casing) stroke-width=(format!("{:.2}", spread * pen)) d=(line) {}
-                        path.trail stroke=(Colour::INK) stroke-width=(format!("{pen:.2}")) d=(line) {}
+                        path stroke=(outline) stroke-width=(format!("{:.2}", spread * stroke)) d=(line) {}
+                        path.trail stroke=(Colour::INK) stroke-width=(format!("{stroke:.2}")) d=(line) {}
                     }
                 }
             }
             @if !line.is_empty() {
-                @let (x, y) = self.centre(&attempt.trail.footprint);
+                @let (x, y) = self.centre(&trace.path.footprint);
                 (at(x, y, html! { circle r="4.5" stroke=(Colour::WHITE) stroke-width="1.5" {} }))
             }
             g text-anchor="middle" font-weight="bold" {
@@ -177,7 +180,7 @@ impl<'a> Layout<'a> {
     }
 
     fn centre(&self, cells: &[Cell]) -> (f64, f64) {
-        let pixels = self.scale / self.squares.grain as f64;
+        let pixels = self.scale / self.squares.cells_per_side as f64;
         let mean = |axis: fn(&Cell) -> usize| {
             (cells.iter().map(|cell| axis(cell) as f64).sum::<f64>() / cells.len() as f64 + 0.5) * pixels
         };

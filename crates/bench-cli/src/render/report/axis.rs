@@ -1,4 +1,4 @@
-//! Turns figures into places along a chart's side.
+//! Maps values to pixels along one side of a chart.
 
 use crate::system::units::{duration, grouped};
 
@@ -13,7 +13,7 @@ pub(super) enum Unit {
 }
 
 impl Unit {
-    /// A round `value`, without the zeros that only say how exact it is.
+    /// A round `value`, without trailing zeros.
     pub(super) fn label(self, value: f64) -> String {
         match self {
             Self::Nanoseconds => duration(value).replace(".00 ", " ").replace(".0 ", " "),

@@ -5,7 +5,6 @@ mod charts;
 mod page;
 mod plot;
 mod series_styles;
-mod tables;
 
 use std::collections::HashSet;
 

@@ -1,17 +1,21 @@
-//! The page round the charts.
+//! The HTML page that holds the charts.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::charts::Topic;
 use super::series_styles::SeriesStyles;
-use super::tables;
-use crate::records::{Results, TimedBy};
+use crate::model::Shard;
+use crate::records::{Build, Machine, Results, TimedBy};
+use crate::render::document::Document;
+use crate::render::results::full_table;
+use crate::render::table::Table;
 use crate::system::units::counted;
 
-/// Has the browser itself refuse scripts and the network.
+/// Makes the browser refuse scripts and network requests, whatever a user's text holds.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+/// A table with more rows than this starts folded.
+const MOST_UNFOLDED_ROWS: usize = 20;
 
 /// One file of results. Times from different runs are not fair to rank together.
 pub(super) struct Chapter {
@@ -50,12 +54,13 @@ pub(super) fn page(chapters: &[Chapter], styles: &SeriesStyles, command: &str) -
 
 fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, number: usize) -> Markup {
     let boards = results.workloads.iter().map(|workload| workload.boards).sum();
-    let engines: HashSet<_> = results.results.iter().map(|row| &row.engine).collect();
+    let engines = results.results.iter().map(|row| &row.engine).unique().count();
+    let icon = |label: &str| styles.icon(label);
     html! {
         article id={ "file-" (number) } {
             h1 { (file) }
             p.summary {
-                (counted(engines.len() as u64, "engine")) " on " (counted(boards, "board")) " in "
+                (counted(engines as u64, "engine")) " on " (counted(boards, "board")) " in "
                 (counted(results.workloads.len() as u64, "workload")) ", with "
                 @match results.findings.len() {
                     0 => "no findings",
@@ -65,8 +70,7 @@ fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, n
             }
             div.cautions { @for caution in cautions(results) { p { (caution) } } }
             @if !results.findings.is_empty() {
-                h2 { "Findings" }
-                @for finding in &results.findings { (tables::finding(finding)) }
+                (Document::default().heading("Findings").findings(&results.findings).html(&icon))
             }
             @for topic in topics {
                 section {
@@ -77,12 +81,37 @@ fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, n
             }
             @if !results.results.is_empty() {
                 h2 { "Every figure" }
-                (tables::figures(results, styles))
+                details open[results.results.len() <= MOST_UNFOLDED_ROWS] {
+                    summary {
+                        (counted(results.results.len() as u64, "row"))
+                        ": times, counters, and the arguments that give each workload"
+                    }
+                    (Document::default().table(full_table(results)).html(&icon))
+                }
             }
             h2 { "Machine and commands" }
-            (tables::origin(results))
+            div.origin { code { (results.command) } (Document::default().table(origins(results)).html(&|_| html! {})) }
         }
     }
+}
+
+/// The machine and the build of the run, or of each shard that was merged.
+fn origins(results: &Results) -> Table {
+    let mut table = Table::new(["run", "machine", "build"]);
+    let mut add = |run: String, machine: &Machine, Build { version, profile, rustc }: &Build| {
+        table.add([run, machine.to_string(), format!("gridrace {version}, {profile}, rustc {rustc}")]);
+    };
+    let name = |shard: Option<Shard>| {
+        shard.map_or_else(|| "all boards".to_owned(), |shard| format!("shard {shard}"))
+    };
+    if results.merged_from.is_empty() {
+        add(name(results.shard), &results.machine, &results.build);
+    }
+    results
+        .merged_from
+        .iter()
+        .for_each(|origin| add(name(Some(origin.shard)), &origin.machine, &origin.build));
+    table
 }
 
 /// What a reader should know before trusting the charts.

@@ -4,8 +4,9 @@ use maud::{Markup, html};
 
 use super::axis::Axis;
 use super::series_styles::SeriesStyles;
-use crate::render::pictures::{Colour, MARGIN, at, document};
+use crate::render::pictures::{Colour, MARGIN, at, svg_card};
 
+/// The width of the page, in pixels.
 pub(super) const PAGE: f64 = 1080.0;
 /// Two of these fill the page, with a gap.
 pub(super) const HALF_PAGE: f64 = 532.0;
@@ -17,14 +18,15 @@ const HEIGHT: f64 = 290.0;
 pub(super) struct Plot<'a> {
     pub(super) title: String,
     pub(super) width: f64,
-    pub(super) across: (Axis, &'a str),
-    pub(super) up: (Axis, &'a str),
+    /// Each axis with its caption.
+    pub(super) x_axis: (Axis, &'a str),
+    pub(super) y_axis: (Axis, &'a str),
     pub(super) styles: &'a SeriesStyles,
 }
 
 impl Plot<'_> {
-    pub(super) fn place(&self, (across, up): (f64, f64)) -> (f64, f64) {
-        (self.across.0.place(across, self.width - LEFT - RIGHT), HEIGHT - self.up.0.place(up, HEIGHT))
+    pub(super) fn place(&self, (x, y): (f64, f64)) -> (f64, f64) {
+        (self.x_axis.0.place(x, self.width - LEFT - RIGHT), HEIGHT - self.y_axis.0.place(y, HEIGHT))
     }
 
     pub(super) fn marker(&self, engine: &str, point: (f64, f64), tooltip: &str) -> Markup {
@@ -40,32 +42,32 @@ impl Plot<'_> {
         }
     }
 
-    /// The whole chart, round `data`.
+    /// The whole chart: `data` within its axes, and the legend.
     pub(super) fn draw<'a>(&self, data: Markup, legend: impl Iterator<Item = (&'a str, String)>) -> Markup {
         let (legend, legend_height) = self.styles.legend(legend, self.width);
-        let (up, legend_top) = (&self.up.0, TOP + HEIGHT + 66.0);
+        let (y_axis, legend_top) = (&self.y_axis.0, TOP + HEIGHT + 66.0);
         let width = self.width - LEFT - RIGHT;
         let frame = html! {
-            (upright_rules(&self.across.0, width, HEIGHT, &[HEIGHT + 17.0]))
+            (vertical_grid(&self.x_axis.0, width, HEIGHT, &[HEIGHT + 17.0]))
             g fill=(Colour::FAINT) {
-                @for tick in up.ticks(8) {
-                    @let y = HEIGHT - up.place(tick, HEIGHT);
+                @for tick in y_axis.ticks(8) {
+                    @let y = HEIGHT - y_axis.place(tick, HEIGHT);
                     line x2=(width) y1=(y) y2=(y) stroke=(Colour::GRID) {}
-                    text x="-7" y=(y + 4.0) text-anchor="end" font-size="11" { (up.unit.label(tick)) }
+                    text x="-7" y=(y + 4.0) text-anchor="end" font-size="11" { (y_axis.unit.label(tick)) }
                 }
-                text x=(width / 2.0) y=(HEIGHT + 38.0) text-anchor="middle" { (self.across.1) }
-                text transform="rotate(-90)" x=(-HEIGHT / 2.0) y="-55" text-anchor="middle" { (self.up.1) }
+                text x=(width / 2.0) y=(HEIGHT + 38.0) text-anchor="middle" { (self.x_axis.1) }
+                text transform="rotate(-90)" x=(-HEIGHT / 2.0) y="-55" text-anchor="middle" { (self.y_axis.1) }
             }
             rect width=(width) height=(HEIGHT) fill="none" stroke=(Colour::RULE) {}
             (data)
         };
         let body = html! { (at(LEFT, TOP, frame)) (at(0.0, legend_top, legend)) };
-        document(self.width, legend_top + legend_height, &self.title, body)
+        svg_card(self.width, legend_top + legend_height, &self.title, body)
     }
 }
 
-/// A rule down from each tick of `axis`, with its label at each of `label_heights`.
-pub(super) fn upright_rules(axis: &Axis, width: f64, height: f64, label_heights: &[f64]) -> Markup {
+/// A vertical line at each tick of `axis`, with its label at each of `label_heights`.
+pub(super) fn vertical_grid(axis: &Axis, width: f64, height: f64, label_heights: &[f64]) -> Markup {
     html! {
         g fill=(Colour::FAINT) font-size="11" text-anchor="middle" {
             @for tick in axis.ticks((width / 50.0) as usize) {

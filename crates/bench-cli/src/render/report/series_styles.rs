@@ -1,13 +1,14 @@
 //! How each engine is drawn: a colour, and a shape for readers and printers that have no colour.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use maud::{Markup, html};
 
-use crate::records::{Row, TimedBy};
+use crate::records::Row;
 use crate::render::pictures::{Colour, MARGIN, Palette, TEXT, at, fitted, text_width};
+use crate::render::results::marked;
 
-/// A circle, a square, a diamond, triangles up and down, a plus and a cross, of about one weight.
+/// A circle, a square, a diamond, triangles up and down, a plus and a cross, all of about the same area.
 const SHAPES: [&str; 7] = [
     "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
     "M-3.4-3.4h6.8v6.8h-6.8z",
@@ -21,16 +22,14 @@ const LEGEND_LINE: f64 = 20.0;
 
 pub(super) struct SeriesStyles {
     palette: Palette,
-    processes: HashSet<String>,
+    /// Each engine's name as it is shown.
+    labels: HashMap<String, String>,
 }
 
 impl SeriesStyles {
     pub(super) fn new<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Self {
-        let processes = rows.clone().filter(|row| row.timed_by == TimedBy::Process);
-        Self {
-            palette: Palette::new(rows.map(|row| row.engine.as_str())),
-            processes: processes.map(|row| row.engine.clone()).collect(),
-        }
+        let labels = rows.clone().map(|row| (row.engine.clone(), marked(&row.engine, row.timed_by)));
+        Self { palette: Palette::new(rows.map(|row| row.engine.as_str())), labels: labels.collect() }
     }
 
     pub(super) fn colour(&self, engine: &str) -> Colour {
@@ -42,19 +41,27 @@ impl SeriesStyles {
         self.palette.place(engine)
     }
 
-    /// The name, starred if the engine was timed as a whole process.
     pub(super) fn label(&self, engine: &str) -> String {
-        format!("{engine}{}", if self.processes.contains(engine) { " *" } else { "" })
+        self.labels[engine].clone()
+    }
+
+    /// The marker of the engine with this `label`, to stand in a line of text.
+    pub(super) fn icon(&self, label: &str) -> Markup {
+        html! {
+            @if let Some((engine, _)) = self.labels.iter().find(|(_, own)| *own == label) {
+                svg.marker viewBox="-6 -6 12 12" aria-hidden="true" { (self.marker(engine, 0.0, 0.0, None)) }
+            }
+        }
     }
 
     /// The engine's shape at `x` and `y`. It is hollow when the solid shapes have run out.
     pub(super) fn marker(&self, engine: &str, x: f64, y: f64, tooltip: Option<&str>) -> Markup {
         let (place, colour) = (self.place(engine), self.colour(engine));
-        let (fill, stroke, pen) =
+        let (fill, stroke, stroke_width) =
             if place < SHAPES.len() { (colour, Colour::WHITE, 0.6) } else { (Colour::WHITE, colour, 1.5) };
         html! {
             path.datum[tooltip.is_some()] transform=(format!("translate({x:.1} {y:.1})"))
-                d=(SHAPES[place % SHAPES.len()]) fill=(fill) stroke=(stroke) stroke-width=(pen) {
+                d=(SHAPES[place % SHAPES.len()]) fill=(fill) stroke=(stroke) stroke-width=(stroke_width) {
                 @if let Some(tooltip) = tooltip { title { (self.label(engine)) ": " (tooltip) } }
             }
         }

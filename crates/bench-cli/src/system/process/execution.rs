@@ -1,11 +1,9 @@
-//! One run of a program: what it was allowed, what it did, and the verdict.
+//! One run of a program: what it may use, and what it did.
 
 use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-
-use super::tokens::first_difference;
 
 /// What one run may use.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -42,9 +40,9 @@ impl fmt::Display for Ending {
                 Some(name) => write!(f, "signal {number} ({name})"),
                 None => write!(f, "signal {number}"),
             },
-            Self::TimeLimit => RunVerdict::TimeLimit.fmt(f),
-            Self::MemoryLimit => RunVerdict::MemoryLimit.fmt(f),
-            Self::OutputLimit => RunVerdict::OutputLimit.fmt(f),
+            Self::TimeLimit => f.pad("time limit"),
+            Self::MemoryLimit => f.pad("memory limit"),
+            Self::OutputLimit => f.pad("output limit"),
         }
     }
 }
@@ -79,43 +77,6 @@ pub(crate) struct Execution {
     pub(crate) peak_memory: u64,
     /// Cut off at the output limit.
     pub(crate) stdout: Vec<u8>,
+    /// The last part of standard error.
     pub(crate) stderr_end: Vec<u8>,
-}
-
-impl Execution {
-    /// Judges the run against `expected`, the text of the answers.
-    pub(crate) fn verdict(&self, expected: &str) -> RunVerdict {
-        match self.ending {
-            Ending::Exit(0) if first_difference(expected, &self.stdout).is_none() => RunVerdict::Accepted,
-            Ending::Exit(0) => RunVerdict::WrongAnswer,
-            Ending::Exit(_) | Ending::Signal(_) => RunVerdict::Crash,
-            Ending::TimeLimit => RunVerdict::TimeLimit,
-            Ending::MemoryLimit => RunVerdict::MemoryLimit,
-            Ending::OutputLimit => RunVerdict::OutputLimit,
-        }
-    }
-}
-
-/// What a judge would say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RunVerdict {
-    Accepted,
-    WrongAnswer,
-    TimeLimit,
-    MemoryLimit,
-    OutputLimit,
-    Crash,
-}
-
-impl fmt::Display for RunVerdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Accepted => "accepted",
-            Self::WrongAnswer => "wrong answer",
-            Self::TimeLimit => "time limit",
-            Self::MemoryLimit => "memory limit",
-            Self::OutputLimit => "output limit",
-            Self::Crash => "crash",
-        })
-    }
 }

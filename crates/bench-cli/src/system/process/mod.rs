@@ -7,9 +7,7 @@ mod execution;
 mod program;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod supervisor;
-mod tokens;
 
-pub(crate) use execution::{Ending, Execution, ProcessLimits, RunVerdict};
+pub(crate) use execution::{Ending, Execution, ProcessLimits};
 pub(crate) use program::Program;
 pub(crate) use supervisor::serve_if_supervisor;
-pub(crate) use tokens::first_difference;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use maud::Markup;
 
 use crate::records::{Results, Row, WorkloadRecord};
@@ -13,23 +14,22 @@ pub(crate) struct Chart {
     pub(crate) svg: Markup,
 }
 
-/// The results of one puzzle and variant: what engines are compared within.
+/// The results of one puzzle and variant. Engines are compared only within these.
 pub(super) struct PuzzleResults<'a> {
-    pub(super) game: String,
+    pub(super) puzzle: String,
     pub(super) workloads: Vec<(&'a WorkloadRecord, Vec<&'a Row>)>,
 }
 
 impl<'a> PuzzleResults<'a> {
     pub(super) fn all(results: &'a Results) -> Vec<Self> {
-        let mut heats: Vec<Self> = Vec::new();
-        for workload in &results.workloads {
-            let (game, entry) = (workload.game(), (workload, results.rows_of(workload).collect()));
-            match heats.iter_mut().find(|heat| heat.game == game) {
-                Some(heat) => heat.workloads.push(entry),
-                None => heats.push(Self { game, workloads: vec![entry] }),
+        let of_puzzle = |puzzle: String| {
+            let own = results.workloads.iter().filter(|workload| workload.title() == puzzle);
+            Self {
+                workloads: own.map(|workload| (workload, results.rows_of(workload).collect())).collect(),
+                puzzle,
             }
-        }
-        heats
+        };
+        results.workloads.iter().map(WorkloadRecord::title).unique().map(of_puzzle).collect()
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &'a Row> + Clone {

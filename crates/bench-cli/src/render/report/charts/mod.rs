@@ -1,11 +1,11 @@
-//! The charts of one file of results: a file for each kind.
+//! The charts of the page. Each kind has a file here, and a line in [`topics`].
 
 mod chart;
-mod effort;
 mod profile;
 mod ranking;
 mod scaling;
 mod times;
+mod work;
 
 pub(crate) use chart::Chart;
 use chart::PuzzleResults;
@@ -24,10 +24,10 @@ pub(super) struct Topic {
 
 /// The topics that `results` have something to show for.
 pub(super) fn topics(results: &Results, styles: &SeriesStyles) -> Vec<Topic> {
-    let heats = PuzzleResults::all(results);
-    let width = if heats.len() == 1 { PAGE } else { HALF_PAGE };
-    let of_heats = |chart: fn(&PuzzleResults<'_>, &SeriesStyles, f64) -> Option<Chart>| {
-        heats.iter().filter_map(|heat| chart(heat, styles, width)).collect()
+    let puzzles = PuzzleResults::all(results);
+    let width = if puzzles.len() == 1 { PAGE } else { HALF_PAGE };
+    let for_each_puzzle = |chart: fn(&PuzzleResults<'_>, &SeriesStyles, f64) -> Option<Chart>| {
+        puzzles.iter().filter_map(|results| chart(results, styles, width)).collect()
     };
     let topics = [
         (
@@ -35,10 +35,10 @@ pub(super) fn topics(results: &Results, styles: &SeriesStyles) -> Vec<Topic> {
             ranking::GUIDE,
             rankings(results).iter().map(|one| ranking::chart(one, styles, width)).collect(),
         ),
-        ("Times", times::GUIDE, of_heats(|heat, styles, _| times::chart(heat, styles))),
-        ("Work against time", effort::GUIDE, of_heats(effort::chart)),
+        ("Times", times::GUIDE, for_each_puzzle(|results, styles, _| times::chart(results, styles))),
+        ("Work against time", work::GUIDE, for_each_puzzle(work::chart)),
         ("Scaling", scaling::GUIDE, scaling::charts(results, styles)),
-        ("Performance profile", profile::GUIDE, of_heats(profile::chart)),
+        ("Performance profile", profile::GUIDE, for_each_puzzle(profile::chart)),
     ];
     let topics = topics.into_iter().map(|(heading, guide, charts)| Topic { heading, guide, charts });
     topics.filter(|topic| !topic.charts.is_empty()).collect()

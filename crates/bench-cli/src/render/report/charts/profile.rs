@@ -12,23 +12,23 @@ pub(super) const GUIDE: &str = "\
     The share of workloads that an engine finished within a factor of the fastest. Higher and further left \
     is better. A curve stops short of 100% by the workloads that its engine did not finish.";
 
-pub(super) fn chart(heat: &PuzzleResults<'_>, styles: &SeriesStyles, width: f64) -> Option<Chart> {
-    let engines = heat.engines(styles, |row| row.median_ns.is_some());
-    if engines.len() < 2 || heat.workloads.len() < 2 {
+pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles, width: f64) -> Option<Chart> {
+    let engines = results.engines(styles, |row| row.median_ns.is_some());
+    if engines.len() < 2 || results.workloads.len() < 2 {
         return None;
     }
-    let curves: Vec<_> = engines.iter().map(|engine| (engine, steps(heat, engine))).collect();
+    let curves: Vec<_> = engines.iter().map(|engine| (engine, steps(results, engine))).collect();
     let factors = curves.iter().flat_map(|(_, steps)| steps).map(|step| step.0);
     let plot = Plot {
-        title: format!("{}: performance profile", heat.game),
+        title: format!("{}: performance profile", results.puzzle),
         width,
-        across: (Axis::around(Unit::Ratio, factors), "time over the fastest's"),
-        up: (Axis::PERCENT, "workloads finished"),
+        x_axis: (Axis::around(Unit::Ratio, factors), "time over the fastest's"),
+        y_axis: (Axis::PERCENT, "workloads finished"),
         styles,
     };
     let data = html! {
         @for (engine, steps) in curves.iter().rev() {
-            (plot.line(engine, staircase(steps, plot.across.0.high).into_iter()))
+            (plot.line(engine, staircase(steps, plot.x_axis.0.high).into_iter()))
         }
         @for (engine, steps) in curves.iter().rev() {
             @for &step in steps {
@@ -36,12 +36,12 @@ pub(super) fn chart(heat: &PuzzleResults<'_>, styles: &SeriesStyles, width: f64)
             }
         }
     };
-    Some(Chart { name: format!("profile {}", heat.game), svg: plot.draw(data, names(&engines)) })
+    Some(Chart { name: format!("profile {}", results.puzzle), svg: plot.draw(data, names(&engines)) })
 }
 
 /// Each factor at which the curve rises, with the percentage that it rises to.
-fn steps(heat: &PuzzleResults<'_>, engine: &str) -> Vec<(f64, f64)> {
-    let factors = heat.workloads.iter().filter_map(|(_, rows)| {
+fn steps(results: &PuzzleResults<'_>, engine: &str) -> Vec<(f64, f64)> {
+    let factors = results.workloads.iter().filter_map(|(_, rows)| {
         let fastest = rows.iter().filter_map(|row| row.median_ns).min()?;
         let own = rows.iter().find(|row| row.engine == engine)?.median_ns?;
         Some(own.max(1) as f64 / fastest.max(1) as f64)
@@ -49,7 +49,7 @@ fn steps(heat: &PuzzleResults<'_>, engine: &str) -> Vec<(f64, f64)> {
     let mut factors: Vec<f64> = factors.collect();
     factors.sort_by(f64::total_cmp);
     let share = |factor: f64| {
-        100.0 * factors.partition_point(|&other| other <= factor) as f64 / heat.workloads.len() as f64
+        100.0 * factors.partition_point(|&other| other <= factor) as f64 / results.workloads.len() as f64
     };
     factors.chunk_by(f64::eq).map(|equal| (equal[0], share(equal[0]))).collect()
 }
@@ -84,8 +84,8 @@ mod tests {
                 });
             }
         }
-        let heat = &PuzzleResults::all(&results)[0];
-        assert_eq!(steps(heat, "a"), [(1.0, 75.0), (2.0, 100.0)]);
-        assert_eq!(steps(heat, "b"), [(1.0, 50.0), (3.0, 75.0)]);
+        let results = &PuzzleResults::all(&results)[0];
+        assert_eq!(steps(results, "a"), [(1.0, 75.0), (2.0, 100.0)]);
+        assert_eq!(steps(results, "b"), [(1.0, 50.0), (3.0, 75.0)]);
     }
 }

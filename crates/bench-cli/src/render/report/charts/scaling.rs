@@ -21,7 +21,7 @@ enum Metric {
 
 pub(super) fn charts(results: &Results, styles: &SeriesStyles) -> Vec<Chart> {
     let growths = growths(results);
-    let sweeps = growths.chunk_by(|one, other| (&one.game, &one.family) == (&other.game, &other.family));
+    let sweeps = growths.chunk_by(|one, other| (&one.puzzle, &one.family) == (&other.puzzle, &other.family));
     sweeps
         .flat_map(|sweep| [Metric::Time, Metric::Work].map(|measure| chart(sweep, measure, styles)))
         .flatten()
@@ -56,12 +56,12 @@ fn chart(sweep: &[Growth], measure: Metric, styles: &SeriesStyles) -> Option<Cha
         Metric::Work => ("work", Unit::Count, "states expanded", |states| grouped(states.round() as u64)),
     };
     let points = || curves.iter().flat_map(|curve| &curve.points).map(|point| point.1);
-    let Growth { game, family, .. } = &sweep[0];
+    let Growth { puzzle, family, .. } = &sweep[0];
     let plot = Plot {
-        title: format!("{game}, {family}: {noun} against size"),
+        title: format!("{puzzle}, {family}: {noun} against size"),
         width: HALF_PAGE,
-        across: (Axis::around(Unit::Count, points().map(|point| point.0)), "cells of the board"),
-        up: (Axis::around(unit, points().map(|point| point.1)), label),
+        x_axis: (Axis::around(Unit::Count, points().map(|point| point.0)), "cells of the board"),
+        y_axis: (Axis::around(unit, points().map(|point| point.1)), label),
         styles,
     };
     let data = html! {
@@ -73,5 +73,5 @@ fn chart(sweep: &[Growth], measure: Metric, styles: &SeriesStyles) -> Option<Cha
         }
     };
     let legend = curves.iter().map(|curve| (curve.engine, format!(" ({:.2})", curve.exponent)));
-    Some(Chart { name: format!("scaling {noun} {game} {family}"), svg: plot.draw(data, legend) })
+    Some(Chart { name: format!("scaling {noun} {puzzle} {family}"), svg: plot.draw(data, legend) })
 }

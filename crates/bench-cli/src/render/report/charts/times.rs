@@ -1,14 +1,13 @@
 //! A band for each workload, in which each engine has a lane for its median and interval.
 
-use std::collections::BTreeMap;
-
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::chart::{Chart, PuzzleResults, names};
 use crate::records::{Row, RowStatus, WorkloadRecord};
-use crate::render::pictures::{Colour, MARGIN, TEXT, at, document, fitted, text_width};
+use crate::render::pictures::{Colour, MARGIN, TEXT, at, fitted, svg_card, text_width};
 use crate::render::report::axis::{Axis, Unit};
-use crate::render::report::plot::{PAGE, upright_rules};
+use crate::render::report::plot::{PAGE, vertical_grid};
 use crate::render::report::series_styles::SeriesStyles;
 use crate::system::units::{counted, duration};
 
@@ -17,59 +16,59 @@ pub(super) const GUIDE: &str = "\
     interval, which may be narrower than the marker.";
 
 /// The column on the right, which names the fastest.
-const WINNERS: f64 = 130.0;
+const FASTEST_COLUMN: f64 = 130.0;
 const LANE: f64 = 7.0;
 const LINE: f64 = 15.0;
 const STRIPE: Colour = Colour(0xf6f7f9);
 
-pub(super) fn chart(heat: &PuzzleResults<'_>, styles: &SeriesStyles) -> Option<Chart> {
-    let engines = heat.engines(styles, |row| row.median_ns.is_some());
+pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles) -> Option<Chart> {
+    let engines = results.engines(styles, |row| row.median_ns.is_some());
     engines.first()?;
-    let captions: Vec<_> = heat.workloads.iter().map(|(workload, rows)| caption(workload, rows)).collect();
+    let captions: Vec<_> = results.workloads.iter().map(|(workload, rows)| caption(workload, rows)).collect();
     let widest = captions.iter().flatten().map(|line| text_width(line, TEXT));
     let most_lines = captions.iter().map(Vec::len).max()? as f64;
     let left = widest.fold(130.0, f64::max).min(300.0).ceil() + 20.0;
-    let times = heat.rows().flat_map(|row| [row.low_ns, row.high_ns]).flatten().map(|time| time as f64);
+    let times = results.rows().flat_map(|row| [row.low_ns, row.high_ns]).flatten().map(|time| time as f64);
     let bands = Bands {
         axis: Axis::around(Unit::Nanoseconds, times),
         left,
-        width: PAGE - 2.0 * MARGIN - left - WINNERS,
+        width: PAGE - 2.0 * MARGIN - left - FASTEST_COLUMN,
         pitch: (engines.len() as f64 * LANE).max(most_lines * LINE) + 12.0,
         engines: &engines,
         styles,
     };
     let (legend, legend_height) = styles.legend(names(&engines), PAGE);
-    let (top, height) = (70.0 + legend_height, heat.workloads.len() as f64 * bands.pitch);
+    let (top, height) = (70.0 + legend_height, results.workloads.len() as f64 * bands.pitch);
     let table = html! {
-        @for place in (0..heat.workloads.len()).step_by(2) {
+        @for place in (0..results.workloads.len()).step_by(2) {
             rect y=(place as f64 * bands.pitch) width=(PAGE - 2.0 * MARGIN) height=(bands.pitch)
                 fill=(STRIPE) {}
         }
-        (at(left, 0.0, upright_rules(&bands.axis, bands.width, height, &[-7.0, height + 16.0])))
+        (at(left, 0.0, vertical_grid(&bands.axis, bands.width, height, &[-7.0, height + 16.0])))
         text x=(PAGE - 2.0 * MARGIN - 8.0) y="-7" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
             "fastest"
         }
-        @for (place, (_, rows)) in heat.workloads.iter().enumerate() {
+        @for (place, (_, rows)) in results.workloads.iter().enumerate() {
             (at(0.0, (place as f64 + 0.5) * bands.pitch, bands.band(&captions[place], rows)))
         }
     };
-    let (refusals, bottom) = (refusals(heat), top + height + 34.0);
+    let (declines, bottom) = (declines(results), top + height + 34.0);
     let body = html! {
         (at(0.0, 56.0, legend))
         (at(MARGIN, top, table))
-        @for (place, refusal) in refusals.iter().enumerate() {
+        @for (place, decline) in declines.iter().enumerate() {
             text x=(MARGIN) y=(bottom + 2.0 + place as f64 * LINE) font-size="11" fill=(Colour::FAINT) {
-                (fitted(refusal, 11.0, PAGE - 2.0 * MARGIN))
+                (fitted(decline, 11.0, PAGE - 2.0 * MARGIN))
             }
         }
     };
-    let svg = document(
+    let svg = svg_card(
         PAGE,
-        bottom + refusals.len() as f64 * LINE + 4.0,
-        &format!("{}: median time", heat.game),
+        bottom + declines.len() as f64 * LINE + 4.0,
+        &format!("{}: median time", results.puzzle),
         body,
     );
-    Some(Chart { name: format!("times {}", heat.game), svg })
+    Some(Chart { name: format!("times {}", results.puzzle), svg })
 }
 
 struct Bands<'a> {
@@ -82,7 +81,7 @@ struct Bands<'a> {
 }
 
 impl Bands<'_> {
-    /// Drawn about its middle.
+    /// One workload's band, centred on y = 0.
     fn band(&self, caption: &[String], rows: &[&Row]) -> Markup {
         let fastest = rows.iter().filter_map(|row| Some((row.median_ns?, &row.engine))).min();
         html! {
@@ -96,7 +95,7 @@ impl Bands<'_> {
                 (at(PAGE - 2.0 * MARGIN - 8.0, 0.0, html! {
                     text y="-3" text-anchor="end" font-weight="bold" { (duration(time as f64)) }
                     text y="12" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
-                        (fitted(&self.styles.label(engine), 11.0, WINNERS - 16.0))
+                        (fitted(&self.styles.label(engine), 11.0, FASTEST_COLUMN - 16.0))
                     }
                 }))
             }
@@ -130,12 +129,11 @@ fn caption(workload: &WorkloadRecord, rows: &[&Row]) -> Vec<String> {
 }
 
 /// A sentence for each engine and each reason that it declined for.
-fn refusals(heat: &PuzzleResults<'_>) -> Vec<String> {
-    let mut counts = BTreeMap::new();
-    for row in heat.rows().filter(|row| row.status == RowStatus::Declined) {
-        *counts.entry((&row.engine, row.reason.as_deref().unwrap_or_default())).or_default() += 1;
-    }
-    let sentence =
-        |((engine, reason), count)| format!("{engine} declined {}: {reason}.", counted(count, "workload"));
-    counts.into_iter().map(sentence).collect()
+fn declines(results: &PuzzleResults<'_>) -> Vec<String> {
+    let declined = results.rows().filter(|row| row.status == RowStatus::Declined);
+    let counts = declined.counts_by(|row| (&row.engine, row.reason.as_deref().unwrap_or_default()));
+    let sentence = |((engine, reason), count)| {
+        format!("{engine} declined {}: {reason}.", counted(count as u64, "workload"))
+    };
+    counts.into_iter().sorted().map(sentence).collect()
 }

@@ -1,0 +1,142 @@
+//! Times every engine and program on one workload, on one thread.
+//!
+//! They take turns in a fresh random order each round, so that a drift of the machine falls on all alike.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use gridrace_gen::Random;
+
+use super::checked::CheckedWorkload;
+use super::timers::{EngineTimer, ProgramTimer, Timer};
+use crate::experiments::sample::NoSample;
+use crate::model::SearchLimits;
+use crate::records::{Fault, RISK, Row, RowStatus, Test, TimedBy, fewest_samples};
+use crate::system::interrupt;
+use crate::system::process::Program;
+
+const MOST_ROUNDS: usize = 100;
+/// A shorter workload is repeated within a sample, so that the clock's resolution and a cold start do not show.
+const SHORTEST_SAMPLE: Duration = Duration::from_millis(2);
+/// The same for one board of what may be thousands.
+const SHORTEST_BOARD_SAMPLE: Duration = Duration::from_micros(100);
+
+/// How long to keep sampling.
+#[derive(Clone, Copy)]
+pub(super) enum Sampling {
+    /// For about this long, and for enough rounds to give an interval.
+    For(Duration),
+    /// For this many rounds.
+    Exactly(usize),
+}
+
+impl Sampling {
+    fn wants_more(self, rounds: usize, spent: Duration) -> bool {
+        match self {
+            Self::For(time) => rounds < fewest_samples(RISK) || (rounds < MOST_ROUNDS && spent < time),
+            Self::Exactly(wanted) => rounds < wanted,
+        }
+    }
+}
+
+/// A row for each engine and program, with its fault if timing showed one.
+type TimedRows = Vec<(Row, Option<Fault>)>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Rounds<'a> {
+    pub(super) limits: SearchLimits,
+    pub(super) sampling: Sampling,
+    pub(super) programs: &'a [Program],
+    /// Programs are not passed a variant, so they sit out one that the user did not ask for.
+    pub(super) programs_know_rules: bool,
+}
+
+impl Rounds<'_> {
+    /// Times a workload, unless the user interrupts.
+    pub(super) fn run(self, checked: &CheckedWorkload<'_>, random: &mut Random) -> Result<Option<TimedRows>> {
+        self.run_rounds(checked, SHORTEST_SAMPLE, random)
+    }
+
+    /// Times one of [`CheckedWorkload::single_boards`], in the fewest rounds that will do.
+    pub(super) fn run_board(
+        mut self,
+        board: &CheckedWorkload<'_>,
+        random: &mut Random,
+    ) -> Result<Option<TimedRows>> {
+        if let Sampling::For(time) = &mut self.sampling {
+            *time = Duration::ZERO;
+        }
+        self.run_rounds(board, SHORTEST_BOARD_SAMPLE, random)
+    }
+
+    fn run_rounds(
+        self,
+        checked: &CheckedWorkload<'_>,
+        shortest_sample: Duration,
+        random: &mut Random,
+    ) -> Result<Option<TimedRows>> {
+        let tests = if self.programs.is_empty() || !self.programs_know_rules {
+            Err("it is not told of these rules")
+        } else {
+            Test::for_contest(&checked.workload.puzzle, &checked.cases)
+                .ok_or("some board has no checked answer")
+        };
+        let engines = checked.engines.iter().map(|(engine, coverage)| {
+            RowInProgress::new(checked.row(engine, coverage), EngineTimer::new(engine, checked, self.limits))
+        });
+        let programs = self.programs.iter().map(|program| {
+            let row = Row { timed_by: TimedBy::Process, ..checked.blank_row(program.to_string()) };
+            let tests = tests.as_deref().map_err(|reason| *reason);
+            RowInProgress::new(row, ProgramTimer { program, tests, timeout: self.limits.budget.timeout })
+        });
+        let mut rows: Vec<RowInProgress<'_>> = engines.chain(programs).collect();
+        for timed in &mut rows {
+            timed.row.memory_bytes = timed.attempt(|timer| timer.warm_up(shortest_sample))?.flatten();
+        }
+        let (start, mut rounds) = (Instant::now(), 0);
+        let mut order: Vec<usize> = (0..rows.len()).collect();
+        while self.sampling.wants_more(rounds, start.elapsed()) && !interrupt::is_requested() {
+            random.shuffle(&mut order);
+            for &place in &order {
+                let sample = rows[place].attempt(|timer| timer.sample())?;
+                rows[place].samples_ns.extend(sample.map(|time| time.as_nanos() as u64));
+            }
+            rounds += 1;
+        }
+        let finish = |timed: RowInProgress<'_>| (timed.row.with_samples(timed.samples_ns), timed.fault);
+        Ok((!interrupt::is_requested()).then(|| rows.into_iter().map(finish).collect()))
+    }
+}
+
+/// A row that is being timed.
+struct RowInProgress<'a> {
+    timer: Box<dyn Timer + 'a>,
+    row: Row,
+    samples_ns: Vec<u64>,
+    fault: Option<Fault>,
+}
+
+impl<'a> RowInProgress<'a> {
+    fn new(row: Row, timer: impl Timer + 'a) -> Self {
+        Self { timer: Box::new(timer), row, samples_ns: Vec::new(), fault: None }
+    }
+
+    /// What `step` gives. The first step that fails sets the row's status, and no later one is run.
+    fn attempt<T>(&mut self, step: impl FnOnce(&mut dyn Timer) -> Result<T, NoSample>) -> Result<Option<T>> {
+        if self.row.status != RowStatus::Timed {
+            return Ok(None);
+        }
+        let (status, reason) = match step(self.timer.as_mut()) {
+            Ok(value) => return Ok(Some(value)),
+            Err(NoSample::Error(error)) => return Err(error),
+            Err(NoSample::Declined(reason) | NoSample::Refused(reason)) => (RowStatus::Declined, reason),
+            Err(NoSample::OutOfBudget(reason)) => (RowStatus::OutOfBudget, reason),
+            Err(NoSample::Wrong(fault)) => (RowStatus::Wrong, self.fault.insert(*fault).detail.clone()),
+        };
+        let row = &mut self.row;
+        (row.status, row.reason) = (status, Some(reason));
+        (row.expanded, row.generated, row.queue_operations, row.memory_bytes) = (None, None, None, None);
+        self.samples_ns.clear();
+        Ok(None)
+    }
+}

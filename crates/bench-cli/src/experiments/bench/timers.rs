@@ -1,0 +1,122 @@
+//! Takes samples of one engine or program on one workload.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use gridrace_core::{Outcome, Quiet, Stop};
+
+use super::checked::CheckedWorkload;
+use crate::experiments::sample::{NoSample, Sample, TimedProcess};
+use crate::model::{AnyEngine, SearchLimits, Solver, Worker};
+use crate::records::{Culprit, Fault, FaultKind, Test};
+use crate::system::process::Program;
+
+/// How long a process may take when there is no `--timeout`.
+const PROCESS_TIME_LIMIT: Duration = Duration::from_secs(30);
+
+pub(super) trait Timer {
+    /// Runs without recording the time, and gives the memory that it took.
+    fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample>;
+
+    /// The time of one pass through the boards.
+    fn sample(&mut self) -> Result<Duration, NoSample>;
+}
+
+/// Times an engine in this process. Every answer is kept, and verified once the clock has stopped.
+pub(super) struct EngineTimer<'a> {
+    engine: &'a AnyEngine,
+    checked: &'a CheckedWorkload<'a>,
+    limits: SearchLimits,
+    worker: Worker<dyn Solver>,
+    /// How many times a sample goes through the boards.
+    passes: u32,
+    outcomes: Vec<Outcome>,
+}
+
+impl<'a> EngineTimer<'a> {
+    pub(super) fn new(engine: &'a AnyEngine, checked: &'a CheckedWorkload<'a>, limits: SearchLimits) -> Self {
+        Self { engine, checked, limits, worker: Worker::default(), passes: 1, outcomes: Vec::new() }
+    }
+
+    fn verify(&self) -> Result<(), NoSample> {
+        let text = |answer| self.checked.workload.puzzle.rules.format_answer(answer);
+        let mut outcomes = self.outcomes.iter().zip(self.checked.cases.iter().cycle());
+        outcomes.try_for_each(|(outcome, (case, truth))| match (outcome, *truth) {
+            (&Ok(answer), Some(truth)) if answer != truth => {
+                let detail = format!("answers {} and not {} when timed", text(answer), text(truth));
+                Err(self.wrong(FaultKind::WrongAnswer, detail, case.number))
+            }
+            (Ok(_), _) => Ok(()),
+            (Err(Stop::Declined(reason)), _) => Err(NoSample::Declined(reason.clone())),
+            (Err(_), _) => Err(NoSample::OutOfBudget(format!("when timed on board {}", case.number))),
+        })
+    }
+
+    fn wrong(&self, kind: FaultKind, detail: String, board: u64) -> NoSample {
+        let culprit = Culprit::Engine(Arc::clone(&self.engine.name));
+        NoSample::Wrong(Box::new(Fault::new(culprit, kind, detail).on_board(board)))
+    }
+}
+
+impl Timer for EngineTimer<'_> {
+    /// The first pass grows the scratch memory. If it was short, a second says how many make a sample.
+    fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample> {
+        let cold = self.sample()?;
+        let memory = self.worker.run(self.engine, |solver| solver.memory() as u64).ok();
+        if cold < 20 * shortest_sample {
+            let warm = self.sample()?.max(Duration::from_nanos(100));
+            self.passes = shortest_sample.div_duration_f64(warm).ceil() as u32;
+        }
+        Ok(memory.filter(|&bytes| bytes > 0))
+    }
+
+    fn sample(&mut self) -> Result<Duration, NoSample> {
+        let Self { engine, checked: CheckedWorkload { cases, .. }, limits, worker, passes, outcomes } = self;
+        outcomes.clear();
+        outcomes.reserve(cases.len() * *passes as usize);
+        let time = worker.run(engine, |solver| {
+            let start = Instant::now();
+            for _ in 0..*passes {
+                outcomes.extend(
+                    cases.iter().map(|(case, _)| solver.solve(&case.board, &mut limits.start(Quiet))),
+                );
+            }
+            start.elapsed()
+        });
+        let board = cases[outcomes.len() % cases.len()].0.number;
+        let time =
+            time.map_err(|panic| self.wrong(FaultKind::Crash, format!("{panic} when timed"), board))?;
+        self.verify().map(|()| time / self.passes)
+    }
+}
+
+/// Times an outside program by the wall clock, a whole process for each test.
+pub(super) struct ProgramTimer<'a> {
+    pub(super) program: &'a Program,
+    /// The tests, or why the program cannot take part.
+    pub(super) tests: Result<&'a [Test], &'static str>,
+    /// For each board.
+    pub(super) timeout: Option<Duration>,
+}
+
+impl ProgramTimer<'_> {
+    fn run_all(&self) -> Result<Vec<Sample>, NoSample> {
+        let (name, program) = (&self.program.to_string(), self.program);
+        let run = |test: &Test| {
+            let limit = self.timeout.map_or(PROCESS_TIME_LIMIT, |timeout| timeout * test.cases.len() as u32);
+            TimedProcess { name, program, test }.sample(limit)
+        };
+        self.tests.map_err(|reason| NoSample::Declined(reason.to_owned()))?.iter().map(run).collect()
+    }
+}
+
+impl Timer for ProgramTimer<'_> {
+    fn warm_up(&mut self, _: Duration) -> Result<Option<u64>, NoSample> {
+        Ok(self.run_all()?.iter().map(|sample| sample.peak_memory).max())
+    }
+
+    fn sample(&mut self) -> Result<Duration, NoSample> {
+        Ok(self.run_all()?.iter().map(|sample| sample.measured).sum())
+    }
+}

@@ -1,0 +1,144 @@
+//! Checks whole workloads, and keeps count of what was covered and found.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use itertools::Itertools;
+
+use super::checker::{Checker, ExtraChecks};
+use super::fault_group::FaultGroup;
+use super::judge::BoardCheck;
+use crate::experiments::findings::FindingLog;
+use crate::model::{Case, EngineSelection, Invocation, SearchLimits, Workload, batches};
+use crate::records::{CheckSummary, Coverage};
+use crate::system::{interrupt, progress};
+
+/// Two batches of this many cells are in memory at once: one being checked, and the next being read.
+const BATCH_CELLS: usize = 4 << 20;
+
+/// A cross-check in progress.
+pub(crate) struct CheckRun<'a> {
+    engines: EngineSelection<'a>,
+    limits: SearchLimits,
+    extra_checks: ExtraChecks,
+    /// The last workload's, whose instances the next can reuse.
+    checker: Option<Checker>,
+    pub(crate) progress: ProgressBar,
+    faults: Vec<FaultGroup<'a>>,
+    summary: CheckSummary,
+}
+
+impl<'a> CheckRun<'a> {
+    /// A selected engine that only some of the `workloads` have runs on those. One that none has is an error.
+    pub(crate) fn new(
+        workloads: &'a [Workload],
+        engines: EngineSelection<'a>,
+        limits: SearchLimits,
+        extra_checks: ExtraChecks,
+    ) -> Result<Self> {
+        engines.verify(
+            "engine of these boards",
+            workloads.iter().flat_map(|workload| workload.puzzle.engine_names()),
+        )?;
+        interrupt::catch();
+        let share = |workload: &Workload| {
+            Some(workload.count()?.div_ceil(workload.shard.map_or(1, |shard| shard.count)))
+        };
+        let progress = progress::bar("checking", workloads.iter().map(share).sum());
+        let summary = CheckSummary::default();
+        Ok(Self { engines, limits, extra_checks, checker: None, progress, faults: Vec::new(), summary })
+    }
+
+    /// Checks every board of `workload`, and shows each in order to `keep`, until the user interrupts.
+    pub(crate) fn check(
+        &mut self,
+        workload: &'a Workload,
+        mut keep: impl FnMut(&Case, &BoardCheck),
+    ) -> Result<()> {
+        if interrupt::is_requested() {
+            return Ok(());
+        }
+        let puzzle = &workload.puzzle;
+        let reused = self.checker.take().filter(|checker| Arc::ptr_eq(&checker.puzzle, puzzle));
+        let checker = reused.unwrap_or_else(|| {
+            Checker::new(Arc::clone(puzzle), self.engines.of(puzzle), self.limits, self.extra_checks)
+        });
+        let rows = checker
+            .engines
+            .iter()
+            .map(|engine| self.coverage_row(puzzle.title(), &engine.name))
+            .collect_vec();
+        self.progress.set_message(format!("{} {}", puzzle.name, workload.name()));
+
+        let mut batches = batches(puzzle, workload.cases()?, BATCH_CELLS);
+        let mut next = batches.next();
+        while let Some(batch) = next {
+            let checks;
+            (checks, next) = rayon::join(|| checker.check_all(&batch.cases), || batches.next());
+            let is_interrupted = interrupt::is_requested();
+            for (case, check) in batch.cases.iter().zip(&checks) {
+                for fault in &check.faults {
+                    match self.faults.iter_mut().find(|group| group.includes(puzzle, fault)) {
+                        Some(group) => group.boards += 1,
+                        None => self.faults.push(FaultGroup::new(workload, &checker, case, check, fault)),
+                    }
+                }
+                if !is_interrupted {
+                    self.count(&rows, case, check);
+                    keep(case, check);
+                }
+            }
+            self.progress.inc(batch.cases.len() as u64);
+            batch.error.map_or(Ok(()), Err)?;
+            next = next.filter(|_| !is_interrupted);
+        }
+        self.checker = Some(checker);
+        Ok(())
+    }
+
+    /// The place of an engine's row in the summary, which is added if it is new.
+    fn coverage_row(&mut self, puzzle: String, engine: &str) -> usize {
+        let rows = &mut self.summary.engines;
+        rows.iter().position(|row| row.puzzle == puzzle && row.engine == engine).unwrap_or_else(|| {
+            rows.push(Coverage { puzzle, engine: engine.to_owned(), ..Coverage::default() });
+            rows.len() - 1
+        })
+    }
+
+    fn count(&mut self, rows: &[usize], case: &Case, check: &BoardCheck) {
+        let summary = &mut self.summary;
+        summary.boards += 1;
+        summary.proved += u64::from(check.is_proved);
+        summary.held_to_expected += u64::from(case.expected.is_some() && check.answer.is_some());
+        summary.unanswered += u64::from(check.answers().next().is_none());
+        for (&row, attempt) in rows.iter().zip(&check.attempts) {
+            summary.engines[row].add(attempt, check.is_wrong(attempt));
+        }
+    }
+
+    /// Shrinks a board for each group of faults, and saves it in `folder`. A named engine that covered no
+    /// board is a finding too.
+    pub(crate) fn finish(mut self, invocation: &Invocation, folder: &Path) -> CheckSummary {
+        self.checker = None;
+        self.progress.set_prefix("shrinking");
+        let mut log = FindingLog::new(invocation, folder);
+        self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
+        let interrupted = interrupt::is_requested();
+        for name in self.engines.named().filter(|_| self.summary.boards > 0 && !interrupted) {
+            let rows = || self.summary.engines.iter().filter(|row| row.engine == name);
+            if let Some(first) = rows().next()
+                && rows().all(|row| row.covered + row.wrong == 0)
+                && log.findings.iter().all(|finding| finding.culprit != name)
+            {
+                let why = first.reason.as_ref().map_or_else(
+                    || "it ran out of budget".to_owned(),
+                    |reason| format!("it declined, as {reason}"),
+                );
+                log.add_no_coverage(&first.puzzle, name, format!("covered no board: {why}"));
+            }
+        }
+        CheckSummary { interrupted, findings: log.findings, ..self.summary }
+    }
+}

@@ -1,0 +1,144 @@
+//! Runs two builds or two programs against each other, on every workload, until a deadline.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use gridrace_gen::Random;
+
+use super::paired_run::{PairedRun, SAME_WITHIN_FLOORS, time_until};
+use super::sides::Sides;
+use crate::experiments::findings::FindingLog;
+use crate::experiments::oracle::Oracle;
+use crate::model::{Invocation, SearchLimits, Workload, batches};
+use crate::records::{Comparison, Finding, Method, RISK, SolvedCase, Verdict};
+use crate::system::{interrupt, progress};
+
+const TIME_PER_ROW: Duration = Duration::from_millis(500);
+const LEAST_TIME: Duration = Duration::from_secs(10);
+/// Stands for no deadline, when only the number of pairs is given.
+const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
+/// For each input. More would narrow the interval far below the noise floor.
+const MOST_PAIRS: usize = 1000;
+/// The deadline is looked at after checking this many cells.
+const BATCH_CELLS: usize = 256 << 10;
+
+pub(crate) struct PairedComparison<'a> {
+    pub(crate) sides: Sides<'a>,
+    pub(crate) invocation: &'a Invocation,
+    pub(crate) findings_folder: &'a Path,
+    pub(crate) started: Instant,
+    pub(crate) time: Option<Duration>,
+    /// For each input.
+    pub(crate) pairs: Option<usize>,
+    /// In percent.
+    pub(crate) noise_floor: f64,
+    pub(crate) seed: u64,
+}
+
+impl PairedComparison<'_> {
+    pub(crate) fn run(&self, workloads: &[Workload]) -> Result<Comparison> {
+        let [old, new] = self.sides.names();
+        let mut comparison = Comparison { old, new, method: Method::Paired, ..Comparison::default() };
+        let mut log = FindingLog::new(self.invocation, self.findings_folder);
+        let mut by_workload = self.sides.runs(workloads, self.invocation)?;
+        let rows = by_workload.iter().flatten().filter(|run| run.is_open()).count();
+        let time = self
+            .time
+            .or(self.pairs.map(|_| LONGEST_TIME))
+            .unwrap_or(LEAST_TIME.max(TIME_PER_ROW * rows as u32));
+        let deadline = self.started + time;
+        let progress = progress::bar("comparing", (time < LONGEST_TIME).then_some(time.as_secs()));
+        let has_time = || {
+            progress.set_position(self.started.elapsed().as_secs());
+            Instant::now() < deadline && !interrupt::is_requested()
+        };
+
+        for runs in by_workload
+            .iter_mut()
+            .filter(|runs| runs.iter().any(PairedRun::is_open))
+            .take_while(|_| has_time())
+        {
+            let workload = runs[0].workload;
+            let Some(solved) = self.prove_answers(workload, deadline, &mut log)? else { break };
+            match self.sides.tests(&workload.puzzle, &solved) {
+                _ if solved.is_empty() => runs.clear(),
+                Some(tests) => {
+                    for run in runs.iter_mut().take_while(|_| has_time()) {
+                        run.warm_up(Rc::clone(&tests), deadline)?;
+                    }
+                }
+                None => runs.iter_mut().for_each(|run| {
+                    run.close(Verdict::Unfinished, "Some board has no checked answer".to_owned())
+                }),
+            }
+        }
+        // Rows share the time evenly, so a slow one does not starve the rest of pairs.
+        let mut runs: Vec<PairedRun<'_>> = by_workload.into_iter().flatten().collect();
+        let (mut random, pairs) = (Random::new(self.seed), self.pairs.unwrap_or(MOST_PAIRS));
+        while has_time()
+            && let Some(run) = runs
+                .iter_mut()
+                .filter(|run| run.wants_a_pair(pairs, time_until(deadline)))
+                .min_by_key(|run| run.spent)
+        {
+            run.run_pair(&mut random, deadline)?;
+        }
+        runs.iter().for_each(|run| run.faults.iter().for_each(|fault| log.add(run.workload, fault)));
+        self.judge(runs, &mut comparison);
+        Ok(Comparison { findings: log.findings, ..comparison })
+    }
+
+    /// The boards of `workload` with their answers, unless time runs out.
+    fn prove_answers(
+        &self,
+        workload: &Workload,
+        deadline: Instant,
+        log: &mut FindingLog<'_>,
+    ) -> Result<Option<Vec<SolvedCase>>> {
+        let mut limits = SearchLimits::unbounded(self.invocation.vector_level);
+        limits.budget.timeout = Some(time_until(deadline));
+        let oracle = Oracle::new(&workload.puzzle, limits);
+        let (mut solved, mut first_fault) = (Vec::new(), None);
+        for batch in batches(&workload.puzzle, workload.cases()?, BATCH_CELLS) {
+            batch.error.map_or(Ok(()), Err)?;
+            let (cases, fault) = oracle.solve(batch.cases);
+            solved.extend(cases);
+            first_fault = first_fault.or(fault);
+            if Instant::now() >= deadline || interrupt::is_requested() {
+                return Ok(None);
+            }
+        }
+        if let Some(mut fault) = first_fault {
+            fault.detail += ", in the executable that compares";
+            let command = self.invocation.command(&["check"], workload.arguments());
+            log.findings.push(Finding::in_workload(workload, &fault, command));
+        }
+        Ok(Some(solved))
+    }
+
+    /// The risk of a false verdict is split among the rows, so a wide table raises no more false alarms.
+    fn judge(&self, runs: Vec<PairedRun<'_>>, comparison: &mut Comparison) {
+        let risk = RISK / runs.iter().filter(|run| run.is_open()).count().max(1) as f64;
+        comparison.results.extend(runs.into_iter().map(|run| run.finish(risk, self.noise_floor)));
+        let notes = &mut comparison.notes;
+        notes.push(format!(
+            "The ratio is NEW's time over OLD's. All intervals hold together 95 times in 100. Slower means that \
+             the whole interval is above a noise floor of {}%, and same that it is within {}%.",
+            self.noise_floor,
+            SAME_WITHIN_FLOORS * self.noise_floor
+        ));
+        if comparison.results.iter().any(|row| row.verdict == Verdict::TooNoisy) {
+            notes.push(
+                "Some rows are too noisy to tell: give more --seconds, or fewer engines and workloads."
+                    .to_owned(),
+            );
+        }
+        if let Sides::Builds([old, new], _) = &self.sides {
+            let dropped = old.puzzles().filter(|puzzle| new.puzzles().all(|other| other != *puzzle));
+            notes.extend(dropped.map(|puzzle| format!("The puzzle {puzzle} is only in OLD.")));
+        }
+        notes.extend(interrupt::is_requested().then(|| "Interrupted: these results are partial.".to_owned()));
+    }
+}

@@ -1,0 +1,52 @@
+//! The answers that other processes are judged by. Each is proved, and its path replayed.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use gridrace_core::Answer;
+
+use super::check::{Checker, ExtraChecks};
+use crate::model::{AnyPuzzle, Board, Case, SearchLimits};
+use crate::records::{Fault, SolvedCase, Test};
+use crate::system::interrupt;
+
+pub(crate) struct Oracle {
+    pub(crate) puzzle: Arc<AnyPuzzle>,
+    /// Its only engine is `auto`.
+    checker: Checker,
+}
+
+impl Oracle {
+    pub(crate) fn new(puzzle: &Arc<AnyPuzzle>, limits: SearchLimits) -> Self {
+        let prove = ExtraChecks { prove: true, ..ExtraChecks::default() };
+        let checker = Checker::new(Arc::clone(puzzle), vec![puzzle.auto.clone()], limits, prove);
+        Self { puzzle: Arc::clone(puzzle), checker }
+    }
+
+    /// Each of `cases` with its answer if that could be proved, and the first fault that showed on the way.
+    pub(crate) fn solve(&self, cases: Vec<Case>) -> (Vec<SolvedCase>, Option<Fault>) {
+        let checks = self.checker.check_all(&cases);
+        let answers = checks.iter().map(|check| check.answer.filter(|_| check.is_proved));
+        (cases.into_iter().zip(answers).collect(), checks.into_iter().flat_map(|check| check.faults).next())
+    }
+
+    /// `boards` as one test. `None` means that the user interrupted.
+    pub(crate) fn test(&self, boards: &[Board]) -> Result<Option<Test>> {
+        let (solved, _) =
+            self.solve((1..).zip(boards).map(|(number, board)| Case::new(number, board.clone())).collect());
+        match solved.iter().find(|(_, answer)| answer.is_none()) {
+            _ if interrupt::is_requested() => Ok(None),
+            Some((case, _)) => bail!(
+                "the engines cannot settle this board; give it to `check`:\n{}",
+                self.puzzle.text([&case.board])
+            ),
+            None => Ok(Test::new(&self.puzzle, &solved)),
+        }
+    }
+
+    /// The fastest engine's answer, unchecked. It is only for choosing boards.
+    pub(crate) fn guess(&self, board: &Board) -> Answer {
+        let outcome = self.checker.with_solver(0, |solver| solver.answer(board, &self.checker.limits));
+        outcome.ok().and_then(Result::ok).unwrap_or(Answer::Unsolvable)
+    }
+}

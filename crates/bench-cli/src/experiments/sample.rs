@@ -1,0 +1,93 @@
+//! One timed and verified run, as `bench` and `compare` take it.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+use crate::model::Workload;
+use crate::records::{Culprit, Fault, FaultKind, ProcessCall, Test, first_difference};
+use crate::system::process::{Ending, Execution, ProcessLimits, Program};
+use crate::system::units::elapsed;
+
+pub(crate) struct Sample {
+    /// What is compared: the engine's own time if it can be told, and otherwise the whole process's.
+    pub(crate) measured: Duration,
+    pub(crate) wall_time: Duration,
+    pub(crate) peak_memory: u64,
+}
+
+/// Why a run gave no sample.
+pub(crate) enum NoSample {
+    Declined(String),
+    /// Its budget or time ran out, or the user interrupted.
+    OutOfBudget(String),
+    /// Another build lacks a flag, or cannot read the boards.
+    Refused(String),
+    Wrong(Box<Fault>),
+    /// The process cannot be started, which ends the command.
+    Error(anyhow::Error),
+}
+
+/// A command that is timed on a test.
+pub(crate) struct TimedProcess<'a> {
+    /// What its faults are reported under.
+    pub(crate) name: &'a str,
+    pub(crate) program: &'a Program,
+    pub(crate) test: &'a Test,
+}
+
+impl TimedProcess<'_> {
+    /// Times the whole process, whose output must be the answers.
+    pub(crate) fn sample(&self, time_limit: Duration) -> Result<Sample, NoSample> {
+        let execution = self.run(time_limit)?;
+        self.verify(&execution, &execution.stdout)
+    }
+
+    pub(crate) fn run(&self, time: Duration) -> Result<Execution, NoSample> {
+        // Only time is measured, so memory and output are limited just enough to protect the machine.
+        let limits = ProcessLimits { time, memory: 8_000_000_000, output: 64_000_000 };
+        let execution = self.program.run(self.test.input.as_bytes(), limits).map_err(NoSample::Error)?;
+        execution.filter(|execution| execution.ending != Ending::TimeLimit).ok_or_else(|| {
+            NoSample::OutOfBudget(format!("after {} on board {}", elapsed(time), self.test.cases[0].number))
+        })
+    }
+
+    /// The sample that `execution` gives, if it ended well and `answers`, a part of its output, are right.
+    pub(crate) fn verify(&self, execution: &Execution, answers: &[u8]) -> Result<Sample, NoSample> {
+        let Execution { ending, wall_time, peak_memory, .. } = *execution;
+        let Some(kind) = self.test.judge(ending, answers) else {
+            return Ok(Sample { measured: wall_time, wall_time, peak_memory });
+        };
+        let (place, detail) = match first_difference(&self.test.answers, answers) {
+            Some(difference) if kind == FaultKind::WrongAnswer => {
+                (self.test.first_wrong_board(answers), format!("is wrong at {difference}"))
+            }
+            _ => {
+                let said = last_line(&execution.stderr_end).map(|line| format!(", after `{line}`"));
+                (0, format!("ended with {ending}{}", said.unwrap_or_default()))
+            }
+        };
+        let mut fault = Fault::new(Culprit::Engine(self.name.into()), kind, detail);
+        fault.process =
+            Some(ProcessCall { command: self.program.to_string(), input: self.test.input.clone() });
+        Err(NoSample::Wrong(Box::new(fault.on_board(self.test.cases[place].number))))
+    }
+}
+
+/// A Rust program ends a panic's message with a `note:`, which says nothing of the cause.
+fn last_line(text: &[u8]) -> Option<String> {
+    let text = String::from_utf8_lossy(text);
+    text.lines()
+        .map(str::trim)
+        .rfind(|line| !line.is_empty() && !line.starts_with("note:"))
+        .map(str::to_owned)
+}
+
+pub(crate) fn ensure_one_puzzle(workloads: &[Workload]) -> Result<()> {
+    ensure!(
+        workloads.iter().map(|workload| workload.puzzle.name).all_equal(),
+        "an outside program solves one puzzle, and these boards are of several: give --puzzle"
+    );
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! Runs a program on input after input, on every thread, until one fails.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+
+use super::input_source::InputBoards;
+use super::schedule::{InputSchedule, PendingInput};
+use crate::experiments::oracle::Oracle;
+use crate::records::{FaultKind, JudgedRun, Passed, Test};
+use crate::system::process::{ProcessLimits, Program};
+use crate::system::{interrupt, progress};
+
+#[derive(Default)]
+pub(crate) struct StressResult {
+    /// The earliest failure that is not a time limit.
+    pub(crate) failure: Option<JudgedRun>,
+    /// The first time limit, confirmed by a run with no other beside it.
+    pub(crate) time_limit: Option<JudgedRun>,
+    /// A time limit that there was no time to confirm.
+    pub(crate) unconfirmed: Option<JudgedRun>,
+    /// The slowest run that passed.
+    pub(crate) slowest: Option<JudgedRun>,
+    pub(crate) passed: Passed,
+    /// Given inputs that got no verdict.
+    pub(crate) not_run: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct StressRun<'a> {
+    pub(crate) oracle: &'a Oracle,
+    pub(crate) program: &'a Program,
+    pub(crate) limits: ProcessLimits,
+    pub(crate) deadline: Option<Instant>,
+    /// Whether a time limit ends the search, as any other failure does.
+    pub(crate) stops_at_time_limit: bool,
+}
+
+/// What the threads of one stress run share.
+struct SharedRun<'a> {
+    stress: StressRun<'a>,
+    /// With the number of inputs handed out.
+    schedule: Mutex<(InputSchedule<'a>, usize)>,
+    result: Mutex<StressResult>,
+    /// Runs from this place on are cancelled. Earlier ones finish, so the failure does not depend on the threads.
+    end: AtomicUsize,
+    /// Every run holds this for reading, and one that must be alone holds it for writing.
+    machine: RwLock<()>,
+    progress: ProgressBar,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> StressRun<'a> {
+    pub(crate) fn run(self, schedule: InputSchedule<'a>) -> Result<StressResult> {
+        let shared = SharedRun {
+            stress: self,
+            schedule: Mutex::new((schedule, 0)),
+            result: Mutex::default(),
+            end: AtomicUsize::new(usize::MAX),
+            machine: RwLock::default(),
+            progress: progress::bar("runs", None),
+        };
+        // The first run is alone, so a program that always hangs costs one time limit and not two.
+        if shared.step(true)? {
+            let work = |threads: rayon::BroadcastContext<'_>| {
+                while shared.step(threads.num_threads() == 1).inspect_err(|_| shared.end_at(0))? {}
+                anyhow::Ok(())
+            };
+            rayon::broadcast(work).into_iter().collect::<Result<()>>()?;
+        }
+        let mut result = std::mem::take(&mut *lock(&shared.result));
+        result.not_run += lock(&shared.schedule).0.left();
+        Ok(result)
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        interrupt::is_requested() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// Runs the program once on `test`, within `time`, unless the search ends first.
+    pub(super) fn try_on(
+        &self,
+        test: Test,
+        sources: Vec<String>,
+        place: usize,
+        time: Duration,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Option<JudgedRun>> {
+        let limits = ProcessLimits { time, ..self.limits };
+        let execution =
+            self.program.run_unless(test.input.as_bytes(), limits, &|| self.is_over() || is_unwanted())?;
+        Ok(execution.map(|execution| {
+            let fault = test.judge(execution.ending, &execution.stdout);
+            JudgedRun { place, test, sources, execution, fault }
+        }))
+    }
+}
+
+impl SharedRun<'_> {
+    fn end_at(&self, place: usize) {
+        self.end.fetch_min(place, Ordering::Relaxed);
+    }
+
+    fn is_past_end(&self, place: usize) -> bool {
+        place >= self.end.load(Ordering::Relaxed)
+    }
+
+    /// Tries the next input. Says whether to go on.
+    fn step(&self, is_alone: bool) -> Result<bool> {
+        let (pending, place) = {
+            let (schedule, handed_out) = &mut *lock(&self.schedule);
+            let is_wanted = !self.stress.is_over() && !self.is_past_end(*handed_out);
+            let Some(pending) = is_wanted.then(|| schedule.next()).flatten() else { return Ok(false) };
+            *handed_out += 1;
+            (pending, *handed_out - 1)
+        };
+        let started = Instant::now();
+        let run = self.try_input(&pending, place, is_alone)?;
+        lock(&self.schedule).0.add_time(&pending, started.elapsed());
+        self.progress.inc(1);
+        match run {
+            Some(run) => self.record(run),
+            None => lock(&self.result).not_run += usize::from(matches!(pending, PendingInput::Given(_))),
+        }
+        Ok(true)
+    }
+
+    /// A time limit beside other runs may be their fault, so the first is confirmed by a run alone.
+    fn try_input(
+        &self,
+        pending: &PendingInput<'_>,
+        place: usize,
+        is_alone: bool,
+    ) -> Result<Option<JudgedRun>> {
+        let InputBoards { boards, sources } = pending.draw();
+        let Some(test) = self.stress.oracle.test(&boards)? else { return Ok(None) };
+        let has_time_limit = || lock(&self.result).time_limit.is_some();
+        let try_within =
+            |test, time| self.stress.try_on(test, sources.clone(), place, time, &|| self.is_past_end(place));
+        let limit = self.stress.limits.time;
+        let run = {
+            let _shared = self.machine.read();
+            // A second time limit would tell nothing new, so generated inputs then get less time.
+            let is_shortened = has_time_limit() && matches!(pending, PendingInput::Generated(..));
+            try_within(test, if is_shortened { limit / 4 } else { limit })?
+        };
+        match run {
+            Some(slow) if slow.fault == Some(FaultKind::TimeLimit) && !is_alone && !has_time_limit() => {
+                let _alone = self.machine.write();
+                if has_time_limit() {
+                    return Ok(Some(slow));
+                }
+                match try_within(slow.test.clone(), limit)? {
+                    // Recorded before the machine is shared again, or the next slow would be tried too.
+                    Some(run) if run.fault == Some(FaultKind::TimeLimit) => self.record(run),
+                    Some(run) => return Ok(Some(run)),
+                    None => {
+                        lock(&self.result).unconfirmed = Some(slow);
+                        return Ok(None);
+                    }
+                }
+                Ok(Some(slow))
+            }
+            run => Ok(run),
+        }
+    }
+
+    fn record(&self, run: JudgedRun) {
+        let sizes = run.test.cases.iter().map(|case| self.stress.oracle.puzzle.size(&case.board));
+        let result = &mut *lock(&self.result);
+        match run.fault {
+            None => {
+                let passed = &mut result.passed;
+                passed.inputs += 1;
+                passed.boards += sizes.len() as u64;
+                passed.sources.extend(run.sources.iter().cloned());
+                passed.largest =
+                    sizes.chain([passed.largest]).max_by_key(|size| size.area()).unwrap_or_default();
+                passed.peak_memory = passed.peak_memory.max(run.execution.peak_memory);
+                result.slowest =
+                    [run].into_iter().chain(result.slowest.take()).max_by_key(|run| run.execution.wall_time);
+            }
+            Some(FaultKind::TimeLimit) => {
+                if self.stress.stops_at_time_limit {
+                    self.end_at(run.place);
+                }
+                lock(&self.schedule)
+                    .0
+                    .halve_side(sizes.map(|size| size.height.max(size.width)).max().unwrap_or(0));
+                result.time_limit.get_or_insert(run);
+            }
+            Some(_) => {
+                self.end_at(run.place);
+                result.failure = result.failure.take().into_iter().chain([run]).min_by_key(|run| run.place);
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Checks a file against its contest's exact format and limits.
+
+use std::io::{Cursor, Read};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use gridrace_core::text::{Input, ReadError};
+
+use crate::model::{AnyPuzzle, BoardFile, RECOGNITION_BYTES, recognize};
+
+/// The number of boards in a valid file, or its first fault. Failing to read it is an error.
+pub(crate) fn validate_file(file: &BoardFile, puzzles: &[Arc<AnyPuzzle>]) -> Result<Result<u64, ReadError>> {
+    let (mut stream, mut head) = (file.open_raw()?, Vec::new());
+    stream
+        .by_ref()
+        .take(RECOGNITION_BYTES as u64)
+        .read_to_end(&mut head)
+        .with_context(|| format!("cannot read {}", file.name()))?;
+    let puzzle = recognize(puzzles, &Input::text(head.clone()).peek(RECOGNITION_BYTES)?, file.name())?;
+    let contest = puzzle.contest("`validate`")?;
+    // A terminal would wait for a second end of input.
+    let rest = stream.take(if head.len() < RECOGNITION_BYTES { 0 } else { u64::MAX });
+    match (contest.validate)(file.name(), Box::new(Cursor::new(head).chain(rest)), contest.limits) {
+        Err(error) if error.is_io => Err(error.into()),
+        verdict => Ok(verdict),
+    }
+}

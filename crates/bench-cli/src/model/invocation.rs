@@ -1,0 +1,48 @@
+//! What one run of the command line knows before its verb starts.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use gridrace_core::VectorLevel;
+
+use super::catalog::Catalog;
+use super::puzzle::AnyPuzzle;
+use super::variant::Variant;
+use super::workload::Workload;
+
+pub(crate) struct Invocation {
+    pub(crate) catalog: Catalog,
+    /// The puzzles' own flags that the user gave.
+    pub(crate) flags: Variant,
+    pub(crate) vector_level: VectorLevel,
+    /// The program's name and its arguments.
+    pub(crate) command_line: Vec<String>,
+}
+
+impl Invocation {
+    /// The puzzle `name` under the user's flags.
+    pub(crate) fn puzzle(&self, name: &str) -> Result<Arc<AnyPuzzle>> {
+        self.catalog.puzzle(name, &self.flags)
+    }
+
+    /// The puzzle `name`, or without one every puzzle that takes the user's flags.
+    pub(crate) fn puzzles(&self, name: Option<&str>) -> Result<Vec<Arc<AnyPuzzle>>> {
+        name.map_or_else(|| self.catalog.puzzles(&self.flags), |name| Ok(vec![self.puzzle(name)?]))
+    }
+
+    /// Whether `workload` has the rules that the user asked for, and not a variant that the default set adds.
+    pub(crate) fn asked_for_rules_of(&self, workload: &Workload) -> bool {
+        workload.puzzle.variant.is_empty() || !self.flags.is_empty()
+    }
+
+    /// This run's command, quoted for a shell.
+    pub(crate) fn own_command(&self) -> String {
+        shell_words::join(&self.command_line)
+    }
+
+    /// A command that runs this program with the words of `start` and then `rest`, quoted for a shell.
+    pub(crate) fn command(&self, start: &[&str], rest: Vec<String>) -> String {
+        let program = self.command_line.iter().take(1).map(String::as_str);
+        shell_words::join(program.chain(start.iter().copied()).chain(rest.iter().map(String::as_str)))
+    }
+}

@@ -1,0 +1,87 @@
+//! A puzzle with its types erased, so that every command is written, and compiled, once.
+//!
+//! The erasure costs a few dynamic calls a board. Inside an engine everything is still static.
+
+use anyhow::{Result, anyhow};
+use gridrace_core::{Puzzle, Size};
+
+use super::board::Board;
+use super::contest::Contest;
+use super::engine::{AnyEngine, EngineMaker};
+use super::extras::Extras;
+use super::names;
+use super::rules::Rules;
+use super::variant::Variant;
+
+/// One puzzle under one rule variant, with its engines and whatever else is registered for it.
+pub(crate) struct AnyPuzzle {
+    pub(crate) name: &'static str,
+    /// The flags that change the rules.
+    pub(crate) variant: Variant,
+    pub(crate) rules: Box<dyn Rules>,
+    /// Every registered engine. `auto` is not among them.
+    pub(crate) engines: Vec<AnyEngine>,
+    pub(crate) auto: AnyEngine,
+    pub(crate) extras: Extras,
+}
+
+impl AnyPuzzle {
+    pub(crate) fn new<P: Puzzle>(
+        name: &'static str,
+        puzzle: P,
+        variant: Variant,
+        makers: &[EngineMaker<P>],
+        extras: Extras,
+    ) -> Self {
+        let engines = makers.iter().map(|maker| maker.for_puzzle(&puzzle)).collect();
+        let auto = EngineMaker::auto(makers).for_puzzle(&puzzle);
+        Self { name, variant, rules: Box::new(puzzle), engines, auto, extras }
+    }
+
+    pub(crate) fn size(&self, board: &Board) -> Size {
+        self.rules.size(board)
+    }
+
+    /// The puzzle and its variant, as tables show them.
+    pub(crate) fn title(&self) -> String {
+        format!("{} {}", self.name, self.variant).trim_end().to_owned()
+    }
+
+    /// The flags that choose this puzzle and variant on a command line, followed by `more`.
+    pub(crate) fn arguments(&self, more: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+        let own = ["--puzzle", self.name].map(str::to_owned).into_iter().chain(self.variant.arguments());
+        own.chain(more.into_iter().map(Into::into)).collect()
+    }
+
+    pub(crate) fn engine_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.engines.iter().chain([&self.auto]).map(|engine| &*engine.name)
+    }
+
+    /// The engine called `name`, or an error that suggests one.
+    pub(crate) fn engine(&self, name: &str) -> Result<&AnyEngine> {
+        let found = self.engines.iter().chain([&self.auto]).find(|engine| &*engine.name == name);
+        found.ok_or_else(|| names::unknown(&format!("engine of `{}`", self.name), name, self.engine_names()))
+    }
+
+    /// The optional `part` of a puzzle, or an error that names what needs it.
+    pub(crate) fn require<'a, T>(&self, part: &'a Option<T>, what: &str, needed_by: &str) -> Result<&'a T> {
+        part.as_ref()
+            .ok_or_else(|| anyhow!("the puzzle `{}` has no {what}, which {needed_by} needs", self.name))
+    }
+
+    /// The puzzle's contest, or an error that names what needs it.
+    pub(crate) fn contest(&self, needed_by: &str) -> Result<&Contest> {
+        self.require(&self.extras.contest, "contest format", needed_by)
+    }
+
+    /// A whole file of `boards`, as text.
+    pub(crate) fn text<'a>(&self, boards: impl IntoIterator<Item = &'a Board>) -> String {
+        let mut bytes = Vec::from(self.rules.opening());
+        boards
+            .into_iter()
+            .try_for_each(|board| self.rules.write(board, &mut bytes))
+            .expect("a vector takes any bytes");
+        bytes.extend(self.rules.closing().bytes());
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}

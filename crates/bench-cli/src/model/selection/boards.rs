@@ -1,0 +1,125 @@
+//! Which workloads to run: files, families, every small board, or the default set.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use gridrace_core::Size;
+use gridrace_gen::{Family, Kind, Request};
+use itertools::Itertools;
+
+use super::families::{Defaults, FamilySelection, benchmark_families};
+use crate::model::invocation::Invocation;
+use crate::model::names;
+use crate::model::puzzle::AnyPuzzle;
+use crate::model::workload::{MIXED, Recipe, Shard, Source, Workload, family_names, files_in};
+use crate::system::units::{counted, grouped};
+
+/// The default set has one workload this small, so that `literal` takes part.
+const SMALL: Size = Size::square(6);
+const SMALL_BOARDS: u64 = 40;
+/// How many layouts the default set repeats under each rule variant.
+const VARIANT_FAMILIES: usize = 2;
+/// Months of work for one machine, and still within reach of a cluster.
+const MOST_EXHAUSTIVE_BOARDS: u64 = 1_000_000_000_000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct BoardSelection<'a> {
+    pub(crate) files: &'a [PathBuf],
+    pub(crate) puzzle: Option<&'a str>,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) generated: FamilySelection<'a>,
+}
+
+impl BoardSelection<'_> {
+    pub(crate) fn workloads(&self, invocation: &Invocation, defaults: Defaults) -> Result<Vec<Workload>> {
+        let mut puzzles = invocation.puzzles(self.puzzle)?;
+        if !self.files.is_empty() {
+            let files = files_in(self.files)?.into_iter().unique_by(|file| file.name().to_owned());
+            return files
+                .map(|file| Ok(self.workload(&file.recognize(&puzzles)?, Source::File(file))))
+                .collect();
+        }
+        if puzzles.len() > 1 {
+            puzzles.retain(|puzzle| !puzzle.extras.families.is_empty());
+        }
+        if self.generated.is_empty() {
+            self.default_set(invocation, &puzzles)
+        } else {
+            self.requested(&puzzles, defaults)
+        }
+    }
+
+    /// A workload for each size up to `largest`, with every board of that size.
+    pub(crate) fn exhaustive(&self, invocation: &Invocation, largest: Size) -> Result<Vec<Workload>> {
+        let mut puzzles = invocation.puzzles(self.puzzle)?;
+        if puzzles.len() > 1 {
+            puzzles.retain(|puzzle| puzzle.extras.enumeration.is_some());
+        }
+        let mut workloads = Vec::new();
+        for puzzle in puzzles {
+            let boards = puzzle.require(&puzzle.extras.enumeration, "list of all boards", "--exhaustive")?;
+            let sizes = || largest.cells().map(|cell| Size::new(cell.row + 1, cell.column + 1));
+            let add = |total: u64, size| {
+                total.checked_add(boards.count(size)?).filter(|&total| total <= MOST_EXHAUSTIVE_BOARDS)
+            };
+            let total = sizes().try_fold(0, add).with_context(|| {
+                format!(
+                    "`{}` has more than the limit of {} boards up to {largest}",
+                    puzzle.name,
+                    grouped(MOST_EXHAUSTIVE_BOARDS)
+                )
+            })?;
+            eprintln!("{}: {} up to {largest}", puzzle.title(), counted(total, "board"));
+            let filled = sizes().filter(|&size| boards.count(size) != Some(0));
+            workloads.extend(filled.map(|size| self.workload(&puzzle, Source::Every(size))));
+        }
+        ensure!(!workloads.is_empty(), "there is no board up to {largest}");
+        Ok(workloads)
+    }
+
+    fn workload(&self, puzzle: &Arc<AnyPuzzle>, source: Source) -> Workload {
+        Workload { puzzle: Arc::clone(puzzle), source, shard: self.shard }
+    }
+
+    fn generate(&self, puzzle: &Arc<AnyPuzzle>, recipes: Vec<Recipe>) -> impl Iterator<Item = Workload> {
+        recipes.into_iter().map(|recipe| self.workload(puzzle, Source::Generated(recipe)))
+    }
+
+    /// A family that only some of the puzzles have runs on those.
+    fn requested(&self, puzzles: &[Arc<AnyPuzzle>], defaults: Defaults) -> Result<Vec<Workload>> {
+        let named = || self.generated.families.iter().map(String::as_str);
+        let known = || puzzles.iter().flat_map(|puzzle| family_names(puzzle));
+        if let Some(name) = named().find(|name| puzzles.len() > 1 && known().all(|known| known != *name)) {
+            return Err(names::unknown("family", name, known()));
+        }
+        let mut workloads = Vec::new();
+        for puzzle in puzzles {
+            let own: Vec<&str> = named()
+                .filter(|name| puzzles.len() == 1 || family_names(puzzle).any(|own| own == *name))
+                .collect();
+            if self.generated.families.is_empty() || !own.is_empty() {
+                workloads.extend(self.generate(puzzle, self.generated.recipes_of(puzzle, own, defaults)?));
+            }
+        }
+        Ok(workloads)
+    }
+
+    fn default_set(&self, invocation: &Invocation, puzzles: &[Arc<AnyPuzzle>]) -> Result<Vec<Workload>> {
+        let mut workloads = Vec::new();
+        for puzzle in puzzles {
+            let small = Recipe::new(puzzle, MIXED, Request::new(SMALL), self.generated.seed, SMALL_BOARDS);
+            let recipes = small.into_iter().chain(self.generated.recipes(puzzle, Defaults::EachFamily)?);
+            workloads.extend(self.generate(puzzle, recipes.collect()));
+            for variant in puzzle.extras.benchmark_variants.iter().filter(|_| invocation.flags.is_empty()) {
+                let puzzle = invocation.catalog.puzzle(puzzle.name, variant)?;
+                let layouts = benchmark_families(&puzzle).filter(|family| family.kind() == Kind::Layout);
+                let names = layouts.take(VARIANT_FAMILIES).map(Family::name).collect();
+                let recipes = self.generated.recipes_of(&puzzle, names, Defaults::EachFamily)?;
+                workloads.extend(self.generate(&puzzle, recipes));
+            }
+        }
+        ensure!(!workloads.is_empty(), "no puzzle has families to generate boards from: give files");
+        Ok(workloads)
+    }
+}

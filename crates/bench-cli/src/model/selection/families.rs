@@ -1,0 +1,85 @@
+//! Which families to generate boards from.
+
+use anyhow::Result;
+use gridrace_core::Size;
+use gridrace_gen::{Family, Request};
+use itertools::Itertools;
+
+use crate::model::board::Board;
+use crate::model::puzzle::AnyPuzzle;
+use crate::model::workload::{MIXED, Recipe};
+
+/// Boards of each family in the default set.
+const BENCHMARK_BOARDS: u64 = 2;
+
+/// What a command does when no family is named.
+#[derive(Clone, Copy)]
+pub(crate) enum Defaults {
+    /// One workload of so many boards, from all families in turn.
+    Mixture(u64),
+    /// A workload for each benchmark family.
+    EachFamily,
+}
+
+/// What the user asked of the generators. An empty list or `None` is left to the defaults.
+#[derive(Clone, Copy)]
+pub(crate) struct FamilySelection<'a> {
+    pub(crate) families: &'a [String],
+    pub(crate) sizes: &'a [Size],
+    pub(crate) count: Option<u64>,
+    pub(crate) density: Option<f64>,
+    pub(crate) solvable: Option<bool>,
+    pub(crate) seed: u64,
+}
+
+impl FamilySelection<'_> {
+    pub(super) fn is_empty(&self) -> bool {
+        let Self { families, sizes, count, density, solvable, .. } = self;
+        families.is_empty() && sizes.is_empty() && count.is_none() && density.is_none() && solvable.is_none()
+    }
+
+    /// A recipe for each family and size.
+    pub(crate) fn recipes(&self, puzzle: &AnyPuzzle, defaults: Defaults) -> Result<Vec<Recipe>> {
+        self.recipes_of(puzzle, self.families.iter().map(String::as_str).collect(), defaults)
+    }
+
+    /// As [`recipes`](Self::recipes), with `families` in place of those that the user named.
+    pub(super) fn recipes_of(
+        &self,
+        puzzle: &AnyPuzzle,
+        mut families: Vec<&str>,
+        defaults: Defaults,
+    ) -> Result<Vec<Recipe>> {
+        let sizes = if self.sizes.is_empty() { &[puzzle.extras.usual_size][..] } else { self.sizes };
+        // Some families are always solvable and some never, so only a mixture can be filtered.
+        if families.is_empty() && matches!(defaults, Defaults::EachFamily) && self.solvable.is_none() {
+            let suits = |family: &&Family<Board>| {
+                (self.density.is_none() || family.takes_density())
+                    && sizes.iter().all(|&size| family.fits(size).is_ok())
+            };
+            families.extend(benchmark_families(puzzle).filter(suits).map(|family| -> &str { family.name() }));
+        }
+        if families.is_empty() {
+            families.push(MIXED);
+        }
+        let count = self.count.unwrap_or(if let Defaults::Mixture(count) = defaults {
+            count
+        } else {
+            BENCHMARK_BOARDS
+        });
+        let recipe = |(family, &size)| {
+            let mut request = Request::new(size);
+            request.density = self.density;
+            let mut recipe = Recipe::new(puzzle, family, request, self.seed, count)?;
+            recipe.solvable = self.solvable;
+            Ok(recipe)
+        };
+        families.into_iter().cartesian_product(sizes).unique().map(recipe).collect()
+    }
+}
+
+/// The families of the default set: those marked for it, or all if none is.
+pub(super) fn benchmark_families(puzzle: &AnyPuzzle) -> impl Iterator<Item = &Family<Board>> {
+    let any_is_marked = puzzle.extras.families.iter().any(Family::is_benchmark);
+    puzzle.extras.families.iter().filter(move |family| family.is_benchmark() || !any_is_marked)
+}

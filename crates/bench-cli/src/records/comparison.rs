@@ -1,0 +1,144 @@
+//! What `compare` found: a verdict for each engine and workload.
+
+use serde::Serialize;
+
+use super::finding::Finding;
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Comparison {
+    pub(crate) old: String,
+    pub(crate) new: String,
+    pub(crate) method: Method,
+    pub(crate) passed: bool,
+    pub(crate) results: Vec<ComparedRow>,
+    /// How to read the rows, and what limits them.
+    pub(crate) notes: Vec<String>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Method {
+    /// Two files, from separate runs.
+    #[default]
+    Saved,
+    /// Both sides run now, in pairs.
+    Paired,
+}
+
+/// One engine on one workload, on both sides.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct ComparedRow {
+    pub(crate) puzzle: String,
+    pub(crate) workload: String,
+    pub(crate) engine: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) fails: bool,
+    /// The verdict on times from separate runs, which fails no row unless the user asks.
+    pub(crate) advice: Option<Verdict>,
+    pub(crate) old_ns: Option<u64>,
+    pub(crate) new_ns: Option<u64>,
+    /// NEW's time over OLD's.
+    pub(crate) ratio: Option<f64>,
+    /// The ends of the ratio's interval.
+    pub(crate) low: Option<f64>,
+    pub(crate) high: Option<f64>,
+    pub(crate) pairs: Option<u64>,
+    pub(crate) old_expanded: Option<u64>,
+    pub(crate) new_expanded: Option<u64>,
+    pub(crate) note: Option<String>,
+}
+
+impl ComparedRow {
+    pub(crate) fn new(puzzle: &str, workload: &str, engine: &str) -> Self {
+        Self {
+            puzzle: puzzle.to_owned(),
+            workload: workload.to_owned(),
+            engine: engine.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn judged(self, verdict: Verdict, note: impl Into<String>) -> Self {
+        Self { verdict, note: Some(note.into()), ..self }
+    }
+
+    pub(crate) fn only_in_old(self) -> Self {
+        self.judged(Verdict::Missing, "A missing row is only in OLD")
+    }
+
+    pub(crate) fn only_in_new(self) -> Self {
+        self.judged(Verdict::Added, "An added row is missing from OLD")
+    }
+}
+
+/// From the worst to the best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(into = "&'static str")]
+pub(crate) enum Verdict {
+    Wrong,
+    ChangedAnswer,
+    MoreWork,
+    Slower,
+    #[default]
+    TooNoisy,
+    /// Only OLD has it.
+    Missing,
+    OtherBoards,
+    /// A side declined it, ran out of budget or could not run it.
+    Unfinished,
+    /// Only NEW has it.
+    Added,
+    /// Both sides declined it.
+    Declined,
+    Faster,
+    LessWork,
+    Same,
+}
+
+impl From<Verdict> for &'static str {
+    fn from(verdict: Verdict) -> Self {
+        verdict.name()
+    }
+}
+
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Wrong => "wrong",
+            Self::ChangedAnswer => "changed answer",
+            Self::MoreWork => "more work",
+            Self::Slower => "slower",
+            Self::TooNoisy => "too noisy",
+            Self::Missing => "missing",
+            Self::OtherBoards => "other boards",
+            Self::Unfinished => "unfinished",
+            Self::Added => "added",
+            Self::Declined => "declined",
+            Self::Faster => "faster",
+            Self::LessWork => "less work",
+            Self::Same => "same",
+        }
+    }
+
+    /// A strict gate also fails what it could not tell.
+    fn fails(self, is_strict: bool) -> bool {
+        self <= if is_strict { Self::Unfinished } else { Self::Slower }
+    }
+
+    /// Whether both sides ran the same boards.
+    fn is_comparison(self) -> bool {
+        !(Self::Missing..=Self::Declined).contains(&self)
+    }
+}
+
+impl Comparison {
+    /// Decides what fails. A gate that compared nothing has shown nothing, and fails too.
+    pub(crate) fn conclude(mut self, is_strict: bool) -> Self {
+        self.results.iter_mut().for_each(|row| row.fails = row.verdict.fails(is_strict));
+        let is_empty = !self.results.iter().any(|row| row.verdict.is_comparison());
+        self.notes.extend(is_empty.then(|| "No row could be compared.".to_owned()));
+        self.passed = !is_empty && self.findings.is_empty() && !self.results.iter().any(|row| row.fails);
+        self
+    }
+}

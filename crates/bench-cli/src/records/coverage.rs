@@ -1,0 +1,62 @@
+//! What a cross-check covered and found.
+
+use gridrace_core::{Counters, Stop};
+use serde::Serialize;
+
+use super::attempt::Attempt;
+use super::finding::Finding;
+use crate::model::Replayed;
+
+#[derive(Default, Serialize)]
+pub(crate) struct CheckSummary {
+    pub(crate) boards: u64,
+    pub(crate) proved: u64,
+    /// Boards whose answer was compared with one that came with them.
+    pub(crate) held_to_expected: u64,
+    /// Boards that no engine answered.
+    pub(crate) unanswered: u64,
+    pub(crate) interrupted: bool,
+    pub(crate) engines: Vec<Coverage>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+/// What one engine did with the boards of one puzzle and variant.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Coverage {
+    pub(crate) puzzle: String,
+    pub(crate) engine: String,
+    /// Boards that it answered.
+    pub(crate) covered: u64,
+    /// Boards on which it was at fault.
+    pub(crate) wrong: u64,
+    pub(crate) declined: u64,
+    pub(crate) out_of_budget: u64,
+    /// Paths too long to replay to their end.
+    pub(crate) not_replayed: u64,
+    pub(crate) expanded: u64,
+    /// Why it first declined.
+    pub(crate) reason: Option<String>,
+    #[serde(skip)]
+    pub(crate) counters: Counters,
+}
+
+impl Coverage {
+    /// Counts the engine's attempt at one board.
+    pub(crate) fn add(&mut self, attempt: &Attempt, is_wrong: bool) {
+        self.wrong += u64::from(is_wrong);
+        self.not_replayed += u64::from(attempt.path == Replayed::TooLong);
+        match &attempt.outcome {
+            Ok(Ok(_)) => {
+                self.covered += 1;
+                self.counters += attempt.counters;
+                self.expanded = self.counters.expanded;
+            }
+            Ok(Err(Stop::Declined(reason))) => {
+                self.declined += 1;
+                self.reason.get_or_insert_with(|| reason.clone());
+            }
+            Ok(Err(_)) => self.out_of_budget += 1,
+            Err(_) => {}
+        }
+    }
+}

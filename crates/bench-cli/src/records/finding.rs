@@ -1,0 +1,43 @@
+//! A fault as it is reported and saved: with a board, a file and a command that reproduces it.
+
+use serde::{Deserialize, Serialize};
+
+use super::fault::Fault;
+use crate::model::Workload;
+
+/// One kind of fault of one culprit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub(crate) puzzle: String,
+    /// An engine's name, `the state space` or `the expected answer`.
+    pub(crate) culprit: String,
+    pub(crate) kind: String,
+    /// Who is wrong and how, on the saved board.
+    pub(crate) message: String,
+    /// How many boards showed it.
+    pub(crate) boards: u64,
+    /// Where it first showed.
+    pub(crate) first_seen: Option<String>,
+    /// The shrunk board, if it is small enough to read.
+    pub(crate) board: Option<String>,
+    /// Each engine and its outcome on that board.
+    pub(crate) answers: Vec<(String, String)>,
+    pub(crate) file: Option<String>,
+    pub(crate) original_file: Option<String>,
+    /// The command that reproduces it.
+    pub(crate) command: String,
+}
+
+impl Finding {
+    /// `fault` on the puzzle and variant called `puzzle`, which `command` reproduces.
+    pub(crate) fn new(puzzle: String, fault: &Fault, command: String) -> Self {
+        let (culprit, kind, message) = (fault.culprit.to_string(), fault.kind.to_string(), fault.to_string());
+        Self { puzzle, culprit, kind, message, command, ..Self::default() }
+    }
+
+    /// `fault`, seen so far on one board of `workload`.
+    pub(crate) fn in_workload(workload: &Workload, fault: &Fault, command: String) -> Self {
+        let first_seen = fault.board.map(|board| format!("number {board} of {}", workload.name()));
+        Self { boards: 1, first_seen, ..Self::new(workload.puzzle.title(), fault, command) }
+    }
+}

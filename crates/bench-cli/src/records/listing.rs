@@ -1,0 +1,52 @@
+//! What is registered. `list` prints it, and `compare --builds` reads it from other releases, which need
+//! give only the names.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::AnyPuzzle;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Listing {
+    pub(crate) puzzles: Vec<PuzzleListing>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PuzzleListing {
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) summary: String,
+    pub(crate) engines: Vec<EngineListing>,
+    pub(crate) families: Vec<FamilyListing>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EngineListing {
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) summary: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FamilyListing {
+    pub(crate) name: String,
+    #[serde(default)]
+    pub(crate) claim: String,
+    #[serde(default)]
+    pub(crate) smallest: String,
+}
+
+impl PuzzleListing {
+    pub(crate) fn of(puzzle: &AnyPuzzle) -> Self {
+        let engines = puzzle.engines.iter().map(|engine| EngineListing {
+            name: engine.name.to_string(),
+            summary: engine.summary.to_owned(),
+        });
+        let families = puzzle.extras.families.iter().map(|family| FamilyListing {
+            name: family.name().to_owned(),
+            claim: family.claim().to_owned(),
+            smallest: family.smallest().to_string(),
+        });
+        let (name, summary) = (puzzle.name.to_owned(), puzzle.extras.summary.to_owned());
+        Self { name, summary, engines: engines.collect(), families: families.collect() }
+    }
+}

@@ -1,0 +1,173 @@
+//! NEW's time over OLD's, from pairs of runs, and the verdict on it.
+//!
+//! The two runs of a pair are close in time and in random order, so a drift of the machine cancels and a
+//! burst of noise is as likely to raise the ratio as to lower it. The estimate is the median of the ratios,
+//! and its interval a pair of order statistics, which assumes nothing about the shape of the noise.
+
+use itertools::Itertools;
+
+use super::comparison::{ComparedRow, Verdict};
+use super::statistics::{fewest_samples, median, samples_outside};
+
+/// Inputs with fewer pairs than this are pooled with the next in cost.
+const FEWEST_IN_STRATUM: usize = 20;
+
+/// One run of each side on the same input.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair {
+    pub(crate) input: usize,
+    pub(crate) old_ns: f64,
+    pub(crate) new_ns: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ratio {
+    pub(crate) middle: f64,
+    /// None if there are too few samples.
+    pub(crate) interval: Option<(f64, f64)>,
+}
+
+impl Ratio {
+    /// Slower or faster if the whole interval is past `floor`, and the same if it is all within `margin`.
+    /// Both are in percent.
+    pub(crate) fn verdict(self, floor: f64, margin: f64) -> Verdict {
+        let [floor, margin] = [floor, margin].map(|percent| 1.0 + percent / 100.0);
+        match self.interval {
+            Some((low, _)) if low > floor => Verdict::Slower,
+            Some((_, high)) if high < floor.recip() => Verdict::Faster,
+            Some((low, high)) if low >= margin.recip() && high <= margin => Verdict::Same,
+            _ => Verdict::TooNoisy,
+        }
+    }
+}
+
+impl ComparedRow {
+    pub(crate) fn with_ratio(self, ratio: Option<Ratio>) -> Self {
+        let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
+        Self { ratio: ratio.map(|ratio| ratio.middle), low, high, ..self }
+    }
+}
+
+/// One input, or several of about the same cost.
+#[derive(Default)]
+struct Stratum {
+    old_ns: f64,
+    new_ns: f64,
+    ratios: Vec<f64>,
+}
+
+impl Stratum {
+    fn of(pairs: &[Pair]) -> Self {
+        let each = |figure: fn(&Pair) -> f64| pairs.iter().map(figure).collect::<Vec<_>>();
+        let fastest = |times: Vec<f64>| times.into_iter().fold(f64::INFINITY, f64::min);
+        Self {
+            old_ns: fastest(each(|pair| pair.old_ns)),
+            new_ns: fastest(each(|pair| pair.new_ns)),
+            ratios: each(|pair| pair.new_ns / pair.old_ns),
+        }
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.old_ns += other.old_ns;
+        self.new_ns += other.new_ns;
+        self.ratios.extend(other.ratios);
+    }
+}
+
+/// What a row's pairs show. A side's time is the sum of its fastest run on each input.
+pub(crate) struct PairedTimes {
+    pub(crate) old_ns: f64,
+    pub(crate) new_ns: f64,
+    pub(crate) ratio: Ratio,
+}
+
+/// The ratio of the total times, whose interval misses with probability `risk`.
+///
+/// One median over all inputs would not see a slowdown on the few that take most of the time. So each
+/// stratum has its own, weighed by its share of OLD's time, and their errors add as independent ones do.
+pub(crate) fn summarize(pairs: &[Pair], risk: f64) -> Option<PairedTimes> {
+    let mut strata = strata(pairs, FEWEST_IN_STRATUM.max(fewest_samples(risk)));
+    let (old_ns, new_ns) =
+        strata.iter().map(|one| (one.old_ns, one.new_ns)).reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
+    let (mut middle, mut below, mut above) = (0.0, 0.0, 0.0);
+    for Stratum { old_ns: own_ns, ratios, .. } in &mut strata {
+        let (weight, own) = (*own_ns / old_ns, median(ratios));
+        let outside = samples_outside(ratios.len(), risk);
+        middle += weight * own;
+        below = f64::hypot(below, weight * (own - ratios[outside]));
+        above = f64::hypot(above, weight * (ratios[ratios.len() - 1 - outside] - own));
+    }
+    let interval = (pairs.len() >= fewest_samples(risk)).then_some((middle - below, middle + above));
+    Some(PairedTimes { old_ns, new_ns, ratio: Ratio { middle, interval } })
+}
+
+/// The inputs, costliest first, pooled so that each stratum has at least `fewest` pairs unless it is the only one.
+fn strata(pairs: &[Pair], fewest: usize) -> Vec<Stratum> {
+    let by_input = pairs.iter().copied().sorted_by_key(|pair| pair.input).collect_vec();
+    let mut inputs: Vec<Stratum> =
+        by_input.chunk_by(|one, other| one.input == other.input).map(Stratum::of).collect();
+    inputs.sort_by(|one, other| (other.old_ns + other.new_ns).total_cmp(&(one.old_ns + one.new_ns)));
+    let (mut strata, mut left) = (Vec::<Stratum>::new(), pairs.len());
+    for input in inputs {
+        let count = input.ratios.len();
+        match strata.last_mut() {
+            Some(last) if last.ratios.len().min(left) < fewest => last.absorb(input),
+            _ => strata.push(input),
+        }
+        left -= count;
+    }
+    strata
+}
+
+#[cfg(test)]
+mod tests {
+    use gridrace_gen::Random;
+
+    use super::*;
+    use crate::records::statistics::RISK;
+
+    /// Pairs from a machine that drifts, jitters, and now and then stalls. An input is its two true times.
+    fn noisy_pairs(inputs: &[(f64, f64)], count: usize, random: &mut Random) -> Vec<Pair> {
+        let pair = |turn: usize| {
+            let (input, drift) = (turn % inputs.len(), 1.0 + turn as f64 / count as f64);
+            let mut noise = || {
+                drift * (1.0 + random.below(600) as f64 / 1e4) * if random.chance(0.15) { 2.5 } else { 1.0 }
+            };
+            Pair { input, old_ns: inputs[input].0 * noise(), new_ns: inputs[input].1 * noise() }
+        };
+        (0..count).map(pair).collect()
+    }
+
+    fn verdicts(inputs: &[(f64, f64)], count: usize, wanted: Verdict) -> usize {
+        let ratio =
+            |seed| summarize(&noisy_pairs(inputs, count, &mut Random::new(seed)), RISK).unwrap().ratio;
+        (0..100).filter(|&seed| ratio(seed).verdict(2.0, 5.0) == wanted).count()
+    }
+
+    #[test]
+    fn noise_raises_no_alarm_and_a_tenth_more_work_does() {
+        assert_eq!(verdicts(&[(100.0, 100.0)], 60, Verdict::Slower), 0);
+        assert!(verdicts(&[(100.0, 100.0)], 60, Verdict::Same) >= 95);
+        assert!(verdicts(&[(100.0, 110.0)], 60, Verdict::Slower) >= 99);
+        assert!(verdicts(&[(110.0, 100.0)], 60, Verdict::Faster) >= 99);
+        assert_eq!(verdicts(&[(100.0, 900.0)], 5, Verdict::TooNoisy), 100);
+    }
+
+    #[test]
+    fn a_slowdown_on_the_one_costly_input_is_not_outvoted() {
+        let inputs = [(10.0, 10.0), (10.0, 10.0), (100.0, 130.0), (10.0, 10.0), (10.0, 10.0)];
+        assert!(verdicts(&inputs, 150, Verdict::Slower) >= 99);
+    }
+
+    #[test]
+    fn intervals_hold_the_truth_however_the_pairs_are_spread() {
+        for (inputs, count) in [(1, 8), (1, 100), (4, 100), (50, 100), (200, 100)] {
+            let inputs: Vec<_> = (1..=inputs).map(|cost| (f64::from(cost), f64::from(cost) * 1.2)).collect();
+            let misses = (0..400).filter(|&seed| {
+                let summary = summarize(&noisy_pairs(&inputs, count, &mut Random::new(seed)), RISK).unwrap();
+                summary.ratio.interval.is_none_or(|(low, high)| !(low..=high).contains(&1.2))
+            });
+            assert!(misses.count() <= 28, "{} inputs, {count} pairs", inputs.len());
+        }
+    }
+}

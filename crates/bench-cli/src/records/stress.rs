@@ -1,0 +1,73 @@
+//! What `stress` and `suite` found out about outside programs.
+
+use std::collections::BTreeSet;
+
+use gridrace_core::Size;
+
+use super::fault::FaultKind;
+use super::scene::Scene;
+use super::test::Test;
+use crate::system::process::Execution;
+
+/// One run of a program on one test.
+#[derive(Clone)]
+pub(crate) struct JudgedRun {
+    /// The test's place among those of its stress run, from 0.
+    pub(crate) place: usize,
+    pub(crate) test: Test,
+    /// The family or file of each board.
+    pub(crate) sources: Vec<String>,
+    pub(crate) execution: Execution,
+    /// None if the run was accepted.
+    pub(crate) fault: Option<FaultKind>,
+}
+
+/// A run whose input was written to `path`, with its answers beside it.
+pub(crate) struct SavedRun {
+    pub(crate) run: JudgedRun,
+    pub(crate) path: String,
+}
+
+/// Totals over the accepted runs.
+#[derive(Default)]
+pub(crate) struct Passed {
+    pub(crate) inputs: u64,
+    pub(crate) boards: u64,
+    pub(crate) sources: BTreeSet<String>,
+    pub(crate) largest: Size,
+    pub(crate) peak_memory: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct StressReport {
+    /// The failure, shrunk unless it is a time limit.
+    pub(crate) failure: Option<SavedRun>,
+    /// A best path on its first wrongly answered board, if the input is small enough to print.
+    pub(crate) best_path: Option<Scene>,
+    /// The failure as it was first met.
+    pub(crate) original: Option<SavedRun>,
+    /// A time limit that was met besides another failure.
+    pub(crate) time_limit: Option<SavedRun>,
+    /// With no failure: a time limit that there was no time to confirm.
+    pub(crate) unconfirmed: Option<SavedRun>,
+    /// With no failure: the slowest run.
+    pub(crate) slowest: Option<SavedRun>,
+    pub(crate) passed: Passed,
+    /// Inputs from the user's files that got no verdict.
+    pub(crate) not_run: usize,
+}
+
+/// How one program did on the tests of a package.
+pub(crate) struct Submission {
+    pub(crate) command: String,
+    /// Whether it was given as accepted, and not as wrong.
+    pub(crate) must_pass: bool,
+    /// The test that broke it or, for one that must pass and did, its slowest. The name comes first.
+    pub(crate) decisive: Option<(String, JudgedRun)>,
+}
+
+impl Submission {
+    pub(crate) fn is_finding(&self) -> bool {
+        self.must_pass == self.decisive.as_ref().is_some_and(|(_, run)| run.fault.is_some())
+    }
+}

@@ -1,0 +1,59 @@
+//! Compares output with answers as a judge does: token by token, whatever the white space.
+
+use std::fmt;
+
+/// The first token at which a program's output differs from the answers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Difference {
+    /// From 0. With one answer a board, this is the board.
+    pub(crate) index: usize,
+    expected: Option<String>,
+    actual: Option<String>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [expected, actual] = [&self.expected, &self.actual].map(|token| {
+            token.as_ref().map_or_else(|| "the end of the output".to_owned(), |token| format!("`{token}`"))
+        });
+        write!(f, "answer {}: expected {expected}, got {actual}", self.index + 1)
+    }
+}
+
+/// Where `output` first differs from `expected`, if it does. Letter case counts.
+pub(crate) fn first_difference(expected: &str, output: &[u8]) -> Option<Difference> {
+    let pairs = tokens(expected.as_bytes()).zip(tokens(output)).take_while(|pair| *pair != (None, None));
+    let (index, (expected, actual)) = pairs.enumerate().find(|(_, (expected, actual))| expected != actual)?;
+    Some(Difference { index, expected: expected.map(shown), actual: actual.map(shown) })
+}
+
+/// The tokens, then `None` for ever.
+fn tokens(text: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    words.map(Some).chain(std::iter::repeat(None))
+}
+
+fn shown(token: &[u8]) -> String {
+    const LONGEST: usize = 40;
+    let cut = if token.len() > LONGEST { "..." } else { "" };
+    format!("{}{cut}", token[..token.len().min(LONGEST)].escape_ascii())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_white_space_is_forgiven() {
+        let compare =
+            |output: &[u8]| first_difference("12\nimpossible\n", output).map(|found| found.to_string());
+        assert_eq!(compare(b" 12\timpossible\r\n\n"), None);
+        assert_eq!(compare(b"012 impossible").unwrap(), "answer 1: expected `12`, got `012`");
+        assert_eq!(compare(b"12 Impossible").unwrap(), "answer 2: expected `impossible`, got `Impossible`");
+        assert_eq!(compare(b"12").unwrap(), "answer 2: expected `impossible`, got the end of the output");
+        assert_eq!(
+            compare(b"12 impossible \xff\x1b").unwrap(),
+            "answer 3: expected the end of the output, got `\\xff\\x1b`"
+        );
+    }
+}

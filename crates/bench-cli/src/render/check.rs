@@ -1,0 +1,56 @@
+//! The table of `check`.
+
+use super::document::{Document, View};
+use super::finding::count_findings;
+use super::table::Table;
+use crate::model::LONGEST_REPLAY;
+use crate::records::CheckSummary;
+use crate::system::units::{counted, grouped};
+
+impl View for CheckSummary {
+    fn records(&self) -> Table {
+        Table::of_records(&self.engines)
+    }
+
+    fn document(&self) -> Document {
+        let mut table =
+            Table::new(["puzzle", "engine", "covered", "wrong", "declined", "out of budget", "expanded"])
+                .numbers_from(2);
+        let mut notes = Vec::new();
+        for row in &self.engines {
+            let counts = [row.covered, row.wrong, row.declined, row.out_of_budget, row.expanded].map(grouped);
+            table.add([row.puzzle.clone(), row.engine.clone()].into_iter().chain(counts));
+            notes.extend(row.reason.iter().map(|reason| format!("{} declined: {reason}.", row.engine)));
+            if row.not_replayed > 0 {
+                let paths = counted(row.not_replayed, "path");
+                notes.push(format!(
+                    "{}: did not replay {paths} past {} moves.",
+                    row.engine,
+                    grouped(LONGEST_REPLAY)
+                ));
+            }
+        }
+        let mut document = Document::default();
+        document.table(table).notes(notes).findings(&self.findings).heading(self.verdict());
+        document
+    }
+}
+
+impl CheckSummary {
+    fn verdict(&self) -> String {
+        let mut parts = vec![format!("Checked {}", counted(self.boards, "board"))];
+        let counts = [
+            (self.proved, "proved"),
+            (self.held_to_expected, "held to an expected answer"),
+            (self.unanswered, "answered by no engine"),
+        ];
+        parts.extend(
+            counts
+                .iter()
+                .filter(|part| part.0 > 0)
+                .map(|(count, what)| format!("{} {what}", grouped(*count))),
+        );
+        parts.extend(self.interrupted.then(|| "then interrupted".to_owned()));
+        format!("{}: {}.", parts.join(", "), count_findings(self.findings.len()))
+    }
+}

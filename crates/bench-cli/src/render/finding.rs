@@ -1,0 +1,46 @@
+//! A finding as lines of text, and as a card on a page.
+
+use maud::{Markup, html};
+
+use super::escape;
+use crate::records::Finding;
+use crate::system::units::counted;
+
+/// `no findings`, `1 finding`, `2 findings`.
+pub(super) fn count_findings(count: usize) -> String {
+    if count == 0 { "no findings".to_owned() } else { counted(count as u64, "finding") }
+}
+
+pub(crate) fn finding_text(finding: &Finding) -> String {
+    let Finding { puzzle, kind, message, boards, answers, command, .. } = finding;
+    let mut lines = vec![format!("FINDING ({puzzle}, {kind}): {message}")];
+    lines.extend(finding.first_seen.iter().map(|place| format!("  boards:    {boards}, the first {place}")));
+    lines.extend(finding.board.iter().flat_map(|board| board.lines()).map(|line| format!("    {line}")));
+    let width = answers.iter().map(|(engine, _)| engine.len()).max().unwrap_or(0);
+    lines.extend(answers.iter().map(|(engine, answer)| format!("  {engine:width$}  {answer}")));
+    lines.extend(finding.file.iter().map(|file| format!("  saved:     {file}")));
+    lines.extend(finding.original_file.iter().map(|file| format!("  unshrunk:  {file}")));
+    lines.push(format!("  reproduce: {command}"));
+    lines.join("\n").lines().map(|line| escape::terminal(line) + "\n").collect()
+}
+
+pub(super) fn finding_card(finding: &Finding) -> Markup {
+    let facts = [
+        ("First seen", finding.first_seen.as_ref()),
+        ("Saved", finding.file.as_ref()),
+        ("Unshrunk", finding.original_file.as_ref()),
+    ];
+    html! {
+        div.finding {
+            h3 { (finding.culprit) ": " (finding.kind) " on " (finding.puzzle) }
+            p { (finding.message) }
+            @if let Some(board) = &finding.board { pre { (board) } }
+            dl {
+                @for (engine, answer) in &finding.answers { dt { (engine) } dd { (answer) } }
+                @if finding.boards > 0 { dt { "Seen on" } dd { (counted(finding.boards, "board")) } }
+                @for (term, fact) in facts { @if let Some(fact) = fact { dt { (term) } dd { (fact) } } }
+                dt { "Reproduce" } dd { code { (finding.command) } }
+            }
+        }
+    }
+}
