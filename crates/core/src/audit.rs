@@ -1,8 +1,8 @@
-//! Checks that a state space keeps the promises of its trait.
+//! Checks that a state space keeps the contract of its trait.
 
 use crate::{Cost, Shape, Space, State};
 
-/// A promise that a space broke.
+/// How a space breaks the contract of its trait.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct SpaceFault(String);
@@ -18,8 +18,9 @@ macro_rules! require {
     };
 }
 
-/// Checks every state that is joined to the start or a goal: edges stay within the shape, predecessors
-/// mirror successors, the goals are all listed, and the lower bounds are consistent and 0 at their ends.
+/// Checks every state that is connected to the start or a goal: edges stay within the shape, predecessors
+/// mirror successors, the goals are all listed, and the lower bounds are consistent, with `to_goal` 0 at the
+/// goals and `from_start` 0 at the start.
 ///
 /// It holds every edge in memory, so it suits small boards.
 pub fn audit(space: &mut impl Space) -> Result<(), SpaceFault> {
@@ -58,7 +59,7 @@ pub fn audit_bound<S: Space>(space: &mut S, to_goal: impl Fn(&S, State) -> Cost)
         });
     }
     forward.iter().try_for_each(|&edge| audit_edge(space, &to_goal, shape, edge))?;
-    if shape.has_predecessors() { audit_mirror(forward, backward) } else { Ok(()) }
+    if shape.has_predecessors() { audit_predecessors(forward, backward) } else { Ok(()) }
 }
 
 fn audit_edge<S: Space>(
@@ -84,7 +85,7 @@ fn audit_edge<S: Space>(
     Ok(())
 }
 
-fn audit_mirror(mut forward: Vec<Edge>, mut backward: Vec<Edge>) -> Result<(), SpaceFault> {
+fn audit_predecessors(mut forward: Vec<Edge>, mut backward: Vec<Edge>) -> Result<(), SpaceFault> {
     forward.sort_unstable();
     backward.sort_unstable();
     for (edges, mirror, lacking) in

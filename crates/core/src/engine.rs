@@ -29,7 +29,8 @@ pub trait Search: Default + Send + 'static {
 pub trait Engine<P: Puzzle>: Default + Send + 'static {
     /// Finds the least cost of solving `board`.
     ///
-    /// When the board is solved and `moves` is given, send it a best path, move by move, until it breaks.
+    /// When the board is solved and `moves` is given, send it a best path, move by move, until it returns
+    /// `Break`.
     fn solve(
         &mut self,
         puzzle: &P,

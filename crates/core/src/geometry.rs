@@ -94,7 +94,7 @@ impl FromStr for Size {
     }
 }
 
-/// One of the four ways to move. It prints as `U`, `D`, `L` or `R`, and `as usize` is its place in
+/// One of the four ways to move. It prints as `U`, `D`, `L` or `R`, and `as usize` is its index in
 /// [`ALL`](Self::ALL).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Direction {
@@ -109,7 +109,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// Up, down, left, right: opposites differ in the lowest bit of their place.
+    /// Up, down, left, right: opposites differ in the lowest bit of their index.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
     /// The direction that undoes this one.

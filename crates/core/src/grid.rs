@@ -76,13 +76,13 @@ impl BitGrid {
     /// Writes a byte for each cell of `row` into `bytes`: 1 where the bit is clear, else 0.
     pub(crate) fn unpack_clear(&self, row: usize, bytes: &mut [u8]) {
         let words = self.row(row);
-        let (sixty_fours, rest) = bytes[..self.size.width].as_chunks_mut::<64>();
-        for (bytes, &word) in sixty_fours.iter_mut().zip(words) {
-            spread(!word, bytes);
+        let (whole_words, rest) = bytes[..self.size.width].as_chunks_mut::<64>();
+        for (bytes, &word) in whole_words.iter_mut().zip(words) {
+            unpack_word(!word, bytes);
         }
-        if let Some(&word) = words.get(sixty_fours.len()) {
+        if let Some(&word) = words.get(whole_words.len()) {
             let mut last = [0; 64];
-            spread(!word, &mut last);
+            unpack_word(!word, &mut last);
             rest.copy_from_slice(&last[..rest.len()]);
         }
     }
@@ -90,16 +90,16 @@ impl BitGrid {
 
 /// Writes each bit of `word` as a byte.
 #[inline]
-fn spread(word: u64, bytes: &mut [u8; 64]) {
-    static EIGHTS: [[u8; 8]; 256] = {
-        let (mut eights, mut place) = ([[0; 8]; 256], 0);
-        while place < 256 * 8 {
-            eights[place / 8][place % 8] = (place / 8) as u8 >> (place % 8) & 1;
-            place += 1;
+fn unpack_word(word: u64, bytes: &mut [u8; 64]) {
+    static UNPACKED: [[u8; 8]; 256] = {
+        let (mut unpacked, mut index) = ([[0; 8]; 256], 0);
+        while index < 256 * 8 {
+            unpacked[index / 8][index % 8] = (index / 8) as u8 >> (index % 8) & 1;
+            index += 1;
         }
-        eights
+        unpacked
     };
     for (eight, bits) in bytes.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-        *eight = EIGHTS[usize::from(bits)];
+        *eight = UNPACKED[usize::from(bits)];
     }
 }

@@ -1,8 +1,8 @@
 //! What gridrace knows about puzzles: grids, rules, file formats and proofs.
 //!
-//! A [`Puzzle`] is stated twice. Its literal rules follow the statement word for word and are plainly
-//! right. Its [`Space`] is the compact graph that engines search. Engines that share a space share its
-//! bugs, so [`Replay`] holds every path to the literal rules, [`proof`] shows that no path is cheaper, and
+//! A [`Puzzle`] is stated twice. Its literal rules follow the statement word for word and are plainly right.
+//! Its [`Space`] is the compact graph that engines search. Engines that share a space share its bugs, so
+//! [`Replay`] checks every path against the literal rules, [`proof`] shows that no path is cheaper, and
 //! [`audit`] checks the space against itself.
 //!
 //! An engine implements [`Search`] to run on any space, or [`Engine`] to serve one puzzle.

@@ -8,13 +8,15 @@ use std::ops::ControlFlow;
 use crate::text::{Boards, Input};
 use crate::{Answer, Cell, Cost, Size, Space, State};
 
-/// Takes a path one move at a time, since a path can be too long to hold. It breaks when it has had enough.
+/// Takes a path one move at a time, since a path can be too long to hold. It returns `Break` to stop the path
+/// early.
 pub type Sink<'a, M> = &'a mut dyn FnMut(M) -> ControlFlow<()>;
 
 /// A puzzle: its files, its literal rules and its state space. The value holds the rule variant.
 ///
 /// The literal rules ([`start`](Self::start), [`moves`](Self::moves), [`apply`](Self::apply) and
-/// [`is_solved`](Self::is_solved)) judge the space, so they should share no code with it.
+/// [`is_solved`](Self::is_solved)) are what the space is checked against, so they should share no code with
+/// it.
 pub trait Puzzle: Clone + Send + Sync + 'static {
     /// One problem to solve.
     type Board: Clone + Send + Sync + 'static;
@@ -42,8 +44,8 @@ pub trait Puzzle: Clone + Send + Sync + 'static {
         ""
     }
 
-    /// How much the first bytes of a file look like this puzzle's: the number of them that it explains.
-    /// The best score tells the puzzle when the user does not.
+    /// How much the first bytes of a file look like this puzzle's: the number of them that it explains. When
+    /// the user names no puzzle, the one with the best score is chosen.
     fn resemblance(&self, _head: &[u8]) -> usize {
         0
     }

@@ -1,4 +1,4 @@
-//! Holds a path to the literal rules.
+//! Checks a path against the literal rules.
 
 use crate::{Cost, Puzzle};
 

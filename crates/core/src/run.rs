@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use crate::{BitGrid, Cell, Size, Space, State, Stop};
 
-/// Few enough that the slowest expansions, which flood a whole board, still stop promptly.
-const POLLS_PER_LOOK: u32 = 64;
+/// Polls between two checks of the clock and the interrupt flag. Few enough that the slowest expansions,
+/// which flood a whole board, still stop promptly.
+const POLLS_PER_CHECK: u32 = 64;
 
 /// One search in progress: its observer, its budget and the vector instructions that it may use.
 #[derive(Debug)]
@@ -36,7 +37,7 @@ impl<O: Observer> Run<O> {
             interrupt: budget.interrupt,
             max_expanded: budget.max_expanded.unwrap_or(u64::MAX),
             expanded: 0,
-            polls_left: POLLS_PER_LOOK,
+            polls_left: POLLS_PER_CHECK,
             vector_level: VectorLevel::Avx512,
         }
     }
@@ -84,7 +85,7 @@ impl<O: Observer> Run<O> {
 
     #[cold]
     fn must_stop(&mut self) -> bool {
-        self.polls_left = POLLS_PER_LOOK;
+        self.polls_left = POLLS_PER_CHECK;
         self.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
@@ -128,7 +129,7 @@ impl<O: Observer> Run<O> {
     /// Notes that the search explored `cell`. [`expand`](Self::expand) does it by itself.
     pub fn trace(&mut self, cell: Cell) {
         if let Some(Tally { trace: Some(trace), .. }) = self.observer.tally() {
-            trace.note(cell);
+            trace.insert(cell);
         }
     }
 }
@@ -184,13 +185,13 @@ pub struct Tally {
     generated: u64,
     pushes: u64,
     pops: u64,
-    trace: Option<Trace>,
+    trace: Option<ExploredCells>,
 }
 
 impl Tally {
     /// An observer that also records which cells of a board of `size` are explored.
     pub fn tracing(size: Size) -> Self {
-        Self { trace: Some(Trace { seen: BitGrid::new(size), order: Vec::new() }), ..Self::default() }
+        Self { trace: Some(ExploredCells { seen: BitGrid::new(size), order: Vec::new() }), ..Self::default() }
     }
 }
 
@@ -210,14 +211,15 @@ impl sealed::Observer for Tally {
     }
 }
 
+/// The cells explored, each once, in the order of their first visit.
 #[derive(Clone, Debug)]
-struct Trace {
+struct ExploredCells {
     seen: BitGrid,
     order: Vec<Cell>,
 }
 
-impl Trace {
-    fn note(&mut self, cell: Cell) {
+impl ExploredCells {
+    fn insert(&mut self, cell: Cell) {
         if self.seen.is_clear(cell) {
             self.seen.set(cell, true);
             self.order.push(cell);

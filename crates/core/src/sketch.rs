@@ -41,7 +41,7 @@ impl Sketch {
 
     /// The letter that marks `cell`, if any does.
     pub fn mark_at(&self, cell: Cell) -> Option<u8> {
-        self.place_of(cell).ok().map(|place| self.marks[place].1)
+        self.index_of(cell).ok().map(|index| self.marks[index].1)
     }
 
     /// Marks `cell`, in place of whatever was there.
@@ -50,9 +50,9 @@ impl Sketch {
     /// If `cell` is off the grid.
     pub fn mark(&mut self, cell: Cell, letter: u8) {
         self.walls.set(cell, false);
-        match self.place_of(cell) {
-            Ok(place) => self.marks[place].1 = letter,
-            Err(place) => self.marks.insert(place, (cell, letter)),
+        match self.index_of(cell) {
+            Ok(index) => self.marks[index].1 = letter,
+            Err(index) => self.marks.insert(index, (cell, letter)),
         }
     }
 
@@ -62,12 +62,12 @@ impl Sketch {
     /// If `cell` is off the grid.
     pub fn set_wall(&mut self, cell: Cell, is_wall: bool) {
         self.walls.set(cell, is_wall);
-        if let Ok(place) = self.place_of(cell) {
-            self.marks.remove(place);
+        if let Ok(index) = self.index_of(cell) {
+            self.marks.remove(index);
         }
     }
 
-    /// The only cell marked `letter`. The flaw calls it `name`.
+    /// The only cell marked `letter`. The error message calls it `name`.
     pub fn only(&self, letter: u8, name: &str) -> Result<Cell, Flaw> {
         let mut cells = self.marked(letter);
         match (cells.next(), cells.next()) {
@@ -77,7 +77,7 @@ impl Sketch {
         }
     }
 
-    fn place_of(&self, cell: Cell) -> Result<usize, usize> {
+    fn index_of(&self, cell: Cell) -> Result<usize, usize> {
         self.marks.binary_search_by_key(&cell, |mark| mark.0)
     }
 }
@@ -87,14 +87,14 @@ pub trait GridBoard: Clone + Send + Sync + 'static {
     /// The letters and limits.
     const FORMAT: GridFormat;
 
-    /// The board that `sketch` shows, or why it is none.
+    /// The board that `sketch` shows, or why it is not a valid board.
     fn from_sketch(sketch: Sketch) -> Result<Self, Flaw>;
 
     /// The walls and marks of this board.
     fn sketch(&self) -> &Sketch;
 }
 
-/// Why a sketch is no board.
+/// Why a sketch is not a valid board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
 pub struct Flaw {

@@ -10,8 +10,9 @@ pub type State = u32;
 /// One board as a graph with dense state numbers.
 ///
 /// A space owns its scratch memory and is reloaded for each board by [`Puzzle::load`](crate::Puzzle::load).
-/// Numbers that stand for no state are allowed, as long as no edge leads to them. What a space leaves out
-/// switches off only the engines that need it; its [`Shape`] says what it has.
+/// Numbers that stand for no state are allowed, as long as no edge leads to them. Predecessors and lower
+/// bounds are optional: the [`Shape`] says which a space has, and only the engines that need a missing one
+/// decline it.
 pub trait Space {
     /// The number of states, the range of edge costs and the optional parts.
     fn shape(&self) -> Shape;
@@ -26,21 +27,22 @@ pub trait Space {
     /// that it can ask for a lower bound.
     fn successors(&mut self, state: State, visit: impl FnMut(&Self, State, Cost));
 
-    /// Visits the tail and cost of each edge that enters `state`, those from the start included.
-    /// It comes with [`goals`](Self::goals) and [`Shape::with_predecessors`].
+    /// Visits the tail and cost of each edge that enters `state`, those from the start included. A space that
+    /// implements it also implements [`goals`](Self::goals), and declares both by
+    /// [`Shape::with_predecessors`].
     fn predecessors(&mut self, _state: State, _visit: impl FnMut(&Self, State, Cost)) {}
 
     /// Visits every goal state.
     fn goals(&self, _visit: impl FnMut(State)) {}
 
     /// A consistent lower bound on the cost from `state` to a goal: 0 at a goal, and falling by at most an
-    /// edge's cost along it. It comes with [`Shape::with_to_goal`].
+    /// edge's cost along it. Declare it by [`Shape::with_to_goal`].
     fn to_goal(&self, _state: State) -> Cost {
         0
     }
 
-    /// A consistent lower bound on the cost from the start to `state`: 0 at the start, and rising by at
-    /// most an edge's cost along it. It comes with [`Shape::with_from_start`].
+    /// A consistent lower bound on the cost from the start to `state`: 0 at the start, and rising by at most
+    /// an edge's cost along it. Declare it by [`Shape::with_from_start`].
     #[expect(clippy::wrong_self_convention, reason = "it mirrors `to_goal` and converts nothing")]
     fn from_start(&self, _state: State) -> Cost {
         0

@@ -1,4 +1,4 @@
-//! Files as people save them read as the clean file does, and all else is an error with its place.
+//! Files as people save them read as the clean file does, and all else is an error with its location.
 
 use std::io::{self, Read};
 
@@ -98,11 +98,11 @@ fn a_damaged_file_is_refused_or_keeps_every_letter() {
     for _ in 0..20_000 {
         let mut text = b"2 3\nS.B\nE..\n1 2\nSE\n3 2\n.S\nB.\n.E\n".to_vec();
         for _ in 0..random.random_range(1..4) {
-            let place = random.random_range(0..text.len());
+            let index = random.random_range(0..text.len());
             let byte = b" \n\r\t.BSEs0123x\xc2\xff"[random.random_range(0..16)];
             drop(
                 text.splice(
-                    place..place + random.random_range(0..2),
+                    index..index + random.random_range(0..2),
                     random.random_bool(0.7).then_some(byte),
                 ),
             );
@@ -133,7 +133,7 @@ fn assert_refused<B: GridBoard + std::fmt::Debug>(
 }
 
 #[test]
-fn crate_errors_give_the_place_and_the_cause() {
+fn crate_errors_give_the_location_and_the_cause() {
     let refused = assert_refused::<CrateBoard>;
     refused("", (1, 1, 1), "empty");
     refused("2 3\nS.\nE..\n", (2, 3, 1), "row 1 ends after 2");
@@ -156,7 +156,7 @@ fn crate_errors_give_the_place_and_the_cause() {
 }
 
 #[test]
-fn sliding_errors_give_the_place_and_the_cause() {
+fn sliding_errors_give_the_location_and_the_cause() {
     let refused = assert_refused::<SlidingBoard>;
     refused("3 3\nXXo\nX.X\no.o\n", (3, 3, 1), "not one 2x2 block");
     refused("3 3\nXXX\nXX.\no.o\n", (2, 3, 1), "not one 2x2 block");

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::{Boards, Entry, Input, Place, ReadError, Scanner, plain_row, quoted, until_error};
+use super::{Boards, Entry, Input, Location, ReadError, Scanner, plain_row, quoted, until_error};
 use crate::{BitGrid, Cell, GridBoard, GridFormat, Size, Sketch};
 
 /// Streams the boards of `input`: each a header `H W`, then H rows of W letters.
@@ -16,7 +16,7 @@ pub fn read_grids<B: GridBoard>(input: Input) -> Boards<B> {
         format: B::FORMAT,
         level: Level::new(),
         boards: 0,
-        mark_places: Vec::new(),
+        mark_locations: Vec::new(),
         mark_counts: vec![0; B::FORMAT.marks.len()],
     };
     until_error(move || match reader.board() {
@@ -32,7 +32,7 @@ struct GridReader {
     /// How many have been read whole.
     boards: u64,
     /// Where each mark of the current board stands in the text.
-    mark_places: Vec<Place>,
+    mark_locations: Vec<Location>,
     mark_counts: Vec<usize>,
 }
 
@@ -40,41 +40,41 @@ impl GridReader {
     fn board<B: GridBoard>(&mut self) -> Result<Option<B>, ReadError> {
         let Some((header, size)) = self.header()? else { return Ok(None) };
         let mut sketch = Sketch::new(BitGrid::new(size));
-        self.mark_places.clear();
+        self.mark_locations.clear();
         self.mark_counts.fill(0);
         self.rows(&mut sketch, header.line)?;
         let marks = sketch.marks.clone();
         let board = B::from_sketch(sketch).map_err(|flaw| {
             let mark = marks.iter().position(|mark| Some(mark.0) == flaw.cell);
-            self.scanner.error(mark.map_or(header, |mark| self.mark_places[mark]), flaw.cause)
+            self.scanner.error(mark.map_or(header, |mark| self.mark_locations[mark]), flaw.cause)
         })?;
         self.boards += 1;
         Ok(Some(board))
     }
 
-    fn header(&mut self) -> Result<Option<(Place, Size)>, ReadError> {
+    fn header(&mut self) -> Result<Option<(Location, Size)>, ReadError> {
         match self.scanner.skip_space()? {
             None if self.boards == 0 => return Err(self.error_here("the file is empty")),
             None => return Ok(None),
             Some(_) if self.boards == 0 && !self.scanner.is_at_two_numbers()? => self.title()?,
             Some(_) => {}
         }
-        let place = self.scanner.place();
+        let location = self.scanner.location();
         match (self.side("height")?, self.side("width")?) {
             (0, 0) if self.format.closed_by_zeros => match self.scanner.skip_space()? {
                 None => Ok(None),
                 Some(_) => Err(self.error_here("text after the closing `0 0`")),
             },
             (0, _) | (_, 0) => {
-                Err(self.scanner.error(place, "a board needs at least one row and one column"))
+                Err(self.scanner.error(location, "a board needs at least one row and one column"))
             }
-            (height, width) => Ok(Some((place, Size::new(height, width)))),
+            (height, width) => Ok(Some((location, Size::new(height, width)))),
         }
     }
 
     /// Skips the first line, unless that could drop a board or hide a mistyped header.
     fn title(&mut self) -> Result<(), ReadError> {
-        let place = self.scanner.place();
+        let location = self.scanner.location();
         let title = self.scanner.rest_of_line("a title")?;
         let after_numbers =
             title.rsplit(|character: char| character.is_ascii_digit()).next().unwrap_or_default();
@@ -88,7 +88,7 @@ impl GridReader {
         if ends_in_rows || rows_follow {
             return Err(self
                 .scanner
-                .error(place, format!("expected a header `HEIGHT WIDTH`, found {}", quoted(&title))));
+                .error(location, format!("expected a header `HEIGHT WIDTH`, found {}", quoted(&title))));
         }
         Ok(())
     }
@@ -97,7 +97,7 @@ impl GridReader {
         if self.scanner.skip_space()?.is_none() {
             return Err(self.error_here(format!("the file ends before the header gives the {name}")));
         }
-        let (place, token) = (self.scanner.place(), self.scanner.token()?);
+        let (location, token) = (self.scanner.location(), self.scanner.token()?);
         let limit = self.format.longest_side;
         let cause = match token.parse() {
             _ if !token.bytes().all(|byte| byte.is_ascii_digit()) => {
@@ -106,7 +106,7 @@ impl GridReader {
             Ok(side) if side <= limit => return Ok(side),
             _ => format!("the {name} {} is past the limit of {limit}", quoted(&token)),
         };
-        Err(self.scanner.error(place, cause))
+        Err(self.scanner.error(location, cause))
     }
 
     /// Each row has a line of its own, or else all share one: a mixture is a row of the wrong length.
@@ -120,37 +120,38 @@ impl GridReader {
         while row < height {
             if self.scanner.skip_space()?.is_none_or(|next| next.is_ascii_digit()) {
                 return Err(match overflow_of_first_row {
-                    Some(place) if self.scanner.place().line != last_line => {
-                        self.scanner.error(place, too_long(1))
+                    Some(location) if self.scanner.location().line != last_line => {
+                        self.scanner.error(location, too_long(1))
                     }
                     _ => {
                         self.error_here(format!("row {} is missing: the header gives {height} rows", row + 1))
                     }
                 });
             }
-            let place = self.scanner.place();
-            match (place.line == last_line, overflow_of_first_row) {
-                (true, None) if row == 1 => overflow_of_first_row = Some(place),
+            let location = self.scanner.location();
+            match (location.line == last_line, overflow_of_first_row) {
+                (true, None) if row == 1 => overflow_of_first_row = Some(location),
                 (true, None) => return Err(self.error_here(too_long(row))),
-                (false, Some(place)) => return Err(self.scanner.error(place, too_long(1))),
+                (false, Some(location)) => return Err(self.scanner.error(location, too_long(1))),
                 _ => {}
             }
             let rows = if overflow_of_first_row.is_some() { row..row + 1 } else { row..height };
             let plain = dispatch!(self.level, simd => self.plain_rows(simd, sketch, rows))?;
             if plain == 0 {
-                self.typed_row(sketch, row, too_long).map_err(|error| {
-                    // Under a header with a line of its own, a few letters more are no second row.
+                self.row_by_letter(sketch, row, too_long).map_err(|error| {
+                    // If the header has its own line, a few extra letters mean that row 1 is too long, not
+                    // that row 2 follows on the same line.
                     let overflow =
-                        overflow_of_first_row.filter(|place| row == 1 && place.line != header_line);
-                    overflow.map_or(error, |place| self.scanner.error(place, too_long(1)))
+                        overflow_of_first_row.filter(|location| row == 1 && location.line != header_line);
+                    overflow.map_or(error, |location| self.scanner.error(location, too_long(1)))
                 })?;
             }
-            last_line = place.line + plain.saturating_sub(1) as u64;
+            last_line = location.line + plain.saturating_sub(1) as u64;
             row += plain.max(1);
         }
         match self.scanner.skip_space()? {
             Some(next) if next.is_ascii_digit() => Ok(()),
-            Some(_) if self.scanner.place().line == last_line => Err(self.error_here(too_long(height))),
+            Some(_) if self.scanner.location().line == last_line => Err(self.error_here(too_long(height))),
             Some(_) if self.scanner.peek_token().is_ok_and(|token| self.is_letters(&token)) => {
                 Err(self.error_here(format!("more rows than the {height} that the header gives")))
             }
@@ -158,7 +159,7 @@ impl GridReader {
         }
     }
 
-    /// Takes as many of `rows` as are written cleanly, and says how many that is.
+    /// The fast path: takes as many of `rows` as are written cleanly, and says how many that is.
     #[inline(always)]
     fn plain_rows<S: Simd>(
         &mut self,
@@ -169,8 +170,10 @@ impl GridReader {
         let (width, format) = (sketch.size().width, self.format);
         let mut found = Vec::new();
         for row in rows.clone() {
-            let place = self.scanner.place();
-            let Some((letters, ending)) = self.scanner.line_of(width)? else { return Ok(row - rows.start) };
+            let location = self.scanner.location();
+            let Some((letters, ending)) = self.scanner.line_of_width(width)? else {
+                return Ok(row - rows.start);
+            };
             let is_plain = plain_row::pack(
                 simd,
                 &format,
@@ -191,15 +194,15 @@ impl GridReader {
                     sketch,
                     Cell::new(row, column),
                     letter,
-                    Place { column: place.column + column as u64, ..place },
+                    Location { column: location.column + column as u64, ..location },
                 );
             }
         }
         Ok(rows.len())
     }
 
-    /// Takes one row letter by letter.
-    fn typed_row(
+    /// The slow path: takes one row letter by letter.
+    fn row_by_letter(
         &mut self,
         sketch: &mut Sketch,
         row: usize,
@@ -216,7 +219,7 @@ impl GridReader {
             };
             let (cell, letter) = (Cell::new(row, column), self.letter(character)?);
             sketch.walls.set(cell, letter == self.format.wall);
-            self.mark(sketch, cell, letter, self.scanner.place());
+            self.mark(sketch, cell, letter, self.scanner.location());
             self.scanner.advance(1, 1);
         }
         match self.scanner.peek_token()?.chars().next() {
@@ -226,13 +229,13 @@ impl GridReader {
     }
 
     /// Keeps one mark past the most that a board can have, which is enough for the board to be refused.
-    fn mark(&mut self, sketch: &mut Sketch, cell: Cell, letter: u8, place: Place) {
+    fn mark(&mut self, sketch: &mut Sketch, cell: Cell, letter: u8, location: Location) {
         if let Some(kind) = self.format.marks.iter().position(|mark| mark.letter == letter)
             && self.mark_counts[kind] <= self.format.marks[kind].at_most
         {
             self.mark_counts[kind] += 1;
             sketch.marks.push((cell, letter));
-            self.mark_places.push(place);
+            self.mark_locations.push(location);
         }
     }
 
@@ -251,6 +254,6 @@ impl GridReader {
     }
 
     fn error_here(&self, cause: impl Into<String>) -> ReadError {
-        self.scanner.error(self.scanner.place(), cause)
+        self.scanner.error(self.scanner.location(), cause)
     }
 }

@@ -1,5 +1,5 @@
-//! Boards as text: reading them as people really save them, writing them cleanly, and holding files to a
-//! contest's exact bytes.
+//! Boards as text: reading them as people really save them, writing them cleanly, and checking files against
+//! a contest's exact bytes.
 
 mod grid_reader;
 mod grid_writer;
@@ -11,7 +11,7 @@ mod strict;
 pub use grid_reader::read_grids;
 pub use grid_writer::write_grid;
 pub use input::Input;
-pub(crate) use scanner::{Place, Scanner};
+pub(crate) use scanner::{Location, Scanner};
 pub use strict::{ContestLimits, validate_grids};
 
 use std::fmt;
@@ -47,7 +47,7 @@ pub struct Published {
 }
 
 impl Published {
-    /// `text` stands for any of `costs`, or with none for an unsolvable board.
+    /// `text` stands for any of `costs`, or for an unsolvable board if that is `None`.
     pub fn new(text: impl Into<String>, costs: Option<RangeInclusive<Cost>>) -> Self {
         Self { text: text.into(), costs }
     }

@@ -5,8 +5,8 @@ use fearless_simd::{Simd, prelude::*, u8x64};
 
 use crate::GridFormat;
 
-/// Sets `walls` from the first `width` of `letters`, which go on to a multiple of 64. Every letter that is
-/// neither wall nor floor goes to `other` with its column; the row fails if that returns `false`.
+/// Sets `walls` from the first `width` of `letters`, which are padded to a multiple of 64. Every letter that
+/// is neither wall nor floor goes to `other` with its column; the row fails if that returns `false`.
 #[inline(always)]
 pub(super) fn pack<S: Simd>(
     simd: S,

@@ -1,4 +1,4 @@
-//! A window on an input that knows its line and column, and refuses what is too long to be meant.
+//! A buffered reader that tracks its line and column, and refuses overlong tokens and runs of blanks.
 
 use std::io::{ErrorKind, Read};
 
@@ -9,13 +9,13 @@ const LONGEST_TEXT: usize = 4096;
 /// The most blanks in a row on one line.
 const LONGEST_GAP: u64 = 65_536;
 /// A read fills at most this much, which leaves the cache to the engine.
-const WINDOW: usize = 64 * 1024;
-/// Bytes past the window, so that a vector load may overrun a row.
-const SLACK: usize = 64;
+const BUFFER_SIZE: usize = 64 * 1024;
+/// Spare bytes at the end of the buffer, so that a vector load may overrun a row.
+const PADDING: usize = 64;
 
 /// A line and a column, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub(crate) line: u64,
     pub(crate) column: u64,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Scanner {
     next: usize,
     end: usize,
     exhausted: bool,
-    place: Place,
+    location: Location,
 }
 
 /// Spaces and tabs, the no-break space of web pages, and the byte-order mark inside joined files.
@@ -40,16 +40,16 @@ fn is_line_end(character: char) -> bool {
 
 impl Scanner {
     pub(crate) fn new(input: Input) -> Self {
-        let place = Place { line: 1, column: 1 };
-        Self { input, buffer: vec![0; WINDOW + SLACK], next: 0, end: 0, exhausted: false, place }
+        let location = Location { line: 1, column: 1 };
+        Self { input, buffer: vec![0; BUFFER_SIZE + PADDING], next: 0, end: 0, exhausted: false, location }
     }
 
-    pub(crate) fn place(&self) -> Place {
-        self.place
+    pub(crate) fn location(&self) -> Location {
+        self.location
     }
 
-    pub(crate) fn error(&self, place: Place, cause: impl Into<String>) -> ReadError {
-        ReadError::new(self.input.name(), place.line, place.column, cause)
+    pub(crate) fn error(&self, location: Location, cause: impl Into<String>) -> ReadError {
+        ReadError::new(self.input.name(), location.line, location.column, cause)
     }
 
     /// The unread bytes: at least `wanted` of them, unless the input ends sooner.
@@ -68,11 +68,11 @@ impl Scanner {
             (self.next, self.end) = (0, self.end - self.next);
         }
         while !self.exhausted && self.end < wanted {
-            match self.input.read(&mut self.buffer[self.end..WINDOW]) {
+            match self.input.read(&mut self.buffer[self.end..BUFFER_SIZE]) {
                 Ok(length) => (self.exhausted, self.end) = (length == 0, self.end + length),
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 Err(error) => {
-                    return Err(ReadError { is_io: true, ..self.error(self.place, error.to_string()) });
+                    return Err(ReadError { is_io: true, ..self.error(self.location, error.to_string()) });
                 }
             }
         }
@@ -98,13 +98,13 @@ impl Scanner {
 
     /// Skips blanks, and gives the character after them unless the line or the input ends there.
     pub(crate) fn skip_blanks(&mut self) -> Result<Option<char>, ReadError> {
-        let first = self.place;
+        let first = self.location;
         loop {
             match self.character_at(0)? {
                 Some((character, length)) if is_blank(character) => self.advance(length, 1),
                 other => return Ok(other.map(|found| found.0).filter(|&found| !is_line_end(found))),
             }
-            if self.place.column - first.column > LONGEST_GAP {
+            if self.location.column - first.column > LONGEST_GAP {
                 return Err(self.error(first, format!("more than {LONGEST_GAP} blanks in a row")));
             }
         }
@@ -147,13 +147,13 @@ impl Scanner {
     /// Skips the first line of a file, unless it opens with `word`.
     pub(crate) fn skip_title_before(&mut self, word: &str) -> Result<(), ReadError> {
         if self.skip_space()?.is_none() {
-            return Err(self.error(self.place, "the file is empty"));
+            return Err(self.error(self.location, "the file is empty"));
         }
         if !self.peek_token()?.eq_ignore_ascii_case(word) {
-            let (place, title) = (self.place, self.rest_of_line("a title")?);
+            let (location, title) = (self.location, self.rest_of_line("a title")?);
             self.skip_space()?;
             if !self.peek_token()?.eq_ignore_ascii_case(word) {
-                return Err(self.error(place, format!("expected `{word}`, found {}", quoted(&title))));
+                return Err(self.error(location, format!("expected `{word}`, found {}", quoted(&title))));
             }
         }
         Ok(())
@@ -162,13 +162,16 @@ impl Scanner {
     /// Takes the next token, which must be `word` in either case.
     pub(crate) fn keyword(&mut self, word: &str) -> Result<(), ReadError> {
         self.skip_space()?;
-        match (self.place, self.token()?) {
+        match (self.location, self.token()?) {
             (_, token) if token.eq_ignore_ascii_case(word) => Ok(()),
-            (place, token) => Err(self.error(place, format!("expected `{word}`, found {}", quoted(&token)))),
+            (location, token) => {
+                Err(self.error(location, format!("expected `{word}`, found {}", quoted(&token))))
+            }
         }
     }
 
-    /// Whether the line goes on with a whole number and then ends or begins another.
+    /// Whether the rest of the line could be a header: only digits and blanks, up to its end or the first
+    /// digit of a second number.
     pub(crate) fn is_at_two_numbers(&mut self) -> Result<bool, ReadError> {
         let mut offset = 0;
         let (mut tokens, mut in_token) = (0, false);
@@ -197,32 +200,32 @@ impl Scanner {
                 _ => return Ok((text, offset)),
             }
         }
-        Err(self.error(self.place, format!("{what} longer than {LONGEST_TEXT} characters")))
+        Err(self.error(self.location, format!("{what} longer than {LONGEST_TEXT} characters")))
     }
 
-    /// The rest of the line if it is exactly `width` bytes, followed by at least 64 that mean nothing,
-    /// and the length of its line end.
+    /// The rest of the line if it is exactly `width` bytes, followed by 64 bytes of arbitrary padding, and
+    /// the length of its line end.
     #[inline]
-    pub(crate) fn line_of(&mut self, width: usize) -> Result<Option<(&[u8], usize)>, ReadError> {
+    pub(crate) fn line_of_width(&mut self, width: usize) -> Result<Option<(&[u8], usize)>, ReadError> {
         let ending = match self.ahead(width + 2)?.get(width..) {
             Some([b'\n', ..]) => 1,
             Some([b'\r', b'\n', ..]) => 2,
             _ => return Ok(None),
         };
-        Ok(Some((&self.buffer[self.next..self.next + width + SLACK], ending)))
+        Ok(Some((&self.buffer[self.next..self.next + width + PADDING], ending)))
     }
 
     /// Moves along the line.
     #[inline]
     pub(crate) fn advance(&mut self, bytes: usize, characters: usize) {
         self.next += bytes;
-        self.place.column += characters as u64;
+        self.location.column += characters as u64;
     }
 
     /// Moves past `bytes` that finish the line.
     #[inline]
     pub(crate) fn end_line(&mut self, bytes: usize) {
         self.next += bytes;
-        self.place = Place { line: self.place.line + 1, column: 1 };
+        self.location = Location { line: self.location.line + 1, column: 1 };
     }
 }

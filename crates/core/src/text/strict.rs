@@ -1,4 +1,4 @@
-//! Holds a file to a contest's exact bytes and limits.
+//! Checks a file against a contest's exact bytes and limits.
 //!
 //! A file is valid when it equals what the writer makes of the boards read from it, so the strict format
 //! has no second grammar to drift from the first.
@@ -57,52 +57,53 @@ pub fn validate_grids<B: GridBoard>(
     stream: impl Read + Send + 'static,
     limits: ContestLimits,
 ) -> Result<u64, ReadError> {
-    let unmatched = Unmatched::default();
-    let mut original = Original { name, unmatched: unmatched.clone(), line: 1, column: 1 };
+    let pending = PendingBytes::default();
+    let mut comparer = ByteComparer { name, pending: pending.clone(), line: 1, column: 1 };
     let mut boards = 0;
-    for entry in read_grids::<B>(Input::new(name, Tee { stream, copy: unmatched })) {
+    for entry in read_grids::<B>(Input::new(name, CopyingReader { stream, copy: pending })) {
         let board = entry?.board;
         boards += 1;
         let size = board.sketch().size();
         let verdict = if boards > 1 && !limits.datasets {
-            Err(original.error("the contest has one board a file"))
+            Err(comparer.error("the contest has one board a file"))
         } else if !limits.allows(size) {
-            Err(original
+            Err(comparer
                 .error(format!("the size {size} is outside {} to {}", limits.smallest, limits.largest)))
         } else {
             let mut clean = Vec::new();
             write_grid(&board, &mut clean).expect("a vector takes any bytes");
-            original.expect(&clean)
+            comparer.expect(&clean)
         };
         verdict.map_err(|error| error.in_board(boards))?;
     }
     if boards == 0 {
-        return Err(original.error("the file has no board"));
+        return Err(comparer.error("the file has no board"));
     }
     if B::FORMAT.closed_by_zeros {
-        original
+        comparer
             .expect(b"0 0\n")
             .map_err(|error| ReadError { cause: format!("{} in the closing `0 0`", error.cause), ..error })?;
     }
-    original.expect_byte(None).map(|()| boards)
+    comparer.expect_byte(None).map(|()| boards)
 }
 
 /// Bytes that the reader has taken and that are yet to be compared.
 #[derive(Clone, Default)]
-struct Unmatched(Arc<Mutex<VecDeque<u8>>>);
+struct PendingBytes(Arc<Mutex<VecDeque<u8>>>);
 
-impl Unmatched {
+impl PendingBytes {
     fn bytes(&self) -> std::sync::MutexGuard<'_, VecDeque<u8>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-struct Tee<R> {
+/// Passes `stream` through, and keeps a copy of its bytes for the comparison.
+struct CopyingReader<R> {
     stream: R,
-    copy: Unmatched,
+    copy: PendingBytes,
 }
 
-impl<R: Read> Read for Tee<R> {
+impl<R: Read> Read for CopyingReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // More than any clean board: the comparison fails before it reaches what is dropped here.
         const KEPT: usize = 32 << 20;
@@ -115,21 +116,21 @@ impl<R: Read> Read for Tee<R> {
     }
 }
 
-/// The file as it was saved.
-struct Original<'a> {
+/// Compares the bytes of the file with the expected ones, and tracks the line and column.
+struct ByteComparer<'a> {
     name: &'a str,
-    unmatched: Unmatched,
+    pending: PendingBytes,
     line: u64,
     column: u64,
 }
 
-impl Original<'_> {
+impl ByteComparer<'_> {
     fn expect(&mut self, clean: &[u8]) -> Result<(), ReadError> {
         clean.iter().try_for_each(|&byte| self.expect_byte(Some(byte)))
     }
 
     fn expect_byte(&mut self, wanted: Option<u8>) -> Result<(), ReadError> {
-        let found = self.unmatched.bytes().pop_front();
+        let found = self.pending.bytes().pop_front();
         if found != wanted {
             return Err(self.error(format!("expected {}, found {}", describe(wanted), describe(found))));
         }

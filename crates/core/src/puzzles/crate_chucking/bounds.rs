@@ -1,9 +1,9 @@
-//! Lower bounds that hold under any costs, and know the no-repeat rule.
+//! Lower bounds that hold under any costs, and take the no-repeat rule into account.
 //!
-//! Look at the crate's shadow on one line: a row, a column or a diagonal. Forget the boxes and where the
-//! crate is across that line, but keep its pose and last direction. Every real move is a move of the shadow
-//! at the same cost, so the shadow's exact distances are a consistent bound, and so is the greatest of the
-//! four. They depend on the rules alone, so they are tabulated once for all boards.
+//! Project the crate onto one line: a row, a column or a diagonal. Forget the boxes and where the crate is
+//! across that line, but keep its pose and last direction. Every real move is a move of the projection at the
+//! same cost, so the projection's exact distances are a consistent bound, and so is the greatest of the four.
+//! They depend on the rules alone, so they are tabulated once for all boards.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,43 +11,44 @@ use std::collections::BinaryHeap;
 use super::{CrateChucking, Pose};
 use crate::{Cost, Direction, Size};
 
-/// A row or column moves the shadow on each line by this much.
+/// For each line, what one row and one column add to the projection.
 const LINES: [(isize, isize); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
-/// Room to turn round in, so that no distance depends on where the table ends.
+/// Extra offsets for the crate to turn round in, so that no distance depends on where the table ends.
 const MARGIN: usize = 16;
 /// Three poses by four last directions.
-const STANCES: usize = 12;
+const STATES_PER_CELL: usize = 12;
 
-/// Distances between the shadow of a standing crate at offset 0 and every other shadow.
+/// Distances between the projection of a standing crate at offset 0 and every other projection.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Bounds {
+pub(super) struct LowerBounds {
     rules: CrateChucking,
-    reach: usize,
+    radius: usize,
     to_origin: [Vec<u32>; 4],
     from_origin: [Vec<u32>; 4],
 }
 
-impl Bounds {
+impl LowerBounds {
     /// Makes the tables cover a board of `size`.
     pub(super) fn prepare(&mut self, rules: &CrateChucking, size: Size) {
-        let reach = size.height + size.width + MARGIN;
-        if self.rules != *rules || self.reach < reach {
-            (self.rules, self.reach) = (*rules, reach.next_power_of_two());
+        let radius = size.height + size.width + MARGIN;
+        if self.rules != *rules || self.radius < radius {
+            (self.rules, self.radius) = (*rules, radius.next_power_of_two());
             self.to_origin = LINES.map(|line| self.distances(line, true));
             self.from_origin = LINES.map(|line| self.distances(line, false));
         }
     }
 
-    /// A bound on the cost of standing at the origin, from `offset` rows and columns away.
+    /// A bound on the cost of standing at the origin, from `offset` rows and columns away. `state_in_cell` is
+    /// 4 times the pose plus the last direction.
     #[inline]
-    pub(super) fn to_origin(&self, offset: (isize, isize), stance: usize) -> Cost {
-        self.greatest(&self.to_origin, offset, stance)
+    pub(super) fn to_origin(&self, offset: (isize, isize), state_in_cell: usize) -> Cost {
+        self.max_over_lines(&self.to_origin, offset, state_in_cell)
     }
 
     /// A bound on the cost of reaching `offset` from the origin, where the first move is free to choose.
     #[inline]
-    pub(super) fn origin_to(&self, offset: (isize, isize), stance: usize) -> Cost {
-        self.greatest(&self.from_origin, offset, stance)
+    pub(super) fn origin_to(&self, offset: (isize, isize), state_in_cell: usize) -> Cost {
+        self.max_over_lines(&self.from_origin, offset, state_in_cell)
     }
 
     pub(super) fn memory(&self) -> usize {
@@ -55,33 +56,40 @@ impl Bounds {
     }
 
     #[inline]
-    fn greatest(&self, tables: &[Vec<u32>; 4], (rows, columns): (isize, isize), stance: usize) -> Cost {
+    fn max_over_lines(
+        &self,
+        tables: &[Vec<u32>; 4],
+        (rows, columns): (isize, isize),
+        state_in_cell: usize,
+    ) -> Cost {
         let on_line = |line: usize| {
-            let shadow = self.reach.wrapping_add_signed(rows * LINES[line].0 + columns * LINES[line].1);
-            tables[line][shadow * STANCES + stance]
+            let projection = self.radius.wrapping_add_signed(rows * LINES[line].0 + columns * LINES[line].1);
+            tables[line][projection * STATES_PER_CELL + state_in_cell]
         };
         on_line(0).max(on_line(1)).max(on_line(2).max(on_line(3))).into()
     }
 
     fn distances(&self, line: (isize, isize), backwards: bool) -> Vec<u32> {
-        let shadows = 2 * self.reach + 1;
-        let mut distances = vec![u32::MAX; shadows * STANCES];
-        let mut heap: BinaryHeap<_> = (0..4).map(|last| Reverse((0, self.reach * STANCES + last))).collect();
+        let projections = 2 * self.radius + 1;
+        let mut distances = vec![u32::MAX; projections * STATES_PER_CELL];
+        let mut heap: BinaryHeap<_> =
+            (0..4).map(|last| Reverse((0, self.radius * STATES_PER_CELL + last))).collect();
         while let Some(Reverse((distance, node))) = heap.pop() {
             if distance >= distances[node] {
                 continue;
             }
             distances[node] = distance;
-            let (pose, last) = (Pose::ALL[node % STANCES / 4], Direction::ALL[node % 4]);
+            let (pose, last) = (Pose::ALL[node % STATES_PER_CELL / 4], Direction::ALL[node % 4]);
             for other in Direction::ALL.into_iter().filter(|&other| other != last || self.rules.allow_repeat)
             {
                 // Forwards `other` is the next move. Backwards it is the one before `last`, which is undone.
                 let (next, rows, columns) = pose.tipped(if backwards { last.opposite() } else { other });
                 let energy =
                     if backwards { next.energy(last, &self.rules) } else { pose.energy(other, &self.rules) };
-                let shadow = (node / STANCES).wrapping_add_signed(rows * line.0 + columns * line.1);
-                if shadow < shadows {
-                    let neighbour = shadow * STANCES + next as usize * 4 + other as usize;
+                let projection =
+                    (node / STATES_PER_CELL).wrapping_add_signed(rows * line.0 + columns * line.1);
+                if projection < projections {
+                    let neighbour = projection * STATES_PER_CELL + next as usize * 4 + other as usize;
                     heap.push(Reverse((distance + energy as u32, neighbour)));
                 }
             }

@@ -15,7 +15,7 @@ pub enum Pose {
 }
 
 impl Pose {
-    /// Every pose. `as usize` is a pose's place here.
+    /// Every pose. `as usize` is a pose's index here.
     pub const ALL: [Self; 3] = [Self::Standing, Self::AlongRow, Self::AlongColumn];
 
     /// The pose after a tip, and the rows and columns that it adds to the crate's first cell.

@@ -7,13 +7,13 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::bounds::Bounds;
+use super::bounds::LowerBounds;
 use super::{CrateBoard, CrateChucking, Pose};
 use crate::{Cell, Cost, Direction, Shape, Space, State};
 
 /// The farthest that a tip reaches.
 const BORDER: usize = 2;
-/// The start has no last direction, so it takes a number inside the border.
+/// The start has no last direction, so it uses a state number of a border cell, which is otherwise unused.
 const START: State = 0;
 
 /// The state space of [`CrateChucking`].
@@ -26,19 +26,19 @@ pub struct CrateSpace {
     /// For each cell and pose, a bit for each direction that it can tip.
     tips: Vec<[u8; 3]>,
     /// For each pose and direction.
-    edges: [[Edge; 4]; 3],
+    effects: [[TipEffect; 4]; 3],
     /// For each last direction, a bit for each direction that may come next.
     allowed: [u8; 4],
     start: u32,
     goal: u32,
     start_cell: Cell,
     goal_cell: Cell,
-    bounds: Bounds,
+    bounds: LowerBounds,
 }
 
 /// What a tip adds to the first state of its placement, and its energy.
 #[derive(Clone, Copy, Debug, Default)]
-struct Edge {
+struct TipEffect {
     step: i32,
     energy: u32,
 }
@@ -56,12 +56,12 @@ impl CrateSpace {
         }
         dispatch!(Level::new(), _simd => self.find_tips());
         self.allowed = [0, 1, 2, 3].map(|last| if rules.allow_repeat { 0b1111 } else { 0b1111 ^ 1 << last });
-        self.edges = Pose::ALL.map(|pose| {
+        self.effects = Pose::ALL.map(|pose| {
             Direction::ALL.map(|direction| {
                 let (next, rows, columns) = pose.tipped(direction);
                 let step = (rows * stride as isize + columns) * 3 + next as isize - pose as isize;
                 let last = if rules.allow_repeat { 0 } else { direction as i32 };
-                Edge { step: step as i32 * 4 + last, energy: pose.energy(direction, rules) as u32 }
+                TipEffect { step: step as i32 * 4 + last, energy: pose.energy(direction, rules) as u32 }
             })
         });
         let standing_on = |cell: Cell| (((cell.row + BORDER) * stride + cell.column) * 3) as u32;
@@ -130,7 +130,7 @@ impl CrateSpace {
     /// The last directions that `placement` has a state for. Any tip can be undone, so a placement can be
     /// entered by the opposite of each way out.
     #[inline]
-    fn lasts(&self, placement: u32) -> u8 {
+    fn last_directions(&self, placement: u32) -> u8 {
         let tips = self.tips(placement);
         if self.rules.allow_repeat {
             u8::from(tips != 0)
@@ -141,21 +141,21 @@ impl CrateSpace {
 
     /// The rows and columns from `origin` to the crate, and its pose and last direction as one number.
     #[inline]
-    fn seen_from(&self, origin: Cell, state: State) -> ((isize, isize), usize) {
+    fn relative_to(&self, origin: Cell, state: State) -> ((isize, isize), usize) {
         let (cell, _) = self.placement(state);
         let offset = (cell.row as isize - origin.row as isize, cell.column as isize - origin.column as isize);
         (offset, state as usize % 12)
     }
 }
 
-/// The places of the set bits, lowest first.
+/// The indices of the set bits, lowest first.
 #[inline]
 fn set_bits(bits: u8) -> impl Iterator<Item = u32> {
     let mut bits = u32::from(bits);
     std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() % 4);
+        let index = (bits != 0).then(|| bits.trailing_zeros() % 4);
         bits &= bits.wrapping_sub(1);
-        place
+        index
     })
 }
 
@@ -182,9 +182,9 @@ impl Space for CrateSpace {
             std::hint::cold_path();
             (placement, allowed) = (self.start, 0b1111);
         }
-        let edges = &self.edges[placement as usize % 3];
+        let effects = &self.effects[placement as usize % 3];
         for direction in set_bits(self.tips(placement) & allowed) {
-            let Edge { step, energy } = edges[direction as usize];
+            let TipEffect { step, energy } = effects[direction as usize];
             visit(self, (placement * 4).wrapping_add_signed(step), energy.into());
         }
     }
@@ -199,10 +199,10 @@ impl Space for CrateSpace {
             if self.rules.allow_repeat { (self.tips(placement), 0) } else { (1 << (last ^ 1), 1 << last) };
         for undo in set_bits(undos) {
             let before = (placement * 4)
-                .wrapping_add_signed(self.edges[placement as usize % 3][undo as usize].step)
+                .wrapping_add_signed(self.effects[placement as usize % 3][undo as usize].step)
                 / 4;
-            let energy = self.edges[before as usize % 3][undo as usize ^ 1].energy.into();
-            for earlier in set_bits(self.lasts(before) & !forbidden) {
+            let energy = self.effects[before as usize % 3][undo as usize ^ 1].energy.into();
+            for earlier in set_bits(self.last_directions(before) & !forbidden) {
                 visit(self, before * 4 + earlier, energy);
             }
             if before == self.start {
@@ -212,26 +212,27 @@ impl Space for CrateSpace {
     }
 
     fn goals(&self, visit: impl FnMut(State)) {
-        set_bits(self.lasts(self.goal)).map(|last| self.goal * 4 + last).for_each(visit);
+        set_bits(self.last_directions(self.goal)).map(|last| self.goal * 4 + last).for_each(visit);
     }
 
     #[inline]
     fn to_goal(&self, state: State) -> Cost {
-        let (offset, stance) = self.seen_from(self.goal_cell, state);
+        let (offset, state_in_cell) = self.relative_to(self.goal_cell, state);
         if state == START {
             return (0..4).map(|last| self.bounds.to_origin(offset, last)).fold(Cost::MAX, Cost::min);
         }
-        self.bounds.to_origin(offset, stance)
+        self.bounds.to_origin(offset, state_in_cell)
     }
 
     #[inline]
     fn from_start(&self, state: State) -> Cost {
-        let (offset, stance) = self.seen_from(self.start_cell, state);
+        let (offset, state_in_cell) = self.relative_to(self.start_cell, state);
         if self.rules.allow_repeat {
-            let any_last = (stance..stance + 4).map(|stance| self.bounds.origin_to(offset, stance));
+            let any_last = (state_in_cell..state_in_cell + 4)
+                .map(|state_in_cell| self.bounds.origin_to(offset, state_in_cell));
             return any_last.fold(Cost::MAX, Cost::min);
         }
-        self.bounds.origin_to(offset, stance)
+        self.bounds.origin_to(offset, state_in_cell)
     }
 
     fn cell(&self, state: State) -> Option<Cell> {

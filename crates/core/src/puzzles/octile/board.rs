@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::space::Links;
+use super::space::LegalSteps;
 use crate::{BitGrid, Cell, Size};
 
 /// What a cell of a map is.
@@ -24,7 +24,7 @@ pub struct Map {
     pub(super) path: PathBuf,
     blocked: BitGrid,
     water: BitGrid,
-    pub(super) links: Arc<Links>,
+    pub(super) legal_steps: Arc<LegalSteps>,
 }
 
 impl Map {
@@ -34,7 +34,12 @@ impl Map {
     /// If the two grids differ in size.
     pub fn new(blocked: BitGrid, water: BitGrid) -> Self {
         assert_eq!(blocked.size(), water.size());
-        Self { path: PathBuf::new(), links: Arc::new(Links::new(&blocked, &water)), blocked, water }
+        Self {
+            path: PathBuf::new(),
+            legal_steps: Arc::new(LegalSteps::new(&blocked, &water)),
+            blocked,
+            water,
+        }
     }
 
     /// The height and width.

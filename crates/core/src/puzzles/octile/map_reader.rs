@@ -14,7 +14,7 @@ pub(super) fn read(input: Input) -> Result<Map, ReadError> {
     for row in 0..size.height {
         if scanner.skip_space()?.is_none() {
             let cause = format!("row {} is missing: the header gives {} rows", row + 1, size.height);
-            return Err(scanner.error(scanner.place(), cause));
+            return Err(scanner.error(scanner.location(), cause));
         }
         for column in 0..size.width {
             let cause = match scanner.skip_blanks()?.map(|letter| letter.to_ascii_uppercase()) {
@@ -33,17 +33,17 @@ pub(super) fn read(input: Input) -> Result<Map, ReadError> {
                     size.width
                 ),
             };
-            return Err(scanner.error(scanner.place(), cause));
+            return Err(scanner.error(scanner.location(), cause));
         }
         if scanner.skip_blanks()?.is_some() {
             let cause =
                 format!("row {} is longer than the {} letters that the header gives", row + 1, size.width);
-            return Err(scanner.error(scanner.place(), cause));
+            return Err(scanner.error(scanner.location(), cause));
         }
     }
     if scanner.skip_space()?.is_some() {
         return Err(scanner
-            .error(scanner.place(), format!("more rows than the {} that the header gives", size.height)));
+            .error(scanner.location(), format!("more rows than the {} that the header gives", size.height)));
     }
     let mut map = Map::new(blocked, water);
     map.path = path.unwrap_or_default();
@@ -57,10 +57,10 @@ fn header(scanner: &mut Scanner) -> Result<Size, ReadError> {
     let mut side = |name: &str| {
         scanner.keyword(name)?;
         scanner.skip_space()?;
-        let (place, token) = (scanner.place(), scanner.token()?);
+        let (location, token) = (scanner.location(), scanner.token()?);
         token.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side)).ok_or_else(|| {
             scanner.error(
-                place,
+                location,
                 format!("the {name} must be from 1 to the limit of {LONGEST_SIDE}, not {}", quoted(&token)),
             )
         })

@@ -27,11 +27,12 @@ impl Octile {
     /// The cost of a step along a row or column: a length of 1.
     pub const STRAIGHT: Cost = 38_613_965;
 
-    /// The cost of a diagonal step. Over [`Self::STRAIGHT`] it is a convergent of the square root of 2 with
-    /// a denominator above the length of any path, so whole numbers order all paths as the real root does.
+    /// The cost of a diagonal step. Its ratio to [`Self::STRAIGHT`] is a convergent of the square root of 2
+    /// with a denominator above the length of any path, so whole numbers order all paths as the real root
+    /// does.
     pub const DIAGONAL: Cost = 54_608_393;
 
-    /// Uses the map at `path`, whichever a scenario names.
+    /// Uses the map at `path`, whichever map a scenario names.
     pub fn with_map(self, path: impl Into<PathBuf>) -> Self {
         Self { map: Some(path.into()) }
     }
@@ -55,7 +56,7 @@ impl Puzzle for Octile {
         "version 1\n"
     }
 
-    /// A map counts too, so that the reader can say which file to give in its place.
+    /// A `.map` file is recognized too, so that the reader can tell the user to give the `.scen` file.
     fn resemblance(&self, head: &[u8]) -> usize {
         let text = String::from_utf8_lossy(head).to_lowercase();
         let lines: Vec<&str> =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Map, Octile, Query, map_reader};
-use crate::text::{Boards, Entry, Input, Place, Published, ReadError, Scanner, quoted, until_error};
+use crate::text::{Boards, Entry, Input, Location, Published, ReadError, Scanner, quoted, until_error};
 use crate::{Cell, Cost, Size};
 
 /// Trailing zeros are dropped from lengths, so their precision shows only across many of them.
@@ -57,7 +57,7 @@ struct ScenarioReader {
 struct Field<'a> {
     text: &'a str,
     offset: usize,
-    place: Place,
+    location: Location,
 }
 
 impl ScenarioReader {
@@ -66,20 +66,20 @@ impl ScenarioReader {
             self.version()?;
         }
         if self.scanner.skip_space()?.is_none() {
-            let nothing = self.scanner.error(self.scanner.place(), "the scenario has no query");
+            let nothing = self.scanner.error(self.scanner.location(), "the scenario has no query");
             return if self.queries == 0 { Err(nothing) } else { Ok(None) };
         }
-        let (place, line) = (self.scanner.place(), self.scanner.rest_of_line("a line")?);
-        let fields = fields(&line, place);
+        let (location, line) = (self.scanner.location(), self.scanner.rest_of_line("a line")?);
+        let fields = fields(&line, location);
         // A map's name may have spaces in it, so the numbers are counted from the end.
         let [bucket, name, .., width, height, start_x, start_y, goal_x, goal_y, length] = &fields[..] else {
             let cause =
                 "a query has 9 fields: bucket, map, width, height, start x and y, goal x and y, length";
-            return Err(self.scanner.error(place, format!("{cause}; found {}", fields.len())));
+            return Err(self.scanner.error(location, format!("{cause}; found {}", fields.len())));
         };
         let bucket = self.number(bucket, "bucket")? as u64;
         let size = Size::new(self.number(height, "height")?, self.number(width, "width")?);
-        let map = self.map(line[name.offset..width.offset].trim_end(), name.place)?;
+        let map = self.map(line[name.offset..width.offset].trim_end(), name.location)?;
         if size != map.size() {
             let sides = |size: Size| format!("{} wide and {} high", size.width, size.height);
             let cause = format!(
@@ -88,7 +88,7 @@ impl ScenarioReader {
                 map.path.display(),
                 sides(map.size())
             );
-            return Err(self.scanner.error(width.place, cause));
+            return Err(self.scanner.error(width.location, cause));
         }
         let (start, goal) =
             (self.endpoint(start_x, start_y, "start", size)?, self.endpoint(goal_x, goal_y, "goal", size)?);
@@ -96,7 +96,7 @@ impl ScenarioReader {
             || length.text.parse::<f64>().is_err()
         {
             let cause = format!("expected the length as a decimal number, found {}", quoted(length.text));
-            return Err(self.scanner.error(length.place, cause));
+            return Err(self.scanner.error(length.location, cause));
         }
         self.queries += 1;
         Ok(Some(Query { map, start, goal, bucket, length: length.text.to_owned() }))
@@ -105,17 +105,18 @@ impl ScenarioReader {
     fn version(&mut self) -> Result<(), ReadError> {
         self.scanner.skip_space()?;
         if self.scanner.peek_token()?.eq_ignore_ascii_case("type") {
-            return Err(self
-                .scanner
-                .error(self.scanner.place(), "this is a map: give the `.scen` file that holds its queries"));
+            return Err(self.scanner.error(
+                self.scanner.location(),
+                "this is a map: give the `.scen` file that holds its queries",
+            ));
         }
         self.scanner.skip_title_before("version")?;
         self.scanner.keyword("version")?;
         self.scanner.skip_blanks()?;
-        match (self.scanner.place(), self.scanner.token()?.as_str()) {
+        match (self.scanner.location(), self.scanner.token()?.as_str()) {
             (_, "1" | "1.0") => Ok(()),
-            (place, other) => {
-                Err(self.scanner.error(place, format!("expected version 1, found {}", quoted(other))))
+            (location, other) => {
+                Err(self.scanner.error(location, format!("expected version 1, found {}", quoted(other))))
             }
         }
     }
@@ -123,7 +124,7 @@ impl ScenarioReader {
     fn number(&self, field: &Field<'_>, name: &str) -> Result<usize, ReadError> {
         field.text.parse().map_err(|_| {
             self.scanner.error(
-                field.place,
+                field.location,
                 format!("expected the {name} as a whole number, found {}", quoted(field.text)),
             )
         })
@@ -138,11 +139,11 @@ impl ScenarioReader {
             "the {name} at x {}, y {} is off the map, which is {} wide and {} high",
             x.text, y.text, size.width, size.height
         );
-        Err(self.scanner.error(if cell.column >= size.width { x.place } else { y.place }, cause))
+        Err(self.scanner.error(if cell.column >= size.width { x.location } else { y.location }, cause))
     }
 
     /// Published scenarios name folders that do not exist, so a map is first looked for beside its scenario.
-    fn map(&mut self, name: &str, place: Place) -> Result<Arc<Map>, ReadError> {
+    fn map(&mut self, name: &str, location: Location) -> Result<Arc<Map>, ReadError> {
         let name = if self.map.is_some() { "" } else { name };
         if let Some((_, map)) = self.maps.iter().find(|(known, _)| known == name) {
             return Ok(Arc::clone(map));
@@ -151,8 +152,10 @@ impl ScenarioReader {
         let as_named = Some(self.folder.join(name)).filter(|path| !beside.exists() && path.is_file());
         let path = self.map.clone().or(as_named).unwrap_or(beside);
         let input = Input::open(&path).map_err(|error| {
-            self.scanner
-                .error(place, format!("cannot open the map {path:?}: {error}; put it there, or give --map"))
+            self.scanner.error(
+                location,
+                format!("cannot open the map {path:?}: {error}; put it there, or give --map"),
+            )
         })?;
         let map = Arc::new(map_reader::read(input)?);
         self.maps.truncate(MAPS_KEPT - 1);
@@ -161,12 +164,12 @@ impl ScenarioReader {
     }
 }
 
-fn fields(line: &str, first: Place) -> Vec<Field<'_>> {
-    let (mut offset, mut place) = (0, first);
+fn fields(line: &str, first: Location) -> Vec<Field<'_>> {
+    let (mut offset, mut location) = (0, first);
     let pieces = line.split([' ', '\t']).map(|text| {
-        let field = Field { text, offset, place };
+        let field = Field { text, offset, location };
         offset += text.len() + 1;
-        place.column += text.chars().count() as u64 + 1;
+        location.column += text.chars().count() as u64 + 1;
         field
     });
     pieces.filter(|field| !field.text.is_empty()).collect()
@@ -185,8 +188,8 @@ impl Precision {
         self.digits = self.digits.max(length.trim_start_matches(['0', '.']).replace('.', "").len());
     }
 
-    /// Allows half a unit of the last digit, and 1e-7 of the length for the short roots that the published
-    /// lengths were computed with. No file is rounded to fewer than 2 decimals or 6 digits.
+    /// Allows half a unit of the last digit, and 1e-7 of the length for the rounded square roots of 2 that
+    /// the published lengths were computed with. No file is rounded to fewer than 2 decimals or 6 digits.
     fn published(&self, query: &Query) -> Published {
         let length: f64 = query.length.parse().unwrap_or_default();
         if length == 0.0 && query.start != query.goal {

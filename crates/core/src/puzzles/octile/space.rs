@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::{Octile, Query, Step};
 use crate::{BitGrid, Cell, Cost, Shape, Space, State};
 
-/// For each cell, a bit for each of [`Step::ALL`] that leaves it, and for each that is taken backwards.
+/// For each cell, a bit for each of [`Step::ALL`]: in `leaving` if that step is legal from the cell, and in
+/// `entering` if it leads to a cell from which the step back is legal.
 #[derive(Debug, Default)]
-pub(super) struct Links {
+pub(super) struct LegalSteps {
     width: u32,
     /// What each step adds to a state.
     offsets: [i32; 8],
@@ -17,16 +18,16 @@ pub(super) struct Links {
     entering: Vec<u8>,
 }
 
-impl Links {
+impl LegalSteps {
     pub(super) fn new(blocked: &BitGrid, water: &BitGrid) -> Self {
         let size = blocked.size();
         let offsets = Step::ALL.map(|step| (step.delta().0 * size.width as isize + step.delta().1) as i32);
         let (mut leaving, mut entering) = (vec![0; size.area()], vec![0; size.area()]);
         for (state, cell) in size.cells().enumerate().filter(|&(_, cell)| blocked.is_clear(cell)) {
-            let is_afloat = !water.is_clear(cell);
+            let is_water = !water.is_clear(cell);
             let is_open = |rows, columns| {
                 let next = cell.offset(rows, columns);
-                blocked.is_clear(next) && (is_afloat || water.is_clear(next))
+                blocked.is_clear(next) && (is_water || water.is_clear(next))
             };
             for (index, (rows, columns)) in Step::ALL.map(Step::delta).into_iter().enumerate() {
                 if is_open(rows, columns) && is_open(rows, 0) && is_open(0, columns) {
@@ -42,7 +43,7 @@ impl Links {
 /// The state space of [`Octile`].
 #[derive(Clone, Debug, Default)]
 pub struct OctileSpace {
-    links: Arc<Links>,
+    legal_steps: Arc<LegalSteps>,
     start: Cell,
     goal: Cell,
     goal_state: State,
@@ -50,8 +51,8 @@ pub struct OctileSpace {
 
 impl OctileSpace {
     pub(super) fn load(&mut self, query: &Query) {
-        if !Arc::ptr_eq(&self.links, &query.map.links) {
-            self.links = Arc::clone(&query.map.links);
+        if !Arc::ptr_eq(&self.legal_steps, &query.map.legal_steps) {
+            self.legal_steps = Arc::clone(&query.map.legal_steps);
         }
         (self.start, self.goal) = (query.start, query.goal);
         self.goal_state = self.state(query.goal);
@@ -60,20 +61,20 @@ impl OctileSpace {
     /// The cell that `state` stands for.
     #[inline]
     pub fn position(&self, state: State) -> Cell {
-        Cell::new((state / self.links.width) as usize, (state % self.links.width) as usize)
+        Cell::new((state / self.legal_steps.width) as usize, (state % self.legal_steps.width) as usize)
     }
 
     fn state(&self, cell: Cell) -> State {
-        cell.row as State * self.links.width + cell.column as State
+        cell.row as State * self.legal_steps.width + cell.column as State
     }
 
     #[inline]
-    fn follow(&self, state: State, mut steps: u8, mut visit: impl FnMut(&Self, State, Cost)) {
+    fn visit_steps(&self, state: State, mut steps: u8, mut visit: impl FnMut(&Self, State, Cost)) {
         while steps != 0 {
             let index = steps.trailing_zeros() as usize % 8;
             steps &= steps - 1;
             let cost = if index < 4 { Octile::STRAIGHT } else { Octile::DIAGONAL };
-            visit(self, state.wrapping_add_signed(self.links.offsets[index]), cost);
+            visit(self, state.wrapping_add_signed(self.legal_steps.offsets[index]), cost);
         }
     }
 
@@ -89,7 +90,7 @@ impl OctileSpace {
 
 impl Space for OctileSpace {
     fn shape(&self) -> Shape {
-        let shape = Shape::new(self.links.leaving.len(), Octile::STRAIGHT..=Octile::DIAGONAL);
+        let shape = Shape::new(self.legal_steps.leaving.len(), Octile::STRAIGHT..=Octile::DIAGONAL);
         shape.with_predecessors().with_to_goal().with_from_start()
     }
 
@@ -104,12 +105,12 @@ impl Space for OctileSpace {
 
     #[inline]
     fn successors(&mut self, state: State, visit: impl FnMut(&Self, State, Cost)) {
-        self.follow(state, self.links.leaving[state as usize], visit);
+        self.visit_steps(state, self.legal_steps.leaving[state as usize], visit);
     }
 
     #[inline]
     fn predecessors(&mut self, state: State, visit: impl FnMut(&Self, State, Cost)) {
-        self.follow(state, self.links.entering[state as usize], visit);
+        self.visit_steps(state, self.legal_steps.entering[state as usize], visit);
     }
 
     fn goals(&self, mut visit: impl FnMut(State)) {

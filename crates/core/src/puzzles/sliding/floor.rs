@@ -29,7 +29,7 @@ impl Floor {
         }
     }
 
-    /// Every square is below this.
+    /// The number of squares, the frame included.
     pub(super) fn squares(&self) -> usize {
         self.kinds.len()
     }
@@ -102,7 +102,7 @@ impl Floor {
 
     /// A byte for each of the eight squares from `first` on: 1 if it is free, else 0.
     #[inline]
-    pub(super) fn eight(&self, first: usize) -> u64 {
+    pub(super) fn eight_free_flags(&self, first: usize) -> u64 {
         let kinds = self.kinds[first..].first_chunk().expect("the frame is wide enough");
         u64::from_le_bytes(*kinds) & u64::from_le_bytes([FREE; 8])
     }

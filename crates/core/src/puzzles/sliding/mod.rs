@@ -2,14 +2,14 @@
 
 mod board;
 mod bounds;
+mod cached_flood;
+mod components;
+mod distances;
 mod flood;
 mod floor;
-mod islands;
 mod rules;
 mod space;
 mod spell;
-mod survey;
-mod trail;
 mod walker;
 mod window;
 

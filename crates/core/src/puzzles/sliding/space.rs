@@ -1,9 +1,9 @@
 //! The king's graph: four states a square, for the direction that the king last stepped.
 //!
-//! After a step both open squares lie along the edge that the king left, so its square and last step say
-//! everything. An edge walks the open squares round to another side and slides the king. The step straight
-//! back is left out: it returns to a position that the path has already passed. Only the start has the open
-//! squares apart, and its edges are measured when the board is loaded.
+//! After a step both open squares lie along the edge that the king left, so its square and last step
+//! determine the position. An edge walks the open squares round to another side and slides the king. The step
+//! straight back is left out: it returns to a position that the path has already passed. Only the start has
+//! the open squares apart, and its edges are measured when the board is loaded.
 
 use std::ops::ControlFlow;
 
@@ -11,7 +11,7 @@ use super::bounds::least_cost;
 use super::{Slide, SlidingBoard, Walker};
 use crate::{Cell, Cost, Direction, Shape, Sink, Space, State};
 
-/// The start has no last step, so it takes a number inside the frame.
+/// The start has no last step, so it uses a state number of a frame square, which is otherwise unused.
 const START: State = 0;
 const CORNER: Cell = Cell::new(0, 0);
 
@@ -22,7 +22,7 @@ pub struct SlidingSpace {
     start: Cell,
     goal: usize,
     /// The walk before each first step.
-    opening: [Option<u32>; 4],
+    first_walks: [Option<u32>; 4],
 }
 
 fn state_of(king: usize, last: Direction) -> State {
@@ -44,7 +44,7 @@ impl SlidingSpace {
     pub(super) fn load(&mut self, board: &SlidingBoard) {
         self.walker.load(board);
         (self.start, self.goal) = (board.king(), self.walker.floor.square(CORNER));
-        self.opening = self.walker.opening();
+        self.first_walks = self.walker.opening();
     }
 
     pub(super) fn spell(&mut self, path: &[State], moves: Sink<'_, Slide>) -> ControlFlow<()> {
@@ -95,7 +95,7 @@ impl Space for SlidingSpace {
     fn successors(&mut self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
         let king = self.square(state);
         let walks =
-            self.last_step(state).map_or(self.opening, |last| self.walker.around(king, last.opposite()));
+            self.last_step(state).map_or(self.first_walks, |last| self.walker.around(king, last.opposite()));
         for (step, cost) in edges(walks) {
             visit(self, state_of(self.walker.floor.step(king, step), step), cost);
         }
@@ -110,7 +110,7 @@ impl Space for SlidingSpace {
             visit(self, state_of(before, side.opposite()), cost);
         }
         if before == self.walker.king
-            && let Some(walk) = self.opening[last as usize]
+            && let Some(walk) = self.first_walks[last as usize]
         {
             visit(self, START, Cost::from(walk) + 1);
         }
@@ -138,7 +138,7 @@ impl Space for SlidingSpace {
                 let through = |(step, cost)| {
                     cost + self.bound(self.walker.floor.step(self.walker.king, step), CORNER, step)
                 };
-                edges(self.opening).map(through).min().unwrap_or(0)
+                edges(self.first_walks).map(through).min().unwrap_or(0)
             }
         }
     }
@@ -147,7 +147,7 @@ impl Space for SlidingSpace {
     #[inline]
     fn from_start(&self, state: State) -> Cost {
         let Some(last) = self.last_step(state) else { return 0 };
-        let first_step = edges(self.opening).map(|edge| edge.1).min().unwrap_or(0);
+        let first_step = edges(self.first_walks).map(|edge| edge.1).min().unwrap_or(0);
         let before = self.walker.floor.step(self.square(state), last.opposite());
         first_step + self.bound(before, self.start, last.opposite())
     }

@@ -6,11 +6,11 @@ use super::floor::Floor;
 use super::{Slide, SlidingBoard, Walker};
 use crate::{Direction, Sink};
 
-/// The steps of one open square, last first.
+/// The steps of one open square, in reverse order.
 type Route = Vec<Direction>;
 
-/// Sends `moves` the fewest slides that make the king take `steps` from the start of `board`. It breaks at
-/// a step that cannot be made, or when `moves` does.
+/// Sends `moves` the fewest slides that make the king take `steps` from the start of `board`. It returns
+/// `Break` at a step that cannot be made, or when `moves` does.
 pub fn spell_king_steps(
     board: &SlidingBoard,
     steps: impl IntoIterator<Item = Direction>,
@@ -54,9 +54,9 @@ impl Walker {
     ) -> Option<()> {
         let mut crossed = [Route::new(), Route::new()];
         for which in 0..2 {
-            self.survey.measure_once(&self.floor, king, open[which], &side);
-            self.trace(side[which], &mut routes[which])?;
-            self.trace(side[1 - which], &mut crossed[which])?;
+            self.distances.measure_uncached(&self.floor, king, open[which], &side);
+            self.route_to(side[which], &mut routes[which])?;
+            self.route_to(side[1 - which], &mut crossed[which])?;
         }
         if crossed[0].len() + crossed[1].len() < routes[0].len() + routes[1].len() {
             *routes = crossed;
@@ -72,8 +72,8 @@ impl Walker {
         side: [usize; 2],
         routes: &mut [Route; 2],
     ) -> Option<()> {
-        self.survey.measure(&self.floor, king, open, &side);
-        let starts = [self.trace(side[0], &mut routes[0])?, self.trace(side[1], &mut routes[1])?];
+        self.distances.measure(&self.floor, king, open, &side);
+        let starts = [self.route_to(side[0], &mut routes[0])?, self.route_to(side[1], &mut routes[1])?];
         let shorter = usize::from(routes[1].len() < routes[0].len());
         let mut owner = usize::from(starts[shorter] == open[1]);
         if starts[0] == starts[1] {
@@ -86,13 +86,13 @@ impl Walker {
         Some(())
     }
 
-    /// Fills `route` with a shortest way to `target` in the latest survey, and returns where it starts.
-    fn trace(&self, target: usize, route: &mut Route) -> Option<usize> {
+    /// Fills `route` with a shortest way to `target` by the latest distances, and returns where it starts.
+    fn route_to(&self, target: usize, route: &mut Route) -> Option<usize> {
         route.clear();
         let (mut square, mut way) = (target, Direction::Up);
-        for distance in (0..self.survey.distance(target)?).rev() {
+        for distance in (0..self.distances.distance(target)?).rev() {
             let leads_back = |way: &Direction| {
-                self.survey.distance(self.floor.step(square, way.opposite())) == Some(distance)
+                self.distances.distance(self.floor.step(square, way.opposite())) == Some(distance)
             };
             // Long routes mostly run straight.
             if !leads_back(&way) {
@@ -105,7 +105,7 @@ impl Walker {
     }
 }
 
-/// Walks each open square along its route, by turns where one is in the other's way.
+/// Walks each open square along its route, switching to the other whenever one is blocked by it.
 fn walk(floor: &Floor, open: [usize; 2], routes: &mut [Route; 2], moves: Sink<'_, Slide>) -> ControlFlow<()> {
     let [mut walking, mut waiting] = open.map(|square| floor.cell(square));
     let [mut route, mut other_route] = routes.each_mut();
@@ -117,7 +117,8 @@ fn walk(floor: &Floor, open: [usize; 2], routes: &mut [Route; 2], moves: Sink<'_
         if other_route.is_empty()
             && let Some(blocked) = route.pop()
         {
-            // The other has arrived, in the way. It takes over the rest of this route, and is replaced.
+            // The other open square has arrived and blocks this route. It takes over the rest of the route,
+            // and this one steps into its place.
             std::mem::swap(route, other_route);
             route.push(blocked);
         }

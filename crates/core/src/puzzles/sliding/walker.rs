@@ -4,14 +4,14 @@
 //! the king they have opposite parity, as do their two targets. Then one flood from both is enough, and the
 //! two walks together cost twice the distance of the farther target.
 //!
-//! The cheapest means that can answer is used: the [window](super::window) for a short walk, the
-//! [`Islands`] for an impossible one, and a [`Survey`] for the rest.
+//! Each walk is measured in the cheapest way that works: the [window](super::window) for a short walk, the
+//! [`WallComponents`] for an impossible one, and [`WalkDistances`] for the rest.
 
 use super::SlidingBoard;
+use super::components::WallComponents;
+use super::distances::WalkDistances;
 use super::floor::Floor;
-use super::islands::Islands;
-use super::survey::Survey;
-use super::window::{Glance, glance};
+use super::window::{WindowDistance, window_distances};
 use crate::{Cell, Direction};
 
 /// Measures the pawn slides that come between the king's steps, for an engine that searches in its own way.
@@ -30,8 +30,8 @@ use crate::{Cell, Direction};
 #[derive(Clone, Debug, Default)]
 pub struct Walker {
     pub(super) floor: Floor,
-    pub(super) survey: Survey,
-    islands: Islands,
+    pub(super) distances: WalkDistances,
+    components: WallComponents,
     /// Where the king starts.
     pub(super) king: usize,
     /// Where the open squares start.
@@ -42,8 +42,8 @@ impl Walker {
     /// Prepares for `board`. Call it before anything else.
     pub fn load(&mut self, board: &SlidingBoard) {
         self.floor.load(board.walls());
-        self.survey.load(&self.floor);
-        self.islands.forget();
+        self.distances.load(&self.floor);
+        self.components.clear();
         self.king = self.floor.square(board.king());
         self.open = board.open().map(|cell| self.floor.square(cell));
     }
@@ -53,8 +53,8 @@ impl Walker {
         let sides = Direction::ALL.map(|side| self.floor.side(self.king, side));
         let targets = Targets::of(sides.into_iter().filter(|&side| self.floor.are_free(side)));
         let [first, second] = self.open.map(|square| {
-            self.survey.measure_once(&self.floor, self.king, square, targets.squares());
-            sides.map(|[one, other]| self.survey.distance(one).zip(self.survey.distance(other)))
+            self.distances.measure_uncached(&self.floor, self.king, square, targets.squares());
+            sides.map(|[one, other]| self.distances.distance(one).zip(self.distances.distance(other)))
         });
         std::array::from_fn(|side| {
             let (first, second) = first[side].zip(second[side])?;
@@ -70,7 +70,7 @@ impl Walker {
             floor.are_free(floor.under(king))
                 && floor.are_free(floor.side(king, from))
                 && floor.are_free(floor.side(king, to))
-                && !self.islands.separate(floor, king, from, to)
+                && !self.components.separates(floor, king, from, to)
         })
     }
 
@@ -79,46 +79,52 @@ impl Walker {
     pub fn between(&mut self, king: Cell, from: Direction, to: Direction) -> Option<u32> {
         let king = self.joins(king, from, to).then(|| self.floor.square(king))?;
         let end = self.floor.side(king, to);
-        self.survey.measure(&self.floor, king, self.floor.side(king, from), &end);
-        self.surveyed_walk(end)
+        self.distances.measure(&self.floor, king, self.floor.side(king, from), &end);
+        self.measured_walk(end)
     }
 
     /// The bytes that it holds.
     pub fn memory(&self) -> usize {
-        self.floor.memory() + self.survey.memory() + self.islands.memory()
+        self.floor.memory() + self.distances.memory() + self.components.memory()
     }
 
     /// The walk from side `from` of the king, which must be free, to each of the other sides.
     #[inline]
     pub(super) fn around(&mut self, king: usize, from: Direction) -> [Option<u32>; 4] {
-        let glances = glance(&self.floor, king, from);
-        let mut walks = glances.map(|glance| match glance {
-            Glance::Near(distance) => Some(2 * distance),
-            Glance::Blocked | Glance::Unknown => None,
+        let in_window = window_distances(&self.floor, king, from);
+        let mut walks = in_window.map(|side| match side {
+            WindowDistance::Near(distance) => Some(2 * distance),
+            WindowDistance::Blocked | WindowDistance::Unknown => None,
         });
-        if glances.contains(&Glance::Unknown) {
-            self.fill_in(king, from, glances.map(|glance| glance == Glance::Unknown), &mut walks);
+        if in_window.contains(&WindowDistance::Unknown) {
+            self.measure_far(king, from, in_window.map(|side| side == WindowDistance::Unknown), &mut walks);
         }
         walks
     }
 
     /// Measures the `unknown` ones of `walks`, in one flood.
-    fn fill_in(&mut self, king: usize, from: Direction, unknown: [bool; 4], walks: &mut [Option<u32>; 4]) {
+    fn measure_far(
+        &mut self,
+        king: usize,
+        from: Direction,
+        unknown: [bool; 4],
+        walks: &mut [Option<u32>; 4],
+    ) {
         let far = Direction::ALL.map(|to| {
-            let is_far = unknown[to as usize] && !self.islands.separate(&self.floor, king, from, to);
+            let is_far = unknown[to as usize] && !self.components.separates(&self.floor, king, from, to);
             is_far.then(|| self.floor.side(king, to))
         });
         let targets = Targets::of(far.into_iter().flatten());
         if !targets.squares().is_empty() {
-            self.survey.measure(&self.floor, king, self.floor.side(king, from), targets.squares());
+            self.distances.measure(&self.floor, king, self.floor.side(king, from), targets.squares());
             for (walk, side) in walks.iter_mut().zip(far) {
-                *walk = walk.or_else(|| self.surveyed_walk(side?));
+                *walk = walk.or_else(|| self.measured_walk(side?));
             }
         }
     }
 
-    fn surveyed_walk(&self, [one, other]: [usize; 2]) -> Option<u32> {
-        Some(2 * self.survey.distance(one)?.max(self.survey.distance(other)?))
+    fn measured_walk(&self, [one, other]: [usize; 2]) -> Option<u32> {
+        Some(2 * self.distances.distance(one)?.max(self.distances.distance(other)?))
     }
 }
 

@@ -1,12 +1,12 @@
 //! Measures short walks in the 8x8 squares round the king, held in one word.
 //!
 //! A walk from one side of the king to another that leaves the window has at least 8 steps. So the first 8
-//! levels of a flood inside it give true distances.
+//! layers of a flood inside it give true distances.
 
 use super::floor::Floor;
 use crate::Direction;
 
-const EXACT_LEVELS: u32 = 8;
+const EXACT_LAYERS: u32 = 8;
 
 /// The window has a byte for each column, and the king in rows and columns 3 and 4.
 const fn bit(row: u32, column: u32) -> u64 {
@@ -20,7 +20,7 @@ const TOP_ROW: u64 = 0x0101_0101_0101_0101;
 
 /// What the window says of one side of the king.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Glance {
+pub(super) enum WindowDistance {
     /// An obstacle is on it, or the walk starts there.
     Blocked,
     /// The farther of its squares is at this distance.
@@ -29,17 +29,17 @@ pub(super) enum Glance {
     Unknown,
 }
 
-/// Looks from side `from` of the king to each side.
+/// The distance from side `from` of the king to each side, as far as the window shows it.
 #[inline]
-pub(super) fn glance(floor: &Floor, king: usize, from: Direction) -> [Glance; 4] {
-    let rows = (0..8).map(|row| floor.eight(floor.offset(king, row - 3, -3)) << row);
+pub(super) fn window_distances(floor: &Floor, king: usize, from: Direction) -> [WindowDistance; 4] {
+    let rows = (0..8).map(|row| floor.eight_free_flags(floor.offset(king, row - 3, -3)) << row);
     let free = rows.sum::<u64>() & !KING;
     let mut reached = SIDES[from as usize];
     let sides = SIDES.map(|side| if free & side == side { side & !reached } else { 0 });
     let wanted: u64 = sides.into_iter().sum();
 
     let mut distances = [1; 4];
-    for _ in 0..EXACT_LEVELS {
+    for _ in 0..EXACT_LAYERS {
         reached |=
             ((reached << 1) & !TOP_ROW | (reached & !TOP_ROW) >> 1 | reached << 8 | reached >> 8) & free;
         if wanted & !reached == 0 {
@@ -50,8 +50,8 @@ pub(super) fn glance(floor: &Floor, king: usize, from: Direction) -> [Glance; 4]
         }
     }
     std::array::from_fn(|side| match sides[side] {
-        0 => Glance::Blocked,
-        squares if squares & !reached == 0 => Glance::Near(distances[side]),
-        _ => Glance::Unknown,
+        0 => WindowDistance::Blocked,
+        squares if squares & !reached == 0 => WindowDistance::Near(distances[side]),
+        _ => WindowDistance::Unknown,
     })
 }
