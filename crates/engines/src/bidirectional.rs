@@ -5,15 +5,15 @@ use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Space, State, Stop};
 use crate::heap::Heap;
 use crate::labels::{Label, Labels, search_by_label_width};
 
-/// Grows a ball round the start and another round the goals, always adding a layer to the one with the
-/// smaller frontier.
+/// Runs Dijkstra forwards from the start and backwards from the goals, always expanding a layer of the half
+/// with the smaller frontier.
 ///
-/// The first meeting is not the answer when moves have different costs. Each meeting is a candidate, and
-/// the search stops once the two radii add up to the best: any path yet unseen has a state outside both
-/// balls, and so costs at least their sum.
+/// The first meeting is not the answer when moves have different costs. Each meeting is a candidate, and the
+/// search stops once the two radii (the least costs in the two queues) add up to the best: any path yet
+/// unseen has a state that neither half has expanded, and so costs at least their sum.
 ///
 /// - **Needs:** [`Space::predecessors`] and [`Space::goals`].
-/// - **Time:** O(E log E) for the E edges in the two balls.
+/// - **Time:** O(E log E) for the E edges within the two radii.
 /// - **Memory:** two labels for each state, and an entry for each improvement.
 #[derive(Clone, Debug, Default)]
 pub struct Bidirectional {
@@ -25,8 +25,8 @@ search_by_label_width!(Bidirectional);
 
 #[derive(Clone, Debug, Default)]
 struct Scratch<L: Label> {
-    forward: Ball<L>,
-    backward: Ball<L>,
+    forward: HalfSearch<L>,
+    backward: HalfSearch<L>,
 }
 
 /// The cheapest path seen so far, and a state on it that both sides have labelled.
@@ -49,16 +49,30 @@ impl<L: Label> Scratch<L> {
         forward.reset(space.shape().states(), path.is_some());
         backward.reset(space.shape().states(), path.is_some());
         let mut best = Meeting { cost: Cost::MAX, state: None };
-        forward.reach(space.start(), 0, space.start(), backward, &mut best, run);
-        space.goals(|goal| backward.reach(goal, 0, goal, forward, &mut best, run));
+        forward.relax(space.start(), 0, space.start(), backward, &mut best, run);
+        space.goals(|goal| backward.relax(goal, 0, goal, forward, &mut best, run));
 
-        while let (Some(ahead), Some(behind)) = (forward.heap.peek(), backward.heap.peek())
-            && ahead + behind < best.cost
+        while let (Some(forward_radius), Some(backward_radius)) = (forward.heap.peek(), backward.heap.peek())
+            && forward_radius + backward_radius < best.cost
         {
-            if forward.frontier <= backward.frontier {
-                forward.grow::<true>(ahead, backward, behind, &mut best, space, run)?;
+            if forward.frontier_size <= backward.frontier_size {
+                forward.expand_layer::<true>(
+                    forward_radius,
+                    backward,
+                    backward_radius,
+                    &mut best,
+                    space,
+                    run,
+                )?;
             } else {
-                backward.grow::<false>(behind, forward, ahead, &mut best, space, run)?;
+                backward.expand_layer::<false>(
+                    backward_radius,
+                    forward,
+                    forward_radius,
+                    &mut best,
+                    space,
+                    run,
+                )?;
             }
         }
 
@@ -71,26 +85,27 @@ impl<L: Label> Scratch<L> {
     }
 
     fn memory(&self) -> usize {
-        [&self.forward, &self.backward].iter().map(|ball| ball.labels.memory() + ball.heap.memory()).sum()
+        [&self.forward, &self.backward].iter().map(|half| half.labels.memory() + half.heap.memory()).sum()
     }
 }
 
+/// The search from one end.
 #[derive(Clone, Debug, Default)]
-struct Ball<L: Label> {
+struct HalfSearch<L: Label> {
     labels: Labels<L>,
     heap: Heap<State>,
-    frontier: usize,
+    frontier_size: usize,
 }
 
-impl<L: Label> Ball<L> {
+impl<L: Label> HalfSearch<L> {
     fn reset(&mut self, states: usize, keeps_path: bool) {
         self.labels.reset(states, keeps_path);
         self.heap.clear();
-        self.frontier = 0;
+        self.frontier_size = 0;
     }
 
     /// Expands the layer at `radius`, or as much of it as could still beat the best meeting.
-    fn grow<const FORWARD: bool>(
+    fn expand_layer<const FORWARD: bool>(
         &mut self,
         radius: Cost,
         other: &Self,
@@ -104,22 +119,22 @@ impl<L: Label> Ball<L> {
             && let Some((_, state)) = self.heap.pop()
         {
             run.pop();
-            self.frontier -= 1;
+            self.frontier_size -= 1;
             if !self.labels.is_current(state, radius) {
                 continue;
             }
             run.expand(space, state)?;
-            let relax = |_: &_, next, edge| {
+            let visit = |_: &_, next, edge| {
                 run.generate();
-                self.reach(next, radius + edge, state, other, best, run);
+                self.relax(next, radius + edge, state, other, best, run);
             };
-            if FORWARD { space.successors(state, relax) } else { space.predecessors(state, relax) }
+            if FORWARD { space.successors(state, visit) } else { space.predecessors(state, visit) }
         }
         Ok(())
     }
 
     #[inline]
-    fn reach(
+    fn relax(
         &mut self,
         state: State,
         cost: Cost,
@@ -130,7 +145,7 @@ impl<L: Label> Ball<L> {
     ) {
         if self.labels.improve(state, cost, parent) {
             self.heap.push(cost, state);
-            self.frontier += 1;
+            self.frontier_size += 1;
             run.push();
             if let Some(rest) = other.labels.get(state)
                 && cost + rest < best.cost

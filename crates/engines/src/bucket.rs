@@ -10,7 +10,8 @@ const MOST_BUCKETS: Cost = 1 << 24;
 /// Expands states bucket by bucket, with no comparisons between them.
 ///
 /// A bucket is no wider than the cheapest edge, so no state in it can improve another, and their order does
-/// not matter. The ring spans the dearest edge. A bit for each bucket passes 64 empty ones at a time.
+/// not matter. The ring spans the dearest edge. A bitmap of the occupied buckets skips 64 empty ones at a
+/// time.
 ///
 /// - **Needs:** a dearest edge within 2^24 times the cheapest.
 /// - **Time:** O(E + A / 64 W) for E edges, an answer A and buckets W wide.
@@ -26,7 +27,7 @@ search_by_label_width!(Bucket);
 #[derive(Clone, Debug, Default)]
 struct Scratch<L: Label> {
     labels: Labels<L>,
-    ring: Ring<(State, L)>,
+    ring: BucketRing<(State, L)>,
     current: Vec<(State, L)>,
 }
 
@@ -77,7 +78,7 @@ impl<L: Label> Scratch<L> {
 
 /// Buckets whose width and number are powers of two, so that a cost finds its own by a shift and a mask.
 #[derive(Clone, Debug, Default)]
-struct Ring<T> {
+struct BucketRing<T> {
     buckets: Vec<Vec<T>>,
     occupied: Vec<u64>,
     /// Emptied vectors, warm in the cache, for the next buckets that fill.
@@ -87,7 +88,7 @@ struct Ring<T> {
     cursor: usize,
 }
 
-impl<T> Ring<T> {
+impl<T> BucketRing<T> {
     fn reset(&mut self, shape: Shape) -> Result<(), Stop> {
         let mut left_over = Vec::new();
         while self.take_next(&mut left_over) {}
@@ -113,12 +114,12 @@ impl<T> Ring<T> {
         if bucket.len() < bucket.capacity() {
             bucket.push(entry);
         } else {
-            self.push_with_room(index, entry);
+            self.grow_and_push(index, entry);
         }
     }
 
     #[cold]
-    fn push_with_room(&mut self, index: usize, entry: T) {
+    fn grow_and_push(&mut self, index: usize, entry: T) {
         let bucket = &mut self.buckets[index];
         if bucket.is_empty() {
             self.occupied[index / 64] |= 1 << (index % 64);
@@ -127,7 +128,7 @@ impl<T> Ring<T> {
         bucket.push(entry);
     }
 
-    /// Replaces `entries` with the next bucket that has any. Free moves refill the same one.
+    /// Replaces `entries` with the next bucket that has any. Edges of cost 0 can refill the same bucket.
     fn take_next(&mut self, entries: &mut Vec<T>) -> bool {
         let Some(index) = self.next_occupied() else { return false };
         self.cursor = index;

@@ -1,4 +1,4 @@
-//! The best known cost of each state, and the way to it.
+//! The best known cost of each state, and its parent.
 
 use std::ops::Not;
 
@@ -14,7 +14,7 @@ mod sealed {
     use super::{Cost, Not};
 
     pub trait Label: Copy + Default + Ord + Not<Output = Self> + Into<Cost> + Send + 'static {
-        const NEVER: Self;
+        const UNREACHED: Self;
         fn of(cost: Cost) -> Self;
     }
 }
@@ -22,7 +22,7 @@ mod sealed {
 impl Label for u32 {}
 
 impl sealed::Label for u32 {
-    const NEVER: Self = Self::MAX;
+    const UNREACHED: Self = Self::MAX;
 
     #[inline]
     fn of(cost: Cost) -> Self {
@@ -34,7 +34,7 @@ impl sealed::Label for u32 {
 impl Label for u64 {}
 
 impl sealed::Label for u64 {
-    const NEVER: Self = Self::MAX;
+    const UNREACHED: Self = Self::MAX;
 
     #[inline]
     fn of(cost: Cost) -> Self {
@@ -60,9 +60,9 @@ pub struct Labels<L: Label = u64> {
 }
 
 impl<L: Label> Labels<L> {
-    /// Forgets the last search, in time that follows what it touched, and makes room for `states`.
-    /// Parents are kept only if a path `is_wanted`.
-    pub fn reset(&mut self, states: usize, is_wanted: bool) {
+    /// Forgets the last search, in time proportional to what it touched, and makes room for `states`. Parents
+    /// are kept only if `keeps_parents` is set.
+    pub fn reset(&mut self, states: usize, keeps_parents: bool) {
         let blocks = states.div_ceil(BLOCK);
         if self.is_touched.len() < blocks {
             self.costs = Vec::new();
@@ -73,8 +73,8 @@ impl<L: Label> Labels<L> {
             self.costs.as_chunks_mut::<BLOCK>().0[block].fill(L::default());
             self.is_touched[block] = false;
         }
-        self.keeps_parents = is_wanted;
-        if is_wanted && self.parents.len() < states {
+        self.keeps_parents = keeps_parents;
+        if keeps_parents && self.parents.len() < states {
             self.parents = vec![0; states];
         }
     }
@@ -82,7 +82,7 @@ impl<L: Label> Labels<L> {
     /// The best known cost of `state`, if it has been reached.
     #[inline]
     pub fn get(&self, state: State) -> Option<Cost> {
-        Some(!self.costs[state as usize]).filter(|&label| label != L::NEVER).map(Into::into)
+        Some(!self.costs[state as usize]).filter(|&label| label != L::UNREACHED).map(Into::into)
     }
 
     /// Whether `cost` is still the best known for `state`. If not, a queue entry for it is stale.
@@ -138,7 +138,8 @@ impl<L: Label> Labels<L> {
     }
 }
 
-/// Implements `Search` for an engine with the fields `narrow` and `wide`, by the one that the space fits.
+/// Implements `Search` for an engine with the fields `narrow` and `wide`, by using `narrow` when the space's
+/// costs fit it.
 macro_rules! search_by_label_width {
     ($engine:ty) => {
         impl gridrace_core::Search for $engine {

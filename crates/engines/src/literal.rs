@@ -7,8 +7,8 @@ use std::collections::hash_map::Entry;
 use gridrace_core::{Answer, Cost, Engine, Observer, Outcome, Puzzle, Run, Sink, Stop};
 use rustc_hash::FxHashMap;
 
-/// Tries every move of the statement at every position, cheapest first. It uses nothing of the state
-/// space, which makes it the judge of the engines that do.
+/// Tries every move of the statement at every position, cheapest first. It uses nothing of the state space,
+/// which makes it the reference for the engines that do.
 ///
 /// - **Needs:** a board within [`Puzzle::brute_force_limit`].
 /// - **Time and memory:** a hash table entry for each whole position.
@@ -22,7 +22,7 @@ struct Node<P: Puzzle> {
     position: P::Position,
     cost: Cost,
     /// The node before, and the move from it.
-    came_by: Option<(usize, P::Move)>,
+    parent: Option<(usize, P::Move)>,
 }
 
 impl<P: Puzzle> Default for Literal<P> {
@@ -32,7 +32,7 @@ impl<P: Puzzle> Default for Literal<P> {
 }
 
 impl<P: Puzzle> Literal<P> {
-    fn reach(&mut self, node: Node<P>, run: &mut Run<impl Observer>) {
+    fn relax(&mut self, node: Node<P>, run: &mut Run<impl Observer>) {
         let cost = node.cost;
         let number = match self.numbers.entry(node.position.clone()) {
             Entry::Occupied(known) if self.nodes[*known.get()].cost <= cost => return,
@@ -51,7 +51,7 @@ impl<P: Puzzle> Literal<P> {
 
     fn moves_to(&self, number: usize) -> impl Iterator<Item = P::Move> {
         let links =
-            std::iter::successors(self.nodes[number].came_by, |&(before, _)| self.nodes[before].came_by);
+            std::iter::successors(self.nodes[number].parent, |&(before, _)| self.nodes[before].parent);
         links.map(|(_, step)| step).collect::<Vec<_>>().into_iter().rev()
     }
 }
@@ -71,7 +71,7 @@ impl<P: Puzzle> Engine<P> for Literal<P> {
         self.numbers.clear();
         self.nodes.clear();
         self.heap.clear();
-        self.reach(Node { position: puzzle.start(board), cost: 0, came_by: None }, run);
+        self.relax(Node { position: puzzle.start(board), cost: 0, parent: None }, run);
 
         while let Some(Reverse((cost, number))) = self.heap.pop() {
             run.pop();
@@ -89,9 +89,9 @@ impl<P: Puzzle> Engine<P> for Literal<P> {
             }
             puzzle.moves(board, &here, |step| {
                 let mut position = here.clone();
-                if let Ok(price) = puzzle.apply(board, &mut position, step) {
+                if let Ok(move_cost) = puzzle.apply(board, &mut position, step) {
                     run.generate();
-                    self.reach(Node { position, cost: cost + price, came_by: Some((number, step)) }, run);
+                    self.relax(Node { position, cost: cost + move_cost, parent: Some((number, step)) }, run);
                 }
             });
         }

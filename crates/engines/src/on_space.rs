@@ -29,7 +29,7 @@ impl<P: Puzzle, S: Search> OnSpace<P, S> {
         self.path.clear();
         let answer = search(&mut self.search, &mut self.space, moves.is_some().then_some(&mut self.path))?;
         if let (Answer::Solved(_), Some(moves)) = (answer, moves) {
-            // A sink that has had enough changes nothing about the answer.
+            // The answer stands even if the sink stops the path early.
             let _ = puzzle.spell(&mut self.space, &self.path, moves);
         }
         Ok(answer)

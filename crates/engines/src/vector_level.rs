@@ -9,7 +9,7 @@ pub fn vector_levels() -> Vec<VectorLevel> {
     levels.into_iter().filter(|&level| best_up_to(level).0 == level).collect()
 }
 
-/// The best level that the machine has and `limit` allows, and its proof for `fearless_simd::dispatch!`.
+/// The best level that the machine has and `limit` allows, and its token for `fearless_simd::dispatch!`.
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 pub(crate) fn best_up_to(limit: VectorLevel) -> (VectorLevel, Level) {
     let detected = Level::new();

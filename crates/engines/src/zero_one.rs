@@ -1,4 +1,4 @@
-//! 0-1 breadth-first search, stretched to any small cost.
+//! 0-1 breadth-first search, extended to any small cost.
 
 use std::collections::VecDeque;
 
@@ -6,8 +6,9 @@ use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Space, State, Stop};
 
 use crate::labels::{Label, Labels, search_by_label_width};
 
-/// Past this, nearly every round would turn the whole deque over to expand one state.
-const DEAREST_CHEAPEST_EDGE: Cost = 1 << 16;
+/// If even the cheapest edge costs more than this, nearly every round would cycle through the whole deque to
+/// expand one state.
+const CHEAPEST_EDGE_LIMIT: Cost = 1 << 16;
 
 /// Searches one round for each unit of cost, on a deque.
 ///
@@ -39,7 +40,7 @@ impl<L: Label> Scratch<L> {
         run: &mut Run<impl Observer>,
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
-        if space.shape().cheapest_edge() > DEAREST_CHEAPEST_EDGE {
+        if space.shape().cheapest_edge() > CHEAPEST_EDGE_LIMIT {
             return Err(Stop::declined("the costs are not small whole numbers"));
         }
         let Self { labels, deque } = self;

@@ -1,4 +1,4 @@
-//! Holds the crate's tuned engine to Dijkstra and to the literal rules.
+//! Checks the crate's tuned engine against Dijkstra and the literal rules.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -13,7 +13,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 /// Both engines live through a whole test, so that anything left over from a board shows on the next.
-struct Bench {
+struct Harness {
     random: Xoshiro256PlusPlus,
     tuned: CrateBitboard,
     textbook: OnSpace<CrateChucking, Dijkstra>,
@@ -21,7 +21,7 @@ struct Bench {
     unsolvable: usize,
 }
 
-impl Bench {
+impl Harness {
     fn new(seed: u64) -> Self {
         let random = Xoshiro256PlusPlus::seed_from_u64(seed);
         Self {
@@ -105,63 +105,63 @@ fn corner_to_corner(walls: BitGrid) -> CrateBoard {
 
 #[test]
 fn agrees_round_tile_and_word_boundaries() {
-    let mut bench = Bench::new(1);
+    let mut harness = Harness::new(1);
     for long in [2, 3, 7, 8, 9, 10, 15, 16, 17, 63, 64, 65, 66, 127, 128, 129] {
         for short in [1, 2, 3, 7, 8, 9, 17] {
             for size in [Size::new(long, short), Size::new(short, long)] {
-                bench.check(CrateChucking::default(), &corner_to_corner(BitGrid::new(size)));
-                let walls = bench.scatter(size, 0.06);
-                bench.check_anywhere(walls);
+                harness.check(CrateChucking::default(), &corner_to_corner(BitGrid::new(size)));
+                let walls = harness.scatter(size, 0.06);
+                harness.check_anywhere(walls);
             }
         }
     }
-    bench.assert_saw_both_answers();
+    harness.assert_saw_both_answers();
 }
 
 #[test]
 fn agrees_at_every_density() {
-    let mut bench = Bench::new(2);
+    let mut harness = Harness::new(2);
     for round in 0..160 {
-        let size = Size::new(bench.random.random_range(4..70), bench.random.random_range(4..70));
-        let walls = bench.scatter(size, [0.0, 0.01, 0.03, 0.08, 0.14, 0.2, 0.25, 0.3][round % 8]);
-        bench.check_anywhere(walls);
+        let size = Size::new(harness.random.random_range(4..70), harness.random.random_range(4..70));
+        let walls = harness.scatter(size, [0.0, 0.01, 0.03, 0.08, 0.14, 0.2, 0.25, 0.3][round % 8]);
+        harness.check_anywhere(walls);
     }
-    bench.assert_saw_both_answers();
+    harness.assert_saw_both_answers();
 }
 
 #[test]
 fn agrees_in_mazes() {
-    let mut bench = Bench::new(3);
+    let mut harness = Harness::new(3);
     for round in 0..66 {
-        let size = Size::new(bench.random.random_range(20..80), bench.random.random_range(20..80));
-        let walls = bench.maze(size, 2 + round % 11, [0.5, 0.6, 0.8][round % 3]);
-        bench.check_anywhere(walls);
+        let size = Size::new(harness.random.random_range(20..80), harness.random.random_range(20..80));
+        let walls = harness.maze(size, 2 + round % 11, [0.5, 0.6, 0.8][round % 3]);
+        harness.check_anywhere(walls);
     }
-    bench.assert_saw_both_answers();
+    harness.assert_saw_both_answers();
 }
 
 #[test]
 fn agrees_on_the_longest_sides() {
-    let mut bench = Bench::new(4);
+    let mut harness = Harness::new(4);
     for size in [Size::new(4096, 5), Size::new(5, 4096)] {
-        bench.check(CrateChucking::default(), &corner_to_corner(BitGrid::new(size)));
+        harness.check(CrateChucking::default(), &corner_to_corner(BitGrid::new(size)));
     }
-    assert_eq!(bench.solved, 2);
+    assert_eq!(harness.solved, 2);
 }
 
 #[test]
 fn takes_the_costs_that_count_moves_and_declines_the_rest() {
-    let mut bench = Bench::new(5);
+    let mut harness = Harness::new(5);
     let board = corner_to_corner(BitGrid::new(Size::new(11, 20)));
     for repeat in [false, true] {
         let variant = |[topple, roll, stand]: [u64; 3]| {
             CrateChucking::default().with_repeat(repeat).with_costs(topple, roll, stand).unwrap()
         };
         for costs in [[0, 0, 0], [1, 1, 1], [0, 1, 2], [1000, 500, 0], [1000, 1000, 1000]] {
-            bench.check(variant(costs), &board);
+            harness.check(variant(costs), &board);
         }
         for costs in [[0, 1, 1], [1, 7, 1000], [1, 0, 0]] {
-            let outcome = bench.tuned.solve(&variant(costs), &board, &mut Run::default(), None);
+            let outcome = harness.tuned.solve(&variant(costs), &board, &mut Run::default(), None);
             assert!(matches!(outcome, Err(Stop::Declined(_))), "{costs:?}: {outcome:?}");
         }
     }
@@ -169,23 +169,24 @@ fn takes_the_costs_that_count_moves_and_declines_the_rest() {
 
 #[test]
 fn stops_when_the_budget_runs_out_and_recovers() {
-    let (puzzle, mut bench) = (CrateChucking::default(), Bench::new(6));
+    let (puzzle, mut harness) = (CrateChucking::default(), Harness::new(6));
     let board = corner_to_corner(BitGrid::new(Size::new(8, 400)));
     let (mut few_states, mut no_time) = (Budget::default(), Budget::default());
     few_states.max_expanded = Some(500);
     no_time.timeout = Some(Duration::ZERO);
     let mut counted = Run::new(Tally::default(), few_states);
-    assert_eq!(bench.tuned.solve(&puzzle, &board, &mut counted, None), Err(Stop::OutOfBudget));
+    assert_eq!(harness.tuned.solve(&puzzle, &board, &mut counted, None), Err(Stop::OutOfBudget));
     assert_eq!(
-        bench.tuned.solve(&puzzle, &board, &mut Run::new(Quiet, no_time), None),
+        harness.tuned.solve(&puzzle, &board, &mut Run::new(Quiet, no_time), None),
         Err(Stop::OutOfBudget)
     );
-    bench.check(puzzle, &board);
+    harness.check(puzzle, &board);
 }
 
 #[test]
 fn counts_and_traces_what_it_reaches() {
-    // The crate can only topple to the right and stand up again where it began, which a glance shows.
+    // The crate can only topple to the right and stand up again where it began, which the first, short search
+    // shows.
     let puzzle = CrateChucking::default();
     let board = puzzle.read(Input::text("1 12\nS..BBBBE....\n")).next().unwrap().unwrap().board;
     let mut run = Run::new(Tally::tracing(puzzle.size(&board)), Budget::default());
@@ -206,18 +207,19 @@ fn a_large_open_board_takes_little_memory_and_few_states() {
 }
 
 #[test]
-fn finds_a_shorter_way_than_the_scout() {
-    // The straight lane is narrow, and so slow. The wide one pays, but lies too far aside for the scout.
+fn finds_a_shorter_path_than_the_beam_search() {
+    // The straight corridor is narrow, and so slow. The wide one is shorter in moves, but lies too far aside
+    // for the beam search.
     let (puzzle, size) = (CrateChucking::default(), Size::new(40, 1200));
-    let board = |wide_lane: usize| {
+    let board = |wide_corridor: usize| {
         let is_wall =
-            |cell: Cell| (3..wide_lane).contains(&cell.row) && (6..size.width - 6).contains(&cell.column);
+            |cell: Cell| (3..wide_corridor).contains(&cell.row) && (6..size.width - 6).contains(&cell.column);
         CrateBoard::new(BitGrid::from_fn(size, is_wall), Cell::new(0, 0), Cell::new(0, size.width - 1))
             .unwrap()
     };
-    let mut bench = Bench::new(7);
-    bench.check(puzzle, &board(32));
+    let mut harness = Harness::new(7);
+    harness.check(puzzle, &board(32));
     let [with, without] = [32, size.height]
-        .map(|lane| bench.tuned.solve(&puzzle, &board(lane), &mut Run::default(), None).unwrap());
+        .map(|row| harness.tuned.solve(&puzzle, &board(row), &mut Run::default(), None).unwrap());
     assert!(with < without && without != Answer::Unsolvable, "{with:?} and {without:?}");
 }

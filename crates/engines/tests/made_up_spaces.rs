@@ -14,7 +14,7 @@ type Edge = (State, State, Cost);
 struct Graph {
     edges: Vec<Edge>,
     /// What the predecessors report.
-    mirror: Vec<Edge>,
+    backward_edges: Vec<Edge>,
     goals: Vec<State>,
     to_goal: Vec<Cost>,
     from_start: Vec<Cost>,
@@ -22,7 +22,13 @@ struct Graph {
 
 impl Graph {
     fn new(states: usize, edges: Vec<Edge>, goals: Vec<State>) -> Self {
-        Self { mirror: edges.clone(), edges, goals, to_goal: vec![0; states], from_start: vec![0; states] }
+        Self {
+            backward_edges: edges.clone(),
+            edges,
+            goals,
+            to_goal: vec![0; states],
+            from_start: vec![0; states],
+        }
     }
 
     fn bellman_ford(&self) -> Answer {
@@ -68,7 +74,10 @@ impl Space for Graph {
     }
 
     fn predecessors(&mut self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
-        self.mirror.iter().filter(|edge| edge.1 == state).for_each(|edge| visit(self, edge.0, edge.2));
+        self.backward_edges
+            .iter()
+            .filter(|edge| edge.1 == state)
+            .for_each(|edge| visit(self, edge.0, edge.2));
     }
 
     fn goals(&self, visit: impl FnMut(State)) {
@@ -169,8 +178,11 @@ fn forged_labels_prove_nothing() {
 fn the_audit_catches_each_broken_promise() {
     assert_eq!(audit(&mut Graph { to_goal: vec![4, 2, 0], from_start: vec![0, 2, 4], ..triangle() }), Ok(()));
     let broken = [
-        (Graph { mirror: vec![(0, 1, 2), (1, 2, 2)], ..triangle() }, "the predecessors lack"),
-        (Graph { mirror: [triangle().edges, vec![(2, 1, 2)]].concat(), ..triangle() }, "the successors lack"),
+        (Graph { backward_edges: vec![(0, 1, 2), (1, 2, 2)], ..triangle() }, "the predecessors lack"),
+        (
+            Graph { backward_edges: [triangle().edges, vec![(2, 1, 2)]].concat(), ..triangle() },
+            "the successors lack",
+        ),
         (Graph { to_goal: vec![4, 1, 0], ..triangle() }, "falls from 4 to 1"),
         (Graph { to_goal: vec![1, 1, 1], ..triangle() }, "not 0 at goal"),
         (Graph { from_start: vec![0, 1, 4], ..triangle() }, "rises from 1 to 4"),

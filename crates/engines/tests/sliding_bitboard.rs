@@ -1,4 +1,4 @@
-//! Holds the sliding puzzle's tuned engine to a naive solver and to the literal rules.
+//! Checks the sliding puzzle's tuned engine against a naive solver and the literal rules.
 
 mod sliding;
 
@@ -14,8 +14,8 @@ use gridrace_core::{
 };
 use gridrace_engines::{AStar, OnSpace, SlidingBitboard, vector_levels};
 use rand::RngExt;
-use sliding::layouts::{Layouts, ring};
 use sliding::naive::{side, walks};
+use sliding::random_boards::{RandomBoards, ring};
 
 /// Dijkstra over every step of the king, those straight back included.
 fn naive_answer(board: &SlidingBoard) -> Answer {
@@ -41,8 +41,8 @@ fn solve(board: &SlidingBoard, run: &mut Run<impl gridrace_core::Observer>) -> O
     SlidingBitboard::default().solve(&Sliding::default(), board, run, None)
 }
 
-/// Checks the answer and its path at every level, on an engine that has seen other boards, and that the work
-/// done is that of a fresh one.
+/// Checks the answer and its path at every vector level, on an engine that has seen other boards, and that
+/// the work done is that of a fresh one.
 fn check(engine: &mut SlidingBitboard, board: &SlidingBoard, expected: Answer) {
     let puzzle = Sliding::default();
     let mut fresh = Run::new(Tally::default(), Budget::default());
@@ -70,9 +70,10 @@ fn check_sizes(
     sizes: impl Iterator<Item = Size>,
     mut oracle: impl FnMut(&SlidingBoard) -> Answer,
 ) {
-    let (mut engine, mut layouts, mut counts) = (SlidingBitboard::default(), Layouts::new(seed), [0; 2]);
+    let (mut engine, mut random_boards, mut counts) =
+        (SlidingBitboard::default(), RandomBoards::new(seed), [0; 2]);
     for (index, size) in sizes.enumerate() {
-        let board = layouts.board(index, size);
+        let board = random_boards.board(index, size);
         let expected = oracle(&board);
         counts[usize::from(expected == Answer::Unsolvable)] += 1;
         check(&mut engine, &board, expected);
@@ -82,7 +83,7 @@ fn check_sizes(
 }
 
 fn random_sizes(seed: u64, count: usize, longest: usize) -> impl Iterator<Item = Size> {
-    let mut random = Layouts::new(seed).random;
+    let mut random = RandomBoards::new(seed).random;
     (0..count).map(move |_| Size::new(random.random_range(3..=longest), random.random_range(3..=longest)))
 }
 
@@ -167,7 +168,8 @@ fn traces_and_counts_the_places_that_it_explores() {
     let board = SlidingBoard::new(BitGrid::new(size), Cell::new(15, 15), open).unwrap();
     let mut run = Run::new(Tally::tracing(size), Budget::default());
     solve(&board, &mut run).unwrap();
-    // With no obstacles the bound is exact, so the search takes the 30 steps up the diagonal. The probe takes one.
+    // With no obstacles the bound is exact, so the search takes the 30 steps up the diagonal. The backward
+    // search takes one.
     let Counters { expanded, .. } = run.counters();
     let trace = run.into_trace();
     assert_eq!((expanded, trace[0]), (31, board.king()));

@@ -1,4 +1,4 @@
-//! Holds every shortcut in the sliding puzzle's state space to a naive flood.
+//! Checks every shortcut in the sliding puzzle's state space against a naive flood.
 
 mod sliding;
 
@@ -8,14 +8,14 @@ use gridrace_core::puzzles::sliding::{Sliding, SlidingBoard, SlidingSpace, Walke
 use gridrace_core::{Cell, Cost, Direction, Puzzle, Replay, Size, Space};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use sliding::layouts::{Layouts, places};
 use sliding::naive::{side, walks};
+use sliding::random_boards::{RandomBoards, places};
 
 fn boards(seed: u64, count: usize) -> impl Iterator<Item = SlidingBoard> {
-    let mut layouts = Layouts::new(seed);
+    let mut random_boards = RandomBoards::new(seed);
     (0..count).map(move |index| {
-        let [height, width] = [(); 2].map(|()| layouts.random.random_range(3..30));
-        layouts.board(index, Size::new(height, width))
+        let [height, width] = [(); 2].map(|()| random_boards.random.random_range(3..30));
+        random_boards.board(index, Size::new(height, width))
     })
 }
 
@@ -46,8 +46,8 @@ fn every_edge_has_its_naive_cost() {
 }
 
 #[test]
-fn kings_that_take_turns_do_not_spoil_each_others_trails() {
-    let (mut walker, mut random) = (Walker::default(), Layouts::new(2).random);
+fn cached_floods_stay_correct_when_several_kings_take_turns() {
+    let (mut walker, mut random) = (Walker::default(), RandomBoards::new(2).random);
     for (index, board) in boards(3, 64).enumerate() {
         walker.load(&board);
         assert_eq!(walker.opening(), walks(board.walls(), board.king(), board.open()), "{board:?}");
@@ -78,7 +78,7 @@ fn kings_that_take_turns_do_not_spoil_each_others_trails() {
 fn a_king_off_the_board_has_no_walks() {
     let mut walker = Walker::default();
     assert_eq!(walker.between(Cell::new(0, 0), Direction::Down, Direction::Right), None);
-    walker.load(&Layouts::new(4).board(0, Size::square(6)));
+    walker.load(&RandomBoards::new(4).board(0, Size::square(6)));
     for king in [Cell::new(5, 5), Cell::new(1, 8), Cell::new(usize::MAX, 1)] {
         assert_eq!(walker.between(king, Direction::Up, Direction::Left), None);
     }
@@ -86,7 +86,7 @@ fn a_king_off_the_board_has_no_walks() {
 
 #[test]
 fn any_tour_is_spelled_in_the_fewest_legal_slides() {
-    let (puzzle, mut random) = (Sliding::default(), Layouts::new(5).random);
+    let (puzzle, mut random) = (Sliding::default(), RandomBoards::new(5).random);
     for board in boards(6, 96) {
         let (mut king, mut open, mut steps, mut cost) = (board.king(), board.open(), Vec::new(), 0);
         let mut impossible = None;

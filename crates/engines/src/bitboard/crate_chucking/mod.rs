@@ -3,52 +3,55 @@
 //! # The idea
 //!
 //! A path starts and ends standing, so it topples as often as it stands up. When TOPPLE + STAND = 2 x ROLL
-//! its energy is therefore ROLL times its length, and the search needs no distances, only levels.
+//! its energy is therefore ROLL times its length, and the search needs no distances, only layers.
 //!
-//! A tip is worth making once: on the level after the crate first lands there by any other direction. So the
+//! A tip is worth making once: on the layer after the crate first lands there by any other direction. So the
 //! whole search is a bit for each cell, pose and direction, which says that the tip is legal and not made
 //! yet. One vector holds a direction's bits for 8x8 cells, and a few shifts make all its tips at once
-//! ([`placements`]). A [`wave`] does that level by level, in just the tiles where something moves ([`front`]).
+//! ([`placements`]). The kernel ([`bfs`]) does that layer by layer, in just the tiles where something moves
+//! ([`awake_tiles`]).
 //!
-//! Most of an open board is too far out of the way to matter, and a [`horizon`] keeps a wave out of it:
+//! Most of an open board is too far out of the way to matter, and a [`move_limit`] prunes it:
 //!
-//! 1. A *scout* runs from the goal towards the start, and drops the tiles that fall behind its best progress.
-//! 2. Unless that settles the board, a second wave runs from the start. It drops only the tiles that a path
-//!    as short as the scout's cannot use, or none if the scout found no path.
+//! 1. A *beam search* runs from the goal towards the start, and drops the tiles that fall behind its best
+//!    progress.
+//! 2. Unless that settles the board, a second search runs from the start. It drops only the tiles that a path
+//!    as short as the beam search's cannot use, or none if that found no path.
 //!
 //! # Why it is exact
 //!
-//! A wave that drops nothing is a breadth-first search on (placement, last direction), with each edge taken
-//! on the first level that allows it. A wave with a horizon of *n* moves drops a tile only once the level
+//! A search that drops nothing is a breadth-first search on (placement, last direction), with each edge taken
+//! on the first layer that allows it. A search with a limit of *n* moves drops a tile only once the layer
 //! plus a lower bound on the moves left is past *n*, so it loses no path of *n* moves or fewer. It makes only
 //! legal tips, so it never arrives too early. Hence an arrival within *n* moves is the optimum, and any later
-//! one is an upper bound, which is a safe horizon for the second wave. A wave that dies out having dropped
+//! one is an upper bound, which is a safe limit for the second search. A search that dies out having dropped
 //! nothing has tried everything.
 //!
-//! The scout may run backwards because every tip can be undone: a path read from its end, with each
+//! The beam search may run backwards because every tip can be undone: a path read from its end, with each
 //! direction turned round, is as long and has a repeat only if the path has. That way round, a goal that is
-//! boxed in ends the search at once. A glance of a few moves before the scout does the same for the start.
+//! boxed in ends the search at once. Before the beam search, a search of a few moves does the same for the
+//! start.
 //!
-//! Time: a visit to a tile for each level on which it has a part of the frontier. Memory: under 7 bytes a
-//! cell, and 4 more for a path ([`trail`]).
+//! Time: a visit to a tile for each layer on which it has a part of the frontier. Memory: under 7 bytes a
+//! cell, and 4 more for a path ([`parents`]).
 
-mod front;
-mod horizon;
+mod awake_tiles;
+mod bfs;
+mod move_limit;
+mod parents;
 mod placements;
-mod table;
 mod tiling;
-mod trail;
-mod wave;
+mod tip_table;
 
 use fearless_simd::dispatch;
 use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
 use gridrace_core::{Answer, Cost, Direction, Engine, Observer, Outcome, Run, Sink, Stop};
 
 use crate::vector_level::best_up_to;
-use horizon::Horizon;
+use bfs::{SearchProblem, TileBfs};
+use move_limit::MoveLimit;
+use parents::Parents;
 use tiling::Tiling;
-use trail::Trail;
-use wave::{Course, Wave};
 
 /// The tuned engine for [`CrateChucking`]: a breadth-first search that moves 8x8 cells at a time.
 ///
@@ -69,8 +72,8 @@ use wave::{Course, Wave};
 #[derive(Debug, Default)]
 pub struct CrateBitboard {
     floor: Vec<u64>,
-    wave: Wave,
-    trail: Trail,
+    bfs: TileBfs,
+    parents: Parents,
 }
 
 impl Engine<CrateChucking> for CrateBitboard {
@@ -85,36 +88,37 @@ impl Engine<CrateChucking> for CrateBitboard {
         if topple + stand != 2 * roll {
             return Err(Stop::declined("it counts moves, so it needs costs with TOPPLE + STAND = 2 x ROLL"));
         }
-        let Self { floor, wave, trail } = self;
+        let Self { floor, bfs, parents } = self;
         let (_, vectors) = best_up_to(run.vector_level());
         let tiling = dispatch!(vectors, _simd => Tiling::new(board.walls(), floor));
-        let mut spread = |course: Course, horizon: &mut Horizon| {
-            let notes = moves.is_some().then(|| trail.notes(tiling.len()));
-            dispatch!(vectors, simd => wave.spread(simd, tiling, course, horizon, notes, run))
+        let mut search = |problem: SearchProblem, limit: &mut MoveLimit| {
+            let parent_writer = moves.is_some().then(|| parents.writer(tiling.len()));
+            dispatch!(vectors, simd => bfs.search(simd, tiling, problem, limit, parent_writer, run))
         };
 
-        let forwards = Course { from: board.start(), to: board.goal(), repeats: puzzle.allows_repeat() };
-        let mut glance = Horizon::glance(forwards);
-        if spread(forwards, &mut glance)?.is_none() && glance.proves(None) {
+        let forwards =
+            SearchProblem { from: board.start(), to: board.goal(), repeats: puzzle.allows_repeat() };
+        let mut short_limit = MoveLimit::short(forwards);
+        if search(forwards, &mut short_limit)?.is_none() && short_limit.is_exact(None) {
             return Ok(Answer::Unsolvable);
         }
-        let backwards = Course { from: forwards.to, to: forwards.from, ..forwards };
-        let mut horizon = Horizon::receding(backwards);
-        let scouted = spread(backwards, &mut horizon)?;
-        let scouted_moves = scouted.map(|arrival| arrival.moves);
-        let is_settled = horizon.proves(scouted_moves);
+        let backwards = SearchProblem { from: forwards.to, to: forwards.from, ..forwards };
+        let mut limit = MoveLimit::beam(backwards);
+        let beam_arrival = search(backwards, &mut limit)?;
+        let beam_moves = beam_arrival.map(|arrival| arrival.moves);
+        let is_settled = limit.is_exact(beam_moves);
         let arrival = if is_settled {
-            scouted
+            beam_arrival
         } else {
-            spread(forwards, &mut Horizon::fixed(forwards, scouted_moves))?
+            search(forwards, &mut MoveLimit::fixed(forwards, beam_moves))?
         };
         let Some(arrival) = arrival else { return Ok(Answer::Unsolvable) };
 
         if let Some(moves) = moves {
             let _ = if is_settled {
-                trail.walk_back(tiling, board.start(), arrival).map(Direction::opposite).try_for_each(moves)
+                parents.walk_back(tiling, board.start(), arrival).map(Direction::opposite).try_for_each(moves)
             } else {
-                let path: Vec<_> = trail.walk_back(tiling, board.goal(), arrival).collect();
+                let path: Vec<_> = parents.walk_back(tiling, board.goal(), arrival).collect();
                 path.into_iter().rev().try_for_each(moves)
             };
         }
@@ -122,6 +126,6 @@ impl Engine<CrateChucking> for CrateBitboard {
     }
 
     fn memory(&self) -> usize {
-        self.floor.capacity() * size_of::<u64>() + self.wave.memory() + self.trail.memory()
+        self.floor.capacity() * size_of::<u64>() + self.bfs.memory() + self.parents.memory()
     }
 }

@@ -43,8 +43,8 @@ pub(super) fn load<S: Simd>(simd: S, set: &Placements) -> u64x4<S> {
 }
 
 #[inline(always)]
-pub(super) fn store<S: Simd>(set: u64x4<S>, place: &mut Placements) {
-    set.store_array(place);
+pub(super) fn store<S: Simd>(set: u64x4<S>, destination: &mut Placements) {
+    set.store_array(destination);
 }
 
 /// A tip in one direction, as shifts and masks with a lane for each pose before it.
@@ -70,13 +70,13 @@ pub(super) const TIPS: [Tip; 4] = [
 impl Tip {
     const fn new(direction: Direction) -> Self {
         let mut tip = Self { direction, within: [0; 4], across: [0; 4], leaving: [0; 4] };
-        let bits_a_step = if direction.is_vertical() { SIDE } else { 1 };
+        let bits_per_step = if direction.is_vertical() { SIDE } else { 1 };
         let mut lane = 0;
         while lane < Pose::ALL.len() {
             let (_, rows, columns) = Pose::ALL[lane].tipped(direction);
             let steps = (rows + columns).unsigned_abs();
-            tip.within[lane] = (steps * bits_a_step) as u64;
-            tip.across[lane] = ((SIDE - steps) * bits_a_step) as u64;
+            tip.within[lane] = (steps * bits_per_step) as u64;
+            tip.across[lane] = ((SIDE - steps) * bits_per_step) as u64;
             tip.leaving[lane] = match direction {
                 Direction::Up => !(u64::MAX << (steps * SIDE)),
                 Direction::Down => !(u64::MAX >> (steps * SIDE)),

@@ -5,8 +5,8 @@ use gridrace_core::{BitGrid, Cell};
 
 use super::placements::{Placements, SIDE, TIPS, Tips, each_direction, fitting, load, store};
 
-/// The floor of a board, tile by tile in reading order. It is copied, so that the kernel can hold it in
-/// registers.
+/// The floor of a board, tile by tile in reading order. It is passed by value, so that the kernel can hold it
+/// in registers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tiling<'a> {
     /// The tiles in a row, with one solid tile that also ends the row before.

@@ -7,8 +7,8 @@
 
 use gridrace_core::{Cell, Cost, Direction, Size};
 
-use super::queue::Queue;
-use super::rim::{STRAIGHT, TURN};
+use super::neighbourhood::{STRAIGHT, TURN};
+use super::queue::BucketQueue;
 
 /// A step of the king, and the cost of the path that ends with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,18 +19,18 @@ pub(super) struct Crossing {
     pub(super) step: Direction,
     /// The step before this one. The first has none.
     pub(super) previous: Option<Direction>,
-    pub(super) price: Price,
+    pub(super) cost_kind: CostKind,
 }
 
-/// What a [`Crossing`] has counted for its own step.
+/// What a [`Crossing`]'s cost includes for its own step: the true cost, or one of two lower bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Price {
+pub(super) enum CostKind {
     /// The true cost.
     Exact,
-    /// The least that a walk can cost when the rim does not show it.
-    BeyondRim,
+    /// The least that a walk can cost when the neighbourhood does not show it.
+    NeighbourhoodBound,
     /// The least that a walk can cost when the window does not show it.
-    BeyondWindow,
+    WindowBound,
 }
 
 impl Crossing {
@@ -38,7 +38,7 @@ impl Crossing {
     #[inline(always)]
     pub(super) fn new(from: Cell, previous: Option<Direction>, step: Direction, cost: Cost) -> Self {
         let Cell { row, column } = from.step(step);
-        Self { cost, row: row as u16, column: column as u16, step, previous, price: Price::Exact }
+        Self { cost, row: row as u16, column: column as u16, step, previous, cost_kind: CostKind::Exact }
     }
 
     /// Where the king is after the step.
@@ -74,7 +74,7 @@ pub(super) struct Frontier {
     width: usize,
     /// For each place of the king, the borders above it and on its left.
     labels: Vec<u64>,
-    queue: Queue<Crossing>,
+    queue: BucketQueue<Crossing>,
 }
 
 impl Frontier {
@@ -111,7 +111,7 @@ impl Frontier {
         if crossing.cost >= self.labels[border] >> STEP_BITS {
             return false;
         }
-        if crossing.price == Price::Exact {
+        if crossing.cost_kind == CostKind::Exact {
             self.labels[border] =
                 crossing.cost << STEP_BITS | crossing.previous.map_or(4, |step| step as u64);
         }
@@ -125,10 +125,10 @@ impl Frontier {
         self.queue.pop()
     }
 
-    /// Whether another crossing has made this one useless since it was queued.
+    /// Whether another crossing of the same border has made this one useless since it was queued.
     #[inline(always)]
-    pub(super) fn is_beaten(&self, crossing: Crossing) -> bool {
-        self.best(crossing) < crossing.cost + Cost::from(crossing.price != Price::Exact)
+    pub(super) fn is_stale(&self, crossing: Crossing) -> bool {
+        self.best(crossing) < crossing.cost + Cost::from(crossing.cost_kind != CostKind::Exact)
     }
 
     /// The steps of the best path that ends with `last`, from that one back to the first.

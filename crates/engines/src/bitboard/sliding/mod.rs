@@ -5,11 +5,12 @@
 //! enter. Measuring those walks is nearly all the work of a plain solver. Here:
 //!
 //! 1. A flood of the places where the king fits settles most unsolvable boards at once, and dead ends are
-//!    pruned ([`room`]). A slow search from the corner catches the others early ([`probe`]).
-//! 2. The first walks, from wherever the open squares start, are sweeps over the whole board ([`opening`]).
-//! 3. The twelve squares round the king price most later steps ([`rim`]).
-//! 4. Any other step is queued at a lower bound. Its walk is measured only if it comes to the front before
-//!    a cheaper way across the same border is known ([`frontier`]).
+//!    pruned ([`king_places`]). A slow search from the corner catches the others early ([`backward_search`]).
+//! 2. The first walks, from wherever the open squares start, are sweeps over the whole board
+//!    ([`first_walks`]).
+//! 3. The twelve squares round the king give the cost of most later steps ([`neighbourhood`]).
+//! 4. Any other step is queued at a lower bound. Its walk is measured only if it is popped before a cheaper
+//!    way across the same border is known ([`frontier`]).
 //! 5. That walk is a flood in vector registers ([`window`]). If it is too long for them, the step is queued
 //!    again at a higher bound, and only then goes to the state space's [`Walker`].
 //!
@@ -21,13 +22,13 @@
 //!
 //! [`Walker`]: gridrace_core::puzzles::sliding::Walker
 
+mod backward_search;
+mod first_walks;
 mod frontier;
-mod opening;
-mod plane;
-mod probe;
+mod king_places;
+mod neighbourhood;
+mod padded_grid;
 mod queue;
-mod rim;
-mod room;
 mod search;
 mod window;
 
@@ -35,20 +36,20 @@ use fearless_simd::dispatch;
 use gridrace_core::puzzles::sliding::{Slide, Sliding, SlidingBoard, spell_king_steps};
 use gridrace_core::{Answer, Cell, Direction, Engine, Observer, Outcome, Run, Sink};
 
-use self::search::Search;
+use self::search::LazyAStar;
 use crate::vector_level::best_up_to;
 
 const CORNER: Cell = Cell::new(0, 0);
 
-/// The fastest engine for [`Sliding`]: A* that prices most steps from the squares round the king, and floods
-/// bitboards for the rest only when it must.
+/// The fastest engine for [`Sliding`]: A* that reads the cost of most steps from the squares round the king,
+/// and floods bitboards for the rest only when it must.
 ///
 /// - **Needs:** nothing; it takes every board.
 /// - **Time:** constant for a step whose walk stays near the king, and at most a flood of the board for another.
 /// - **Memory:** 17 bytes a square, and up to 70 where walks are long.
 #[derive(Clone, Debug, Default)]
 pub struct SlidingBitboard {
-    search: Search,
+    search: LazyAStar,
 }
 
 impl Engine<Sliding> for SlidingBitboard {
@@ -62,13 +63,13 @@ impl Engine<Sliding> for SlidingBitboard {
         if board.king() == CORNER {
             return Ok(Answer::Solved(0));
         }
-        let (_, level) = best_up_to(run.vector_level());
-        let Some(last) = dispatch!(level, simd => self.search.last_step(simd, board, run))? else {
+        let (_, vectors) = best_up_to(run.vector_level());
+        let Some(last) = dispatch!(vectors, simd => self.search.last_step(simd, board, run))? else {
             return Ok(Answer::Unsolvable);
         };
         if let Some(moves) = moves {
             let steps: Vec<Direction> = self.search.frontier.steps_back(last).collect();
-            // A sink that has had enough changes nothing about the answer.
+            // The answer stands even if the sink stops the path early.
             let _ = spell_king_steps(board, steps.into_iter().rev(), moves);
         }
         Ok(Answer::Solved(last.cost))

@@ -5,33 +5,33 @@ use gridrace_core::puzzles::sliding::{SlidingBoard, Walker};
 use gridrace_core::{Cell, Cost, Direction, Observer, Run, Stop};
 
 use super::CORNER;
-use super::frontier::{Crossing, Frontier, Price};
-use super::opening::Opening;
-use super::plane::Plane;
-use super::probe::Probe;
-use super::rim::{DETOUR, Rim, turns};
-use super::room::Room;
-use super::window::{self, FAR};
+use super::backward_search::BackwardSearch;
+use super::first_walks::FirstWalks;
+use super::frontier::{CostKind, Crossing, Frontier};
+use super::king_places::KingPlaces;
+use super::neighbourhood::{NEIGHBOURHOOD_BOUND, Neighbourhood, turns};
+use super::padded_grid::PaddedGrid;
+use super::window::{self, WINDOW_BOUND};
 
 /// After a walk of this many moves, the next is most likely too long for the window as well.
 const LONG_WALK: u32 = 200;
-/// The probe takes a step for this many expansions, or for one measured walk.
-const PROBE_INTERVAL: u32 = 16;
+/// The backward search takes a step for this many expansions, or for one measured walk.
+const BACKWARD_INTERVAL: u32 = 16;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Search {
-    floor: Plane,
-    room: Room,
-    opening: Opening,
+pub(super) struct LazyAStar {
+    floor: PaddedGrid,
+    king_places: KingPlaces,
+    first_walks: FirstWalks,
     pub(super) frontier: Frontier,
-    probe: Probe,
+    backward: BackwardSearch,
     walker: Walker,
     /// Many boards never need the walker, so it is loaded on first use.
     is_walker_loaded: bool,
     was_walk_long: bool,
 }
 
-impl Search {
+impl LazyAStar {
     /// The last step of a best path, if there is one.
     #[inline(always)]
     pub(super) fn last_step<S: Simd>(
@@ -40,17 +40,17 @@ impl Search {
         board: &SlidingBoard,
         run: &mut Run<impl Observer>,
     ) -> Result<Option<Crossing>, Stop> {
-        expand(run, board.king())?;
+        count_expansion(run, board.king())?;
         self.floor.load_floor(board.walls());
-        self.room.load(&self.floor);
-        if !self.room.joins_corner(board.king()) {
+        self.king_places.load(&self.floor);
+        if !self.king_places.reaches_corner(board.king()) {
             return Ok(None);
         }
-        self.room.prune(board.king());
+        self.king_places.prune(board.king());
         (self.is_walker_loaded, self.was_walk_long) = (false, false);
         self.frontier.reset(board.walls().size());
-        self.probe.reset(&self.room.places);
-        let walks = match self.opening.walks(simd, &self.floor, board) {
+        self.backward.reset(&self.king_places.places);
+        let walks = match self.first_walks.walks(simd, &self.floor, board) {
             Some(walks) => walks,
             None => self.walker(board).opening(),
         };
@@ -63,28 +63,28 @@ impl Search {
         let mut effort = 0;
         while let Some(crossing) = self.frontier.pop() {
             run.pop();
-            if self.frontier.is_beaten(crossing) {
+            if self.frontier.is_stale(crossing) {
                 continue;
             }
-            if crossing.price != Price::Exact {
-                effort = PROBE_INTERVAL;
+            if crossing.cost_kind != CostKind::Exact {
+                effort = BACKWARD_INTERVAL;
                 self.measure(simd, board, crossing, run)?;
             } else if crossing.king() == CORNER {
                 return Ok(Some(crossing));
             } else {
                 effort += 1;
-                expand(run, crossing.king())?;
+                count_expansion(run, crossing.king())?;
                 // A copy for each direction, in which the masks and offsets are constants.
                 match crossing.step {
-                    Direction::Up => self.branch(crossing, Direction::Up, run),
-                    Direction::Down => self.branch(crossing, Direction::Down, run),
-                    Direction::Left => self.branch(crossing, Direction::Left, run),
-                    Direction::Right => self.branch(crossing, Direction::Right, run),
+                    Direction::Up => self.offer_successors(crossing, Direction::Up, run),
+                    Direction::Down => self.offer_successors(crossing, Direction::Down, run),
+                    Direction::Left => self.offer_successors(crossing, Direction::Left, run),
+                    Direction::Right => self.offer_successors(crossing, Direction::Right, run),
                 }
             }
-            if effort >= PROBE_INTERVAL {
+            if effort >= BACKWARD_INTERVAL {
                 effort = 0;
-                if self.probe_finds_no_way(board, run)? {
+                if self.backward_search_fails(board, run)? {
                     break;
                 }
             }
@@ -92,49 +92,57 @@ impl Search {
         Ok(None)
     }
 
-    /// Takes one step of the probe, and says whether it has run out of steps without meeting the frontier.
+    /// Takes one step of the backward search, and says whether it has run out of steps without meeting the
+    /// frontier.
     #[inline(always)]
-    fn probe_finds_no_way(
+    fn backward_search_fails(
         &mut self,
         board: &SlidingBoard,
         run: &mut Run<impl Observer>,
     ) -> Result<bool, Stop> {
-        let Some((king, last)) = self.probe.pop() else { return Ok(!self.probe.has_met) };
+        let Some((king, last)) = self.backward.pop() else { return Ok(!self.backward.has_met) };
         if self.frontier.has_crossed(king, last) {
-            self.probe.succeed();
+            self.backward.succeed();
             return Ok(false);
         }
-        expand(run, king)?;
-        let rim = Rim::of(&self.floor, king);
+        count_expansion(run, king)?;
+        let neighbourhood = Neighbourhood::of(&self.floor, king);
         // The last to be pushed is tried first, and the king mostly starts far from the corner.
         for step in [Direction::Up, Direction::Left, Direction::Down, Direction::Right] {
-            if step != last.opposite() && rim.allows(step) && self.room.places.has(king.step(step)) {
-                let cost = if step == last { rim.straight(last) } else { rim.turn(last, step) };
-                if cost < DETOUR || self.walker(board).joins(king, last.opposite(), step) {
-                    self.probe.push(king.step(step), step);
+            if step != last.opposite()
+                && neighbourhood.allows(step)
+                && self.king_places.places.has(king.step(step))
+            {
+                let cost =
+                    if step == last { neighbourhood.straight(last) } else { neighbourhood.turn(last, step) };
+                if cost < NEIGHBOURHOOD_BOUND || self.walker(board).joins(king, last.opposite(), step) {
+                    self.backward.push(king.step(step), step);
                 }
             }
         }
         Ok(false)
     }
 
-    /// Offers each step that can follow `crossing`, whose own step is `last`, at the rim's price.
+    /// Offers each step that can follow `crossing`, whose own step is `last`, at the cost or lower bound that
+    /// the neighbourhood gives.
     #[inline(always)]
-    fn branch(&mut self, crossing: Crossing, last: Direction, run: &mut Run<impl Observer>) {
-        let (rim, [one_way, other_way]) = (Rim::of(&self.floor, crossing.king()), turns(last));
+    fn offer_successors(&mut self, crossing: Crossing, last: Direction, run: &mut Run<impl Observer>) {
+        let (neighbourhood, [one_way, other_way]) =
+            (Neighbourhood::of(&self.floor, crossing.king()), turns(last));
         let after = |step, cost| {
             let mut next = Crossing::new(crossing.king(), Some(last), step, crossing.cost + cost);
-            next.price = if cost == DETOUR { Price::BeyondRim } else { Price::Exact };
+            next.cost_kind =
+                if cost == NEIGHBOURHOOD_BOUND { CostKind::NeighbourhoodBound } else { CostKind::Exact };
             next
         };
-        if rim.allows(last) {
-            self.offer(after(last, rim.straight(last)), run);
+        if neighbourhood.allows(last) {
+            self.offer(after(last, neighbourhood.straight(last)), run);
         }
-        if rim.allows(one_way) {
-            self.offer(after(one_way, rim.turn(last, one_way)), run);
+        if neighbourhood.allows(one_way) {
+            self.offer(after(one_way, neighbourhood.turn(last, one_way)), run);
         }
-        if rim.allows(other_way) {
-            self.offer(after(other_way, rim.turn(last, other_way)), run);
+        if neighbourhood.allows(other_way) {
+            self.offer(after(other_way, neighbourhood.turn(last, other_way)), run);
         }
     }
 
@@ -147,17 +155,18 @@ impl Search {
         estimate: Crossing,
         run: &mut Run<impl Observer>,
     ) -> Result<(), Stop> {
-        if !self.room.places.has(estimate.king()) {
+        if !self.king_places.places.has(estimate.king()) {
             return Ok(());
         }
-        let Crossing { cost, step, previous, price, .. } = estimate;
+        let Crossing { cost, step, previous, cost_kind, .. } = estimate;
         let from = previous.expect("the first step is never an estimate").opposite();
         let king = estimate.king().step(step.opposite());
-        let before = cost - if price == Price::BeyondRim { DETOUR } else { FAR };
+        let before =
+            cost - if cost_kind == CostKind::NeighbourhoodBound { NEIGHBOURHOOD_BOUND } else { WINDOW_BOUND };
         let exact = |walk: u32| Crossing::new(king, previous, step, before + Cost::from(walk) + 1);
-        if price == Price::BeyondRim && !self.was_walk_long {
+        if cost_kind == CostKind::NeighbourhoodBound && !self.was_walk_long {
             let mut far = estimate;
-            (far.cost, far.price) = (before + FAR, Price::BeyondWindow);
+            (far.cost, far.cost_kind) = (before + WINDOW_BOUND, CostKind::WindowBound);
             let walk = window::walk(simd, &self.floor, king, from, step);
             self.offer(walk.map_or(far, exact), run);
         } else if let Some(walk) = self.walker(board).between(king, from, step) {
@@ -185,18 +194,18 @@ impl Search {
     }
 
     pub(super) fn memory(&self) -> usize {
-        let Self { floor, room, opening, frontier, probe, walker, .. } = self;
+        let Self { floor, king_places, first_walks, frontier, backward, walker, .. } = self;
         floor.memory()
-            + room.memory()
-            + opening.memory()
+            + king_places.memory()
+            + first_walks.memory()
             + frontier.memory()
-            + probe.memory()
+            + backward.memory()
             + walker.memory()
     }
 }
 
 #[inline(always)]
-fn expand(run: &mut Run<impl Observer>, king: Cell) -> Result<(), Stop> {
+fn count_expansion(run: &mut Run<impl Observer>, king: Cell) -> Result<(), Stop> {
     if run.is_tracing() {
         run.trace(king);
     }

@@ -1,21 +1,21 @@
 //! Measures a walk in the 32x32 squares round the king, held in four vectors.
 //!
 //! Row `r` is lane `r / 4` of vector `r % 4`, so the rows above and below a vector are mostly just another
-//! vector, and a whole level of the flood takes some thirty instructions and no memory.
+//! vector, and a whole layer of the flood takes some thirty instructions and no memory.
 //!
-//! A walk that leaves the window takes 15 steps to get out and 15 to get back. So the first 30 levels are
+//! A walk that leaves the window takes 15 steps to get out and 15 to get back. So the first 30 layers are
 //! those of a flood over the whole board.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 use gridrace_core::{Cell, Cost, Direction};
 
-use super::plane::Plane;
+use super::padded_grid::PaddedGrid;
 
 const SIDE: usize = 32;
-const EXACT_LEVELS: u32 = 30;
+const EXACT_LAYERS: u32 = 30;
 /// The least that a step can cost when the window does not measure its walk.
-pub(super) const FAR: Cost = 2 * (EXACT_LEVELS as Cost + 1) + 1;
+pub(super) const WINDOW_BOUND: Cost = 2 * (EXACT_LAYERS as Cost + 1) + 1;
 /// The king's top row and left column.
 const KING: usize = SIDE / 2 - 1;
 
@@ -55,7 +55,7 @@ fn vectors<S: Simd>(simd: S, lanes: &Lanes) -> [u32x8<S>; 4] {
 #[inline(always)]
 pub(super) fn walk<S: Simd>(
     simd: S,
-    floor: &Plane,
+    floor: &PaddedGrid,
     king: Cell,
     from: Direction,
     to: Direction,
@@ -66,7 +66,7 @@ pub(super) fn walk<S: Simd>(
     }
     let (free, target) = (vectors(simd, &free), vectors(simd, &SIDES[to as usize]));
     let mut reached = vectors(simd, &SIDES[from as usize]);
-    for level in 1..=EXACT_LEVELS {
+    for layer in 1..=EXACT_LAYERS {
         let [a, b, c, d] = reached;
         let rows = [d.shift_elements_right::<1>(0), a, b, c, d, a.shift_elements_left::<1>(0)];
         let mut missing = u32x8::splat(simd, 0);
@@ -76,7 +76,7 @@ pub(super) fn walk<S: Simd>(
             missing |= target[index] & !reached[index];
         }
         if missing.simd_eq(0).all_true() {
-            return Some(2 * level);
+            return Some(2 * layer);
         }
     }
     None

@@ -1,70 +1,71 @@
-//! How long a tile is of use to a wave, given how far it is from where the wave is going.
+//! Prunes a tile once the layer plus a lower bound on its moves to the target is past a limit.
 
 use gridrace_core::Cell;
 
+use super::bfs::SearchProblem;
 use super::placements::SIDE;
-use super::wave::Course;
 
-/// The moves past the lower bound within which a scout loses no path. An empty board needs no more.
+/// The moves past the lower bound within which a beam search loses no path. An empty board needs no more.
 const PROVEN_SLACK: u32 = 8;
-/// The moves that a scout's tiles may lag behind its leading one. Less makes it cheaper, and more often lost.
-const SCOUT_SLACK: u32 = 22;
-/// The moves that a glance lasts.
-const GLANCE: u32 = 8;
+/// The moves that a beam search's tiles may lag behind its leading one. Less makes it cheaper, but it then
+/// misses the best path more often.
+const BEAM_SLACK: u32 = 22;
+/// The limit of the short search that looks for a boxed-in start.
+const SHORT_LIMIT: u32 = 8;
 
-/// A limit on the length of the paths that a wave follows.
+/// A limit on the length of the paths that a search follows.
 #[derive(Debug)]
-pub(super) struct Horizon {
-    course: Course,
+pub(super) struct MoveLimit {
+    problem: SearchProblem,
     /// No path this short is ever lost.
     proven: u32,
     /// The limit for tiles that are entered from now on. It only grows.
     moves: u32,
     /// The limit grows when a tile is entered whose lower bound is less than this.
-    nearest: u32,
+    least_bound: u32,
     has_dropped: bool,
 }
 
-impl Horizon {
+impl MoveLimit {
     /// Keeps every path of up to `moves`, or every path at all.
-    pub(super) fn fixed(course: Course, moves: Option<u32>) -> Self {
+    pub(super) fn fixed(problem: SearchProblem, moves: Option<u32>) -> Self {
         let moves = moves.unwrap_or(u32::MAX);
-        Self { course, proven: moves, moves, nearest: 0, has_dropped: false }
+        Self { problem, proven: moves, moves, least_bound: 0, has_dropped: false }
     }
 
-    /// Ends a wave after a few moves, wherever it is going. It proves only what it sees whole.
-    pub(super) fn glance(course: Course) -> Self {
-        Self { proven: 0, ..Self::fixed(Course { to: course.from, ..course }, Some(GLANCE)) }
+    /// Ends a search after a few moves, wherever its target is. It is exact only if it drops no tile.
+    pub(super) fn short(problem: SearchProblem) -> Self {
+        Self { proven: 0, ..Self::fixed(SearchProblem { to: problem.from, ..problem }, Some(SHORT_LIMIT)) }
     }
 
-    /// Starts just past the lower bound, and gives way as far as the wave's leading tile needs.
-    pub(super) fn receding(course: Course) -> Self {
-        let Course { from, to, repeats } = course;
-        let nearest = fewest_moves(from.row.abs_diff(to.row), from.column.abs_diff(to.column), repeats);
-        Self { nearest, ..Self::fixed(course, Some(nearest + PROVEN_SLACK)) }
+    /// For the beam search: starts just past the lower bound, and grows as far as the leading tile needs.
+    pub(super) fn beam(problem: SearchProblem) -> Self {
+        let SearchProblem { from, to, repeats } = problem;
+        let least_bound = fewest_moves(from.row.abs_diff(to.row), from.column.abs_diff(to.column), repeats);
+        Self { least_bound, ..Self::fixed(problem, Some(least_bound + PROVEN_SLACK)) }
     }
 
-    /// The last level of use in the tile at `corner`, which the wave first enters on `level`.
+    /// The last layer worth searching in the tile at `corner`, which the search first enters on `layer`.
     #[inline]
-    pub(super) fn enter(&mut self, corner: Cell, level: u32) -> u32 {
-        let Course { to, repeats, .. } = self.course;
+    pub(super) fn enter(&mut self, corner: Cell, layer: u32) -> u32 {
+        let SearchProblem { to, repeats, .. } = self.problem;
         let gap = |first: usize, to: usize| to.abs_diff(to.clamp(first, first + SIDE - 1));
-        let left = fewest_moves(gap(corner.row, to.row), gap(corner.column, to.column), repeats);
-        if left < self.nearest {
-            self.nearest = left;
-            self.moves = self.moves.max(level + left + SCOUT_SLACK);
+        let bound = fewest_moves(gap(corner.row, to.row), gap(corner.column, to.column), repeats);
+        if bound < self.least_bound {
+            self.least_bound = bound;
+            self.moves = self.moves.max(layer + bound + BEAM_SLACK);
         }
-        self.moves.saturating_sub(left)
+        self.moves.saturating_sub(bound)
     }
 
-    /// Notes whether the wave has left a tile that still had work.
+    /// Notes whether the search has dropped a tile that still had work.
     #[inline]
     pub(super) fn note_drop(&mut self, is_dropped: bool) {
         self.has_dropped |= is_dropped;
     }
 
-    /// Whether a wave that arrived after `moves`, or never, has the true answer.
-    pub(super) fn proves(&self, moves: Option<u32>) -> bool {
+    /// Whether a search that arrived after `moves`, or never, has the true answer.
+    pub(super) fn is_exact(&self, moves: Option<u32>) -> bool {
         !self.has_dropped || moves.is_some_and(|moves| moves <= self.proven)
     }
 }

@@ -8,16 +8,16 @@ use rand::{RngExt, SeedableRng};
 
 use super::naive::under;
 
-pub(crate) struct Layouts {
+pub(crate) struct RandomBoards {
     pub(crate) random: Xoshiro256PlusPlus,
 }
 
-impl Layouts {
+impl RandomBoards {
     pub(crate) fn new(seed: u64) -> Self {
         Self { random: Xoshiro256PlusPlus::seed_from_u64(seed) }
     }
 
-    /// A board of the `index`th kind, round and round, with the pieces anywhere. It needs sides of at least 3.
+    /// A board of the `index`th kind, modulo 8, with the pieces anywhere. It needs sides of at least 3.
     pub(crate) fn board(&mut self, index: usize, size: Size) -> SlidingBoard {
         let walls = match index % 8 {
             0 => self.scatter(size, 0.04),
@@ -51,16 +51,16 @@ impl Layouts {
     }
 
     /// A [`ring`], turned any way, with some squares cleared and fewer blocked.
-    fn ring(&mut self, size: Size, lane: usize, changes: usize) -> BitGrid {
+    fn ring(&mut self, size: Size, corridor_width: usize, changes: usize) -> BitGrid {
         let [transpose, mirror] = self.random.random::<[bool; 2]>();
-        let plain = ring(if transpose { Size::new(size.width, size.height) } else { size }, lane);
+        let plain = ring(if transpose { Size::new(size.width, size.height) } else { size }, corridor_width);
         let mut walls = BitGrid::from_fn(size, |Cell { row, column }| {
             let (row, column) = if transpose { (column, row) } else { (row, column) };
             !plain.is_clear(Cell::new(row, if mirror { plain.size().width - 1 - column } else { column }))
         });
         for change in 1..=changes {
             let cell = self.cell(size);
-            walls.set(cell, change % 4 == 0 && lane > 2);
+            walls.set(cell, change % 4 == 0 && corridor_width > 2);
         }
         walls
     }
@@ -87,18 +87,21 @@ pub(crate) fn places(walls: &BitGrid) -> Vec<Cell> {
     walls.size().cells().filter(|&king| under(king).iter().all(|&cell| walls.is_clear(cell))).collect()
 }
 
-/// A snake of lanes from the corner, whose far end is joined to the corner by the first column.
-pub(crate) fn ring(size: Size, lane: usize) -> BitGrid {
-    let pitch = lane + 1;
+/// A snake of corridors from the corner, whose far end is joined to the corner by the first column.
+pub(crate) fn ring(size: Size, corridor_width: usize) -> BitGrid {
+    let pitch = corridor_width + 1;
     let bottom = ((size.height + 1) / (2 * pitch) * 2 * pitch).max(pitch) - 2;
     BitGrid::from_fn(size, |Cell { row, column }| {
-        let is_bend =
-            if (row / pitch).is_multiple_of(2) { column + lane >= size.width } else { column < 2 + lane };
+        let is_bend = if (row / pitch).is_multiple_of(2) {
+            column + corridor_width >= size.width
+        } else {
+            column < 2 + corridor_width
+        };
         match column {
             _ if row > bottom => true,
             0 => false,
-            1 => row >= lane && row != bottom,
-            _ => row % pitch == lane && !is_bend,
+            1 => row >= corridor_width && row != bottom,
+            _ => row % pitch == corridor_width && !is_bend,
         }
     })
 }

@@ -11,13 +11,13 @@ const MARGIN: usize = 17;
 
 /// One bit for each square of a board.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Plane {
+pub(super) struct PaddedGrid {
     /// Words in a row.
     pub(super) stride: usize,
     pub(super) words: Vec<u64>,
 }
 
-impl Plane {
+impl PaddedGrid {
     /// Sets the squares that are not `walls`.
     pub(super) fn load_floor(&mut self, walls: &BitGrid) {
         let size = walls.size();

@@ -2,26 +2,26 @@
 
 use super::placements::Tips;
 
-const WORDS_A_TILE: usize = size_of::<Tips>() / size_of::<u64>();
+const WORDS_PER_TILE: usize = size_of::<Tips>() / size_of::<u64>();
 const CACHE_LINE: usize = 64;
 
 /// [`Tips`] for each tile, empty at first.
 ///
 /// It aligns plain words by hand, because those are allocated as untouched pages of zeros, and an aligned
-/// type is not. A large board then costs only the pages that a wave passes through.
+/// type is not. A large board then costs only the pages that a search passes through.
 #[derive(Debug, Default)]
-pub(super) struct Table {
+pub(super) struct TipTable {
     words: Vec<u64>,
 }
 
-impl Table {
+impl TipTable {
     pub(super) fn new(tiles: usize) -> Self {
-        Self { words: vec![0; (tiles + 1) * WORDS_A_TILE] }
+        Self { words: vec![0; (tiles + 1) * WORDS_PER_TILE] }
     }
 
     /// How many tiles there is room for.
     pub(super) fn len(&self) -> usize {
-        (self.words.len() / WORDS_A_TILE).saturating_sub(1)
+        (self.words.len() / WORDS_PER_TILE).saturating_sub(1)
     }
 
     /// The first `count` tiles.

@@ -4,26 +4,26 @@
 //! matter here, so the flood runs along a whole row of a word at once.
 //!
 //! A place with only one neighbour can be left only by stepping straight back, so no best path passes through
-//! it. Such places are taken away until none is left, which strips a narrow maze down to its solution.
+//! it. Such places are removed until none is left, which strips a narrow maze down to its solution.
 
 use gridrace_core::Cell;
 
 use super::CORNER;
-use super::plane::Plane;
+use super::padded_grid::PaddedGrid;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Room {
+pub(super) struct KingPlaces {
     /// Where the king fits, by its top-left square.
-    pub(super) places: Plane,
+    pub(super) places: PaddedGrid,
     /// The places that the flood has not been to.
-    unvisited: Plane,
+    unvisited: PaddedGrid,
     /// Words to look at, with the places in them that are next to a change.
     pending: Vec<(usize, u64)>,
 }
 
-impl Room {
+impl KingPlaces {
     #[inline(always)]
-    pub(super) fn load(&mut self, floor: &Plane) {
+    pub(super) fn load(&mut self, floor: &PaddedGrid) {
         self.places.clear_like(floor);
         let pairs = floor.words.windows(2).zip(floor.words[floor.stride..].windows(2));
         for (fits, (upper, lower)) in self.places.words.iter_mut().zip(pairs) {
@@ -34,22 +34,22 @@ impl Room {
 
     /// Whether a chain of places joins `king` to the corner.
     #[inline(always)]
-    pub(super) fn joins_corner(&mut self, king: Cell) -> bool {
+    pub(super) fn reaches_corner(&mut self, king: Cell) -> bool {
         self.unvisited.copy(&self.places);
         let (corner, unvisited) = (self.places.row_start(0), &mut self.unvisited);
         self.pending.clear();
         self.pending.push(self.places.locate(king));
         while let Some((word, seeds)) = self.pending.pop() {
-            let run = spread(seeds & unvisited.words[word], unvisited.words[word]);
+            let run = fill_runs(seeds & unvisited.words[word], unvisited.words[word]);
             if word == corner && run & 1 == 1 {
                 return true;
             }
-            take_away(unvisited, word, run, &mut self.pending);
+            clear_and_queue(unvisited, word, run, &mut self.pending);
         }
         false
     }
 
-    /// Takes away every dead end but those of `king` and the corner.
+    /// Removes every dead end but those of `king` and the corner.
     #[inline(always)]
     pub(super) fn prune(&mut self, king: Cell) {
         let (stride, places) = (self.places.stride, &mut self.places);
@@ -68,7 +68,7 @@ impl Room {
                 }
                 row &= has_two_neighbours | kept;
             }
-            take_away(places, word, words[word] ^ row, &mut self.pending);
+            clear_and_queue(places, word, words[word] ^ row, &mut self.pending);
         }
     }
 
@@ -77,16 +77,16 @@ impl Room {
     }
 }
 
-/// Clears `bits` in one word of `plane`, and queues the words that have a neighbour of theirs.
+/// Clears `bits` in one word of `grid`, and queues the words that have a neighbour of theirs.
 #[inline(always)]
-fn take_away(plane: &mut Plane, word: usize, bits: u64, pending: &mut Vec<(usize, u64)>) {
-    plane.words[word] ^= bits;
+fn clear_and_queue(grid: &mut PaddedGrid, word: usize, bits: u64, pending: &mut Vec<(usize, u64)>) {
+    grid.words[word] ^= bits;
     // The last to be pushed is tried first, and the corner is up and to the left.
-    let stride = plane.stride;
+    let stride = grid.stride;
     for (next, seeds) in
         [(word + stride, bits), (word + 1, bits >> 63), (word - stride, bits), (word - 1, bits << 63)]
     {
-        if seeds & plane.words[next] != 0 {
+        if seeds & grid.words[next] != 0 {
             pending.push((next, seeds));
         }
     }
@@ -94,7 +94,7 @@ fn take_away(plane: &mut Plane, word: usize, bits: u64, pending: &mut Vec<(usize
 
 /// The runs of set bits in `free` that hold one of `seeds`.
 #[inline(always)]
-fn spread(seeds: u64, free: u64) -> u64 {
+fn fill_runs(seeds: u64, free: u64) -> u64 {
     // A carry runs upwards through a run. Downwards, the reach doubles each round.
     let (mut reached, mut passable) = (seeds | free & !free.wrapping_add(seeds), free);
     for distance in [1, 2, 4, 8, 16, 32] {

@@ -1,38 +1,39 @@
 //! The kernel: a breadth-first search that advances a tile at a time.
 //!
 //! ```text
-//! for each level, for each tile that is awake:
+//! for each layer, for each tile that is awake:
 //!     wake the tiles that its last tips lead into
 //!     for each direction:  landed  = the last tips of this tile and of the one behind, moved that way
 //!     for each direction:  made    = unmade & what landed by any other direction
 //!                          unmade -= made
 //! ```
 //!
-//! A sleeping tile's last tips are not cleared, so they may land again later. That allows nothing new.
+//! A sleeping tile's last tips are not cleared, so they may land again later. That is harmless: they allow no
+//! new tip.
 
 use fearless_simd::{Simd, prelude::*, u64x4};
 use gridrace_core::puzzles::crate_chucking::Pose;
 use gridrace_core::{Cell, Direction, Observer, Run, Stop};
 
-use super::front::FrontMemory;
-use super::horizon::Horizon;
+use super::awake_tiles::AwakeTilesMemory;
+use super::move_limit::MoveLimit;
+use super::parents::ParentWriter;
 use super::placements::{SIDE, TIPS, Tips, count, each_direction, load, standing, union};
-use super::table::Table;
 use super::tiling::Tiling;
-use super::trail::Notes;
+use super::tip_table::TipTable;
 
-/// Sweeping more often costs more than the idle visits that it saves.
-const LEVELS_A_SWEEP: u32 = 4;
+/// Retiring idle tiles more often costs more than the idle visits that it saves.
+const RETIRE_INTERVAL: u32 = 4;
 
 /// Where the crate stands at first, where it must stand in the end, and whether it may repeat a direction.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Course {
+pub(super) struct SearchProblem {
     pub(super) from: Cell,
     pub(super) to: Cell,
     pub(super) repeats: bool,
 }
 
-/// The level on which a wave ended its course, and the tip that did it.
+/// The layer on which a search reached its target, and the tip that did it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
     pub(super) moves: u32,
@@ -41,42 +42,42 @@ pub(super) struct Arrival {
 
 /// The scratch memory of a search.
 #[derive(Debug, Default)]
-pub(super) struct Wave {
-    /// The tips that each tile made on its latest even level, and on its latest odd one.
-    made: [Table; 2],
-    front: FrontMemory,
+pub(super) struct TileBfs {
+    /// The tips that each tile made on its latest even layer, and on its latest odd one.
+    made: [TipTable; 2],
+    awake: AwakeTilesMemory,
 }
 
-impl Wave {
-    /// Searches along `course` until it arrives, or until nothing within `horizon` is left.
+impl TileBfs {
+    /// Searches until it reaches the target of `problem`, or until nothing within `limit` is left.
     #[inline(always)]
-    pub(super) fn spread<S: Simd>(
+    pub(super) fn search<S: Simd>(
         &mut self,
         simd: S,
         tiling: Tiling<'_>,
-        course: Course,
-        horizon: &mut Horizon,
-        mut notes: Option<Notes<'_>>,
+        problem: SearchProblem,
+        limit: &mut MoveLimit,
+        mut parent_writer: Option<ParentWriter<'_>>,
         run: &mut Run<impl Observer>,
     ) -> Result<Option<Arrival>, Stop> {
         self.clear(tiling.len());
-        let mut front = self.front.front(tiling, horizon);
+        let mut awake = self.awake.view(tiling, limit);
         let [even, odd] = &mut self.made;
         let (mut before, mut now) = (even.tiles(tiling.len()), odd.tiles(tiling.len()));
         let ((first_tile, first_bit), (last_tile, last_bit)) =
-            (tiling.locate(course.from), tiling.locate(course.to));
-        front.wake(simd, first_tile, 0);
-        front.make(simd, first_tile, [load(simd, &standing(first_bit)); 4], &mut before[first_tile]);
-        run.trace(course.from);
+            (tiling.locate(problem.from), tiling.locate(problem.to));
+        awake.wake(simd, first_tile, 0);
+        awake.make(simd, first_tile, [load(simd, &standing(first_bit)); 4], &mut before[first_tile]);
+        run.trace(problem.from);
         let mut reached = count(&before[first_tile]);
 
-        let mut level = 0;
+        let mut layer = 0;
         loop {
-            level += 1;
-            let mut place = 0;
-            while let Some(tile) = front.tile(place) {
-                place += 1;
-                front.wake_around(simd, tile, &before[tile], level);
+            layer += 1;
+            let mut index = 0;
+            while let Some(tile) = awake.tile(index) {
+                index += 1;
+                awake.wake_around(simd, tile, &before[tile], layer);
                 let landed = each_direction!(way => {
                     let behind = tiling.beside(tile, way ^ 1);
                     TIPS[way].land(simd, load(simd, &before[tile][way]), load(simd, &before[behind][way]))
@@ -89,22 +90,22 @@ impl Wave {
                     let stood = each_direction!(way => landed[way][Pose::Standing as usize]);
                     if let Some(way) = stood.iter().position(|cells| cells & last_bit != 0) {
                         run.expand_many(reached)?;
-                        return Ok(Some(Arrival { moves: level, last: Direction::ALL[way] }));
+                        return Ok(Some(Arrival { moves: layer, last: Direction::ALL[way] }));
                     }
                 }
-                front.make(simd, tile, allowed_after(landed, course.repeats), &mut now[tile]);
-                if let Some(notes) = &mut notes {
+                awake.make(simd, tile, allowed_after(landed, problem.repeats), &mut now[tile]);
+                if let Some(parent_writer) = &mut parent_writer {
                     std::hint::cold_path();
-                    notes.note(simd, tile, landed, &now[tile]);
+                    parent_writer.record(simd, tile, landed, &now[tile]);
                 }
                 if run.is_counting() {
                     reached += count(&now[tile]);
                 }
             }
-            if level % LEVELS_A_SWEEP == 0 {
+            if layer % RETIRE_INTERVAL == 0 {
                 run.expand_many(std::mem::take(&mut reached))?;
-                front.sweep(simd, now, level);
-                if front.tile(0).is_none() {
+                awake.retire_idle(simd, now, layer);
+                if awake.tile(0).is_none() {
                     return Ok(None);
                 }
             }
@@ -117,15 +118,18 @@ impl Wave {
     fn clear(&mut self, tiles: usize) {
         let room = self.made[0].len();
         if room < tiles {
-            *self = Self { made: [Table::new(tiles), Table::new(tiles)], front: FrontMemory::new(tiles) };
+            *self = Self {
+                made: [TipTable::new(tiles), TipTable::new(tiles)],
+                awake: AwakeTilesMemory::new(tiles),
+            };
         } else {
             let [even, odd] = self.made.each_mut().map(|table| table.tiles(room));
-            self.front.clear(|tile| (even[tile], odd[tile]) = (Tips::default(), Tips::default()));
+            self.awake.clear(|tile| (even[tile], odd[tile]) = (Tips::default(), Tips::default()));
         }
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.made.iter().map(Table::memory).sum::<usize>() + self.front.memory()
+        self.made.iter().map(TipTable::memory).sum::<usize>() + self.awake.memory()
     }
 }
 

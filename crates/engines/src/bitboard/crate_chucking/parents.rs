@@ -1,30 +1,30 @@
-//! Which tip came before each tip: enough to walk back from where a wave arrived.
+//! The parent of each tip, which is the tip before it: enough to walk back from where a search arrived.
 
 use fearless_simd::{Simd, u64x4};
 use gridrace_core::puzzles::crate_chucking::Pose;
 use gridrace_core::{Cell, Direction};
 
+use super::bfs::Arrival;
 use super::placements::{Tips, each_direction, load, store};
-use super::table::Table;
 use super::tiling::Tiling;
-use super::wave::Arrival;
+use super::tip_table::TipTable;
 
-/// Two bits for each tip: the place in [`Direction::ALL`] of the tip before it.
+/// Two bits for each tip: the index in [`Direction::ALL`] of the tip before it.
 #[derive(Debug, Default)]
-pub(super) struct Trail {
-    planes: Table,
+pub(super) struct Parents {
+    planes: TipTable,
 }
 
-/// A [`Trail`] as a wave writes it: for each tile, the low bits and the high bits.
-pub(super) struct Notes<'a>(&'a mut [[Tips; 2]]);
+/// [`Parents`] as a search writes them: for each tile, the low bits and the high bits.
+pub(super) struct ParentWriter<'a>(&'a mut [[Tips; 2]]);
 
-impl Trail {
-    /// Makes room for `tiles`. Nothing is cleared, as only bits that have been noted are ever used.
-    pub(super) fn notes(&mut self, tiles: usize) -> Notes<'_> {
+impl Parents {
+    /// Makes room for `tiles`. Nothing is cleared, as only bits that have been recorded are ever used.
+    pub(super) fn writer(&mut self, tiles: usize) -> ParentWriter<'_> {
         if self.planes.len() < 2 * tiles {
-            self.planes = Table::new(2 * tiles);
+            self.planes = TipTable::new(2 * tiles);
         }
-        Notes(self.planes.tiles(2 * tiles).as_chunks_mut().0)
+        ParentWriter(self.planes.tiles(2 * tiles).as_chunks_mut().0)
     }
 
     /// The tips of the path that made `arrival` on `cell`, from the last to the first.
@@ -34,7 +34,7 @@ impl Trail {
         mut cell: Cell,
         arrival: Arrival,
     ) -> impl Iterator<Item = Direction> {
-        let Notes(planes) = self.notes(tiling.len());
+        let ParentWriter(planes) = self.writer(tiling.len());
         let mut pose = Pose::Standing;
         let tip_before = move |&tip: &Direction| {
             let (earlier, rows, columns) = pose.tipped(tip.opposite());
@@ -52,10 +52,11 @@ impl Trail {
     }
 }
 
-impl Notes<'_> {
-    /// Notes for each tip `made` one that `landed` on its placement, in another direction if there is one.
+impl ParentWriter<'_> {
+    /// Records as the parent of each tip `made` one that `landed` on its placement, in another direction if
+    /// there is one.
     #[inline(always)]
-    pub(super) fn note<S: Simd>(&mut self, simd: S, tile: usize, landed: [u64x4<S>; 4], made: &Tips) {
+    pub(super) fn record<S: Simd>(&mut self, simd: S, tile: usize, landed: [u64x4<S>; 4], made: &Tips) {
         let [up, down, left, right] = landed;
         let (vertical, horizontal) = (up | down, left | right);
         // A tip along the other axis is preferred, and then the opposite tip.

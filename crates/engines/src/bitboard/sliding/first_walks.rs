@@ -1,6 +1,6 @@
 //! Measures the first walks, which bring the open squares from anywhere to each side of the king.
 //!
-//! Each open square is flooded by itself, a level to a sweep over the rows that it can have reached, and
+//! Each open square is flooded by itself, each layer by one sweep over the rows that it can have reached, and
 //! both ways of pairing the open squares with a side's squares are tried.
 
 use fearless_simd::prelude::*;
@@ -8,37 +8,39 @@ use fearless_simd::u64x4;
 use gridrace_core::puzzles::sliding::SlidingBoard;
 use gridrace_core::{Cell, Direction};
 
-use super::plane::Plane;
-use super::rim::Rim;
+use super::neighbourhood::Neighbourhood;
+use super::padded_grid::PaddedGrid;
 
-/// Sweeps cost the same however thin the front is. This many cost about as much as a flood square by square.
-const MOST_LEVELS: usize = 400;
+/// Sweeps cost the same however thin the frontier is. This many cost about as much as a flood square by
+/// square.
+const MOST_LAYERS: usize = 400;
 
-/// The distance to each of the 16 squares of a [`Rim`].
-type Distances = [Option<u32>; 16];
+/// The distance to each of the 16 squares of a [`Neighbourhood`].
+type NeighbourhoodDistances = [Option<u32>; 16];
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Opening {
-    free: Plane,
-    reached: Plane,
-    next: Plane,
+pub(super) struct FirstWalks {
+    free: PaddedGrid,
+    reached: PaddedGrid,
+    next: PaddedGrid,
 }
 
-impl Opening {
+impl FirstWalks {
     /// The walk to each side, where there is one, or `None` if sweeping is too slow a way to find them.
     #[inline(always)]
     pub(super) fn walks<S: Simd>(
         &mut self,
         simd: S,
-        floor: &Plane,
+        floor: &PaddedGrid,
         board: &SlidingBoard,
     ) -> Option<[Option<u32>; 4]> {
         self.free.copy(floor);
         for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             self.free.flip(board.king().offset(down, right));
         }
-        let rim = Rim::of(floor, board.king());
-        let sides = Direction::ALL.map(|side| if rim.allows(side) { Rim::SIDES[side as usize] } else { 0 });
+        let neighbourhood = Neighbourhood::of(floor, board.king());
+        let sides = Direction::ALL
+            .map(|side| if neighbourhood.allows(side) { Neighbourhood::SIDES[side as usize] } else { 0 });
         let wanted = sides.into_iter().sum();
         let first = self.flood(simd, board, board.open()[0], wanted)?;
         let second = self.flood(simd, board, board.open()[1], wanted)?;
@@ -50,7 +52,7 @@ impl Opening {
         }))
     }
 
-    /// The distances from `source` to the `wanted` squares of the rim.
+    /// The distances from `source` to the `wanted` squares of the neighbourhood.
     #[inline(always)]
     fn flood<S: Simd>(
         &mut self,
@@ -58,20 +60,20 @@ impl Opening {
         board: &SlidingBoard,
         source: Cell,
         mut wanted: u32,
-    ) -> Option<Distances> {
+    ) -> Option<NeighbourhoodDistances> {
         self.reached.clear_like(&self.free);
         self.next.clear_like(&self.free);
         self.reached.flip(source);
         let mut distances = [None; 16];
-        for level in 0..MOST_LEVELS {
-            let mut found = Rim::of(&self.reached, board.king()).0 & wanted;
+        for layer in 0..MOST_LAYERS {
+            let mut found = Neighbourhood::of(&self.reached, board.king()).0 & wanted;
             wanted ^= found;
             while found != 0 {
-                distances[found.trailing_zeros() as usize] = Some(level as u32);
+                distances[found.trailing_zeros() as usize] = Some(layer as u32);
                 found &= found - 1;
             }
-            let top = source.row.saturating_sub(level + 1);
-            let bottom = board.walls().size().height.min(source.row + level + 2);
+            let top = source.row.saturating_sub(layer + 1);
+            let bottom = board.walls().size().height.min(source.row + layer + 2);
             if wanted == 0 || !self.sweep(simd, top, bottom) {
                 return Some(distances);
             }
@@ -79,7 +81,7 @@ impl Opening {
         None
     }
 
-    /// Advances the rows from `top` to before `bottom` by one level, and says whether any changed.
+    /// Advances the rows from `top` to before `bottom` by one layer, and says whether any changed.
     #[inline(always)]
     fn sweep<S: Simd>(&mut self, simd: S, top: usize, bottom: usize) -> bool {
         let (start, stride) = (self.free.row_start(top), self.free.stride);

@@ -1,27 +1,28 @@
-//! A search from the corner that asks only whether steps are possible, and so measures no walk.
+//! A backward search from the corner that asks only whether steps are possible, and so measures no walk.
 //!
-//! When the way is shut near the corner, A* learns of it only by running out of board. Every slide can be
-//! undone, so a board is solvable exactly when a king that starts in the corner can get to a border that A*
-//! has crossed. The probe tries that at a small fraction of A*'s pace, and stops for good if it succeeds.
+//! When the way is blocked near the corner, A* finds that out only by searching everything that it can reach.
+//! Every slide can be undone, so a board is solvable exactly when a king that starts in the corner can get to
+//! a border that A* has crossed. This search tries that at a small fraction of A*'s pace, and stops for good
+//! if it succeeds.
 
 use gridrace_core::{Cell, Direction};
 
 use super::CORNER;
 use super::frontier::past_border;
-use super::plane::Plane;
+use super::padded_grid::PaddedGrid;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Probe {
+pub(super) struct BackwardSearch {
     /// The borders crossed: those on the left of a place, then those above it.
-    crossed: [Plane; 2],
+    crossed: [PaddedGrid; 2],
     /// Where the king is, and the step that took it there.
     pending: Vec<(Cell, Direction)>,
     pub(super) has_met: bool,
 }
 
-impl Probe {
+impl BackwardSearch {
     /// Starts with the steps from the corner to any of the king's `places`.
-    pub(super) fn reset(&mut self, places: &Plane) {
+    pub(super) fn reset(&mut self, places: &PaddedGrid) {
         self.crossed.iter_mut().for_each(|crossed| crossed.clear_like(places));
         self.pending.clear();
         self.has_met = false;
@@ -48,14 +49,14 @@ impl Probe {
         }
     }
 
-    /// The newest step that has not been followed up.
+    /// The newest step that has not been expanded.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<(Cell, Direction)> {
         self.pending.pop()
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.crossed.iter().map(Plane::memory).sum::<usize>()
+        self.crossed.iter().map(PaddedGrid::memory).sum::<usize>()
             + self.pending.capacity() * size_of::<(Cell, Direction)>()
     }
 }
