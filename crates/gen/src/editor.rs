@@ -4,7 +4,8 @@ use crate::Random;
 
 /// The edits that shrinking and evolution make. Every board that comes out is valid.
 pub trait Editor<B>: Send + Sync + 'static {
-    /// Boards that are strictly simpler than `board`, the boldest first. Following them always ends.
+    /// Boards that are strictly simpler than `board`, the largest simplifications first. Any chain of them is
+    /// finite.
     fn simpler<'a>(&'a self, board: &'a B) -> Box<dyn Iterator<Item = B> + 'a>;
 
     /// A board of the same size that differs a little, unless the edit that was tried broke it.

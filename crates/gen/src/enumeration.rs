@@ -77,7 +77,7 @@ fn wall_sets(cells: u64) -> Option<u64> {
     1u64.checked_shl(u32::try_from(cells).ok()?)
 }
 
-/// A board's number, read as digits in whatever base each choice needs.
+/// A board's number, read as mixed-radix digits, in whatever base each choice needs.
 struct Choices {
     size: Size,
     number: u64,

@@ -1,9 +1,9 @@
 //! A parallel search for the board with the highest score.
 //!
-//! It is simulated annealing in rounds. In a round several walkers leave the current board, each with its
-//! own random stream, and the one that ends highest gives the next. Nothing depends on which thread takes
-//! which walker. Rounds make up epochs, which start from the best board, cool to nothing, and double in
-//! length, so the search needs no schedule and may be stopped at any time.
+//! It is simulated annealing in rounds. In a round several chains of edits start from the current board, each
+//! with its own random stream, and the one that ends highest gives the next. Nothing depends on which thread
+//! takes which chain. Rounds make up epochs, which start from the best board, cool to a temperature of 0, and
+//! double in length, so the search needs no schedule and may be stopped at any time.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -13,11 +13,11 @@ use rayon::prelude::*;
 
 use crate::{Editor, Random};
 
-/// The walkers in a round when the result must not depend on the number of threads.
-const FIXED_WALKERS: u64 = 8;
-/// The edits that a walker tries in a round.
-const WALK: u64 = 32;
-/// The steps for each cell that an epoch needs to recover from the full heat.
+/// The chains in a round when the result must not depend on the number of threads.
+const FIXED_CHAINS: u64 = 8;
+/// The edits that a chain tries in a round.
+const CHAIN_LENGTH: u64 = 32;
+/// The steps for each cell that an epoch needs to recover from the highest temperature.
 const STEPS_TO_SETTLE: f64 = 400.0;
 
 /// A board with its score.
@@ -90,7 +90,7 @@ impl<'a> Evolution<'a> {
         let scorers: Vec<Mutex<Option<S>>> = (0..threads).map(|_| Mutex::new(None)).collect();
         let scored = |board: B| {
             let own = &scorers[rayon::current_thread_index().unwrap_or(0) % threads];
-            // Out of its slot while in use, in case `score` runs rayon and this thread takes up another walker.
+            // Out of its slot while in use, in case `score` runs rayon and this thread takes up another chain.
             let slot = || own.lock().unwrap_or_else(PoisonError::into_inner);
             let mut scorer = slot().take().unwrap_or_else(&new_scorer);
             let score = score(&mut scorer, &board).filter(|score| score.is_finite());
@@ -106,49 +106,57 @@ impl<'a> Evolution<'a> {
             .inspect(|_| has_start.store(true, Ordering::Relaxed))
             .reduce_with(higher)?;
 
-        let walkers = if self.steps.is_some() { FIXED_WALKERS } else { threads as u64 };
+        let chains = if self.steps.is_some() { FIXED_CHAINS } else { threads as u64 };
         let last_step = self.steps.unwrap_or(u64::MAX);
-        let (mut current, mut step, mut epoch) = (best.clone(), 0, 0..walkers * WALK);
+        let (mut current, mut step, mut epoch) = (best.clone(), 0, 0..chains * CHAIN_LENGTH);
         progress(step, &best);
         while step < last_step && !self.is_cut_short() {
             if step >= epoch.end {
                 (current, epoch) = (best.clone(), step..step.saturating_mul(2).min(last_step));
             }
-            let heat = self.heat(best.score, epoch.end - epoch.start, epoch.end - step);
-            let walks = (0..walkers).into_par_iter().map(|walker| {
-                let first = step + walker * WALK;
+            let temperature = self.temperature(best.score, epoch.end - epoch.start, epoch.end - step);
+            let chain_results = (0..chains).into_par_iter().map(|chain| {
+                let first = step + chain * CHAIN_LENGTH;
                 let random = Random::for_item(self.seed, "evolve", first);
-                self.walk(editor, &current, last_step.saturating_sub(first).min(WALK), heat, random, scored)
+                self.run_chain(
+                    editor,
+                    &current,
+                    last_step.saturating_sub(first).min(CHAIN_LENGTH),
+                    temperature,
+                    random,
+                    scored,
+                )
             });
             let (end, peak) =
-                walks.reduce_with(|one, other| (higher(one.0, other.0), higher(one.1, other.1)))?;
-            (current, best, step) = (end, higher(best, peak), (step + walkers * WALK).min(last_step));
+                chain_results.reduce_with(|one, other| (higher(one.0, other.0), higher(one.1, other.1)))?;
+            (current, best, step) = (end, higher(best, peak), (step + chains * CHAIN_LENGTH).min(last_step));
             progress(step, &best);
         }
         Some(best)
     }
 
-    /// The loss that a walker accepts about half the time, with `left` of an epoch's `steps` to go.
-    fn heat(&self, score: f64, steps: u64, left: u64) -> f64 {
+    /// The loss that a chain accepts about half the time, with `left` of an epoch's `steps` to go.
+    fn temperature(&self, score: f64, steps: u64, left: u64) -> f64 {
         let cells = self.cells as f64;
-        let patience = (steps as f64 / (STEPS_TO_SETTLE * cells)).min(1.0);
-        4.0 * score.abs() / cells * patience * (left as f64 / steps as f64)
+        let length_factor = (steps as f64 / (STEPS_TO_SETTLE * cells)).min(1.0);
+        4.0 * score.abs() / cells * length_factor * (left as f64 / steps as f64)
     }
 
     /// Tries `steps` edits, and gives the last board kept and the best.
-    fn walk<B: Clone + 'static>(
+    fn run_chain<B: Clone + 'static>(
         &self,
         editor: &dyn Editor<B>,
         start: &Scored<B>,
         steps: u64,
-        heat: f64,
+        temperature: f64,
         mut random: Random,
         scored: impl Fn(B) -> Option<Scored<B>>,
     ) -> (Scored<B>, Scored<B>) {
         let (mut here, mut peak) = (start.clone(), start.clone());
         for _ in (0..steps).take_while(|_| !self.is_cut_short()) {
             // Each further unit of loss is half as likely to pass. A logarithm would differ between platforms.
-            let tolerance = heat * (f64::from(random.word().trailing_zeros()) + random.percent(0..=99));
+            let tolerance =
+                temperature * (f64::from(random.word().trailing_zeros()) + random.percent(0..=99));
             if let Some(next) = editor.mutate(&here.board, &mut random).and_then(&scored)
                 && next.score >= here.score - tolerance
             {

@@ -1,4 +1,4 @@
-//! Randomness that a seed fixes for good.
+//! Random choices that are the same for a seed in every release.
 
 use std::ops::RangeInclusive;
 

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use crate::Editor;
 
-/// Simplifies `board` for as long as some edit keeps `still_fails` true. The predicate breaks to give up,
-/// as when time runs out, and the simplest board so far is returned.
+/// Simplifies `board` for as long as some edit keeps `still_fails` true. The predicate returns `Break` to
+/// give up, as when time runs out, and the simplest board so far is returned.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -23,22 +23,22 @@ pub fn shrink<B: 'static>(
     mut board: B,
     mut still_fails: impl FnMut(&B) -> ControlFlow<(), bool>,
 ) -> B {
-    // Edits that have just failed will mostly fail again, so the next board's list is entered where this
-    // one's was left. It is tried from the top once that at most doubles the calls.
+    // Edits that have just failed will mostly fail again, so the next board's candidates are tried from the
+    // index of the last success. They are tried from the first again once that at most doubles the calls.
     let (mut skipped, mut calls_since_top) = (0, 0);
     loop {
         let mut found = None;
-        for (place, candidate) in editor.simpler(&board).enumerate().skip(skipped) {
+        for (index, candidate) in editor.simpler(&board).enumerate().skip(skipped) {
             calls_since_top += 1;
             match still_fails(&candidate) {
                 ControlFlow::Continue(false) => continue,
-                ControlFlow::Continue(true) => found = Some((place, candidate)),
+                ControlFlow::Continue(true) => found = Some((index, candidate)),
                 ControlFlow::Break(()) => skipped = 0,
             }
             break;
         }
         match found {
-            Some((place, simpler)) => (skipped, board) = (place, simpler),
+            Some((index, simpler)) => (skipped, board) = (index, simpler),
             None if skipped == 0 => return board,
             None => skipped = 0,
         }

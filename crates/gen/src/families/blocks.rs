@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gridrace_core::{BitGrid, Cell, Direction, Size};
 
-use super::terrain::{Paint, Terrain, solid};
+use super::drawing::{DrawWalls, WallLayout, solid};
 use crate::Random;
 
 /// Rectangles of floor in rows and columns. A [`Cell`] of [`size`](Self::size) names one of them.
@@ -60,27 +60,31 @@ impl Blocks {
     }
 
     /// Makes one corridor of `route`, which leads from the goal to the start.
-    pub(super) fn follow(mut self, route: impl IntoIterator<Item = Cell>, random: &mut Random) -> Terrain {
+    pub(super) fn join_as_corridor(
+        mut self,
+        route: impl IntoIterator<Item = Cell>,
+        random: &mut Random,
+    ) -> WallLayout {
         let route: Vec<Cell> = route.into_iter().collect();
         route.windows(2).for_each(|pair| self.join(pair[0], pair[1], None, random));
         self.starting_in(route[route.len() - 1])
     }
 
-    /// Joins all blocks into a tree by a depth-first walk from the first, and gives the deepest.
+    /// Joins all blocks into a tree by a depth-first search from the first, and gives the deepest.
     pub(super) fn join_as_tree(&mut self, door: Option<usize>, random: &mut Random) -> Cell {
         let mut visited = BitGrid::new(self.size());
-        let mut trail = vec![Cell::default()];
+        let mut stack = vec![Cell::default()];
         let mut deepest = (0, Cell::default());
-        while let Some(&block) = trail.last() {
+        while let Some(&block) = stack.last() {
             visited.set(block, true);
-            deepest = deepest.max((trail.len(), block));
+            deepest = deepest.max((stack.len(), block));
             let mut neighbours = Direction::ALL.map(|direction| block.step(direction));
             random.shuffle(&mut neighbours);
             if let Some(next) = neighbours.into_iter().find(|&next| visited.is_clear(next)) {
                 self.join(block, next, door, random);
-                trail.push(next);
+                stack.push(next);
             } else {
-                trail.pop();
+                stack.pop();
             }
         }
         deepest.1
@@ -105,8 +109,8 @@ impl Blocks {
     }
 
     /// The finished walls, with the start in `block`.
-    pub(super) fn starting_in(self, block: Cell) -> Terrain {
-        Terrain {
+    pub(super) fn starting_in(self, block: Cell) -> WallLayout {
+        WallLayout {
             start: Cell::new(self.rows[block.row].start, self.columns[block.column].start),
             walls: self.walls,
         }

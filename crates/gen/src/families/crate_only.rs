@@ -1,69 +1,80 @@
-//! Families that turn on how the crate tips. In a picture `#` is a box and a space is whatever was there.
+//! Families that depend on how the crate tips. In a pattern `#` is a box and a space is whatever was there.
 
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
 use gridrace_core::{BitGrid, Cell, Size};
 
+use super::drawing::{CORRIDOR_WIDTH, DrawWalls, Pattern, extent, letters, noise, pillars, solid, tiled};
 use super::layouts::gates;
-use super::pieces::{Pieces, crate_board, yard_corner};
+use super::pieces::{FamilyBoard, crate_board, end_area_corner};
 use super::symmetry::transposed;
-use super::terrain::{LANE, Paint, Picture, extent, letters, noise, pillars, solid, tiled};
 use crate::Random;
 
 /// Corridors three high that take 7.3 to 7.5 energy a column, where a bare one takes 3.3. They are the
 /// slowest that annealing found, and can be repeated, mirrored and entered from a bare corridor.
-const SLOW_LANES: [Picture; 3] = [
+const SLOW_CORRIDORS: [Pattern; 3] = [
     &["..#.....", "........", "......#."],
     &[".....#.#..", "..........", ".#........"],
     &["...##....", ".........", "........#"],
 ];
 /// One four high, at 9.3 a column, to use up the rows that are left over.
-const SLOW_TALL_LANE: Picture = &["##..#..##", "...#.#...", ".........", "#.......#"];
+const SLOW_TALL_CORRIDOR: Pattern = &["##..#..##", "...#.#...", ".........", "#.......#"];
 
 /// A snake whose corridors are lined with the slowest pattern that fits them.
 pub(super) fn longest(size: Size, random: &mut Random) -> CrateBoard {
     let Size { height, width } = size;
-    let length = width - 2 * LANE;
-    let slow =
-        SLOW_LANES.into_iter().min_by_key(|lane| length % extent(lane).width).unwrap_or(SLOW_TALL_LANE);
-    let mut lanes = vec![slow; (height + 1) / (LANE + 1)];
-    lanes.iter_mut().take((height + 1) % (LANE + 1)).for_each(|lane| *lane = SLOW_TALL_LANE);
-    random.shuffle(&mut lanes);
+    let length = width - 2 * CORRIDOR_WIDTH;
+    let slow = SLOW_CORRIDORS
+        .into_iter()
+        .min_by_key(|corridor| length % extent(corridor).width)
+        .unwrap_or(SLOW_TALL_CORRIDOR);
+    let mut corridors = vec![slow; (height + 1) / (CORRIDOR_WIDTH + 1)];
+    corridors
+        .iter_mut()
+        .take((height + 1) % (CORRIDOR_WIDTH + 1))
+        .for_each(|corridor| *corridor = SLOW_TALL_CORRIDOR);
+    random.shuffle(&mut corridors);
 
     let mut walls = BitGrid::new(size);
     let mut top = 0;
-    for (number, lane) in lanes.iter().enumerate() {
-        let tile = extent(lane);
-        let first = LANE + random.below(length % tile.width + 1);
-        let upside_down: Vec<&str> = lane.iter().copied().rev().collect();
-        let lane = if random.chance(0.5) { &upside_down[..] } else { lane };
+    for (number, corridor) in corridors.iter().enumerate() {
+        let tile = extent(corridor);
+        let first = CORRIDOR_WIDTH + random.below(length % tile.width + 1);
+        let upside_down: Vec<&str> = corridor.iter().copied().rev().collect();
+        let corridor = if random.chance(0.5) { &upside_down[..] } else { corridor };
         (0..length / tile.width)
-            .for_each(|copy| walls.stamp(Cell::new(top, first + copy * tile.width), lane));
+            .for_each(|copy| walls.stamp(Cell::new(top, first + copy * tile.width), corridor));
         top += tile.height + 1;
-        walls.fill(top - 1..top, if number % 2 == 0 { 0..width - LANE } else { LANE..width });
+        walls.fill(
+            top - 1..top,
+            if number % 2 == 0 { 0..width - CORRIDOR_WIDTH } else { CORRIDOR_WIDTH..width },
+        );
     }
-    let start = Cell::new(height - 1, if lanes.len() % 2 == 0 { 0 } else { width - 1 });
+    let start = Cell::new(height - 1, if corridors.len() % 2 == 0 { 0 } else { width - 1 });
     crate_board(walls, start, Cell::default())
 }
 
-/// Along these bars A* often reaches a place first by a dearer way that leaves it free to tip goalwards.
-const BARS: Picture = &[".....", ".####", ".....", ".....", "....."];
+/// Along these bars A* often reaches a place first by a dearer way that leaves it free to tip towards the
+/// goal.
+const BARS: Pattern = &[".....", ".####", ".....", ".....", "....."];
 
-/// The bars run the long way. The goal is in line with the start, and shut so that every entry is popped.
+/// The bars run the long way. The goal is in line with the start, and walled in so that every entry is
+/// popped.
 pub(super) fn stale(size: Size, random: &mut Random) -> CrateBoard {
     if size.height > size.width {
         return transposed(&stale(Size::new(size.width, size.height), random));
     }
     let mut walls = tiled(size, BARS, Cell::new(0, random.below(BARS[0].len())));
     let goal = Cell::new(size.height / 2 / BARS.len() * BARS.len(), 0);
-    let start = Cell::new(goal.row - random.below(LANE), size.width - 1 - random.below(LANE));
-    walls.clear(0..size.height, size.width - LANE..size.width);
+    let start =
+        Cell::new(goal.row - random.below(CORRIDOR_WIDTH), size.width - 1 - random.below(CORRIDOR_WIDTH));
+    walls.clear(0..size.height, size.width - CORRIDOR_WIDTH..size.width);
     walls.stamp(goal.offset(-2, 0), &["#", "", "E.#", "", "#"]);
     crate_board(walls, start, goal)
 }
 
-/// Crossings from corner to corner, found by search, where two frontiers first meet on a path that is one
-/// tip longer than the best.
-const CROSSINGS: [Picture; 5] = [
+/// Patterns to cross from corner to corner, found by search, where two frontiers first meet on a path that is
+/// one tip longer than the best.
+const JUNCTIONS: [Pattern; 5] = [
     &["......", "......", "......", "......", "..#...", "#....."],
     &["......", "#.....", "......", "......", ".#.#..", "#.....", "#....."],
     &[".....", ".....", "#....", ".....", "....#", ".....", ".....", ".#..."],
@@ -71,61 +82,67 @@ const CROSSINGS: [Picture; 5] = [
     &[".....", ".....", ".....", "..#..", "....#", ".....", ".#...", "....."],
 ];
 /// Stairs with one way down, from standing on the first cell to standing on the last.
-const FLIGHT: Picture = &["...", " ...", "   ..", "   ..", "    ."];
+const STAIRS: Pattern = &["...", " ...", "   ..", "   ..", "    ."];
 /// The same, turned half round.
-const LAST_FLIGHT: Picture = &[".", "..", "..", " ...", "  ..."];
+const EXIT_STAIRS: Pattern = &[".", "..", "..", " ...", "  ..."];
 
-/// Equal stairs lead from both ends to a crossing, so that the frontiers reach it together.
+/// Equal stairs lead from both ends to a junction, so that the frontiers reach it together.
 pub(super) fn meeting(size: Size, random: &mut Random) -> CrateBoard {
-    let picture = CROSSINGS[random.below(CROSSINGS.len())];
-    let (crossing, drop) = (extent(picture), FLIGHT.len() - 1);
-    let spare = Size::new(size.height - crossing.height, size.width - crossing.width);
+    let pattern = JUNCTIONS[random.below(JUNCTIONS.len())];
+    let (junction, drop) = (extent(pattern), STAIRS.len() - 1);
+    let spare = Size::new(size.height - junction.height, size.width - junction.width);
     let stairs = spare.height.min(spare.width) / (2 * drop) * drop;
     let start = random.cell(Size::new(spare.height - 2 * stairs + 1, spare.width - 2 * stairs + 1));
     let down = |from: Cell, cells: usize| Cell::new(from.row + cells, from.column + cells);
-    let exit = down(Cell::new(start.row + crossing.height - 1, start.column + crossing.width - 1), stairs);
+    let exit = down(Cell::new(start.row + junction.height - 1, start.column + junction.width - 1), stairs);
     let mut walls = solid(size);
-    walls.stamp(down(start, stairs), picture);
+    walls.stamp(down(start, stairs), pattern);
     for cells in (0..stairs).step_by(drop) {
-        walls.stamp(down(start, cells), FLIGHT);
-        walls.stamp(down(exit, cells), LAST_FLIGHT);
+        walls.stamp(down(start, cells), STAIRS);
+        walls.stamp(down(exit, cells), EXIT_STAIRS);
     }
     crate_board(walls, start, down(exit, stairs))
 }
 
 /// A tunnel leads straight to the goal, but only by tipping the same way twice.
 pub(super) fn no_repeat(size: Size, random: &mut Random) -> CrateBoard {
-    let depth = random.within(2 * LANE..=size.height - LANE);
-    CrateBoard::in_yards(gates(size, Size::new(depth, size.width), Size::new(1, LANE), random), random)
+    let depth = random.within(2 * CORRIDOR_WIDTH..=size.height - CORRIDOR_WIDTH);
+    CrateBoard::in_end_areas(
+        gates(size, Size::new(depth, size.width), Size::new(1, CORRIDOR_WIDTH), random),
+        random,
+    )
 }
 
 /// The last two tips are both to the right, so the crate must roll into the alcove and back between them.
 pub(super) fn undo(size: Size, random: &mut Random) -> CrateBoard {
-    in_a_field(&[" ####", "...E#", "#..##", " ##  "], size, random)
+    among_pillars(&[" ####", "...E#", "#..##", " ##  "], size, random)
 }
 
 /// The goal can be stood on only from the two cells before it, and the start is one of them.
 pub(super) fn back_over_start(size: Size, random: &mut Random) -> CrateBoard {
     let row = if random.chance(0.5) { "S.E#" } else { ".SE#" };
-    in_a_field(&["  # ", row, "  # "], size, random)
+    among_pillars(&["  # ", row, "  # "], size, random)
 }
 
-/// Puts `picture` anywhere among pillars, with a lane round it. Unless it has the start, that is far away.
-fn in_a_field(picture: &[&str], size: Size, random: &mut Random) -> CrateBoard {
-    let Size { height, width } = extent(picture);
+/// Puts `pattern` anywhere among pillars, with a corridor round it. Unless it has the start, that is far
+/// away.
+fn among_pillars(pattern: &[&str], size: Size, random: &mut Random) -> CrateBoard {
+    let Size { height, width } = extent(pattern);
     let mut walls = pillars(size, random);
-    let Cell { row, column } =
-        random.cell(Size::new(size.height - height - 2 * LANE + 1, size.width - width - 2 * LANE + 1));
-    walls.clear(row..row + height + 2 * LANE, column..column + width + 2 * LANE);
-    let corner = Cell::new(row + LANE, column + LANE);
-    walls.stamp(corner, picture);
-    let find = |wanted: u8| letters(corner, picture).find(|mark| mark.1 == wanted).map(|mark| mark.0);
-    let far = yard_corner(Cell::new(size.height - LANE, size.width - LANE), random);
+    let Cell { row, column } = random.cell(Size::new(
+        size.height - height - 2 * CORRIDOR_WIDTH + 1,
+        size.width - width - 2 * CORRIDOR_WIDTH + 1,
+    ));
+    walls.clear(row..row + height + 2 * CORRIDOR_WIDTH, column..column + width + 2 * CORRIDOR_WIDTH);
+    let corner = Cell::new(row + CORRIDOR_WIDTH, column + CORRIDOR_WIDTH);
+    walls.stamp(corner, pattern);
+    let find = |wanted: u8| letters(corner, pattern).find(|mark| mark.1 == wanted).map(|mark| mark.0);
+    let far = end_area_corner(Cell::new(size.height - CORRIDOR_WIDTH, size.width - CORRIDOR_WIDTH), random);
     crate_board(walls, find(b'S').unwrap_or(far), find(b'E').unwrap_or_default())
 }
 
 pub(super) fn adjacent(size: Size, random: &mut Random) -> CrateBoard {
-    let gap = random.within(1..=LANE.min(size.width - 1));
+    let gap = random.within(1..=CORRIDOR_WIDTH.min(size.width - 1));
     let start = random.cell(Size::new(size.height, size.width - gap));
     crate_board(noise(size, random.percent(0..=15), random), start, Cell::new(start.row, start.column + gap))
 }

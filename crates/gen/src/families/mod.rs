@@ -5,19 +5,19 @@
 
 mod blocks;
 mod crate_only;
+mod drawing;
 mod layouts;
 mod pieces;
 mod rings;
 mod shared;
 mod sliding_only;
 mod symmetry;
-mod terrain;
 
 use gridrace_core::Size;
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
 use gridrace_core::puzzles::sliding::SlidingBoard;
 
-use self::pieces::Pieces;
+use self::pieces::FamilyBoard;
 use self::symmetry::turned;
 use crate::{Family, Kind};
 
@@ -124,7 +124,7 @@ pub fn sliding_families() -> Vec<Family<SlidingBoard>> {
 const FIRST_MEETING: &str = "Searches from both ends first meet on a path that is not the best";
 
 /// A puzzle's own families together with those that both have, kind by kind.
-fn with_shared<B: Pieces>(
+fn with_shared<B: FamilyBoard>(
     traps: Vec<Family<B>>,
     rules: Vec<Family<B>>,
     edges: Vec<Family<B>>,

@@ -4,12 +4,12 @@ use gridrace_core::puzzles::crate_chucking::CrateBoard;
 use gridrace_core::puzzles::sliding::SlidingBoard;
 use gridrace_core::{BitGrid, Cell, GridBoard, Size};
 
-use super::terrain::{LANE, Paint, Terrain};
+use super::drawing::{CORRIDOR_WIDTH, DrawWalls, WallLayout};
 use crate::Random;
 
 /// What the shared families need to know about a puzzle.
-pub(super) trait Pieces: GridBoard {
-    /// The least board that holds the pieces.
+pub(super) trait FamilyBoard: GridBoard {
+    /// The smallest board that holds the pieces.
     const SMALLEST: Size;
     /// The cells under the piece at the start.
     const FOOTPRINT: Size;
@@ -18,11 +18,11 @@ pub(super) trait Pieces: GridBoard {
     /// Whether a mirror image has the same answer.
     const MAY_MIRROR: bool;
 
-    /// Puts the pieces in the yards of `terrain`.
-    fn in_yards(terrain: Terrain, random: &mut Random) -> Self;
+    /// Puts the pieces in the end areas of `layout`.
+    fn in_end_areas(layout: WallLayout, random: &mut Random) -> Self;
 
-    /// Puts the start within `reach` of the bottom-right corner, and a goal that can move within `reach` of
-    /// the top left. Clears `margin` cells round each.
+    /// Puts the start within `reach` of the bottom-right corner, and the goal, if the puzzle lets it move,
+    /// within `reach` of the top left. Clears `margin` cells round each.
     fn near_corners(walls: BitGrid, reach: Size, margin: usize, random: &mut Random) -> Self;
 
     /// Puts the pieces anywhere.
@@ -55,9 +55,12 @@ fn cell_in(corner: Cell, size: Size, random: &mut Random) -> Cell {
     Cell::new(corner.row + random.below(size.height), corner.column + random.below(size.width))
 }
 
-/// A corner of the yard at `yard`: the crate can tip both ways from there.
-pub(super) fn yard_corner(yard: Cell, random: &mut Random) -> Cell {
-    Cell::new(yard.row + (LANE - 1) * random.below(2), yard.column + (LANE - 1) * random.below(2))
+/// A corner of the end area at `area`: the crate can tip both ways from there.
+pub(super) fn end_area_corner(area: Cell, random: &mut Random) -> Cell {
+    Cell::new(
+        area.row + (CORRIDOR_WIDTH - 1) * random.below(2),
+        area.column + (CORRIDOR_WIDTH - 1) * random.below(2),
+    )
 }
 
 /// Two cells for the open squares in the rectangle of `size` at `corner`, which must have two off the king.
@@ -73,15 +76,15 @@ fn far_corner(size: Size, part: Size) -> Cell {
     Cell::new(size.height - part.height, size.width - part.width)
 }
 
-impl Pieces for CrateBoard {
+impl FamilyBoard for CrateBoard {
     const SMALLEST: Size = Size::new(1, 2);
     const FOOTPRINT: Size = Size::square(1);
     const NARROWEST: usize = 1;
     const MAY_MIRROR: bool = true;
 
-    fn in_yards(terrain: Terrain, random: &mut Random) -> Self {
-        let [start, goal] = [terrain.start, Cell::default()].map(|yard| yard_corner(yard, random));
-        crate_board(terrain.walls, start, goal)
+    fn in_end_areas(layout: WallLayout, random: &mut Random) -> Self {
+        let [start, goal] = [layout.start, Cell::default()].map(|area| end_area_corner(area, random));
+        crate_board(layout.walls, start, goal)
     }
 
     fn near_corners(mut walls: BitGrid, reach: Size, margin: usize, random: &mut Random) -> Self {
@@ -93,15 +96,19 @@ impl Pieces for CrateBoard {
     }
 }
 
-impl Pieces for SlidingBoard {
+impl FamilyBoard for SlidingBoard {
     const SMALLEST: Size = Size::new(2, 3);
     const FOOTPRINT: Size = Size::square(2);
     const NARROWEST: usize = 3;
     const MAY_MIRROR: bool = false;
 
-    fn in_yards(terrain: Terrain, random: &mut Random) -> Self {
-        let king = cell_in(terrain.start, Size::square(LANE - 1), random);
-        sliding_board(terrain.walls, king, open_squares(king, terrain.start, Size::square(LANE), random))
+    fn in_end_areas(layout: WallLayout, random: &mut Random) -> Self {
+        let king = cell_in(layout.start, Size::square(CORRIDOR_WIDTH - 1), random);
+        sliding_board(
+            layout.walls,
+            king,
+            open_squares(king, layout.start, Size::square(CORRIDOR_WIDTH), random),
+        )
     }
 
     fn near_corners(mut walls: BitGrid, reach: Size, margin: usize, random: &mut Random) -> Self {

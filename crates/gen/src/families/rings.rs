@@ -10,13 +10,14 @@ use gridrace_core::puzzles::sliding::SlidingBoard;
 use gridrace_core::{BitGrid, Cell, Direction, Size};
 
 use super::blocks::Blocks;
+use super::drawing::{DrawWalls, solid};
 use super::pieces::{open_squares, sliding_board};
 use super::symmetry::transposed;
-use super::terrain::{Paint, solid};
 use crate::Random;
 
-/// Diagonal corridors waste less on walls but more at the rim, which pays from about this side on.
-const DIAGONALS_PAY: usize = 36;
+/// Diagonal corridors waste less on walls but more at the board's edge, so they give larger answers from
+/// about this side on.
+const LEAST_SIDE_FOR_DIAGONALS: usize = 36;
 
 /// How many upright corridors a ring has: an even number, so that both ends are at the top.
 fn corridors(width: usize) -> usize {
@@ -25,7 +26,7 @@ fn corridors(width: usize) -> usize {
 
 pub(super) fn longest(size: Size, random: &mut Random) -> SlidingBoard {
     let Size { height, width } = size;
-    if height.min(width) >= DIAGONALS_PAY {
+    if height.min(width) >= LEAST_SIDE_FOR_DIAGONALS {
         diagonal_ring(size, random)
     } else if corridors(width) * (height - 3) >= corridors(height) * (width - 3) {
         ring(size, random)
@@ -80,18 +81,18 @@ fn diagonal_ring(size: Size, random: &mut Random) -> SlidingBoard {
 /// Walls off all but the squares under a shortest route of `king`, so that nothing passes it at a turn.
 fn only_the_route(walls: &BitGrid, king: Cell) -> BitGrid {
     let fits = |place: Cell| (0..4).all(|corner| walls.is_clear(place.offset(corner / 2, corner % 2)));
-    let mut onward = HashMap::from([(Cell::default(), None)]);
+    let mut parents = HashMap::from([(Cell::default(), None)]);
     let mut queue = VecDeque::from([Cell::default()]);
     while let Some(place) = queue.pop_front() {
         for next in Direction::ALL.map(|direction| place.step(direction)) {
-            if fits(next) && !onward.contains_key(&next) {
-                onward.insert(next, Some(place));
+            if fits(next) && !parents.contains_key(&next) {
+                parents.insert(next, Some(place));
                 queue.push_back(next);
             }
         }
     }
     let mut route = solid(walls.size());
-    for Cell { row, column } in successors(Some(king), |place| onward[place]) {
+    for Cell { row, column } in successors(Some(king), |place| parents[place]) {
         route.clear(row..row + 2, column..column + 2);
     }
     route

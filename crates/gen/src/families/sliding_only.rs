@@ -1,39 +1,41 @@
-//! Families that turn on how the king and the open squares move.
+//! Families that depend on how the king and the open squares move.
 
 use gridrace_core::puzzles::sliding::SlidingBoard;
 use gridrace_core::{Cell, Size};
 
+use super::drawing::{CORRIDOR_WIDTH, DrawWalls, Pattern, WallLayout, noise, pillars, tiled};
 use super::layouts::gates;
-use super::pieces::{Pieces, open_squares, sliding_board};
-use super::terrain::{LANE, Paint, Picture, Terrain, noise, pillars, tiled};
+use super::pieces::{FamilyBoard, open_squares, sliding_board};
 use crate::Random;
 
 /// A king that passes one of these blocks is first labelled through a walk round it, and then improved.
-const BLOCKS: Picture = &["......", "......", "......", "......", "...##.", "...##."];
+const BLOCKS: Pattern = &["......", "......", "......", "......", "...##.", "...##."];
 
 pub(super) fn stale(size: Size, random: &mut Random) -> SlidingBoard {
     let mut walls = tiled(size, BLOCKS, Cell::new(random.below(2), 0));
-    walls.clear_round(Cell::new(size.height - 1, size.width - 1), 2 * LANE - 1);
-    SlidingBoard::in_yards(Terrain::across(walls), random)
+    walls.clear_round(Cell::new(size.height - 1, size.width - 1), 2 * CORRIDOR_WIDTH - 1);
+    SlidingBoard::in_end_areas(WallLayout::across(walls), random)
 }
 
 /// The frontiers meet first in a door that the king plugs. Each step through it sends the open squares round
 /// by the gate, which costs more than taking the king there.
 pub(super) fn meeting(size: Size, random: &mut Random) -> SlidingBoard {
     // With a shallower field the frontiers would reach the gate first, and with a deeper the door is best.
-    let width = size.width.min((size.height - LANE) * 3 / 2);
+    let width = size.width.min((size.height - CORRIDOR_WIDTH) * 3 / 2);
     let field = Size::new(width * 2 / 3 - 1, width);
-    SlidingBoard::in_yards(gates(size, field, Size::new(2, 1), random), random)
+    SlidingBoard::in_end_areas(gates(size, field, Size::new(2, 1), random), random)
 }
 
 /// The king can only go up, and the open square that is read first is the one on the right.
 pub(super) fn pairing(size: Size, random: &mut Random) -> SlidingBoard {
-    let king =
-        Cell::new(random.within(LANE..=size.height - LANE), random.within(LANE..=size.width - LANE - 1));
+    let king = Cell::new(
+        random.within(CORRIDOR_WIDTH..=size.height - CORRIDOR_WIDTH),
+        random.within(CORRIDOR_WIDTH..=size.width - CORRIDOR_WIDTH - 1),
+    );
     let mut walls = pillars(size, random);
-    walls.clear_round(king, 2 * LANE);
+    walls.clear_round(king, 2 * CORRIDOR_WIDTH);
     walls.stamp(king.offset(0, -1), &["#XX#", " XX", " #"]);
-    let [right, left] = [(); 2].map(|()| random.below(LANE) as isize);
+    let [right, left] = [(); 2].map(|()| random.below(CORRIDOR_WIDTH) as isize);
     sliding_board(walls, king, [king.offset(-2, 1 + right), king.offset(-1, -left)])
 }
 

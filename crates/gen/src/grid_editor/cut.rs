@@ -46,7 +46,7 @@ fn keeping(sketch: &Sketch, rows: &[usize], columns: &[usize]) -> Option<Sketch>
             rows.partition_point(|&kept| kept < row),
             columns.partition_point(|&kept| kept < column),
         );
-        piece.settle(&mut kept, gap)?;
+        piece.put_near(&mut kept, gap)?;
     }
     Some(kept)
 }

@@ -28,7 +28,8 @@ fn set_unless_marked(sketch: &mut Sketch, cell: Cell, is_wall: bool) {
     }
 }
 
-/// Flips a cell, and often some next to it, since a wall may only be able to move and not to go.
+/// Flips a cell, and often some next to it, since moving a wall may help where only adding or removing one
+/// does not.
 fn with_cells_flipped(sketch: &Sketch, random: &mut Random) -> Sketch {
     let mut mutant = sketch.clone();
     let mut cell = random.cell(sketch.size());

@@ -5,9 +5,9 @@ use gridrace_core::{Cell, Direction, Size, Sketch};
 /// A letter on more cells than this is a kind of ground, like the walls.
 const MOST_CELLS: usize = 8;
 /// How far a displaced piece looks for floor.
-const SETTLING_REACH: isize = 3;
+const SEARCH_RADIUS: isize = 3;
 
-/// Touching cells of one letter.
+/// A connected component of cells with one letter.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
     letter: u8,
@@ -25,7 +25,7 @@ impl Piece {
             if counts[usize::from(letter)] <= MOST_CELLS
                 && !pieces.iter().any(|piece| piece.cells.contains(&cell))
             {
-                pieces.push(Self::grown_from(cell, letter, sketch));
+                pieces.push(Self::component_of(cell, letter, sketch));
             }
         }
         pieces.sort_by_key(|piece| std::cmp::Reverse(piece.cells.len()));
@@ -41,7 +41,7 @@ impl Piece {
         pieces.iter().cloned().chain(halves).collect()
     }
 
-    fn grown_from(first: Cell, letter: u8, sketch: &Sketch) -> Self {
+    fn component_of(first: Cell, letter: u8, sketch: &Sketch) -> Self {
         let mut cells = vec![first];
         let mut grown = 0;
         while let Some(&cell) = cells.get(grown) {
@@ -80,10 +80,10 @@ impl Piece {
     }
 
     /// Adds this piece to `sketch` near `place`, on floor if it can, unless there is no room.
-    pub(super) fn settle(&self, sketch: &mut Sketch, place: Cell) -> Option<()> {
+    pub(super) fn put_near(&self, sketch: &mut Sketch, place: Cell) -> Option<()> {
         let Size { height, width } = sketch.size();
         let place = Cell::new(place.row.min(height - 1), place.column.min(width - 1));
-        let reach = -SETTLING_REACH..=SETTLING_REACH;
+        let reach = -SEARCH_RADIUS..=SEARCH_RADIUS;
         let offsets = reach.clone().flat_map(|rows| reach.clone().map(move |columns| (rows, columns)));
         let (_, _, best) = offsets
             .map(|(rows, columns)| (rows.abs() + columns.abs(), place.offset(rows, columns)))

@@ -9,24 +9,24 @@ use super::mutate::{mutated, with_piece_moved};
 use super::piece::Piece;
 use crate::Random;
 
-/// A board of this many cells can be read at a glance, and is not worth gambling on.
-const READABLE: usize = 30;
+/// A board of this many cells is easy to read, and is not worth the random cuts.
+const READABLE_AREA: usize = 30;
 /// How many random cuts are tried when no plain edit helps.
-const GAMBLES: usize = 1500;
+const RANDOM_CUTS: usize = 1500;
 
-/// Sketches of a lower [`rank`] than `sketch`.
+/// Sketches of a lower [`complexity`] than `sketch`.
 pub(super) fn simpler(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
-    let own_rank = rank(sketch);
-    let edits = glimpses(sketch)
-        .chain(bands(sketch))
-        .chain(removals(sketch))
-        .chain(patches(sketch))
-        .chain(moves(sketch));
-    edits.chain(gambles(sketch)).filter(move |edited| rank(edited) < own_rank)
+    let own_complexity = complexity(sketch);
+    let edits = small_crops(sketch)
+        .chain(band_deletions(sketch))
+        .chain(piece_removals(sketch))
+        .chain(patch_fills(sketch))
+        .chain(piece_moves(sketch));
+    edits.chain(random_cuts(sketch)).filter(move |edited| complexity(edited) < own_complexity)
 }
 
-/// Whole numbers cannot fall for ever, so neither can this.
-fn rank(sketch: &Sketch) -> [usize; 5] {
+/// Compared in lexicographic order. It cannot fall for ever, so shrinking ends.
+fn complexity(sketch: &Sketch) -> [usize; 5] {
     let (area, walls) = (sketch.size().area(), sketch.walls().count());
     let from_corner = sketch.marks().iter().map(|(cell, _)| cell.row + cell.column).sum();
     [area, sketch.marks().len(), walls.min(area - walls), walls, from_corner]
@@ -37,9 +37,9 @@ fn halvings(length: usize) -> impl Iterator<Item = usize> + Clone {
     successors(Some(length), |&length| (length > 1).then(|| length.div_ceil(2)))
 }
 
-/// Small windows round each piece and the first corner, smallest first. A misread rule often shows in one,
-/// which saves every run on a large board.
-fn glimpses(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
+/// Small windows round each piece and the top-left corner, smallest first. A misread rule often shows in one,
+/// and then the predicate never has to run on a large board.
+fn small_crops(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
     let centres: Vec<Cell> = Piece::all(sketch).iter().map(Piece::place).chain([Cell::default()]).collect();
     let sides = successors(Some(4), |side| Some(side * 3 / 2));
     sides.take_while(|side| 2 * side * side <= sketch.size().area()).flat_map(move |side| {
@@ -51,9 +51,9 @@ fn glimpses(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
     })
 }
 
-/// Deletes bands of rows or columns, widest first. Pieces move in strides, so that two or three lines can
-/// often go where one cannot.
-fn bands(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
+/// Deletes bands of rows or columns, widest first. A move can span several cells, so two or three lines can
+/// often be deleted where one cannot.
+fn band_deletions(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
     let Size { height, width } = sketch.size();
     let widths = halvings(height.max(width)).skip(1).filter(|&lines| lines > 3).chain([3, 2, 1]);
     widths.flat_map(move |lines| {
@@ -64,12 +64,12 @@ fn bands(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
 }
 
 /// Takes off each piece, in case the puzzle can do without.
-fn removals(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
+fn piece_removals(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
     Piece::movable(sketch).into_iter().map(|piece| piece.removed(sketch))
 }
 
 /// Clears square patches, largest first, and fills them. Either wipes out marks that are not pieces.
-fn patches(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
+fn patch_fills(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
     let size = sketch.size();
     let pieces: Vec<Cell> = Piece::all(sketch).iter().flat_map(Piece::cells).copied().collect();
     let corners = halvings(size.height.max(size.width)).flat_map(move |side| {
@@ -84,14 +84,14 @@ fn patches(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
             .filter(|cell| !pieces.contains(cell))
             .peekable();
         changed.peek()?;
-        let mut painted = sketch.clone();
-        changed.for_each(|cell| painted.set_wall(cell, is_wall));
-        Some(painted)
+        let mut filled = sketch.clone();
+        changed.for_each(|cell| filled.set_wall(cell, is_wall));
+        Some(filled)
     })
 }
 
 /// Moves each piece up or left, farthest first.
-fn moves(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
+fn piece_moves(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
     Piece::movable(sketch).into_iter().flat_map(move |piece| {
         let place = piece.place();
         let steps = halvings(place.row.max(place.column)).map(|steps| steps as isize);
@@ -101,17 +101,17 @@ fn moves(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
 }
 
 /// Cuts together with random edits, for a board that needs two changes at once to get any smaller.
-fn gambles(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
+fn random_cuts(sketch: &Sketch) -> impl Iterator<Item = Sketch> {
     let size = sketch.size();
     let mut random = Random::new(size.area() as u64);
-    (0..if size.area() > READABLE { GAMBLES } else { 0 }).filter_map(move |_| {
+    (0..if size.area() > READABLE_AREA { RANDOM_CUTS } else { 0 }).filter_map(move |_| {
         let Cell { row, column } = random.cell(size);
         let mut cut = match random.below(4) {
             0 => without(sketch, row..row + 1, 0..0),
             1 => without(sketch, 0..0, column..column + 1),
             _ => {
                 let height = random.within(3..=8).min(size.height);
-                cropped(sketch, random.cell(size), Size::new(height, READABLE / height))
+                cropped(sketch, random.cell(size), Size::new(height, READABLE_AREA / height))
             }
         }?;
         for _ in 0..random.within(1..=3) {

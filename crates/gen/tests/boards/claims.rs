@@ -12,7 +12,7 @@ use crate::measure::{answer, counters, distances, family, loaded, loops, places,
 use crate::misread;
 
 /// A board, with what the claims that both puzzles share need to know of it.
-struct Case<'a, P: Puzzle> {
+struct ClaimInput<'a, P: Puzzle> {
     puzzle: P,
     board: &'a P::Board,
     asked: Size,
@@ -29,8 +29,8 @@ fn is_stale_every(expansions: u64, counters: Counters) -> bool {
     (counters.pops - counters.expanded).saturating_sub(1) * expansions >= counters.expanded
 }
 
-fn shared_claim<P: Puzzle<Board: GridBoard>>(name: &str, case: Case<P>) -> bool {
-    let Case { puzzle, board, asked, ends: [start, goal], side, narrowest } = case;
+fn shared_claim<P: Puzzle<Board: GridBoard>>(name: &str, input: ClaimInput<P>) -> bool {
+    let ClaimInput { puzzle, board, asked, ends: [start, goal], side, narrowest } = input;
     let walls = board.sketch().walls();
     let size @ Size { height, width } = walls.size();
     let truth = answer(&puzzle, board);
@@ -131,7 +131,7 @@ fn crate_claim(name: &str, asked: Size, board: &CrateBoard) -> bool {
                     .iter()
                     .any(|board| counters::<Dijkstra, _>(&puzzle, board).generated == 0)
         }
-        _ => shared_claim(name, Case { puzzle, board, asked, ends, side: 1, narrowest: 1 }),
+        _ => shared_claim(name, ClaimInput { puzzle, board, asked, ends, side: 1, narrowest: 1 }),
     }
 }
 
@@ -156,7 +156,7 @@ fn sliding_claim(name: &str, asked: Size, board: &SlidingBoard) -> bool {
             let is_goal_covered = Size::square(2).cells().any(|cell| !board.walls().is_clear(cell));
             !is_solvable && (is_goal_covered || counters::<Dijkstra, _>(&puzzle, board).generated == 0)
         }
-        _ => shared_claim(name, Case { puzzle, board, asked, ends, side: 2, narrowest: 3 }),
+        _ => shared_claim(name, ClaimInput { puzzle, board, asked, ends, side: 2, narrowest: 3 }),
     }
 }
 
@@ -180,7 +180,7 @@ fn sliding_families_do_what_they_claim() {
 }
 
 /// Shows that the measurements can fail.
-fn assert_claims_are_particular<B: GridBoard>(families: Vec<Family<B>>, holds: fn(&str, Size, &B) -> bool) {
+fn assert_claims_can_fail<B: GridBoard>(families: Vec<Family<B>>, holds: fn(&str, Size, &B) -> bool) {
     let others = ["open", "meeting", "maze", "sealed", "border"].map(|name| family(families.clone(), name));
     for name in families.iter().map(Family::name) {
         let mut boards = others.iter().flat_map(samples).filter(|(size, _)| Size::square(7).fits_in(*size));
@@ -190,6 +190,6 @@ fn assert_claims_are_particular<B: GridBoard>(families: Vec<Family<B>>, holds: f
 
 #[test]
 fn other_boards_fail_each_claim() {
-    assert_claims_are_particular(crate_families(), crate_claim);
-    assert_claims_are_particular(sliding_families(), sliding_claim);
+    assert_claims_can_fail(crate_families(), crate_claim);
+    assert_claims_can_fail(sliding_families(), sliding_claim);
 }

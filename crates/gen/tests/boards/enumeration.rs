@@ -30,7 +30,7 @@ fn distinct<B: GridBoard + Eq + Hash>(boards: Enumeration<B>, size: Size) -> usi
 }
 
 #[test]
-fn every_number_is_another_board() {
+fn every_number_gives_a_different_board() {
     assert_eq!(distinct(crate_enumeration(), Size::new(2, 4)), 8 * 7 * 64);
     assert_eq!(distinct(sliding_enumeration(), Size::new(3, 4)), 6 * 28 * 64);
 }

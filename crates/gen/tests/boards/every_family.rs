@@ -61,7 +61,7 @@ fn assert_varied<B: GridBoard>(families: Vec<Family<B>>) {
 }
 
 #[test]
-fn names_differ_and_so_do_seeds() {
+fn names_are_unique_and_seeds_give_different_boards() {
     assert_varied(crate_families());
     assert_varied(sliding_families());
 }

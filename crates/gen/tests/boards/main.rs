@@ -1,4 +1,4 @@
-//! Holds the generators to what they promise. `GRIDRACE_SEEDS=200` tries the claims on more boards.
+//! Checks that the generators do what they promise. `GRIDRACE_SEEDS=200` tries the claims on more boards.
 
 mod claims;
 mod enumeration;

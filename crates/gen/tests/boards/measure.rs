@@ -12,7 +12,7 @@ use gridrace_core::{
 use gridrace_engines::{Bucket, OnSpace};
 use gridrace_gen::{Family, Request};
 
-use crate::misread::{cheapest, successors};
+use crate::misread::{dijkstra, successors};
 
 pub(crate) fn loaded<P: Puzzle>(puzzle: &P, board: &P::Board) -> P::Space {
     let mut space = P::Space::default();
@@ -70,14 +70,14 @@ pub(crate) fn text<B: GridBoard>(board: &B) -> String {
 /// Each state that can be reached, with its least cost.
 pub(crate) fn distances(space: &mut impl Space) -> Vec<(State, Cost)> {
     let mut reached = Vec::new();
-    cheapest(space.start(), |state, cost| {
+    dijkstra(space.start(), |state, cost| {
         reached.push((state, cost));
         Some(successors(space, state))
     });
     reached
 }
 
-/// How many islands of wall a connected floor goes round, by Euler's formula.
+/// How many connected components of wall a connected floor goes round, by Euler's formula.
 pub(crate) fn loops(walls: &BitGrid) -> usize {
     let count = |rows, columns| places(walls, Size::new(rows, columns));
     1 + count(1, 2) + count(2, 1) - count(1, 1) - count(2, 2)

@@ -12,7 +12,7 @@ use gridrace_engines::CrateBitboard;
 use crate::measure::{answer, loaded};
 
 /// Dijkstra's algorithm. `expand` gets a node and its cost, and gives its edges, or `None` at a goal.
-pub(crate) fn cheapest<N: Copy + Eq + Hash>(
+pub(crate) fn dijkstra<N: Copy + Eq + Hash>(
     start: N,
     mut expand: impl FnMut(N, Cost) -> Option<Vec<(N, Cost)>>,
 ) -> Answer {
@@ -39,7 +39,7 @@ pub(crate) fn successors(space: &mut impl Space, state: State) -> Vec<(State, Co
 /// Searches only the states that are `allowed`.
 pub(crate) fn confined<P: Puzzle>(puzzle: &P, board: &P::Board, allowed: impl Fn(Cell) -> bool) -> Answer {
     let mut space = loaded(puzzle, board);
-    cheapest(space.start(), |state, _| {
+    dijkstra(space.start(), |state, _| {
         let mut edges = successors(&mut space, state);
         edges.retain(|&(next, _)| space.cell(next).is_some_and(&allowed));
         (!space.is_goal(state)).then_some(edges)
@@ -47,12 +47,12 @@ pub(crate) fn confined<P: Puzzle>(puzzle: &P, board: &P::Board, allowed: impl Fn
 }
 
 /// Plays by the literal rules, less the tips that are not `allowed` after the last one.
-fn tipping(
+fn with_allowed_tips(
     board: &CrateBoard,
     allowed: impl Fn(Option<Direction>, Direction, &CratePosition) -> bool,
 ) -> Answer {
     let rules = CrateChucking::default();
-    cheapest((rules.start(board), None), |(position, last), _| {
+    dijkstra((rules.start(board), None), |(position, last), _| {
         let tips = Direction::ALL.into_iter().filter_map(|way| {
             let mut next = position;
             let energy = rules.apply(board, &mut next, way).ok()?;
@@ -68,17 +68,17 @@ pub(crate) fn with_repeats(board: &CrateBoard) -> Answer {
 }
 
 pub(crate) fn without_undo(board: &CrateBoard) -> Answer {
-    tipping(board, |last, way, _| last != Some(way.opposite()))
+    with_allowed_tips(board, |last, way, _| last != Some(way.opposite()))
 }
 
 pub(crate) fn with_start_as_box(board: &CrateBoard) -> Answer {
-    tipping(board, |_, _, next| !next.cells().contains(&board.start()))
+    with_allowed_tips(board, |_, _, next| !next.cells().contains(&board.start()))
 }
 
 /// Expands a king position only from the sides that reach it first.
 pub(crate) fn forgetting_the_side(board: &SlidingBoard) -> Answer {
     let (mut space, mut first) = (loaded(&Sliding::default(), board), HashMap::new());
-    cheapest(space.start(), |state, cost| {
+    dijkstra(space.start(), |state, cost| {
         let is_first = *first.entry(space.king(state)).or_insert(cost) == cost;
         (!space.is_goal(state)).then(|| if is_first { successors(&mut space, state) } else { Vec::new() })
     })
@@ -93,7 +93,7 @@ pub(crate) fn pairing_in_order(board: &SlidingBoard) -> Answer {
     let walk = |from: Cell, to: Cell| {
         let is_free = |cell: &Cell| board.walls().is_clear(*cell) && !cells(king).contains(cell);
         let steps = |cell: Cell| Direction::ALL.into_iter().map(move |way| cell.step(way)).filter(is_free);
-        cheapest(from, |cell, _| (cell != to).then(|| steps(cell).map(|next| (next, 1)).collect())).cost()
+        dijkstra(from, |cell, _| (cell != to).then(|| steps(cell).map(|next| (next, 1)).collect())).cost()
     };
     let through = |way| {
         let after = king.step(way);
@@ -107,7 +107,8 @@ pub(crate) fn pairing_in_order(board: &SlidingBoard) -> Answer {
     if king == Cell::default() { Answer::Solved(0) } else { best.map_or(Answer::Unsolvable, Answer::Solved) }
 }
 
-/// Grows the ball of the smaller radius by a layer, and stops after the first layer in which the two meet.
+/// Expands a layer of the half of the search with the smaller radius, and stops after the first layer in
+/// which the two meet.
 pub(crate) fn first_meeting<P: Puzzle>(puzzle: &P, board: &P::Board) -> Answer {
     let mut space = loaded(puzzle, board);
     let mut origins = [vec![space.start()], Vec::new()];

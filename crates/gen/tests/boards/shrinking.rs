@@ -86,9 +86,9 @@ fn giving_up_keeps_the_last_board_that_failed() {
 
 /// A puzzle from outside, with one piece `P` and any amount of ice `i`.
 #[derive(Clone)]
-struct Rink(Sketch);
+struct IceBoard(Sketch);
 
-impl GridBoard for Rink {
+impl GridBoard for IceBoard {
     const FORMAT: GridFormat = GridFormat::new(b'.', b'#', &[Mark::new(b'P'), Mark::new(b'i')]);
 
     fn from_sketch(sketch: Sketch) -> Result<Self, Flaw> {
@@ -106,8 +106,8 @@ fn another_puzzles_letters_shrink_too() {
     let mut sketch = Sketch::new(BitGrid::from_fn(size, |_| random.chance(0.2)));
     (0..300).for_each(|_| sketch.mark(random.cell(size), b'i'));
     sketch.mark(Cell::new(30, 30), b'P');
-    let small = shrunk(Rink(sketch), |rink| {
-        Size::square(3).fits_in(rink.0.size()) && rink.0.marked(b'i').count() > 0
+    let small = shrunk(IceBoard(sketch), |board| {
+        Size::square(3).fits_in(board.0.size()) && board.0.marked(b'i').count() > 0
     });
     assert_eq!((small.0.size(), small.0.marks().len(), small.0.walls().count()), (Size::square(3), 2, 0));
 }
