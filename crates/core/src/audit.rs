@@ -30,6 +30,8 @@ pub fn audit(space: &mut impl Space) -> Result<(), SpaceFault> {
 /// An [`audit`] with `to_goal` in place of the space's own bound to the goal.
 pub fn audit_bound<S: Space>(space: &mut S, to_goal: impl Fn(&S, State) -> Cost) -> Result<(), SpaceFault> {
     let (shape, start) = (space.shape(), space.start());
+    let states = shape.states();
+    require!(State::try_from(states).is_ok(), "the space has {states} states, too many to number in 32 bits");
     let mut goals = Vec::new();
     space.goals(|goal| goals.push(goal));
     for &goal in &goals {
@@ -37,7 +39,7 @@ pub fn audit_bound<S: Space>(space: &mut S, to_goal: impl Fn(&S, State) -> Cost)
     }
     require!(space.from_start(start) == 0, "the bound from the start is not 0 at the start");
 
-    let mut seen = vec![false; shape.states()];
+    let mut seen = vec![false; states];
     let mut pending: Vec<State> = goals.iter().copied().chain([start]).collect();
     let (mut forward, mut backward) = (Vec::new(), Vec::new());
     while let Some(state) = pending.pop() {

@@ -28,6 +28,9 @@ pub enum ProofFault {
     /// A goal is labelled below the answer.
     #[error("goal state {0} is labelled below the answer")]
     CheaperGoal(State),
+    /// The number of states does not fit a [`State`], so they cannot all be checked.
+    #[error("the space has {0} states, too many to number in 32 bits")]
+    TooManyStates(usize),
 }
 
 /// Checks in one pass that `labels` prove that no path through `space` beats `answer`. A state that was
@@ -37,12 +40,14 @@ pub fn verify(
     labels: impl Fn(State) -> Cost,
     answer: Answer,
 ) -> Result<(), ProofFault> {
+    let states = space.shape().states();
+    let states = State::try_from(states).map_err(|_| ProofFault::TooManyStates(states))?;
     let cap = answer.cost().unwrap_or(Cost::MAX);
     let label = |state| labels(state).min(cap);
     if label(space.start()) != 0 {
         return Err(ProofFault::Start);
     }
-    for from in (0..space.shape().states() as State).filter(|&state| label(state) < cap) {
+    for from in (0..states).filter(|&state| label(state) < cap) {
         if space.is_goal(from) {
             return Err(ProofFault::CheaperGoal(from));
         }

@@ -72,6 +72,9 @@ pub struct Shape {
 
 impl Shape {
     /// A space of `states` states whose edges all cost within `costs`, with no optional part.
+    ///
+    /// Give the true count even if it does not fit a [`State`]. The engines, the audit and the proof checker
+    /// then refuse the space, whose state numbers would have wrapped.
     pub fn new(states: usize, costs: RangeInclusive<Cost>) -> Self {
         let (cheapest_edge, dearest_edge) = costs.into_inner();
         Self { states, cheapest_edge, dearest_edge, predecessors: false, to_goal: false, from_start: false }

@@ -3,7 +3,7 @@
 use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Search, Space, State, Stop};
 
 use crate::heap::Heap;
-use crate::labels::{Label, Labels, fits_narrow};
+use crate::labels::{Label, Labels, check_state_count, fits_narrow};
 
 /// Expands states in order of their cost from the start plus a lower bound on the rest.
 ///
@@ -28,6 +28,7 @@ impl AStar {
         run: &mut Run<impl Observer>,
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
+        check_state_count(space.shape().states())?;
         if fits_narrow(space.shape()) {
             self.narrow.search(space, to_goal, run, path)
         } else {

@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use gridrace_core::{Cost, Shape, State};
+use gridrace_core::{Cost, Shape, State, Stop};
 
 /// States are cleared in blocks of this many, so that a short search on a large board stays short.
 const BLOCK: usize = 64;
@@ -42,9 +42,19 @@ impl sealed::Label for u64 {
     }
 }
 
+/// Declines a space whose count of states does not fit a [`State`]: two of its states may share a number.
+pub(crate) fn check_state_count(states: usize) -> Result<(), Stop> {
+    match State::try_from(states) {
+        Ok(_) => Ok(()),
+        Err(_) => {
+            Err(Stop::declined(format!("the space has {states} states, too many to number in 32 bits")))
+        }
+    }
+}
+
 /// Whether every label that a search of `shape` can set fits a `u32`: a path visits no state twice.
 pub(crate) fn fits_narrow(shape: Shape) -> bool {
-    shape.dearest_edge().saturating_mul(shape.states() as Cost + 1) < u32::MAX.into()
+    shape.dearest_edge().saturating_mul((shape.states() as Cost).saturating_add(1)) < u32::MAX.into()
 }
 
 /// A cost and a parent for each state, kept from search to search.
@@ -62,7 +72,11 @@ pub struct Labels<L: Label = u64> {
 impl<L: Label> Labels<L> {
     /// Forgets the last search, in time proportional to what it touched, and makes room for `states`. Parents
     /// are kept only if `keeps_parents` is set.
+    ///
+    /// # Panics
+    /// If `states` does not fit a [`State`].
     pub fn reset(&mut self, states: usize, keeps_parents: bool) {
+        assert!(State::try_from(states).is_ok(), "{states} states are too many to number in 32 bits");
         let blocks = states.div_ceil(BLOCK);
         if self.is_touched.len() < blocks {
             self.costs = Vec::new();
@@ -149,6 +163,7 @@ macro_rules! search_by_label_width {
                 run: &mut Run<impl Observer>,
                 path: Option<&mut Vec<State>>,
             ) -> Outcome {
+                $crate::labels::check_state_count(space.shape().states())?;
                 if $crate::labels::fits_narrow(space.shape()) {
                     self.narrow.search(space, run, path)
                 } else {

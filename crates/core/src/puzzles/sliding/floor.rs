@@ -21,8 +21,10 @@ impl Floor {
     pub(super) fn load(&mut self, walls: &BitGrid) {
         let size = walls.size();
         (self.size, self.stride) = (size, size.width + 1);
+        let squares = self.square(Cell::new(size.height + MARGIN, MARGIN));
+        assert!(u32::try_from(squares).is_ok(), "a {size} board has too many squares to number in 32 bits");
         self.kinds.clear();
-        self.kinds.resize(self.square(Cell::new(size.height + MARGIN, MARGIN)), FRAME);
+        self.kinds.resize(squares, FRAME);
         for row in 0..size.height {
             let start = self.square(Cell::new(row, 0));
             walls.unpack_clear(row, &mut self.kinds[start..]);

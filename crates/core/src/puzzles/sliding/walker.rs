@@ -40,6 +40,9 @@ pub struct Walker {
 
 impl Walker {
     /// Prepares for `board`. Call it before anything else.
+    ///
+    /// # Panics
+    /// If the board, with a frame a few squares wide, has 2^32 squares or more.
     pub fn load(&mut self, board: &SlidingBoard) {
         self.floor.load(board.walls());
         self.distances.load(&self.floor);

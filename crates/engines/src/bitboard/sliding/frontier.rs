@@ -10,6 +10,9 @@ use gridrace_core::{Cell, Cost, Direction, Size};
 use super::neighbourhood::{STRAIGHT, TURN};
 use super::queue::BucketQueue;
 
+/// A [`Crossing`] holds a row and a column in 16 bits each.
+pub(super) const LONGEST_SIDE: usize = 1 << u16::BITS;
+
 /// A step of the king, and the cost of the path that ends with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Crossing {

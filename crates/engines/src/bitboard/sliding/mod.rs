@@ -34,8 +34,9 @@ mod window;
 
 use fearless_simd::dispatch;
 use gridrace_core::puzzles::sliding::{Slide, Sliding, SlidingBoard, spell_king_steps};
-use gridrace_core::{Answer, Cell, Direction, Engine, Observer, Outcome, Run, Sink};
+use gridrace_core::{Answer, Cell, Direction, Engine, Observer, Outcome, Run, Sink, Size, Stop};
 
+use self::frontier::LONGEST_SIDE;
 use self::search::LazyAStar;
 use crate::vector_level::best_up_to;
 
@@ -44,7 +45,7 @@ const CORNER: Cell = Cell::new(0, 0);
 /// The fastest engine for [`Sliding`]: A* that reads the cost of most steps from the squares round the king,
 /// and floods bitboards for the rest only when it must.
 ///
-/// - **Needs:** nothing; it takes every board.
+/// - **Needs:** sides of at most 65,536, so it takes every board that a file can hold.
 /// - **Time:** constant for a step whose walk stays near the king, and at most a flood of the board for another.
 /// - **Memory:** 17 bytes a square, and up to 70 where walks are long.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +63,9 @@ impl Engine<Sliding> for SlidingBitboard {
     ) -> Outcome {
         if board.king() == CORNER {
             return Ok(Answer::Solved(0));
+        }
+        if !board.walls().size().fits_in(Size::square(LONGEST_SIDE)) {
+            return Err(Stop::declined(format!("it takes sides of at most {LONGEST_SIDE}")));
         }
         let (_, vectors) = best_up_to(run.vector_level());
         let Some(last) = dispatch!(vectors, simd => self.search.last_step(simd, board, run))? else {
