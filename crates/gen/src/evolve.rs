@@ -5,11 +5,12 @@
 //! takes which chain. Rounds make up epochs, which start from the best board, cool to a temperature of 0, and
 //! double in length, so the search needs no schedule and may be stopped at any time.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use rayon::prelude::*;
+use thread_local::ThreadLocal;
 
 use crate::{Editor, Random};
 
@@ -86,15 +87,13 @@ impl<'a> Evolution<'a> {
         score: impl Fn(&mut S, &B) -> Option<f64> + Sync,
         mut progress: impl FnMut(u64, &Scored<B>),
     ) -> Option<Scored<B>> {
-        let threads = rayon::current_num_threads();
-        let scorers: Vec<Mutex<Option<S>>> = (0..threads).map(|_| Mutex::new(None)).collect();
+        let scorers: ThreadLocal<Cell<Option<S>>> = ThreadLocal::new();
         let scored = |board: B| {
-            let own = &scorers[rayon::current_thread_index().unwrap_or(0) % threads];
+            let slot = scorers.get_or_default();
             // Out of its slot while in use, in case `score` runs rayon and this thread takes up another chain.
-            let slot = || own.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut scorer = slot().take().unwrap_or_else(&new_scorer);
+            let mut scorer = slot.take().unwrap_or_else(&new_scorer);
             let score = score(&mut scorer, &board).filter(|score| score.is_finite());
-            *slot() = Some(scorer);
+            slot.set(Some(scorer));
             Some(Scored { board, score: score? })
         };
 
@@ -106,7 +105,7 @@ impl<'a> Evolution<'a> {
             .inspect(|_| has_start.store(true, Ordering::Relaxed))
             .reduce_with(higher)?;
 
-        let chains = if self.steps.is_some() { FIXED_CHAINS } else { threads as u64 };
+        let chains = if self.steps.is_some() { FIXED_CHAINS } else { rayon::current_num_threads() as u64 };
         let last_step = self.steps.unwrap_or(u64::MAX);
         let (mut current, mut step, mut epoch) = (best.clone(), 0, 0..chains * CHAIN_LENGTH);
         progress(step, &best);

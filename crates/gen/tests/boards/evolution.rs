@@ -45,6 +45,30 @@ fn steps_make_the_result_follow_from_the_seed() {
 }
 
 #[test]
+fn a_thread_reuses_its_scorer_and_makes_another_only_when_reentered() {
+    let run = |yields: bool| {
+        let made = AtomicU64::new(0);
+        let new_scorer = || made.fetch_add(1, Ordering::Relaxed);
+        let score = |_: &mut u64, board: &CrateBoard| {
+            if yields {
+                // The thread runs another chain before this call returns.
+                rayon::yield_now();
+            }
+            Some(board.walls().count() as f64)
+        };
+        let start = crate_families()[0].generate(&Request::new(SIZE), 0, 0).unwrap();
+        let evolution = Evolution::new(1, SIZE.area()).with_steps(1000);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let best =
+            pool.install(|| evolution.run(&GridEditor::default(), vec![start], new_scorer, score, |_, _| {}));
+        (best.unwrap(), made.into_inner())
+    };
+    let ((plain, made), (reentered, made_when_reentered)) = (run(false), run(true));
+    assert_eq!((made, plain), (1, reentered));
+    assert!(made_when_reentered > 1);
+}
+
+#[test]
 fn an_interrupt_keeps_the_best_so_far() {
     let (flag, mut last) = (AtomicBool::new(false), None);
     let best = evolve(Evolution::new(1, SIZE.area()).with_interrupt(&flag), |step, best| {
