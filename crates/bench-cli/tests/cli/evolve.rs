@@ -48,7 +48,16 @@ fn it_starts_from_the_best_board_of_a_file() {
     let ran = sandbox.feed("evolve --from - --steps 0", fixture("samples/sliding-sample.in")).exits(0);
     assert_eq!(scores(&ran), (6807.0, 6807.0));
     sandbox.write("board.in", fixture("samples/crate-sample-1.in"));
-    let ran = sandbox.run("evolve --from board.in --maximize expanded:dijkstra --seconds 0.2").exits(0);
+    let expanded = |file: &str| {
+        let report = sandbox.run(&format!("check {file} --engine dijkstra --format json")).exits(0).json();
+        report["engines"][0]["expanded"].as_f64().unwrap()
+    };
+    let evolve = "evolve --from board.in --maximize expanded:dijkstra";
+    let ran = sandbox.run(&format!("{evolve} --steps 2000")).exits(0);
+    sandbox.write("evolved.in", &ran.stdout);
+    assert_eq!(scores(&ran), (expanded("evolved.in"), expanded("board.in")));
+    assert!(scores(&ran).0 > scores(&ran).1, "{ran:?}");
+    let ran = sandbox.run(&format!("{evolve} --seconds 0.2")).exits(0);
     assert!(scores(&ran).0 >= scores(&ran).1);
     assert_eq!(ran.stdout.lines().next(), sandbox.read("board.in").lines().next());
 }
