@@ -57,6 +57,7 @@ pub struct Family<B> {
     smallest: Size,
     takes_density: bool,
     is_benchmark: bool,
+    is_opt_in: bool,
     build: Arc<Build<B>>,
 }
 
@@ -76,6 +77,7 @@ impl<B: 'static> Family<B> {
             smallest,
             takes_density: false,
             is_benchmark: false,
+            is_opt_in: false,
             build: Arc::new(build),
         }
     }
@@ -95,11 +97,17 @@ impl<B: 'static> Family<B> {
         Self { is_benchmark: true, ..self }
     }
 
+    /// Keeps the family out of `mixed` and the default boards, so that adding it changes no seed's boards.
+    /// It is still there by its name, in `--family all`, and for `stress`, `suite` and `evolve`.
+    pub fn opt_in(self) -> Self {
+        Self { is_opt_in: true, ..self }
+    }
+
     /// The same family, with each board passed through `convert`.
     pub fn map<C>(self, convert: impl Fn(B) -> C + Send + Sync + 'static) -> Family<C> {
-        let Self { name, claim, kind, smallest, takes_density, is_benchmark, build } = self;
+        let Self { name, claim, kind, smallest, takes_density, is_benchmark, is_opt_in, build } = self;
         let build = Arc::new(move |request: &Request, random: &mut Random| convert(build(request, random)));
-        Family { name, claim, kind, smallest, takes_density, is_benchmark, build }
+        Family { name, claim, kind, smallest, takes_density, is_benchmark, is_opt_in, build }
     }
 
     /// The name on the command line.
@@ -130,6 +138,11 @@ impl<B: 'static> Family<B> {
     /// Whether the family is in the default set.
     pub fn is_benchmark(&self) -> bool {
         self.is_benchmark
+    }
+
+    /// Whether the family stays out of `mixed` and the default boards.
+    pub fn is_opt_in(&self) -> bool {
+        self.is_opt_in
     }
 
     /// Checks that the family can fill `size`.

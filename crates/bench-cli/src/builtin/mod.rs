@@ -21,9 +21,9 @@ pub(crate) type BuiltInPuzzles = ((((), CrateChucking), Sliding), Octile);
 
 pub(crate) fn catalog() -> Catalog {
     let mut catalog = Catalog::default();
-    catalog.add(crate_chucking());
-    catalog.add(sliding());
-    catalog.add(octile());
+    catalog.add_built_in(crate_chucking());
+    catalog.add_built_in(sliding());
+    catalog.add_built_in(octile());
     catalog
 }
 

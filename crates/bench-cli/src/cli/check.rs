@@ -6,7 +6,7 @@ use gridrace_core::Size;
 use super::options::{BoardOptions, BudgetOptions, EngineOptions, FamilyOptions, FindingsFolder, Format};
 use super::status::Status;
 use crate::experiments::check::{CheckRun, ExtraChecks};
-use crate::model::{Defaults, Invocation, LITERAL};
+use crate::model::{Defaults, Invocation};
 
 /// Boards of each family and size that is asked for, unless `--count` says.
 const USUAL_COUNT: u64 = 100;
@@ -41,18 +41,17 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(mut self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let workloads = match self.exhaustive {
             Some(size) => self.boards.selection().exhaustive(invocation, size)?,
             None => self.boards.selection().workloads(invocation, Defaults::Mixture(USUAL_COUNT))?,
         };
-        if self.exhaustive.is_some() && !self.engines.named.is_empty() {
-            self.engines.named.push(LITERAL.to_owned());
-        }
+
         let extra_checks = ExtraChecks {
             prove: self.prove || self.audit,
             audit: self.audit || self.exhaustive.is_some(),
-            ..ExtraChecks::default()
+            with_literal: self.exhaustive.is_some() || self.engines.named.is_empty(),
+            rerun_quietly: false,
         };
         let limits = self.budget.limits(invocation);
         let mut run = CheckRun::new(&workloads, self.engines.selection(), limits, extra_checks)?;

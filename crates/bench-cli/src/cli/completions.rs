@@ -5,6 +5,7 @@ use clap::Arg;
 use clap_complete::Shell;
 use itertools::Itertools;
 
+use super::interface::Interface;
 use super::status::Status;
 use crate::model::{Invocation, family_names};
 use crate::system::output::print;
@@ -18,8 +19,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    /// `interface` is the whole command line.
-    pub(crate) fn run(self, invocation: &Invocation, interface: clap::Command) -> Result<Status> {
+    pub(crate) fn run(self, invocation: &Invocation, interface: &Interface<'_>) -> Result<Status> {
         let puzzles = invocation.puzzles(None)?;
         let offer_names = |argument: Arg| {
             let names: Vec<&str> = match argument.get_long() {
@@ -31,11 +31,11 @@ impl Options {
 
             argument.value_parser(names.into_iter().sorted().dedup().map(str::to_owned).collect_vec())
         };
-        let mut interface = interface.mut_subcommands(|verb| verb.mut_args(offer_names));
+        let mut command = interface.command(None).mut_subcommands(|verb| verb.mut_args(offer_names));
         let program =
             invocation.command_line.first().and_then(|path| std::path::Path::new(path).file_stem()?.to_str());
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut interface, program.unwrap_or("gridrace"), &mut script);
+        clap_complete::generate(self.shell, &mut command, program.unwrap_or("gridrace"), &mut script);
         print(&String::from_utf8_lossy(&script))?;
         Ok(Status::AllIsWell)
     }

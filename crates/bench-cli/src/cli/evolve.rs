@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use gridrace_core::Size;
 
+use super::interface::FILES;
 use super::options::{BudgetOptions, DEFAULT_SEED, seconds};
 use super::status::Status;
 use crate::experiments::evolve::BoardSearch;
@@ -23,16 +24,16 @@ use crate::records::Evolved;
 The best board goes to standard output and its score to standard error, after Ctrl-C too.")]
 pub(super) struct Options {
     /// The puzzle [default: what the file of --from holds]
-    #[arg(long, value_name = "NAME", required_unless_present = "from")]
+    #[arg(long, value_name = "NAME", required_unless_present = FILES)]
     puzzle: Option<String>,
     /// `answer`, `expanded:ENGINE`, or `ratio:A/B` for A's expansions over B's
     #[arg(long, value_name = "GOAL", default_value = "answer")]
     maximize: String,
     /// Height x width, or one number for a square [default: the contest's largest]
-    #[arg(long, value_name = "HxW", conflicts_with = "from")]
+    #[arg(long, value_name = "HxW", conflicts_with = FILES)]
     size: Option<Size>,
     /// Start from the best board of this file; `-` is standard input [default: the best of the families]
-    #[arg(long, value_name = "FILE")]
+    #[arg(id = FILES, long = "from", value_name = "FILE")]
     from: Option<PathBuf>,
     /// Search for this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]

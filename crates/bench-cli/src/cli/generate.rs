@@ -16,7 +16,7 @@ use crate::system::{files, progress};
   gridrace gen --puzzle crate --family random --density 0.2 --size 10x30 --solvable
   gridrace gen --puzzle sliding --size 12 --count 20 --out boards
 
-With no --family, the boards come from all families in turn.")]
+With no --family, the boards are `mixed`.")]
 pub(super) struct Options {
     /// The puzzle
     #[arg(long, value_name = "NAME")]

@@ -1,10 +1,13 @@
 //! `list`: what is registered.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
+use super::interface::Interface;
 use super::options::Format;
 use super::status::Status;
-use crate::model::Invocation;
+use crate::model::{AnyPuzzle, Invocation, Registered};
 use crate::records::{Listing, PuzzleListing};
 
 /// List the puzzles, with their engines and families
@@ -20,10 +23,16 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
-        let puzzles = invocation.puzzles(self.puzzle.as_deref())?;
-        self.format
-            .print(&Listing { puzzles: puzzles.iter().map(|puzzle| PuzzleListing::of(puzzle)).collect() })?;
+    pub(super) fn run(self, invocation: &Invocation, interface: &Interface<'_>) -> Result<Status> {
+        let listing = |puzzle: Arc<AnyPuzzle>| {
+            let mut listing = PuzzleListing::of(&puzzle);
+            listing
+                .replaces
+                .extend(interface.replaced_flags(puzzle.name).map(|flag| Registered::new("flag", flag)));
+            listing
+        };
+        let puzzles = invocation.puzzles(self.puzzle.as_deref())?.into_iter().map(listing).collect();
+        self.format.print(&Listing { puzzles })?;
         Ok(Status::AllIsWell)
     }
 }

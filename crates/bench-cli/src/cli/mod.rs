@@ -7,10 +7,10 @@ mod compare;
 mod completions;
 mod evolve;
 mod generate;
+mod interface;
 mod list;
 mod merge;
 mod options;
-mod puzzle_flags;
 mod report;
 mod show;
 mod solve;
@@ -27,8 +27,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use interface::Interface;
 use options::MachineOptions;
-use puzzle_flags::{given_flags, with_puzzle_flags};
 use status::Status;
 
 use crate::model::{Catalog, Invocation};
@@ -87,10 +87,8 @@ impl Verb {
             Self::Merge(options) => options.run(),
             Self::Report(options) => options.run(invocation),
             Self::Show(options) => options.run(invocation),
-            Self::List(options) => options.run(invocation),
-            Self::Completions(options) => {
-                options.run(invocation, with_puzzle_flags(CommandLine::command(), &invocation.catalog))
-            }
+            Self::List(options) => options.run(invocation, &interface(&invocation.catalog)),
+            Self::Completions(options) => options.run(invocation, &interface(&invocation.catalog)),
             Self::Time(options) => options.run(invocation),
         }
     }
@@ -100,13 +98,8 @@ pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
     if let Some(code) = serve_if_supervisor(&arguments) {
         return code;
     }
-    let parsed = with_puzzle_flags(CommandLine::command(), &catalog)
-        .try_get_matches_from(&arguments)
-        .and_then(|matches| {
-            let flags =
-                matches.subcommand().map(|(_, matches)| given_flags(&catalog, matches)).unwrap_or_default();
-            Ok((CommandLine::from_arg_matches(&matches)?, flags))
-        });
+    let parsed = interface(&catalog).parse(&arguments);
+    let parsed = parsed.and_then(|(matches, flags)| Ok((CommandLine::from_arg_matches(&matches)?, flags)));
     let (CommandLine { verb, machine }, flags) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -130,6 +123,10 @@ pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
             2
         }
     })
+}
+
+fn interface(catalog: &Catalog) -> Interface<'_> {
+    Interface { verbs: CommandLine::command, catalog }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use itertools::Itertools;
 
+use super::interface::FILES;
 use super::options::BudgetOptions;
 use super::status::Status;
 use crate::experiments::trace::trace_board;
-use crate::model::{BoardFile, Case, Cases, Invocation, files_in};
+use crate::model::{BoardFile, Case, Cases, Invocation, STANDARD_INPUT, files_in};
 use crate::render::pictures::{svg, terminal};
 use crate::system::files;
 use crate::system::output::print;
@@ -22,8 +23,8 @@ use crate::system::units::counted;
   gridrace gen --puzzle crate --family maze --size 20 | gridrace show")]
 pub(super) struct Options {
     /// A file of boards [default: standard input]
-    #[arg(value_name = "FILE")]
-    file: Option<PathBuf>,
+    #[arg(id = FILES, value_name = "FILE", default_value = STANDARD_INPUT, hide_default_value = true)]
+    file: PathBuf,
     /// The puzzle [default: what the file holds]
     #[arg(long, value_name = "NAME")]
     puzzle: Option<String>,
@@ -42,7 +43,7 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
-        let Ok([file]) = <[BoardFile; 1]>::try_from(files_in(self.file.as_slice())?) else {
+        let Ok([file]) = <[BoardFile; 1]>::try_from(files_in(&[self.file])?) else {
             bail!("the folder has more than one file of boards: give one of them");
         };
         let puzzle = file.recognize(&invocation.puzzles(self.puzzle.as_deref())?)?;

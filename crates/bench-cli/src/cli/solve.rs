@@ -10,7 +10,7 @@ use gridrace_core::{Answer, Outcome, Stop};
 use super::options::BudgetOptions;
 use super::status::Status;
 use crate::experiments::solve::Solving;
-use crate::model::{AUTO, Case, Invocation, Solver, Worker, files_in};
+use crate::model::{AUTO, Case, Invocation, STANDARD_INPUT, Solver, Worker, files_in};
 use crate::system::panics::Panic;
 
 /// Answers show this soon, and a fast run still writes in few calls.
@@ -23,7 +23,7 @@ const LONGEST_DELAY: Duration = Duration::from_millis(50);
 )]
 pub(super) struct Options {
     /// Files of boards, or folders of them [default: standard input]
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", default_value = STANDARD_INPUT, hide_default_value = true)]
     files: Vec<PathBuf>,
     /// The puzzle [default: what a file holds]
     #[arg(long, value_name = "NAME")]

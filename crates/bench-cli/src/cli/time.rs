@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::status::Status;
 use crate::experiments::time::{Pass, time_passes};
-use crate::model::{Invocation, files_in};
+use crate::model::{Invocation, STANDARD_INPUT, files_in};
 use crate::system::output::print;
 
 /// Solve the boards on standard input N times, and print a line a pass: nanoseconds, then the answers
@@ -27,7 +27,8 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let puzzle = invocation.puzzle(&self.puzzle)?;
-        let (engine, standard_input) = (puzzle.engine(&self.engine)?, &files_in(&[])?[0]);
+        let (engine, standard_input) =
+            (puzzle.engine(&self.engine)?, &files_in(&[STANDARD_INPUT.into()])?[0]);
         let line = |(time, answers): Pass| {
             let answers = answers.into_iter().map(|answer| puzzle.rules.format_answer(answer));
             [time.as_nanos().to_string()].into_iter().chain(answers).join(" ") + "\n"

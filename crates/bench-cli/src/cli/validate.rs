@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::status::Status;
 use crate::experiments::validate::validate_file;
-use crate::model::{Invocation, files_in};
+use crate::model::{Invocation, STANDARD_INPUT, files_in};
 use crate::system::output::print;
 use crate::system::units::counted;
 
@@ -20,7 +20,7 @@ const KATTIS_INVALID: u8 = 43;
 )]
 pub(super) struct Options {
     /// Files of boards, or folders of them [default: standard input]
-    #[arg(value_name = "FILE")]
+    #[arg(value_name = "FILE", default_value = STANDARD_INPUT, hide_default_value = true)]
     files: Vec<PathBuf>,
     /// The puzzle [default: what a file holds]
     #[arg(long, value_name = "NAME")]

@@ -10,7 +10,7 @@ use gridrace_engines::vector_levels;
 use gridrace_gen::{Random, Request};
 
 use super::check::{Checker, ExtraChecks};
-use crate::model::{AnyEntry, AnyPuzzle, Case, Catalog, Expected, LITERAL, SearchLimits, Variant};
+use crate::model::{AnyEntry, AnyPuzzle, Case, Catalog, Expected, SearchLimits, Variant};
 
 const SEED: u64 = 0x6772_6964;
 /// Small enough for `literal`.
@@ -64,9 +64,9 @@ fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
 /// Compares the best vector level with `literal` and the proof, and each other level with the best. Gives the
 /// number of boards that the engine answered.
 fn under_one_variant(puzzle: &Arc<AnyPuzzle>, engine: &str, cases: &[Case]) -> Result<u64> {
-    let check = |names: &[&str], level: VectorLevel| -> Result<_> {
-        let engines = names.iter().map(|name| puzzle.engine(name).cloned()).collect::<Result<_>>()?;
-        let extra_checks = ExtraChecks { prove: true, audit: false, rerun_quietly: true };
+    let check = |level: VectorLevel, with_literal| -> Result<_> {
+        let engines = vec![puzzle.engine(engine)?.clone()];
+        let extra_checks = ExtraChecks { prove: true, audit: false, with_literal, rerun_quietly: true };
         let checks = Checker::new(Arc::clone(puzzle), engines, SearchLimits::unbounded(level), extra_checks)
             .check_all(cases);
         if let Some((case, fault)) =
@@ -81,10 +81,9 @@ fn under_one_variant(puzzle: &Arc<AnyPuzzle>, engine: &str, cases: &[Case]) -> R
     };
     let mut levels = vector_levels();
     let best = levels.pop().context("every machine has the portable level")?;
-    let reference = check(&[engine, LITERAL], best)?;
+    let reference = check(best, true)?;
     for level in levels {
-        if let Some(place) =
-            check(&[engine], level)?.iter().zip(&reference).position(|(one, other)| one != other)
+        if let Some(place) = check(level, false)?.iter().zip(&reference).position(|(one, other)| one != other)
         {
             let board = puzzle.text([&cases[place].board]);
             bail!(

@@ -8,35 +8,62 @@ use gridrace_core::Puzzle;
 use itertools::Itertools;
 
 use super::entry::{AnyEntry, PuzzleEntry};
-use super::names;
+use super::names::{self, Registered};
 use super::puzzle::AnyPuzzle;
 use super::variant::Variant;
 
 /// The entries of a [`Registry`](crate::Registry), in the order that they were added.
 #[derive(Default)]
-pub struct Catalog(Vec<Box<dyn AnyEntry>>);
+pub struct Catalog {
+    /// A replaced entry stays, as the registry's type still lists its puzzle.
+    all: Vec<Box<dyn AnyEntry>>,
+    /// How many of them, from the first, are built in.
+    built_in: usize,
+}
 
 impl Catalog {
+    /// Every entry that no later one replaces.
     pub(crate) fn entries(&self) -> impl Iterator<Item = &dyn AnyEntry> {
-        self.0.iter().map(Box::as_ref)
+        self.built_ins()
+            .filter(|own| self.plug_ins().all(|other| other.name() != own.name()))
+            .chain(self.plug_ins())
     }
 
-    pub(crate) fn add<P: Puzzle>(&mut self, entry: PuzzleEntry<P>) {
-        names::assert_new("puzzle", entry.name(), self.entries().map(AnyEntry::name));
+    pub(crate) fn built_ins(&self) -> impl Iterator<Item = &dyn AnyEntry> {
+        self.all[..self.built_in].iter().map(Box::as_ref)
+    }
+
+    pub(crate) fn plug_ins(&self) -> impl Iterator<Item = &dyn AnyEntry> {
+        self.all[self.built_in..].iter().map(Box::as_ref)
+    }
+
+    /// Only before the first plug-in.
+    pub(crate) fn add_built_in<P: Puzzle>(&mut self, entry: PuzzleEntry<P>) {
+        self.add(entry.into_built_in());
+        self.built_in += 1;
+    }
+
+    pub(crate) fn add<P: Puzzle>(&mut self, mut entry: PuzzleEntry<P>) {
+        let name = entry.name();
+        names::assert_free("puzzle", name, self.plug_ins().any(|other| other.name() == name));
+        let has_same_type =
+            |other: &dyn AnyEntry| (other as &dyn Any).is::<PuzzleEntry<P>>() && other.name() != name;
         assert!(
-            self.find::<P>().is_none(),
+            !self.entries().any(has_same_type),
             "`{}` is already registered: add a flag for a variant",
             type_name::<P>()
         );
-        self.0.push(Box::new(entry));
+        if self.built_ins().any(|other| other.name() == name) {
+            entry.extras.replacements.insert(0, Registered::new("puzzle", name));
+        }
+        self.all.push(Box::new(entry));
     }
 
-    pub(crate) fn entry_of<P: Puzzle>(&mut self) -> &mut PuzzleEntry<P> {
-        self.find().unwrap_or_else(|| panic!("the puzzle `{}` is not registered", type_name::<P>()))
-    }
-
-    fn find<P: Puzzle>(&mut self) -> Option<&mut PuzzleEntry<P>> {
-        self.0.iter_mut().find_map(|entry| (entry.as_mut() as &mut dyn Any).downcast_mut())
+    /// The latest entry of the puzzle `P` among the first `count`.
+    pub(crate) fn entry_of<P: Puzzle>(&mut self, count: usize) -> &mut PuzzleEntry<P> {
+        let mut entries = self.all[..count].iter_mut().rev();
+        let found = entries.find_map(|entry| (entry.as_mut() as &mut dyn Any).downcast_mut());
+        found.unwrap_or_else(|| panic!("the puzzle `{}` is not registered", type_name::<P>()))
     }
 
     /// The puzzle `name`, with `flags` applied.
@@ -50,7 +77,9 @@ impl Catalog {
     /// Every puzzle that takes all of `flags`, with them applied.
     pub(crate) fn puzzles(&self, flags: &Variant) -> Result<Vec<Arc<AnyPuzzle>>> {
         let takes_flags = |entry: &&dyn AnyEntry| {
-            flags.0.iter().all(|given| entry.flags().iter().any(|flag| flag.name == given.0))
+            flags.0.iter().all(|(name, value)| {
+                entry.flag_named(name).is_some_and(|flag| flag.value_name.is_some() == value.is_some())
+            })
         };
         let puzzles: Vec<_> =
             self.entries().filter(takes_flags).map(|entry| entry.build(flags).map(Arc::new)).try_collect()?;

@@ -15,36 +15,56 @@ use super::engine::{AUTO, EngineMaker, LITERAL};
 use super::extras::{Drawing, Extras};
 use super::flag::{Flag, FlagSpec};
 use super::kattis::KattisPackage;
-use super::names;
+use super::names::{self, Registered};
 use super::puzzle::AnyPuzzle;
 use super::variant::Variant;
-use super::workload::MIXED;
+use super::workload::{ALL, MIXED};
 
 /// A puzzle on its way into a [`Registry`](crate::Registry).
 ///
 /// It starts with the textbook engines and `literal`. All else is optional, and what is left out switches
-/// off only the commands that need it.
+/// off only the commands that need it. Names follow the rules of a [`Registry`](crate::Registry#names).
 pub struct PuzzleEntry<P: Puzzle> {
     name: &'static str,
     puzzle: P,
     engines: Vec<EngineMaker<P>>,
+    /// Kept for `auto` and `literal`, which judge others, even when a plug-in replaces them in `engines`.
+    built_in_engines: Vec<EngineMaker<P>>,
     flags: Vec<Flag<P>>,
-    extras: Extras,
+    /// The names that are taken. Any other may be registered, and replaces what is built in under it.
+    plugged_in: Vec<Registered>,
+    pub(super) extras: Extras,
 }
 
 impl<P: Puzzle> PuzzleEntry<P> {
     /// `puzzle` under its default rules, as `--puzzle NAME`. `summary` is its line in `list`.
     pub fn new(name: &'static str, summary: &'static str, puzzle: P) -> Self {
-        Self { name, puzzle, engines: Vec::new(), flags: Vec::new(), extras: Extras::new(summary) }
-            .engine::<OnSpace<P, Dijkstra>>("dijkstra", "Dijkstra's algorithm on a binary heap")
-            .engine::<OnSpace<P, ZeroOne>>(
-                "zero-one",
-                "0-1 BFS on a deque; a dearer move waits a round for each unit",
-            )
-            .engine::<OnSpace<P, Bucket>>("bucket", "Dial's ring of buckets")
-            .engine::<OnSpace<P, AStar>>("astar", "A* with ties to the newest state")
-            .engine::<OnSpace<P, Bidirectional>>("bidirectional", "From both ends, in layers of equal cost")
-            .engine::<Literal<P>>(LITERAL, "Brute force over the literal rules, for small boards")
+        let (engines, built_in_engines, flags, plugged_in) = Default::default();
+        Self {
+            name,
+            puzzle,
+            engines,
+            built_in_engines,
+            flags,
+            plugged_in,
+            extras: Extras { summary, ..Extras::default() },
+        }
+        .sizes(Size::square(30), 4096)
+        .engine::<OnSpace<P, Dijkstra>>("dijkstra", "Dijkstra's algorithm on a binary heap")
+        .engine::<OnSpace<P, ZeroOne>>(
+            "zero-one",
+            "0-1 BFS on a deque; a dearer move waits a round for each unit",
+        )
+        .engine::<OnSpace<P, Bucket>>("bucket", "Dial's ring of buckets")
+        .engine::<OnSpace<P, AStar>>("astar", "A* with ties to the newest state")
+        .engine::<OnSpace<P, Bidirectional>>("bidirectional", "From both ends, in layers of equal cost")
+        .engine::<Literal<P>>(LITERAL, "Brute force over the literal rules, for small boards")
+        .into_built_in()
+    }
+
+    /// Marks all that is registered so far as gridrace's own.
+    pub(crate) fn into_built_in(self) -> Self {
+        Self { built_in_engines: self.engines.clone(), plugged_in: Vec::new(), ..self }
     }
 
     /// Adds an engine that serves this puzzle alone.
@@ -66,9 +86,11 @@ impl<P: Puzzle> PuzzleEntry<P> {
         self
     }
 
-    /// Adds a flag, such as a rule variant.
+    /// Adds a flag, such as a rule variant. If gridrace has a flag of that name, this one wins on this puzzle,
+    /// where gridrace's is then spelled `--built-in-NAME`.
     pub fn flag(mut self, flag: Flag<P>) -> Self {
-        names::assert_new("flag", flag.spec.name, self.flags.iter().map(|known| known.spec.name));
+        self.take_name("flag", flag.spec.name, &["puzzle", "help"], false);
+        self.extras.flags.push(flag.spec);
         self.flags.push(flag);
         self
     }
@@ -131,17 +153,23 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     fn add_maker(&mut self, maker: EngineMaker<P>) {
-        names::assert_new("engine", maker.name(), self.engines.iter().map(EngineMaker::name).chain([AUTO]));
+        let replaced = self.engines.extract_if(.., |known| known.name() == maker.name()).count();
+        self.take_name("engine", maker.name(), &[AUTO], replaced > 0);
         self.engines.push(maker);
     }
 
     pub(crate) fn add_family(&mut self, family: Family<P::Board>) {
-        names::assert_new(
-            "family",
-            family.name(),
-            self.extras.families.iter().map(Family::name).chain([MIXED]),
-        );
+        // It goes last even if it replaces one, so `mixed` is the same whether or not a release has that one.
+        let replaced = self.extras.families.extract_if(.., |known| known.name() == family.name()).count();
+        self.take_name("family", family.name(), &[MIXED], replaced > 0 || family.name() == ALL);
         self.extras.families.push(family.map(Board::new));
+    }
+
+    fn take_name(&mut self, kind: &str, name: &str, reserved: &[&str], replaces_built_in: bool) {
+        let registered = Registered::new(kind, name);
+        names::assert_free(kind, name, reserved.contains(&name) || self.plugged_in.contains(&registered));
+        self.extras.replacements.extend(replaces_built_in.then(|| registered.clone()));
+        self.plugged_in.push(registered);
     }
 }
 
@@ -171,7 +199,11 @@ fn variant_of(flags: &[(&'static str, Option<&str>)]) -> Variant {
 pub(crate) trait AnyEntry: Any + Send + Sync {
     fn name(&self) -> &'static str;
 
-    fn flags(&self) -> Vec<FlagSpec>;
+    fn flags(&self) -> &[FlagSpec];
+
+    fn flag_named(&self, name: &str) -> Option<&FlagSpec> {
+        self.flags().iter().find(|flag| flag.name == name)
+    }
 
     /// The puzzle with `flags` applied.
     fn build(&self, flags: &Variant) -> Result<AnyPuzzle>;
@@ -182,8 +214,8 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
         self.name
     }
 
-    fn flags(&self) -> Vec<FlagSpec> {
-        self.flags.iter().map(|flag| flag.spec).collect()
+    fn flags(&self) -> &[FlagSpec] {
+        &self.extras.flags
     }
 
     fn build(&self, flags: &Variant) -> Result<AnyPuzzle> {
@@ -199,6 +231,21 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
                 variant.0.push((name, value.clone()));
             }
         }
-        Ok(AnyPuzzle::new(self.name, puzzle, variant, &self.engines, self.extras.clone()))
+        let engines = self.engines.iter().map(|maker| maker.for_puzzle(&puzzle)).collect();
+        let auto = EngineMaker::auto(&self.built_in_engines).for_puzzle(&puzzle);
+        let literal = self.built_in_engines.iter().find(|maker| maker.name() == LITERAL);
+        let mut literal = literal.expect("every entry starts with it").for_puzzle(&puzzle);
+        if self.plugged_in.contains(&Registered::new("engine", LITERAL)) {
+            literal.name = "built-in literal".into();
+        }
+        Ok(AnyPuzzle {
+            name: self.name,
+            variant,
+            rules: Box::new(puzzle),
+            engines,
+            auto,
+            literal,
+            extras: self.extras.clone(),
+        })
     }
 }

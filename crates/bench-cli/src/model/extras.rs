@@ -1,4 +1,4 @@
-//! What only some puzzles have.
+//! All that is registered for a puzzle besides its rules and its engines.
 
 use std::sync::Arc;
 
@@ -7,13 +7,18 @@ use gridrace_gen::{Editor, Enumeration, Family};
 
 use super::board::Board;
 use super::contest::Contest;
+use super::flag::FlagSpec;
 use super::kattis::KattisPackage;
+use super::names::Registered;
 use super::variant::Variant;
 
-/// The optional parts of a puzzle. [`PuzzleEntry`](crate::PuzzleEntry) documents each.
-#[derive(Clone)]
+/// [`PuzzleEntry`](crate::PuzzleEntry) documents each part.
+#[derive(Clone, Default)]
 pub(crate) struct Extras {
     pub(crate) summary: &'static str,
+    pub(crate) flags: Vec<FlagSpec>,
+    /// What a plug-in registered in place of something built in.
+    pub(crate) replacements: Vec<Registered>,
     pub(crate) families: Vec<Family<Board>>,
     pub(crate) test_families: Vec<Family<Board>>,
     pub(crate) usual_size: Size,
@@ -27,26 +32,6 @@ pub(crate) struct Extras {
     pub(crate) drawing: Option<Drawing>,
     pub(crate) contest: Option<Contest>,
     pub(crate) kattis: Option<KattisPackage>,
-}
-
-impl Extras {
-    pub(crate) fn new(summary: &'static str) -> Self {
-        Self {
-            summary,
-            families: Vec::new(),
-            test_families: Vec::new(),
-            usual_size: Size::square(30),
-            longest_side: 4096,
-            tested_variants: Vec::new(),
-            benchmark_variants: Vec::new(),
-            samples: Vec::new(),
-            editor: None,
-            enumeration: None,
-            drawing: None,
-            contest: None,
-            kattis: None,
-        }
-    }
 }
 
 #[derive(Clone)]

@@ -2,6 +2,9 @@
 
 use anyhow::Result;
 
+/// Goes before the name of gridrace's own flag, on a puzzle that has a flag of that name.
+pub(crate) const BUILT_IN_PREFIX: &str = "built-in-";
+
 /// A flag that changes the puzzle `P`, on every command that takes `--puzzle`.
 pub struct Flag<P> {
     pub(super) spec: FlagSpec,

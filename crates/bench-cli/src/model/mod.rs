@@ -32,11 +32,12 @@ pub(crate) use engine::{AUTO, AnyEngine, LITERAL};
 pub(crate) use entry::AnyEntry;
 pub use entry::PuzzleEntry;
 pub use flag::Flag;
-pub(crate) use flag::FlagSpec;
+pub(crate) use flag::{BUILT_IN_PREFIX, FlagSpec};
 pub(crate) use invocation::Invocation;
 pub use kattis::KattisPackage;
 pub(crate) use kattis::Misreadings;
 pub(crate) use limits::SearchLimits;
+pub(crate) use names::Registered;
 pub(crate) use prover::{Proof, Prover};
 pub(crate) use puzzle::AnyPuzzle;
 pub(crate) use replay::{LONGEST_REPLAY, Replayed};
@@ -45,6 +46,6 @@ pub(crate) use solver::Solver;
 pub(crate) use variant::Variant;
 pub(crate) use worker::{PerThread, Worker};
 pub(crate) use workload::{
-    Batch, BoardFile, Case, Cases, Expected, MIXED, RECOGNITION_BYTES, Recipe, Shard, Source, Workload,
-    batches, family_names, files_and_puzzle, files_in, recognize,
+    ALL, Batch, BoardFile, Case, Cases, Expected, RECOGNITION_BYTES, Recipe, STANDARD_INPUT, Shard, Source,
+    Workload, batches, family_names, files_and_puzzle, files_in, puzzle_in, recognize,
 };

@@ -2,6 +2,7 @@
 
 use anyhow::{Error, anyhow};
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 /// The error for a `name` that is not among `known`, with the nearest that is.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
@@ -15,10 +16,24 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
     anyhow!("`{}` is no {what}{suggestion}\nchoose from: {}", name.escape_debug(), choices.join(", "))
 }
 
-/// Refuses a name that could not be told from the `taken` ones, typed in a list, or used for a file.
-pub(crate) fn assert_new<'a>(what: &str, name: &str, mut taken: impl Iterator<Item = &'a str>) {
+/// Refuses a name that could not be typed in a list or used for a file, or that `is_taken` by another plug-in.
+pub(crate) fn assert_free(kind: &str, name: &str, is_taken: bool) {
     let is_plain = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "-_.+:".contains(c));
-    assert!(is_plain, "the {what} name {name:?} must be letters and digits, with `-_.+:` after the first");
-    assert!(taken.all(|other| other != name), "the {what} name `{name}` is taken");
+    assert!(is_plain, "the {kind} name {name:?} must be letters and digits, with `-_.+:` after the first");
+    assert!(!is_taken, "the {kind} name `{name}` is taken");
+}
+
+/// Something that a plug-in registered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Registered {
+    /// `puzzle`, `engine`, `family` or `flag`.
+    pub(crate) kind: String,
+    pub(crate) name: String,
+}
+
+impl Registered {
+    pub(crate) fn new(kind: &str, name: &str) -> Self {
+        Self { kind: kind.to_owned(), name: name.to_owned() }
+    }
 }

@@ -3,12 +3,13 @@
 //! The erasure costs a few dynamic calls a board. Inside an engine everything is still static.
 
 use anyhow::{Result, anyhow};
-use gridrace_core::{Puzzle, Size};
+use gridrace_core::Size;
 
 use super::board::Board;
 use super::contest::Contest;
-use super::engine::{AnyEngine, EngineMaker};
+use super::engine::AnyEngine;
 use super::extras::Extras;
+use super::flag::BUILT_IN_PREFIX;
 use super::names;
 use super::rules::Rules;
 use super::variant::Variant;
@@ -21,23 +22,14 @@ pub(crate) struct AnyPuzzle {
     pub(crate) rules: Box<dyn Rules>,
     /// Every registered engine. `auto` is not among them.
     pub(crate) engines: Vec<AnyEngine>,
+    /// Made of built-in engines alone, whatever a plug-in replaces.
     pub(crate) auto: AnyEngine,
+    /// The built-in brute force. If a plug-in has taken its name, it has another.
+    pub(crate) literal: AnyEngine,
     pub(crate) extras: Extras,
 }
 
 impl AnyPuzzle {
-    pub(crate) fn new<P: Puzzle>(
-        name: &'static str,
-        puzzle: P,
-        variant: Variant,
-        makers: &[EngineMaker<P>],
-        extras: Extras,
-    ) -> Self {
-        let engines = makers.iter().map(|maker| maker.for_puzzle(&puzzle)).collect();
-        let auto = EngineMaker::auto(makers).for_puzzle(&puzzle);
-        Self { name, variant, rules: Box::new(puzzle), engines, auto, extras }
-    }
-
     pub(crate) fn size(&self, board: &Board) -> Size {
         self.rules.size(board)
     }
@@ -47,19 +39,27 @@ impl AnyPuzzle {
         format!("{} {}", self.name, self.variant).trim_end().to_owned()
     }
 
-    /// The flags that choose this puzzle and variant on a command line, followed by `more`.
+    /// The flags that choose this puzzle and variant on a command line, followed by `more`, in which
+    /// each flag is gridrace's own.
     pub(crate) fn arguments(&self, more: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
         let own = ["--puzzle", self.name].map(str::to_owned).into_iter().chain(self.variant.arguments());
-        own.chain(more.into_iter().map(Into::into)).collect()
+        let spelled = |word: String| match word.strip_prefix("--") {
+            Some(flag) if self.extras.flags.iter().any(|own| flag.split('=').next() == Some(own.name)) => {
+                format!("--{BUILT_IN_PREFIX}{flag}")
+            }
+            _ => word,
+        };
+        own.chain(more.into_iter().map(Into::into).map(spelled)).collect()
     }
 
     pub(crate) fn engine_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.engines.iter().chain([&self.auto]).map(|engine| &*engine.name)
+        self.engines.iter().chain([&self.auto, &self.literal]).map(|engine| &*engine.name)
     }
 
     /// The engine called `name`, or an error that suggests one.
     pub(crate) fn engine(&self, name: &str) -> Result<&AnyEngine> {
-        let found = self.engines.iter().chain([&self.auto]).find(|engine| &*engine.name == name);
+        let found =
+            self.engines.iter().chain([&self.auto, &self.literal]).find(|engine| &*engine.name == name);
         found.ok_or_else(|| names::unknown(&format!("engine of `{}`", self.name), name, self.engine_names()))
     }
 

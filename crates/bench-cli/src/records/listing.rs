@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::AnyPuzzle;
+use crate::model::{AnyPuzzle, Registered};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Listing {
@@ -17,6 +17,9 @@ pub(crate) struct PuzzleListing {
     pub(crate) summary: String,
     pub(crate) engines: Vec<EngineListing>,
     pub(crate) families: Vec<FamilyListing>,
+    /// What a plug-in registered in place of something built in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) replaces: Vec<Registered>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +50,12 @@ impl PuzzleListing {
             smallest: family.smallest().to_string(),
         });
         let (name, summary) = (puzzle.name.to_owned(), puzzle.extras.summary.to_owned());
-        Self { name, summary, engines: engines.collect(), families: families.collect() }
+        Self {
+            name,
+            summary,
+            engines: engines.collect(),
+            families: families.collect(),
+            replaces: puzzle.extras.replacements.clone(),
+        }
     }
 }

@@ -22,6 +22,8 @@ mod sealed {
     use super::{Catalog, PhantomData, Puzzle, PuzzleEntry, Search};
 
     pub trait PuzzleList {
+        const COUNT: usize;
+
         fn add_search<S: Search>(catalog: &mut Catalog, search: &NamedSearch<S>);
     }
 
@@ -37,13 +39,17 @@ mod sealed {
 }
 
 impl sealed::PuzzleList for () {
+    const COUNT: usize = 0;
+
     fn add_search<S: Search>(_: &mut Catalog, _: &NamedSearch<S>) {}
 }
 
 impl<Earlier: PuzzleList, P: Puzzle> sealed::PuzzleList for (Earlier, P) {
+    const COUNT: usize = Earlier::COUNT + 1;
+
     fn add_search<S: Search>(catalog: &mut Catalog, search: &NamedSearch<S>) {
         Earlier::add_search(catalog, search);
-        search.add_to(catalog.entry_of::<P>());
+        search.add_to(catalog.entry_of::<P>(Self::COUNT));
     }
 }
 

@@ -17,6 +17,7 @@ use crate::builtin::{self, BuiltInPuzzles};
 use crate::cli;
 use crate::experiments::conformance::{self, Nonconformance};
 use crate::model::{Catalog, PuzzleEntry};
+use crate::system::interrupt;
 
 /// The puzzles, engines and families that a command line offers.
 ///
@@ -24,9 +25,15 @@ use crate::model::{Catalog, PuzzleEntry};
 /// puzzle's space whichever was added first. A function that builds a registry can return
 /// `Registry<impl PuzzleList, impl SearchList>`.
 ///
+/// # Names
+/// What you add replaces a built-in puzzle, engine, heuristic or family of the same name, so no later release
+/// can take a name from you. `auto`, the proof and the `literal` that judges other engines stay built in.
+///
 /// # Panics
-/// Each method that adds something panics if its name is taken or is not made of letters, digits, `-`, `_`,
-/// `.`, `+` and `:`, or if the puzzle that it is for is not registered.
+/// Each method that adds something panics if the puzzle that it is for is not registered, or if its name:
+/// - is not made of letters, digits, `-`, `_`, `.`, `+` and `:`;
+/// - was added before;
+/// - is the engine `auto`, the family `mixed`, or the flag `puzzle` or `help`.
 pub struct Registry<Puzzles = BuiltInPuzzles, Searches = ()> {
     catalog: Catalog,
     searches: Searches,
@@ -67,7 +74,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
 
     /// Adds an engine to the puzzle `P`.
     pub fn engine<P: Puzzle, E: Engine<P>>(mut self, name: &'static str, summary: &'static str) -> Self {
-        self.catalog.entry_of::<P>().add_engine::<E>(name, summary);
+        self.catalog.entry_of::<P>(Puzzles::COUNT).add_engine::<E>(name, summary);
         self
     }
 
@@ -77,13 +84,13 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
         name: &'static str,
         summary: &'static str,
     ) -> Self {
-        self.catalog.entry_of::<P>().add_heuristic::<H>(name, summary);
+        self.catalog.entry_of::<P>(Puzzles::COUNT).add_heuristic::<H>(name, summary);
         self
     }
 
     /// Adds a family to the puzzle `P`.
     pub fn family<P: Puzzle>(mut self, family: Family<P::Board>) -> Self {
-        self.catalog.entry_of::<P>().add_family(family);
+        self.catalog.entry_of::<P>(Puzzles::COUNT).add_family(family);
         self
     }
 
@@ -97,6 +104,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// To run outside programs, gridrace starts the current executable again with arguments of its own. The
     /// commands that do so work only if those reach this function, as they do through [`main`](Self::main).
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        interrupt::reset();
         cli::run(self.catalog, arguments.into_iter().map(Into::into).collect())
     }
 
@@ -106,6 +114,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     ///
     /// Gives the number of boards that the engine answered.
     pub fn conformance(&self, engine: &str) -> Result<u64, Nonconformance> {
+        interrupt::reset();
         conformance::run(&self.catalog, engine)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::document::{Document, View};
 use super::table::Table;
+use crate::model::Registered;
 use crate::records::{Listing, PuzzleListing};
 
 impl View for Listing {
@@ -21,16 +22,26 @@ impl View for Listing {
             } else {
                 document.table(families);
             }
+            document.notes(puzzle.replaces.iter().map(replacement));
         }
         document
     }
 
     fn records(&self) -> Table {
         let mut table = Table::new(["puzzle", "kind", "name", "summary"]);
-        for PuzzleListing { name, engines, families, .. } in &self.puzzles {
+        for PuzzleListing { name, engines, families, replaces, .. } in &self.puzzles {
             engines.iter().for_each(|engine| table.add([name, "engine", &engine.name, &engine.summary]));
             families.iter().for_each(|family| table.add([name, "family", &family.name, &family.claim]));
+            replaces.iter().for_each(|own| table.add([name, "replacement", &own.name, &replacement(own)]));
         }
         table
+    }
+}
+
+fn replacement(Registered { kind, name }: &Registered) -> String {
+    if kind == "flag" {
+        format!("On this puzzle, the plug-in's flag --{name} replaces the built-in one.")
+    } else {
+        format!("The plug-in's {kind} `{name}` replaces the built-in one.")
     }
 }

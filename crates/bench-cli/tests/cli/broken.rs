@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::process::ExitCode;
 
 use gridrace::engines::Dijkstra;
 use gridrace::generators::{crate_enumeration, crate_families};
@@ -10,9 +9,10 @@ use gridrace::puzzles::crate_chucking::{CrateBoard, CrateChucking, CratePosition
 use gridrace::text::{Boards, Input};
 use gridrace::*;
 
+use crate::plugged_in;
 use crate::sandbox::{Ran, Sandbox};
 
-const WRONG_COST: u8 = 0;
+pub(crate) const WRONG_COST: u8 = 0;
 const WRONG_PATH: u8 = 1;
 const PANICS: u8 = 2;
 const GIVES_UP: u8 = 3;
@@ -20,7 +20,7 @@ const WRONG_WITHOUT_A_PATH: u8 = 4;
 const WEARS_OUT: u8 = 5;
 
 #[derive(Default)]
-struct Broken<const FAULT: u8> {
+pub(crate) struct Broken<const FAULT: u8> {
     inner: Dijkstra,
     boards: u64,
 }
@@ -59,10 +59,10 @@ impl Heuristic<CrateChucking> for Overestimate {
 
 /// The literal rules allow repeats and the space does not. It has no predecessors and no bounds either.
 #[derive(Clone)]
-struct Mismatched;
+pub(crate) struct Mismatched;
 
 #[derive(Default)]
-struct Bare(CrateSpace);
+pub(crate) struct Bare(CrateSpace);
 
 impl Space for Bare {
     fn shape(&self) -> Shape {
@@ -155,21 +155,14 @@ fn registry() -> Registry<impl PuzzleList, impl SearchList> {
         .heuristic::<CrateChucking, Overestimate>("double", "")
 }
 
-const ARGUMENTS: &str = "BROKEN_GRIDRACE_ARGUMENTS";
-
-/// The `main` of the plugged-in command line. [`run`] starts this test program again to reach it.
 #[test]
 #[ignore = "an entry point for other tests"]
 fn plugged_in_main() {
-    let Ok(arguments) = std::env::var(ARGUMENTS) else { return };
-    let code = registry().run(shell_words::split(&format!("broken {arguments}")).unwrap());
-    std::process::exit((0..=u8::MAX).find(|&number| ExitCode::from(number) == code).unwrap().into());
+    plugged_in::main(|arguments| registry().run(arguments));
 }
 
 fn run(sandbox: &Sandbox, arguments: &str) -> Ran {
-    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
-    command.args(["broken::plugged_in_main", "--exact", "--ignored", "--nocapture", "--quiet"]);
-    Ran::of(command.env(ARGUMENTS, arguments).current_dir(sandbox.path("")))
+    plugged_in::run("broken::plugged_in_main", sandbox, &format!("broken {arguments}"))
 }
 
 const BOARDS: &str = "--puzzle crate --family random --size 20 --count 20";

@@ -100,19 +100,21 @@ fn a_file_may_be_utf_16_and_may_not_be_cut_short() {
 
 #[test]
 fn time_keeps_its_promise_to_other_releases() {
-    let time = |flags| {
-        Sandbox::new()
-            .feed(&format!("time --puzzle crate --threads 1 --passes 2 {flags}"), "1 4\nS..E\n1 2\nSE\n")
-    };
+    let boards = format!("1 4\nS..E\n{}1 2\nSE\n2 3\nS..\nE..\n", fixture("samples/crate-sample-1.in"));
+    let time =
+        |flags| Sandbox::new().feed(&format!("time --puzzle crate --threads 1 --passes 2 {flags}"), &boards);
     let ran = time("--engine astar").exits(0);
     let passes = ran.stdout.lines().map(|line| line.split_once(' ').unwrap());
     assert!(
-        passes
-            .map(|(time, answers)| (time.parse::<u64>().is_ok(), answers))
-            .eq([(true, "impossible impossible"); 2]),
+        passes.map(|(time, answers)| (time.parse::<u64>().is_ok_and(|time| time > 0), answers)).eq([(
+            true,
+            "impossible 16 impossible 6"
+        );
+            2]),
         "{ran:?}"
     );
     assert!(time("--engine bitboard --costs 1,7,1000").exits(0).stdout.starts_with("declined "));
+    time("--engine astar --allow-repeat").exits(0).says(" 4 8 impossible 6\n");
     time("--engine absent").exits(2);
 }
 
@@ -132,6 +134,10 @@ mod paired {
         let script = format!(
             "#!/bin/sh\ncase \"$*\" in\nlist*) echo '{listing}';;\ncompare*) echo \"took over $*\"; exit 1;;\n{cases}esac\n"
         );
+        install(sandbox, name, script);
+    }
+
+    fn install(sandbox: &Sandbox, name: &str, script: String) {
         // Another test's child could inherit a file that this process has open for writing, and keep it from running.
         sandbox.write("script", script);
         std::fs::set_permissions(sandbox.path("script"), std::fs::Permissions::from_mode(0o755)).unwrap();
@@ -209,6 +215,11 @@ mod paired {
             .run("compare --puzzle maze3d --builds own own")
             .exits(1)
             .says("took over compare --puzzle maze3d");
+        // The same name may stand for other boards.
+        let replaces = r#""replaces":[{"kind":"family","name":"maze"}],"families""#;
+        fake_build(&sandbox, "other", "crate", &[]);
+        install(&sandbox, "other", sandbox.read("other").replace(r#""families""#, replaces));
+        sandbox.run("compare --builds other other").exits(1).says("took over");
         sandbox.run("compare --builds true true").exits(2).says("true is no gridrace executable");
     }
 

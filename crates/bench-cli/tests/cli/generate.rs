@@ -1,4 +1,5 @@
-use crate::sandbox::Sandbox;
+use crate::bench::list;
+use crate::sandbox::{Sandbox, fixture};
 
 #[test]
 fn boards_follow_from_the_seed() {
@@ -44,4 +45,40 @@ fn requests_that_cannot_be_met_say_why() {
         .says("--force");
     sandbox.run("gen --puzzle crate --size 5 --out work --force").exits(0);
     assert_eq!(sandbox.read("work/notes.txt"), "mine");
+}
+
+/// The file is from the first release and is never made anew. A new built-in family must be `opt_in`.
+#[test]
+fn mixed_and_the_default_boards_never_change() {
+    let mut lines = String::new();
+    for boards in ["", "--family mixed --size 4,30 --count 90 --seed 5"] {
+        let bench = format!("bench {boards} --engine auto --samples 1 --format json");
+        for workload in list(&Sandbox::new().run(&bench).exits(0).json()["workloads"]) {
+            lines +=
+                &(["puzzle", "name", "hash"].map(|field| workload[field].as_str().unwrap()).join(" ") + "\n");
+        }
+    }
+    assert!(lines.lines().eq(fixture("tests/cases/default-boards.txt").lines()), "{lines}");
+}
+
+#[test]
+fn all_has_a_board_of_every_family() {
+    let sandbox = Sandbox::new();
+    for puzzle in ["crate", "sliding"] {
+        let listing = sandbox.run(&format!("list --puzzle {puzzle} --format json")).json();
+        let families = list(&listing["puzzles"][0]["families"]);
+        let boards = |family: &str, count| {
+            sandbox
+                .run(&format!("gen --puzzle {puzzle} --size 40 --family {family} --count {count}"))
+                .exits(0)
+                .stdout
+        };
+        let all = boards("all", families.len());
+        for family in families {
+            assert!(
+                all.contains(boards(family["name"].as_str().unwrap(), 1).trim_end_matches("0 0\n")),
+                "{family}"
+            );
+        }
+    }
 }

@@ -1,7 +1,8 @@
 //! The built-in families.
 //!
 //! A family, a size and a seed give the same board in every release, so the order in which a family draws
-//! from its [`Random`](crate::Random) is part of its definition.
+//! from its [`Random`](crate::Random) is part of its definition. `mixed` and the default boards must not change
+//! either, so a new family is marked [`opt_in`](Family::opt_in).
 
 mod blocks;
 mod crate_only;

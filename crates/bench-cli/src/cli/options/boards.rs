@@ -12,7 +12,7 @@ use crate::model::{BoardSelection, FamilySelection, Shard};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Generated boards")]
 pub(crate) struct FamilyOptions {
-    /// The families to draw from; `list` shows them, and `mixed` is all in turn
+    /// The families to draw from, which `list` shows; `mixed` is the usual ones in turn, and `all` is every one
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     family: Vec<String>,
     /// Height x width, or one number for a square; a list sweeps [default: the contest's largest]

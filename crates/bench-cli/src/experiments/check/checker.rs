@@ -18,6 +18,8 @@ pub(crate) struct ExtraChecks {
     pub(crate) prove: bool,
     /// Audit the state space and each engine's heuristic.
     pub(crate) audit: bool,
+    /// Run the built-in `literal` too, whichever engines are given.
+    pub(crate) with_literal: bool,
     /// Solve once more with no counters and no path, as `solve` does.
     pub(crate) rerun_quietly: bool,
 }
@@ -35,10 +37,13 @@ pub(crate) struct Checker {
 impl Checker {
     pub(crate) fn new(
         puzzle: Arc<AnyPuzzle>,
-        engines: Vec<AnyEngine>,
+        mut engines: Vec<AnyEngine>,
         limits: SearchLimits,
         extra_checks: ExtraChecks,
     ) -> Self {
+        if extra_checks.with_literal && engines.iter().all(|engine| engine.name != puzzle.literal.name) {
+            engines.push(puzzle.literal.clone());
+        }
         let solvers = engines.iter().map(|_| PerThread::default()).collect();
         Self { puzzle, engines, limits, extra_checks, solvers, provers: PerThread::default() }
     }

@@ -11,7 +11,7 @@ use super::checker::{Checker, ExtraChecks};
 use super::fault_group::FaultGroup;
 use super::judge::BoardCheck;
 use crate::experiments::findings::FindingLog;
-use crate::model::{Case, EngineSelection, Invocation, SearchLimits, Workload, batches};
+use crate::model::{Case, EngineSelection, Invocation, LITERAL, SearchLimits, Workload, batches};
 use crate::records::{CheckSummary, Coverage};
 use crate::system::{interrupt, progress};
 
@@ -126,7 +126,8 @@ impl<'a> CheckRun<'a> {
         let mut log = FindingLog::new(invocation, folder);
         self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
         let interrupted = interrupt::is_requested();
-        for name in self.engines.named().filter(|_| self.summary.boards > 0 && !interrupted) {
+        let judge = (self.extra_checks.with_literal && !self.engines.0.is_empty()).then_some(LITERAL);
+        for name in self.engines.named().chain(judge).filter(|_| self.summary.boards > 0 && !interrupted) {
             let rows = || self.summary.engines.iter().filter(|row| row.engine == name);
             if let Some(first) = rows().next()
                 && rows().all(|row| row.covered + row.wrong == 0)

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use gridrace_core::VectorLevel;
 use gridrace_engines::vector_levels;
 
-use crate::model::{AUTO, AnyPuzzle, Invocation};
+use crate::model::{AUTO, AnyPuzzle, Invocation, Variant};
 use crate::records::{Listing, PuzzleListing};
 use crate::system::process::{Ending, ProcessLimits, Program};
 
@@ -48,15 +48,18 @@ impl Executable {
         self.engines(puzzle).any(|listed| listed == engine || engine == AUTO)
     }
 
-    /// Whether it has boards that this executable cannot make: of `puzzle`, or without one of any.
+    /// Whether it has boards that this executable cannot make, of `puzzle` or else of any. A plug-in may
+    /// give a built-in name to other boards.
     pub(crate) fn has_other_boards(&self, invocation: &Invocation, puzzle: Option<&str>) -> bool {
         let mut wanted = self.puzzles.iter().filter(|listed| puzzle.is_none_or(|name| name == listed.name));
-        wanted.any(|listed| match invocation.catalog.puzzle(&listed.name, &Default::default()) {
-            Ok(puzzle) => listed
-                .families
-                .iter()
-                .any(|family| puzzle.extras.families.iter().all(|own| own.name() != family.name)),
-            Err(_) => true,
+        wanted.any(|listed| {
+            let Ok(own) = invocation.catalog.puzzle(&listed.name, &Variant::default()) else { return true };
+            let mut replaced = listed.replaces.iter().filter(|it| it.kind == "puzzle" || it.kind == "family");
+            replaced.any(|replaced| !own.extras.replacements.contains(replaced))
+                || listed
+                    .families
+                    .iter()
+                    .any(|family| own.extras.families.iter().all(|own| own.name() != family.name))
         })
     }
 

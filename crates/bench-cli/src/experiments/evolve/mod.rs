@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use objective::Objective;
 
-use crate::model::{AnyPuzzle, Board, BoardFile, MIXED, Recipe, SearchLimits};
+use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe, SearchLimits};
 use crate::records::Evolved;
 use crate::system::{interrupt, progress};
 
@@ -84,7 +84,7 @@ impl BoardSearch<'_> {
     fn family_boards(&self, puzzle: &AnyPuzzle) -> Result<Vec<Board>> {
         let size = self.size.unwrap_or(puzzle.extras.usual_size);
         let request = Request::new(size);
-        Recipe::new(puzzle, MIXED, request, self.seed, 1).context("there is no board to start from")?;
+        Recipe::new(puzzle, ALL, request, self.seed, 1).context("there is no board to start from")?;
         let each = (CELLS_PER_FAMILY / size.area()).clamp(1, MOST_STARTS) as u64;
         let boards = puzzle.extras.families.par_iter().flat_map_iter(|family| {
             (0..each).filter_map(|index| family.generate(&request, self.seed, index).ok())

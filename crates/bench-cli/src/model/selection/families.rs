@@ -78,8 +78,9 @@ impl FamilySelection<'_> {
     }
 }
 
-/// The families of the default set: those marked for it, or all if none is.
+/// The families of the default set: those marked for it, or all if none is. An opt-in one never counts.
 pub(super) fn benchmark_families(puzzle: &AnyPuzzle) -> impl Iterator<Item = &Family<Board>> {
-    let any_is_marked = puzzle.extras.families.iter().any(Family::is_benchmark);
-    puzzle.extras.families.iter().filter(move |family| family.is_benchmark() || !any_is_marked)
+    let families = puzzle.extras.families.iter().filter(|family| !family.is_opt_in());
+    let any_is_marked = families.clone().any(Family::is_benchmark);
+    families.filter(move |family| family.is_benchmark() || !any_is_marked)
 }

@@ -1,6 +1,6 @@
 //! Files of boards, and which puzzle they hold.
 
-use std::io;
+use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,15 +11,12 @@ use walkdir::WalkDir;
 use super::case::{Case, Cases, Expected};
 use crate::model::puzzle::AnyPuzzle;
 
-const STANDARD_INPUT: &str = "-";
+pub(crate) const STANDARD_INPUT: &str = "-";
 /// How much of a file is read to tell its puzzle: enough for a title and the first rows of the widest board.
 pub(crate) const RECOGNITION_BYTES: usize = 32 * 1024;
 
-/// `paths`, with each folder replaced by the `.in` and `.scen` files under it, or standard input if none.
+/// `paths`, with each folder replaced by the `.in` and `.scen` files under it. `-` is standard input.
 pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
-    if paths.is_empty() {
-        return Ok(vec![BoardFile::new(STANDARD_INPUT.into())]);
-    }
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -47,9 +44,20 @@ pub(crate) fn files_and_puzzle(
     paths: &[PathBuf],
     puzzles: &[Arc<AnyPuzzle>],
 ) -> Result<(Vec<BoardFile>, Arc<AnyPuzzle>)> {
-    let files = if paths.is_empty() { Vec::new() } else { files_in(paths)? };
+    let files = files_in(paths)?;
     let puzzle = files.first().map_or_else(|| Ok(Arc::clone(&puzzles[0])), |file| file.recognize(puzzles))?;
     Ok((files, puzzle))
+}
+
+/// Which of `puzzles` the first file in `path` holds, if that can be told and the file still be read afterwards.
+pub(crate) fn puzzle_in(path: &Path, puzzles: &[Arc<AnyPuzzle>]) -> Option<Arc<AnyPuzzle>> {
+    let file = files_in(&[path.to_owned()]).ok()?.swap_remove(0);
+    if path != Path::new(STANDARD_INPUT) {
+        return file.path.is_file().then(|| file.recognize(puzzles).ok())?;
+    }
+    // What is in the buffer of standard input stays there for the next reader.
+    let head = Input::text(io::stdin().lock().fill_buf().ok()?).peek(RECOGNITION_BYTES).ok()?;
+    recognize(puzzles, &head, &file.name).ok()
 }
 
 /// A file of boards, or standard input. It is opened when needed, as a folder may hold thousands.

@@ -12,8 +12,10 @@ use anyhow::Result;
 use gridrace_core::Size;
 
 pub(crate) use case::{Batch, Case, Cases, Expected, batches};
-pub(crate) use file::{BoardFile, RECOGNITION_BYTES, files_and_puzzle, files_in, recognize};
-pub(crate) use recipe::{MIXED, Recipe, family_names};
+pub(crate) use file::{
+    BoardFile, RECOGNITION_BYTES, STANDARD_INPUT, files_and_puzzle, files_in, puzzle_in, recognize,
+};
+pub(crate) use recipe::{ALL, MIXED, Recipe, family_names};
 pub(crate) use shard::Shard;
 
 use super::puzzle::AnyPuzzle;

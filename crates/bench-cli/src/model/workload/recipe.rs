@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 use gridrace_core::{Answer, Run};
 use gridrace_gen::{Family, Request};
+use itertools::Itertools;
 
 use super::case::{Case, Cases};
 use crate::model::board::Board;
@@ -13,18 +14,20 @@ use crate::model::puzzle::AnyPuzzle;
 use crate::model::solver::Solver;
 use crate::model::worker::Worker;
 
-/// The name that stands for all of a puzzle's families in turn.
+/// A puzzle's families in turn, but for those that are opt-in. A seed's boards never change.
 pub(crate) const MIXED: &str = "mixed";
+/// Every family of a puzzle in turn. A seed's boards change when a release adds a family.
+pub(crate) const ALL: &str = "all";
 
 /// Every name that `--family` takes for `puzzle`.
 pub(crate) fn family_names(puzzle: &AnyPuzzle) -> impl Iterator<Item = &'static str> {
-    puzzle.extras.families.iter().map(Family::name).chain([MIXED])
+    puzzle.extras.families.iter().map(Family::name).chain([MIXED, ALL])
 }
 
 /// `count` boards from `families` in turn.
 #[derive(Clone)]
 pub(crate) struct Recipe {
-    /// A family's name, or [`MIXED`].
+    /// A family's name, [`MIXED`] or [`ALL`].
     pub(crate) family: &'static str,
     families: Vec<Family<Board>>,
     pub(crate) request: Request,
@@ -35,7 +38,7 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    /// Boards of the family `name`. [`MIXED`] takes every family that can meet `request`.
+    /// Boards of the family `name`. A mixture leaves out the families that cannot meet `request`.
     pub(crate) fn new(
         puzzle: &AnyPuzzle,
         name: &str,
@@ -55,30 +58,27 @@ impl Recipe {
             puzzle.name
         );
         let takes_request = |family: &&Family<Board>| request.density.is_none() || family.takes_density();
-        let (family, families) = if name == MIXED {
-            let fitting: Vec<_> = all
-                .iter()
-                .filter(takes_request)
-                .filter(|family| family.fits(size).is_ok())
-                .cloned()
-                .collect();
-            if fitting.is_empty() {
-                let smallest =
-                    all.iter().filter(takes_request).map(Family::smallest).min_by_key(|size| size.area());
-                let smallest =
-                    smallest.ok_or_else(|| anyhow!("no family of `{}` takes --density", puzzle.name))?;
-                bail!("no family of `{}` can fill {size}: the smallest size is {smallest}", puzzle.name);
-            }
-            (MIXED, fitting)
-        } else {
-            let family = all.iter().find(|family| family.name() == name).ok_or_else(|| {
-                names::unknown(&format!("family of `{}`", puzzle.name), name, family_names(puzzle))
-            })?;
+        let recipe = |family, families| Ok(Self { family, families, request, seed, count, solvable: None });
+        if let Some(family) = all.iter().find(|family| family.name() == name) {
             ensure!(takes_request(&family), "the family `{name}` takes no --density");
             family.fits(size)?;
-            (family.name(), vec![family.clone()])
+            return recipe(family.name(), vec![family.clone()]);
+        }
+        let Some(mixture) = [MIXED, ALL].into_iter().find(|mixture| *mixture == name) else {
+            return Err(names::unknown(&format!("family of `{}`", puzzle.name), name, family_names(puzzle)));
         };
-        Ok(Self { family, families, request, seed, count, solvable: None })
+        let members = all.iter().filter(|family| mixture == ALL || !family.is_opt_in());
+        ensure!(members.clone().count() > 0, "every family of `{}` is opt-in: give --family", puzzle.name);
+        let members = members.filter(takes_request);
+        let smallest = members.clone().map(Family::smallest).min_by_key(|size| size.area());
+        let smallest = smallest.ok_or_else(|| anyhow!("no family of `{}` takes --density", puzzle.name))?;
+        let fitting = members.filter(|family| family.fits(size).is_ok()).cloned().collect_vec();
+        ensure!(
+            !fitting.is_empty(),
+            "no family of `{}` can fill {size}: the smallest size is {smallest}",
+            puzzle.name
+        );
+        recipe(mixture, fitting)
     }
 
     pub(crate) fn name(&self) -> String {
