@@ -13,7 +13,9 @@ use gridrace::engines::{
     AStar, Bidirectional, Bucket, CrateBitboard, Dijkstra, Literal, OnSpace, SlidingBitboard, ZeroOne,
 };
 use gridrace::generators::{Family, Request, crate_families, sliding_families};
-use gridrace::puzzles::{crate_chucking::CrateChucking, octile::Octile, sliding::Sliding};
+use gridrace::puzzles::crate_chucking::CrateChucking;
+use gridrace::puzzles::octile::Octile;
+use gridrace::puzzles::sliding::Sliding;
 use gridrace::text::Input;
 use gridrace::{Answer, Engine, Observer, Outcome, Puzzle, Run, Search, Size, Space, State};
 

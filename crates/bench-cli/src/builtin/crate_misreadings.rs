@@ -3,6 +3,8 @@
 //! Most are an error in one entry of a program's table of moves. A board that exposes those needs every move,
 //! and would be shortened by any forbidden one, so it also exposes mistakes that are not listed.
 
+use std::collections::HashMap;
+
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
 use gridrace_core::{Cell, Direction};
 
@@ -13,7 +15,7 @@ const MOVES: usize = 12;
 /// The ends of a lying crate.
 const ENDS: usize = 2;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Mistake {
     None,
     /// The number in this and the next four is that of a move.
@@ -47,24 +49,21 @@ fn mistakes() -> impl Iterator<Item = Mistake> {
         let slips = [MayRepeat(number), Omits(number), Overprices(number), MayNotUndoWith(number)];
         slips.into_iter().chain((0..ENDS).map(move |end| IgnoresBox(number, end)))
     });
-    let on_sides = Direction::ALL
-        .into_iter()
-        .flat_map(|side| [MayNotOpenWith(side), AvoidsBorder(side), OverhangsBorder(side)]);
+    let on_sides =
+        Direction::ALL.map(|side| [MayNotOpenWith(side), AvoidsBorder(side), OverhangsBorder(side)]);
     let in_search = [ForgetsLastMove, NeedsThreeRows, NeedsThreeColumns, Overestimates(2), Overestimates(3)];
     let in_rules = [MayNeverUndo, AvoidsStart, MayNotLieOnGoal, EndsLying, StaysWithin(3), StaysWithin(8)];
     // One slip in a table is rarer than any of these, which are therefore counted several times.
-    in_moves.chain(on_sides).chain([in_search.as_slice(), &in_rules].concat().repeat(4))
+    in_moves.chain(on_sides.concat()).chain([in_search.as_slice(), &in_rules].concat().repeat(4))
 }
 
 /// For each of the [`mistakes`], whether it changes the answer to `board`.
 pub(super) fn crate_misreadings(board: &Board) -> Vec<bool> {
-    let right = solve(board.typed(), Mistake::None);
-    let mut known: Vec<(Mistake, bool)> = Vec::new();
-    for mistake in mistakes() {
-        let earlier = known.iter().find(|earlier| earlier.0 == mistake).copied();
-        known.push(earlier.unwrap_or_else(|| (mistake, solve(board.typed(), mistake) != right)));
-    }
-    known.into_iter().map(|(_, is_exposed)| is_exposed).collect()
+    let (board, mut answers) = (board.typed(), HashMap::new());
+    let right = solve(board, Mistake::None);
+    mistakes()
+        .map(|mistake| *answers.entry(mistake).or_insert_with(|| solve(board, mistake)) != right)
+        .collect()
 }
 
 /// The top-left cell, and the rows and columns that the crate reaches past it.
@@ -104,6 +103,7 @@ fn solve(board: &CrateBoard, mistake: Mistake) -> Option<usize> {
     };
     let mut best = vec![u32::MAX; (size.height + 4) * pitch * 15];
     let mut buckets = vec![vec![(Crate { corner: board.start(), reach: (0, 0) }, None, 0)]];
+    let weight = if let Mistake::Overestimates(times) = mistake { times } else { 0 };
     let mut rank = 0;
     while rank < buckets.len() {
         let Some((at, last, energy)) = buckets[rank].pop() else {
@@ -121,18 +121,11 @@ fn solve(board: &CrateBoard, mistake: Mistake) -> Option<usize> {
             let cost = if at.pose() == 0 { 1 } else { 2 + usize::from(next.pose() == 0) };
             let energy = energy + cost + usize::from(mistake == Mistake::Overprices(number));
             let label = &mut best[state(next, Some(direction))];
-            let may_improve = !matches!(mistake, Mistake::Overestimates(_));
-            if *label == u32::MAX || (may_improve && (energy as u32) < *label) {
+
+            if *label == u32::MAX || (weight == 0 && (energy as u32) < *label) {
                 *label = energy as u32;
-                let next_rank = match mistake {
-                    Mistake::Overestimates(times) => {
-                        energy
-                            + times
-                                * (next.corner.row.abs_diff(goal.row)
-                                    + next.corner.column.abs_diff(goal.column))
-                    }
-                    _ => energy,
-                };
+                let distance = next.corner.row.abs_diff(goal.row) + next.corner.column.abs_diff(goal.column);
+                let next_rank = energy + weight * distance;
                 buckets.resize_with(buckets.len().max(next_rank + 1), Vec::new);
                 buckets[next_rank].push((next, Some(direction), energy));
                 rank = rank.min(next_rank);

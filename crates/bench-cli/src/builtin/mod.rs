@@ -4,7 +4,6 @@ mod crate_misreadings;
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use gridrace_core::puzzles::crate_chucking::CrateChucking;
 use gridrace_core::puzzles::octile::{Map, Octile, Query};
 use gridrace_core::puzzles::sliding::Sliding;
@@ -27,59 +26,57 @@ pub(crate) fn catalog() -> Catalog {
     catalog
 }
 
+/// The text of a file of this crate, whose path is the parts joined.
+macro_rules! text {
+    ($($part:literal),*) => {
+        include_str!(concat!("../../", $($part),*))
+    };
+}
+
 /// The package whose texts are in `kattis/FOLDER`.
 macro_rules! kattis_package {
     ($title:literal, $folder:literal) => {
         KattisPackage::new(
             $title,
-            include_str!(concat!("../../kattis/", $folder, "/problem.en.tex")),
+            text!("kattis/", $folder, "/problem.en.tex"),
             (
                 "validate.cpp",
-                concat!(
-                    include_str!("../../kattis/strict_reader.hpp"),
-                    include_str!(concat!("../../kattis/", $folder, "/validate.cpp"))
-                ),
+                concat!(text!("kattis/strict_reader.hpp"), text!("kattis/", $folder, "/validate.cpp")),
             ),
-            ("solution.cpp", include_str!(concat!("../../kattis/", $folder, "/solution.cpp"))),
+            ("solution.cpp", text!("kattis/", $folder, "/solution.cpp")),
         )
     };
 }
 
 fn crate_chucking() -> PuzzleEntry<CrateChucking> {
+    let summary = "Tip a 2x1x1 crate from S to E, never the same way twice in a row";
     let costs_help = "The energy of toppling, rolling and standing up, each 0 to 1000 [default: 1,2,3]";
-    PuzzleEntry::new(
-        "crate",
-        "Tip a 2x1x1 crate from S to E, never the same way twice in a row",
-        CrateChucking::default(),
-    )
-    .engine::<CrateBitboard>("bitboard", "Bit-parallel BFS on 8x8 tiles, where topple + stand = 2 x roll")
-    .grid()
-    .contest(CrateChucking::CONTEST)
-    .kattis(kattis_package!("Tipping a Crate", "crate").with_misreadings(crate_misreadings))
-    .families(crate_families())
-    .enumeration(crate_enumeration())
-    .flag(Flag::with_value("costs", "TOPPLE,ROLL,STAND", costs_help, with_costs))
-    .flag(Flag::switch("allow-repeat", "Allow the same direction twice in a row", |rules: CrateChucking| {
-        rules.with_repeat(true)
-    }))
-    .benchmark_variant(&[("costs", Some("0,1,1"))])
-    .benchmark_variant(&[("costs", Some("1,7,1000"))])
-    .tested_variant(&[("costs", Some("0,0,0"))])
-    .tested_variant(&[("allow-repeat", None)])
-    .tested_variant(&[("costs", Some("9,0,4")), ("allow-repeat", None)])
-    .sample(include_str!("../../samples/crate-sample-1.in"), include_str!("../../samples/crate-sample-1.ans"))
-    .sample(include_str!("../../samples/crate-sample-2.in"), include_str!("../../samples/crate-sample-2.ans"))
+    let repeat_help = "Allow the same direction twice in a row";
+    let bitboard = "Bit-parallel BFS on 8x8 tiles, where topple + stand = 2 x roll";
+    PuzzleEntry::new("crate", summary, CrateChucking::default())
+        .engine::<CrateBitboard>("bitboard", bitboard)
+        .grid()
+        .contest(CrateChucking::CONTEST)
+        .kattis(kattis_package!("Tipping a Crate", "crate").with_misreadings(crate_misreadings))
+        .families(crate_families())
+        .enumeration(crate_enumeration())
+        .flag(Flag::with_value("costs", "TOPPLE,ROLL,STAND", costs_help, with_costs))
+        .flag(Flag::switch("allow-repeat", repeat_help, |rules: CrateChucking| rules.with_repeat(true)))
+        .benchmark_variant(&[("costs", Some("0,1,1"))])
+        .benchmark_variant(&[("costs", Some("1,7,1000"))])
+        .tested_variant(&[("costs", Some("0,0,0"))])
+        .tested_variant(&[("allow-repeat", None)])
+        .tested_variant(&[("costs", Some("9,0,4")), ("allow-repeat", None)])
+        .sample(text!("samples/crate-sample-1.in"), text!("samples/crate-sample-1.ans"))
+        .sample(text!("samples/crate-sample-2.in"), text!("samples/crate-sample-2.ans"))
 }
 
 fn with_costs(rules: CrateChucking, text: &str) -> Result<CrateChucking, String> {
     let costs: Option<Vec<Cost>> = text.split(',').map(|cost| cost.trim().parse().ok()).collect();
-    let changed = match costs.as_deref() {
-        Some(&[topple, roll, stand]) => rules.with_costs(topple, roll, stand),
-        _ => None,
-    };
-    changed.ok_or_else(|| {
-        format!("give three whole numbers from 0 to {}, such as 1,2,3", CrateChucking::DEAREST_MOVE)
-    })
+    let costs = costs.and_then(|costs| <[Cost; 3]>::try_from(costs).ok());
+    let changed = costs.and_then(|[topple, roll, stand]| rules.with_costs(topple, roll, stand));
+    let dearest = CrateChucking::DEAREST_MOVE;
+    changed.ok_or_else(|| format!("give three whole numbers from 0 to {dearest}, such as 1,2,3"))
 }
 
 fn sliding() -> PuzzleEntry<Sliding> {
@@ -90,39 +87,26 @@ fn sliding() -> PuzzleEntry<Sliding> {
         .kattis(kattis_package!("Sliding the King", "sliding"))
         .families(sliding_families())
         .enumeration(sliding_enumeration())
-        .sample(
-            include_str!("../../samples/sliding-sample.in"),
-            include_str!("../../samples/sliding-sample.ans"),
-        )
+        .sample(text!("samples/sliding-sample.in"), text!("samples/sliding-sample.ans"))
 }
 
 fn octile() -> PuzzleEntry<Octile> {
+    let summary = "Moving AI grid maps and their .scen files: eight neighbours, no cut corners";
     let map_help = "Use this map, whichever the scenario names";
-    PuzzleEntry::new(
-        "octile",
-        "Moving AI grid maps and their .scen files: eight neighbours, no cut corners",
-        Octile::default(),
-    )
-    .flag(
-        Flag::with_value("map", "FILE", map_help, |octile: Octile, path| Ok(octile.with_map(path)))
-            .keeping_rules(),
-    )
-    .drawing(GridFormat::new(b'.', b'@', &[]), |query| {
-        let mut sketch = Sketch::new(query.map().walls().clone());
-        sketch.mark(query.goal(), b'E');
-        sketch.mark(query.start(), b'S');
-        sketch
-    })
-    .test_family(Family::new(
-        "lakes",
-        "Trees and water by chance",
-        Size::square(1),
-        |request, random| {
-            let size = request.size;
-            let [blocked, water] = [0.15, 0.1].map(|share| BitGrid::from_fn(size, |_| random.chance(share)));
-            let [start, goal] =
-                [(); 2].map(|()| Cell::new(random.below(size.height), random.below(size.width)));
-            Query::new(Arc::new(Map::new(blocked, water)), start, goal).expect("both cells are on the map")
-        },
-    ))
+    let map = Flag::with_value("map", "FILE", map_help, |octile: Octile, path| Ok(octile.with_map(path)));
+    let lakes = Family::new("lakes", "Trees and water by chance", Size::square(1), |request, random| {
+        let size = request.size;
+        let [blocked, water] = [0.15, 0.1].map(|share| BitGrid::from_fn(size, |_| random.chance(share)));
+        let [start, goal] = [(); 2].map(|()| Cell::new(random.below(size.height), random.below(size.width)));
+        Query::new(Arc::new(Map::new(blocked, water)), start, goal).expect("both cells are on the map")
+    });
+    PuzzleEntry::new("octile", summary, Octile::default())
+        .flag(map.keeping_rules())
+        .test_family(lakes)
+        .drawing(GridFormat::new(b'.', b'@', &[]), |query| {
+            let mut sketch = Sketch::new(query.map().walls().clone());
+            sketch.mark(query.goal(), b'E');
+            sketch.mark(query.start(), b'S');
+            sketch
+        })
 }

@@ -5,7 +5,7 @@ use gridrace_core::Size;
 
 use super::options::{BoardOptions, BudgetOptions, EngineOptions, FamilyOptions, FindingsFolder, Format};
 use super::status::Status;
-use crate::experiments::check::{CheckRun, ExtraChecks};
+use crate::experiments::check::{CheckPlan, CheckRun};
 use crate::model::{Defaults, Invocation};
 
 /// Boards of each family and size that is asked for, unless `--count` says.
@@ -47,14 +47,15 @@ impl Options {
             None => self.boards.selection().workloads(invocation, Defaults::Mixture(USUAL_COUNT))?,
         };
 
-        let extra_checks = ExtraChecks {
+        let plan = CheckPlan {
+            limits: self.budget.limits(invocation),
             prove: self.prove || self.audit,
             audit: self.audit || self.exhaustive.is_some(),
             with_literal: self.exhaustive.is_some() || self.engines.named.is_empty(),
             rerun_quietly: false,
         };
-        let limits = self.budget.limits(invocation);
-        let mut run = CheckRun::new(&workloads, self.engines.selection(), limits, extra_checks)?;
+
+        let mut run = CheckRun::new(&workloads, self.engines.selection(), plan)?;
         let read = workloads.iter().try_for_each(|workload| run.check(workload, |_, _| {}));
         let summary = run.finish(invocation, &self.folder.out);
         // What was found before a bad board is still worth seeing.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::options::{BoardOptions, EngineOptions, FindingsFolder, Format, seconds};
 use super::status::Status;
@@ -72,16 +72,16 @@ impl Options {
             ([old, new], _) => {
                 let [old, new] = [Executable::ask(old)?, Executable::ask(new)?];
                 if new.has_other_boards(invocation, self.boards.puzzle.as_deref()) {
+                    let path = new.path.display();
                     eprintln!(
-                        "note: {} has puzzles or families that this executable lacks, so it compares",
-                        new.path.display()
+                        "note: {path} has puzzles or families that this executable lacks, so it compares"
                     );
                     return new.take_over(invocation).map(Status::Code);
                 }
                 self.paired(Sides::Builds([old, new], self.engines.selection()), invocation, started)?
             }
             (_, [old, new]) => {
-                self.paired(Sides::Programs([old.clone(), new.clone()]), invocation, started)?
+                self.paired(Sides::Programs([old, new].map(Clone::clone)), invocation, started)?
             }
             _ => self.saved(invocation)?,
         };
@@ -105,13 +105,10 @@ impl Options {
         let [old, new] = &files[..] else {
             bail!("give two files that `bench --save` wrote, or --builds OLD NEW, or --programs CMD CMD")
         };
-        ensure!(
-            puzzle.is_none()
-                && shard.is_none()
-                && self.engines.named.is_empty()
-                && invocation.flags.is_empty(),
-            "saved files are compared whole: choose the boards and engines when `bench` saves them"
-        );
+        let chooses = puzzle.is_some() || shard.is_some() || !self.engines.named.is_empty();
+        if chooses || !invocation.flags.is_empty() {
+            bail!("saved files are compared whole: choose the boards and engines when `bench` saves them");
+        }
         let load = |path: &PathBuf| Results::load(path).map(|results| (path.display().to_string(), results));
         let thresholds = SavedThresholds { threshold: self.threshold, fail_on_time: self.fail_on_time };
         Ok(compare_saved([load(old)?, load(new)?], thresholds))

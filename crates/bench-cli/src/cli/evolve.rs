@@ -10,9 +10,8 @@ use gridrace_core::Size;
 use super::interface::FILES;
 use super::options::{BudgetOptions, DEFAULT_SEED, seconds};
 use super::status::Status;
-use crate::experiments::evolve::BoardSearch;
-use crate::model::{Invocation, files_and_puzzle};
-use crate::records::Evolved;
+use crate::experiments::evolve::{BoardSearch, Evolved};
+use crate::model::{Invocation, files_in};
 
 /// Search for the board with the largest answer, or the most work for an engine
 #[derive(clap::Args)]
@@ -53,8 +52,8 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
-        let (files, puzzle) =
-            files_and_puzzle(self.from.as_slice(), &invocation.puzzles(self.puzzle.as_deref())?)?;
+        let files = files_in(self.from.as_slice())?;
+        let puzzle = invocation.puzzle_of(self.puzzle.as_deref(), &files)?;
         let search = BoardSearch {
             puzzle: &puzzle,
             goal: &self.maximize,

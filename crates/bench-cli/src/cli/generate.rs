@@ -1,6 +1,7 @@
 //! `gen`: seeded boards.
 
 use std::io::{self, BufWriter, Write};
+use std::iter::repeat;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -35,9 +36,7 @@ impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let puzzle = invocation.puzzle(&self.puzzle)?;
         let recipes = self.boards.selection().recipes(&puzzle, Defaults::Mixture(1))?;
-        let mut cases = recipes
-            .iter()
-            .flat_map(|recipe| recipe.cases(puzzle.clone(), |_| true).map(move |case| (recipe, case)));
+        let cases = recipes.iter().flat_map(|recipe| repeat(recipe).zip(recipe.cases(&puzzle, |_| true)));
         if let Some(folder) = &self.out {
             files::make_empty_folder(folder, self.force)?;
             let progress = progress::bar("writing", Some(recipes.iter().map(|recipe| recipe.count).sum()));
@@ -47,9 +46,7 @@ impl Options {
             })?;
         } else {
             let mut out = BufWriter::new(io::stdout().lock());
-            out.write_all(puzzle.rules.opening().as_bytes())?;
-            cases.try_for_each(|(_, case)| anyhow::Ok(puzzle.rules.write(&case?.board, &mut out)?))?;
-            out.write_all(puzzle.rules.closing().as_bytes())?;
+            puzzle.rules.write(&mut cases.map(|(_, case)| Ok(case?.board)), &mut out)?;
             out.flush()?;
         }
         Ok(Status::AllIsWell)

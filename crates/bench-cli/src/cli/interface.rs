@@ -6,7 +6,6 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 
@@ -55,11 +54,8 @@ impl<'a> Interface<'a> {
             }
             let verb = verb.mut_args(rename_if_replaced);
             let taken = own_flags(&verb).chain(shared_names.clone()).collect_vec();
-            verb.args(
-                self.flags(owner)
-                    .filter(|(_, flag)| taken.iter().all(|name| name != flag.name))
-                    .map(argument),
-            )
+            let free = self.flags(owner).filter(|(_, flag)| taken.iter().all(|name| name != flag.name));
+            verb.args(free.map(argument))
         })
     }
 
@@ -79,9 +75,8 @@ impl<'a> Interface<'a> {
         let all =
             self.catalog.entries().flat_map(|entry| entry.flags().iter().map(|flag| (entry.name(), flag)));
         all.unique_by(|(_, flag)| flag.name).map(move |(puzzle, flag)| {
-            owner
-                .and_then(|owner| Some((owner.name(), owner.flag_named(flag.name)?)))
-                .unwrap_or((puzzle, flag))
+            let owned = owner.and_then(|owner| Some((owner.name(), owner.flag_named(flag.name)?)));
+            owned.unwrap_or((puzzle, flag))
         })
     }
 

@@ -26,9 +26,8 @@ impl Options {
     pub(super) fn run(self, invocation: &Invocation, interface: &Interface<'_>) -> Result<Status> {
         let listing = |puzzle: Arc<AnyPuzzle>| {
             let mut listing = PuzzleListing::of(&puzzle);
-            listing
-                .replaces
-                .extend(interface.replaced_flags(puzzle.name).map(|flag| Registered::new("flag", flag)));
+            let flags = interface.replaced_flags(puzzle.name);
+            listing.replaces.extend(flags.map(|flag| Registered::new("flag", flag)));
             listing
         };
         let puzzles = invocation.puzzles(self.puzzle.as_deref())?.into_iter().map(listing).collect();

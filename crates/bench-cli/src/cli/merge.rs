@@ -34,10 +34,8 @@ impl Options {
         self.save.iter().try_for_each(|path| files::write(path, results.to_json()))?;
         self.format.print(&results)?;
         if !unlike.is_empty() {
-            anstream::eprintln!(
-                "warning: times from unlike machines or builds are not pooled\n  {}",
-                unlike.join("\n  ")
-            );
+            let unlike = unlike.join("\n  ");
+            anstream::eprintln!("warning: times from unlike machines or builds are not pooled\n  {unlike}");
         }
         gaps.iter().for_each(|gap| anstream::eprintln!("incomplete: {gap}"));
         Ok(Status::finding_if(!gaps.is_empty() || !results.findings.is_empty()))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::status::Status;
-use crate::model::Invocation;
+use crate::model::{Invocation, input_name};
 use crate::records::Results;
 use crate::render::HtmlReport;
 use crate::system::files;
@@ -34,11 +34,7 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         self.out.iter().try_for_each(|out| files::refuse_to_overwrite_inputs(out, &self.files))?;
-        let load = |path: &PathBuf| {
-            let name =
-                if path.as_os_str() == "-" { "standard input".into() } else { path.display().to_string() };
-            Ok((name, Results::load(path)?))
-        };
+        let load = |path: &PathBuf| Ok((input_name(path), Results::load(path)?));
         let report = HtmlReport::new(self.files.iter().map(load).collect::<Result<_>>()?);
         if let Some(folder) = &self.svg {
             files::make_empty_folder(folder, self.force)?;

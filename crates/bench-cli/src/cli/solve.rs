@@ -10,8 +10,8 @@ use gridrace_core::{Answer, Outcome, Stop};
 use super::options::BudgetOptions;
 use super::status::Status;
 use crate::experiments::solve::Solving;
-use crate::model::{AUTO, Case, Invocation, STANDARD_INPUT, Solver, Worker, files_in};
-use crate::system::panics::Panic;
+use crate::model::{AUTO, Case, Invocation, STANDARD_INPUT, Worker, files_in};
+use crate::system::panics::Caught;
 
 /// Answers show this soon, and a fast run still writes in few calls.
 const LONGEST_DELAY: Duration = Duration::from_millis(50);
@@ -73,16 +73,16 @@ impl Printer {
     /// A board with no answer still gets its line, so that the later answers stay in their places.
     fn print(
         &mut self,
-        solving: &Solving<'_>,
+        solving: &Solving,
         case: &Case,
-        outcome: Result<Outcome, Panic>,
-        path_finder: &mut Worker<dyn Solver>,
+        outcome: Caught<Outcome>,
+        finder: &mut Worker,
     ) -> Result<()> {
         let (line, what) = match outcome {
             Ok(Ok(answer)) => {
-                self.out.write_all(solving.puzzle.rules.format_answer(answer).as_bytes())?;
+                self.out.write_all(solving.puzzle.format_answer(answer).as_bytes())?;
                 if self.moves && answer != Answer::Unsolvable {
-                    solving.visit_moves(case, path_finder, |step| write!(self.out, " {step}"))?;
+                    solving.visit_moves(case, finder, |step| write!(self.out, " {step}"))?;
                 }
                 return Ok(self.out.write_all(b"\n")?);
             }

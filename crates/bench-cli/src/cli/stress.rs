@@ -10,7 +10,7 @@ use gridrace_core::Size;
 use super::options::{DEFAULT_SEED, ProcessLimitOptions, seconds};
 use super::status::Status;
 use crate::experiments::stress::StressTest;
-use crate::model::{Invocation, Shard, files_and_puzzle};
+use crate::model::{Invocation, Shard, files_in};
 use crate::render::StressView;
 use crate::system::interrupt;
 use crate::system::output::print;
@@ -60,7 +60,8 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
-        let (files, puzzle) = &files_and_puzzle(&self.files, &invocation.puzzles(self.puzzle.as_deref())?)?;
+        let files = &files_in(&self.files)?;
+        let puzzle = &invocation.puzzle_of(self.puzzle.as_deref(), files)?;
         let (program, limits) = (&Program::new(&self.program)?, self.limits.limits());
         let Self { size, seed, shard, seconds: time, .. } = self;
         let vector_level = invocation.vector_level;
@@ -85,12 +86,6 @@ impl Options {
         }
         flags.extend((self.out != Path::new(USUAL_FOLDER)).then(|| format!("--out={}", self.out.display())));
         flags.extend(self.force.then(|| "--force".to_owned()));
-        stress
-            .puzzle
-            .arguments(flags)
-            .into_iter()
-            .chain(["--".to_owned()])
-            .chain(stress.program.words())
-            .collect()
+        [stress.puzzle.arguments(flags), vec!["--".to_owned()], stress.program.words().collect()].concat()
     }
 }

@@ -5,8 +5,9 @@ use gridrace_core::Stop;
 use itertools::Itertools;
 
 use super::status::Status;
+use crate::experiments::solve::Solving;
 use crate::experiments::time::{Pass, time_passes};
-use crate::model::{Invocation, STANDARD_INPUT, files_in};
+use crate::model::{BoardFile, Invocation, STANDARD_INPUT, SearchLimits};
 use crate::system::output::print;
 
 /// Solve the boards on standard input N times, and print a line a pass: nanoseconds, then the answers
@@ -27,13 +28,14 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let puzzle = invocation.puzzle(&self.puzzle)?;
-        let (engine, standard_input) =
-            (puzzle.engine(&self.engine)?, &files_in(&[STANDARD_INPUT.into()])?[0]);
+        let (file, limits) =
+            (&BoardFile::new(STANDARD_INPUT.into()), SearchLimits::unbounded(invocation.vector_level));
+        let solving = Solving { file, puzzle: &puzzle, engine: puzzle.engine(&self.engine)?, limits };
         let line = |(time, answers): Pass| {
-            let answers = answers.into_iter().map(|answer| puzzle.rules.format_answer(answer));
+            let answers = answers.into_iter().map(|answer| puzzle.format_answer(answer));
             [time.as_nanos().to_string()].into_iter().chain(answers).join(" ") + "\n"
         };
-        print(&match time_passes(&puzzle, engine, standard_input, self.passes, invocation.vector_level)? {
+        print(&match time_passes(&solving, self.passes)? {
             Ok(passes) => passes.into_iter().map(line).collect(),
             Err(Stop::Declined(reason)) => format!("declined {reason}\n"),
             Err(stop) => format!("declined {stop}\n"),

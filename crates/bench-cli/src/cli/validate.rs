@@ -46,10 +46,7 @@ impl Options {
         });
         print(&report)?;
         checked?;
-        Ok(if self.kattis {
-            Status::Code(if is_valid { KATTIS_VALID } else { KATTIS_INVALID })
-        } else {
-            Status::finding_if(!is_valid)
-        })
+        let kattis_code = if is_valid { KATTIS_VALID } else { KATTIS_INVALID };
+        Ok(if self.kattis { Status::Code(kattis_code) } else { Status::finding_if(!is_valid) })
     }
 }

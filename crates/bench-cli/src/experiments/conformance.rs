@@ -4,12 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use derive_more::Display;
 use gridrace_core::text::Input;
 use gridrace_core::{Size, VectorLevel};
 use gridrace_engines::vector_levels;
 use gridrace_gen::{Random, Request};
+use itertools::Itertools;
 
-use super::check::{Checker, ExtraChecks};
+use super::check::{CheckPlan, Checker};
 use crate::model::{AnyEntry, AnyPuzzle, Case, Catalog, Expected, SearchLimits, Variant};
 
 const SEED: u64 = 0x6772_6964;
@@ -19,13 +21,8 @@ const SMALL_SIZES: [(usize, usize); 8] = [(1, 2), (1, 7), (2, 3), (3, 3), (4, 5)
 const BOUNDARIES: [usize; 14] = [7, 8, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 128, 129];
 
 /// How an engine failed the conformance suite. It prints with the board, ready to paste into a test.
+#[derive(Display)]
 pub struct Nonconformance(String);
-
-impl fmt::Display for Nonconformance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 /// As [`Display`](fmt::Display), so that `unwrap` shows the board on its own lines.
 impl fmt::Debug for Nonconformance {
@@ -47,7 +44,7 @@ pub(crate) fn run(catalog: &Catalog, engine: &str) -> Result<u64, Nonconformance
 }
 
 fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
-    let usual = Arc::new(entry.build(&Variant::default())?);
+    let usual = entry.build(&Variant::default())?;
     if usual.engine(engine).is_err() {
         return Ok(0);
     }
@@ -56,7 +53,7 @@ fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
         under_one_variant(&usual, engine, &[sample_cases(&usual)?, generated.clone()].concat())?;
     for (turn, variant) in usual.extras.tested_variants.iter().enumerate() {
         let third: Vec<Case> = generated.iter().skip(turn % 3).step_by(3).cloned().collect();
-        answered += under_one_variant(&Arc::new(entry.build(variant)?), engine, &third)?;
+        answered += under_one_variant(&entry.build(variant)?, engine, &third)?;
     }
     Ok(answered)
 }
@@ -64,31 +61,27 @@ fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
 /// Compares the best vector level with `literal` and the proof, and each other level with the best. Gives the
 /// number of boards that the engine answered.
 fn under_one_variant(puzzle: &Arc<AnyPuzzle>, engine: &str, cases: &[Case]) -> Result<u64> {
+    let title = puzzle.title();
     let check = |level: VectorLevel, with_literal| -> Result<_> {
         let engines = vec![puzzle.engine(engine)?.clone()];
-        let extra_checks = ExtraChecks { prove: true, audit: false, with_literal, rerun_quietly: true };
-        let checks = Checker::new(Arc::clone(puzzle), engines, SearchLimits::unbounded(level), extra_checks)
-            .check_all(cases);
-        if let Some((case, fault)) =
-            cases.iter().zip(&checks).find_map(|(case, seen)| Some((case, seen.faults.first()?)))
-        {
-            bail!("{fault} ({}, {level}), on\n{}", puzzle.title(), puzzle.text([&case.board]));
+        let plan = CheckPlan::new(SearchLimits::unbounded(level));
+        let plan = CheckPlan { prove: true, with_literal, rerun_quietly: true, ..plan };
+        let checks = Checker::new(Arc::clone(puzzle), engines, plan).check_all(cases);
+        let mut faults =
+            cases.iter().zip(&checks).filter_map(|(case, seen)| Some((case, seen.faults.first()?)));
+        if let Some((case, fault)) = faults.next() {
+            bail!("{fault} ({title}, {level}), on\n{}", puzzle.text([&case.board]));
         }
-        Ok(checks
-            .into_iter()
-            .map(|seen| (seen.attempts[0].answer(), seen.attempts[0].counters))
-            .collect::<Vec<_>>())
+        Ok(checks.iter().map(|seen| (seen.attempts[0].answer(), seen.attempts[0].counters)).collect_vec())
     };
     let mut levels = vector_levels();
     let best = levels.pop().context("every machine has the portable level")?;
     let reference = check(best, true)?;
     for level in levels {
-        if let Some(place) = check(level, false)?.iter().zip(&reference).position(|(one, other)| one != other)
-        {
+        if let Some(place) = check(level, false)?.iter().zip(&reference).position(|(own, best)| own != best) {
             let board = puzzle.text([&cases[place].board]);
             bail!(
-                "{engine} counts differently at {level} and {best}, or after other boards ({}), on\n{board}",
-                puzzle.title()
+                "{engine} counts differently at {level} and {best}, or after other boards ({title}), on\n{board}"
             );
         }
     }
@@ -100,22 +93,14 @@ fn sample_cases(puzzle: &AnyPuzzle) -> Result<Vec<Case>> {
     let pairs = samples.flat_map(|(boards, answers)| {
         puzzle.rules.read(Input::text(*boards)).zip(answers.split_whitespace())
     });
-    pairs
-        .map(|(entry, word)| {
-            Ok(Case { number: 0, board: entry?.board, expected: Some(Expected::Word(word.to_owned())) })
-        })
-        .collect()
+    pairs.map(|(case, word)| Ok(Case { expected: Some(Expected::Word(word.to_owned())), ..case? })).collect()
 }
 
 /// Families take turns, and the sizes go up and down so that scratch memory is reused both ways.
 fn generated_cases(puzzle: &AnyPuzzle) -> Vec<Case> {
     let families: Vec<_> = puzzle.extras.families.iter().chain(&puzzle.extras.test_families).collect();
-    let small = SMALL_SIZES
-        .iter()
-        .cycle()
-        .take(24 * SMALL_SIZES.len())
-        .map(|&(height, width)| Size::new(height, width));
-    let boundaries = BOUNDARIES.iter().cycle().take(2 * BOUNDARIES.len()).flat_map(|&side| {
+    let small = SMALL_SIZES.map(|(height, width)| Size::new(height, width)).repeat(24).into_iter();
+    let boundaries = BOUNDARIES.repeat(2).into_iter().flat_map(|side| {
         [Size::new(side, 13), Size::new(5, side), Size::new(18, side), Size::square(side.min(33))]
     });
     let boards = small.chain(boundaries).zip(0..).filter_map(|(size, index): (Size, u64)| {

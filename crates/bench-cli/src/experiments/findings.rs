@@ -29,10 +29,10 @@ impl<'a> FindingLog<'a> {
         if let Some(known) = self.findings.iter_mut().find(is_like) {
             return known.boards += 1;
         }
-        if let Some(process) = &fault.process
-            && let Some(file) = self.save(&workload.puzzle, &process.input)
+        if let Some((command, input)) = &fault.process
+            && let Some(file) = self.save(&workload.puzzle, input)
         {
-            new.command = format!("{} < {}", process.command, shell_words::quote(&file));
+            new.command = format!("{command} < {}", shell_words::quote(&file));
             new.file = Some(file);
         }
         self.findings.push(new);

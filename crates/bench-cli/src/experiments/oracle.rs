@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use gridrace_core::Answer;
 
-use super::check::{Checker, ExtraChecks};
+use super::check::{CheckPlan, Checker};
 use crate::model::{AnyPuzzle, Board, Case, SearchLimits};
 use crate::records::{Fault, SolvedCase, Test};
 use crate::system::interrupt;
@@ -18,8 +18,8 @@ pub(crate) struct Oracle {
 
 impl Oracle {
     pub(crate) fn new(puzzle: &Arc<AnyPuzzle>, limits: SearchLimits) -> Self {
-        let prove = ExtraChecks { prove: true, ..ExtraChecks::default() };
-        let checker = Checker::new(Arc::clone(puzzle), vec![puzzle.auto.clone()], limits, prove);
+        let plan = CheckPlan { prove: true, ..CheckPlan::new(limits) };
+        let checker = Checker::new(Arc::clone(puzzle), vec![puzzle.auto.clone()], plan);
         Self { puzzle: Arc::clone(puzzle), checker }
     }
 
@@ -32,21 +32,23 @@ impl Oracle {
 
     /// `boards` as one test. `None` means that the user interrupted.
     pub(crate) fn test(&self, boards: &[Board]) -> Result<Option<Test>> {
-        let (solved, _) =
-            self.solve((1..).zip(boards).map(|(number, board)| Case::new(number, board.clone())).collect());
-        match solved.iter().find(|(_, answer)| answer.is_none()) {
-            _ if interrupt::is_requested() => Ok(None),
-            Some((case, _)) => bail!(
+        let cases = (1..).zip(boards).map(|(number, board)| Case::new(number, board.clone()));
+        let (solved, _) = self.solve(cases.collect());
+        if interrupt::is_requested() {
+            return Ok(None);
+        }
+        if let Some((case, _)) = solved.iter().find(|(_, answer)| answer.is_none()) {
+            bail!(
                 "the engines cannot settle this board; give it to `check`:\n{}",
                 self.puzzle.text([&case.board])
-            ),
-            None => Ok(Test::new(&self.puzzle, &solved)),
+            );
         }
+        Ok(Test::new(&self.puzzle, &solved))
     }
 
     /// The fastest engine's answer, unchecked. It is only for choosing boards.
     pub(crate) fn guess(&self, board: &Board) -> Answer {
-        let outcome = self.checker.with_solver(0, |solver| solver.answer(board, &self.checker.limits));
+        let outcome = self.checker.solvers[0].run(|solver| solver.answer(board, &self.checker.plan.limits));
         outcome.ok().and_then(Result::ok).unwrap_or(Answer::Unsolvable)
     }
 }

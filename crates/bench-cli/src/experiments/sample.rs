@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use crate::model::Workload;
-use crate::records::{Culprit, Fault, FaultKind, ProcessCall, Test, first_difference};
+use crate::records::{Culprit, Fault, FaultKind, Test, first_difference};
 use crate::system::process::{Ending, Execution, ProcessLimits, Program};
 use crate::system::units::elapsed;
 
@@ -16,6 +16,8 @@ pub(crate) struct Sample {
     pub(crate) wall_time: Duration,
     pub(crate) peak_memory: u64,
 }
+
+pub(crate) type Sampled = Result<Sample, NoSample>;
 
 /// Why a run gave no sample.
 pub(crate) enum NoSample {
@@ -39,7 +41,7 @@ pub(crate) struct TimedProcess<'a> {
 
 impl TimedProcess<'_> {
     /// Times the whole process, whose output must be the answers.
-    pub(crate) fn sample(&self, time_limit: Duration) -> Result<Sample, NoSample> {
+    pub(crate) fn sample(&self, time_limit: Duration) -> Sampled {
         let execution = self.run(time_limit)?;
         self.verify(&execution, &execution.stdout)
     }
@@ -54,7 +56,7 @@ impl TimedProcess<'_> {
     }
 
     /// The sample that `execution` gives, if it ended well and `answers`, a part of its output, are right.
-    pub(crate) fn verify(&self, execution: &Execution, answers: &[u8]) -> Result<Sample, NoSample> {
+    pub(crate) fn verify(&self, execution: &Execution, answers: &[u8]) -> Sampled {
         let Execution { ending, wall_time, peak_memory, .. } = *execution;
         let Some(kind) = self.test.judge(ending, answers) else {
             return Ok(Sample { measured: wall_time, wall_time, peak_memory });
@@ -69,8 +71,7 @@ impl TimedProcess<'_> {
             }
         };
         let mut fault = Fault::new(Culprit::Engine(self.name.into()), kind, detail);
-        fault.process =
-            Some(ProcessCall { command: self.program.to_string(), input: self.test.input.clone() });
+        fault.process = Some((self.program.to_string(), self.test.input.clone()));
         Err(NoSample::Wrong(Box::new(fault.on_board(self.test.cases[place].number))))
     }
 }
@@ -78,10 +79,8 @@ impl TimedProcess<'_> {
 /// A Rust program ends a panic's message with a `note:`, which says nothing of the cause.
 fn last_line(text: &[u8]) -> Option<String> {
     let text = String::from_utf8_lossy(text);
-    text.lines()
-        .map(str::trim)
-        .rfind(|line| !line.is_empty() && !line.starts_with("note:"))
-        .map(str::to_owned)
+    let mut lines = text.lines().map(str::trim);
+    lines.rfind(|line| !line.is_empty() && !line.starts_with("note:")).map(str::to_owned)
 }
 
 pub(crate) fn ensure_one_puzzle(workloads: &[Workload]) -> Result<()> {

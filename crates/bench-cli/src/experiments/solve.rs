@@ -2,15 +2,12 @@
 
 use std::fmt::Display;
 use std::io;
-use std::ops::ControlFlow;
 
 use anyhow::{Result, anyhow, bail};
-use gridrace_core::{Outcome, Tally};
+use gridrace_core::{Cell, Outcome, Tally};
 
-use crate::model::{
-    AnyEngine, AnyPuzzle, Batch, BoardFile, Case, Replayed, SearchLimits, Solver, Worker, batches,
-};
-use crate::system::panics::Panic;
+use crate::model::{AnyEngine, AnyPuzzle, Batch, BoardFile, Case, Replayed, SearchLimits, Worker, batches};
+use crate::system::panics::Caught;
 use crate::system::pipeline;
 
 /// Enough to make handing a batch over cheap, and few enough that it is still in the cache when solved.
@@ -27,11 +24,12 @@ impl Solving<'_> {
     /// Gives `deliver` each batch of boards with their outcomes, in the order of the file.
     pub(crate) fn run(
         &self,
-        mut deliver: impl FnMut(&[Case], Vec<Result<Outcome, Panic>>) -> Result<()> + Send,
+        mut deliver: impl FnMut(&[Case], Vec<Caught<Outcome>>) -> Result<()> + Send,
     ) -> Result<()> {
-        let solve_batch = |worker: &mut Worker<dyn Solver>, batch: Batch| {
-            let solve =
-                |case: &Case| worker.run(self.engine, |solver| solver.answer(&case.board, &self.limits));
+        let solve_batch = |worker: &mut Worker, batch: Batch| {
+            let solve = |case: &Case| {
+                worker.run(&self.engine.make, |solver| solver.answer(&case.board, &self.limits))
+            };
             (batch.cases.iter().map(solve).collect(), batch)
         };
         let batches = batches(self.puzzle, self.file.cases(self.puzzle)?, BATCH_CELLS);
@@ -45,17 +43,17 @@ impl Solving<'_> {
     pub(crate) fn visit_moves(
         &self,
         case: &Case,
-        worker: &mut Worker<dyn Solver>,
+        worker: &mut Worker,
         mut visit: impl FnMut(&dyn Display) -> io::Result<()>,
     ) -> Result<()> {
         let mut visited = Ok(());
         let mut run = SearchLimits::unbounded(self.limits.vector_level).start(Tally::default());
-        let walked = worker.run(self.engine, |solver| {
-            solver.walk(&case.board, &mut run, &mut |step, _| {
-                visited = visit(step);
-                if visited.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })
-        });
+        let mut go_on = |step: &dyn Display, _: &[Cell]| {
+            visited = visit(step);
+            visited.is_ok()
+        };
+        let walked =
+            worker.run(&self.engine.make, |solver| solver.replay(&case.board, &mut run, Some(&mut go_on)));
         visited?;
         match walked.map_err(|panic| anyhow!(self.describe(case, panic)))? {
             (_, Replayed::Faulty(fault)) => bail!(self.describe(case, format!("has a wrong path: {fault}"))),

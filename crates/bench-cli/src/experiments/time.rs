@@ -4,25 +4,21 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridrace_core::{Answer, Quiet, Stop, VectorLevel};
+use gridrace_core::{Answer, Quiet, Stop};
 use itertools::Itertools;
 
-use crate::model::{AnyEngine, AnyPuzzle, BoardFile, Case, SearchLimits};
+use super::solve::Solving;
+use crate::model::Case;
 
 const PAGE: usize = 4096;
 
-/// The time and the answers of each of `passes` through the boards of `file`, unless the engine stops.
-pub(crate) fn time_passes(
-    puzzle: &AnyPuzzle,
-    engine: &AnyEngine,
-    file: &BoardFile,
-    passes: u16,
-    level: VectorLevel,
-) -> Result<Result<Vec<Pass>, Stop>> {
+/// The time and the answers of each of `passes` through the boards, unless the engine stops.
+pub(crate) fn time_passes(solving: &Solving<'_>, passes: u16) -> Result<Result<Vec<Pass>, Stop>> {
+    let Solving { file, puzzle, engine, limits } = solving;
     // The system randomizes the heap's address by whole pages. This varies it within a page too, so that no
     // lucky alignment shows in every sample of one build.
     let _padding = black_box(vec![1u8; std::process::id() as usize * 1_237 % PAGE]);
-    let (mut solver, limits) = (engine.instance(), SearchLimits::unbounded(level));
+    let mut solver = (engine.make)();
     let cases: Vec<Case> = file.cases(puzzle)?.try_collect()?;
     let mut outcomes = Vec::with_capacity(cases.len());
     let pass = |_| {

@@ -1,12 +1,12 @@
 //! Records engines' real searches of one board, for drawing.
 
-use std::ops::ControlFlow;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use anyhow::Result;
-use gridrace_core::Tally;
+use gridrace_core::{Cell, Tally};
 
-use crate::model::{AnyEngine, AnyPuzzle, Board, LONGEST_REPLAY, SearchLimits, Solver, Worker};
+use crate::model::{AnyEngine, AnyPuzzle, Board, LONGEST_REPLAY, SearchLimits, Worker};
 use crate::records::{Attempt, PathDrawing, Scene, Trace};
 
 /// What each of `engines` explores, and its path. With none, only the path that `auto` finds.
@@ -21,12 +21,12 @@ pub(crate) fn trace_board(
     let trace = |engine: &&AnyEngine| {
         let mut run = limits.start(if shows_search { Tally::tracing(size) } else { Tally::default() });
         let mut path = PathDrawing::starting_on(puzzle.rules.first_footprint(board));
-        let walked = Worker::<dyn Solver>::default().run(engine, |solver| {
-            solver.walk(board, &mut run, &mut |_, footprint| {
-                path.follow(footprint);
-                if path.moves < LONGEST_REPLAY { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })
-        });
+        let mut follow = |_: &dyn Display, footprint: &[Cell]| {
+            path.follow(footprint);
+            path.moves < LONGEST_REPLAY
+        };
+        let mut worker: Worker = Worker::default();
+        let walked = worker.run(&engine.make, |solver| solver.replay(board, &mut run, Some(&mut follow)));
         Trace { attempt: Attempt::new(engine, walked, &run), explored: run.into_trace(), path }
     };
     Ok(Scene {

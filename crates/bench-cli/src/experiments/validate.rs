@@ -11,11 +11,8 @@ use crate::model::{AnyPuzzle, BoardFile, RECOGNITION_BYTES, recognize};
 /// The number of boards in a valid file, or its first fault. Failing to read it is an error.
 pub(crate) fn validate_file(file: &BoardFile, puzzles: &[Arc<AnyPuzzle>]) -> Result<Result<u64, ReadError>> {
     let (mut stream, mut head) = (file.open_raw()?, Vec::new());
-    stream
-        .by_ref()
-        .take(RECOGNITION_BYTES as u64)
-        .read_to_end(&mut head)
-        .with_context(|| format!("cannot read {}", file.name()))?;
+    let read = stream.by_ref().take(RECOGNITION_BYTES as u64).read_to_end(&mut head);
+    read.with_context(|| format!("cannot read {}", file.name()))?;
     let puzzle = recognize(puzzles, &Input::text(head.clone()).peek(RECOGNITION_BYTES)?, file.name())?;
     let contest = puzzle.contest("`validate`")?;
     // A terminal would wait for a second end of input.

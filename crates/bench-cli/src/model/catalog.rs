@@ -8,9 +8,9 @@ use gridrace_core::Puzzle;
 use itertools::Itertools;
 
 use super::entry::{AnyEntry, PuzzleEntry};
+use super::flag::Variant;
 use super::names::{self, Registered};
 use super::puzzle::AnyPuzzle;
-use super::variant::Variant;
 
 /// The entries of a [`Registry`](crate::Registry), in the order that they were added.
 #[derive(Default)]
@@ -24,9 +24,8 @@ pub struct Catalog {
 impl Catalog {
     /// Every entry that no later one replaces.
     pub(crate) fn entries(&self) -> impl Iterator<Item = &dyn AnyEntry> {
-        self.built_ins()
-            .filter(|own| self.plug_ins().all(|other| other.name() != own.name()))
-            .chain(self.plug_ins())
+        let is_kept = |own: &&dyn AnyEntry| self.plug_ins().all(|other| other.name() != own.name());
+        self.built_ins().filter(is_kept).chain(self.plug_ins())
     }
 
     pub(crate) fn built_ins(&self) -> impl Iterator<Item = &dyn AnyEntry> {
@@ -46,13 +45,9 @@ impl Catalog {
     pub(crate) fn add<P: Puzzle>(&mut self, mut entry: PuzzleEntry<P>) {
         let name = entry.name();
         names::assert_free("puzzle", name, self.plug_ins().any(|other| other.name() == name));
-        let has_same_type =
-            |other: &dyn AnyEntry| (other as &dyn Any).is::<PuzzleEntry<P>>() && other.name() != name;
-        assert!(
-            !self.entries().any(has_same_type),
-            "`{}` is already registered: add a flag for a variant",
-            type_name::<P>()
-        );
+        let is_of_p = |other: &dyn AnyEntry| (other as &dyn Any).is::<PuzzleEntry<P>>();
+        let is_repeat = self.entries().any(|other| is_of_p(other) && other.name() != name);
+        assert!(!is_repeat, "`{}` is already registered: add a flag for a variant", type_name::<P>());
         if self.built_ins().any(|other| other.name() == name) {
             entry.extras.replacements.insert(0, Registered::new("puzzle", name));
         }
@@ -68,10 +63,8 @@ impl Catalog {
 
     /// The puzzle `name`, with `flags` applied.
     pub(crate) fn puzzle(&self, name: &str, flags: &Variant) -> Result<Arc<AnyPuzzle>> {
-        let entry = self.entries().find(|entry| entry.name() == name);
-        let entry =
-            entry.ok_or_else(|| names::unknown("puzzle", name, self.entries().map(AnyEntry::name)))?;
-        entry.build(flags).map(Arc::new)
+        let unknown = || names::unknown("puzzle", name, self.entries().map(AnyEntry::name));
+        self.entries().find(|entry| entry.name() == name).ok_or_else(unknown)?.build(flags)
     }
 
     /// Every puzzle that takes all of `flags`, with them applied.
@@ -82,7 +75,7 @@ impl Catalog {
             })
         };
         let puzzles: Vec<_> =
-            self.entries().filter(takes_flags).map(|entry| entry.build(flags).map(Arc::new)).try_collect()?;
+            self.entries().filter(takes_flags).map(|entry| entry.build(flags)).try_collect()?;
         ensure!(!puzzles.is_empty(), "no one puzzle takes `{}`", flags.arguments().join(" "));
         Ok(puzzles)
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use gridrace_core::{Engine, Heuristic, Puzzle};
 use gridrace_engines::Guided;
 
-use super::dyn_engine::{Audit, Audited, DynEngine, FirstThatAccepts};
-use super::solver::{EngineWithPuzzle, Solver};
+use super::solver::{FirstThatAccepts, Solver, TypedSolver};
+use super::worker::Maker;
 
 /// The name of the fastest engine that accepts the board.
 pub(crate) const AUTO: &str = "auto";
@@ -20,56 +20,45 @@ const AUTO_ORDER: [&str; 4] = ["bitboard", "astar", "bucket", "dijkstra"];
 pub(crate) struct AnyEngine {
     pub(crate) name: Arc<str>,
     pub(crate) summary: &'static str,
-    make: Arc<dyn Fn() -> Box<dyn Solver> + Send + Sync>,
+    pub(crate) make: Maker<dyn Solver>,
 }
 
 impl AnyEngine {
-    pub(crate) fn instance(&self) -> Box<dyn Solver> {
-        (self.make)()
+    /// The first of `engines`, in [`AUTO_ORDER`], that accepts the board.
+    pub(super) fn auto(engines: &[Self]) -> Self {
+        let named = |name: &&str| engines.iter().find(|engine| *engine.name == **name).cloned();
+        let choices: Vec<Self> = AUTO_ORDER.iter().filter_map(named).collect();
+        let make =
+            move || Box::new(FirstThatAccepts(choices.iter().map(|engine| (engine.make)()).collect())) as _;
+        Self { name: AUTO.into(), summary: "The fastest engine that accepts the board", make: Arc::new(make) }
     }
 }
 
-/// Makes instances of one engine of the puzzle `P`.
+/// Makes instances of one engine of the puzzle `P`, under any rules.
 #[derive(Clone)]
-pub(crate) struct EngineMaker<P> {
-    name: Arc<str>,
+pub(super) struct EngineMaker<P> {
+    pub(super) name: Arc<str>,
     summary: &'static str,
-    make: Arc<dyn Fn() -> Box<dyn DynEngine<P>> + Send + Sync>,
+    make: fn(P) -> Box<dyn Solver>,
 }
 
 impl<P: Puzzle> EngineMaker<P> {
-    pub(crate) fn of<E: Engine<P>>(name: &str, summary: &'static str) -> Self {
-        Self::audited::<E>(name, summary, |_, _, _| Ok(()))
-    }
-
-    pub(crate) fn guided_by<H: Heuristic<P>>(name: String, summary: &'static str) -> Self {
-        Self::audited(&name, summary, Guided::<P, H>::audit)
-    }
-
-    fn audited<E: Engine<P>>(name: &str, summary: &'static str, audit: Audit<P, E>) -> Self {
-        Self {
-            name: name.into(),
-            summary,
-            make: Arc::new(move || Box::new(Audited { engine: E::default(), audit })),
-        }
-    }
-
-    pub(super) fn auto(makers: &[Self]) -> Self {
-        let named = |name: &&str| makers.iter().find(|maker| maker.name() == *name).cloned();
-        let choices: Vec<Self> = AUTO_ORDER.iter().filter_map(named).collect();
+    pub(super) fn of<E: Engine<P>>(name: &str, summary: &'static str) -> Self {
         let make =
-            move || Box::new(FirstThatAccepts(choices.iter().map(|maker| (maker.make)()).collect())) as _;
-        Self { name: AUTO.into(), summary: "The fastest engine that accepts the board", make: Arc::new(make) }
+            |puzzle| Box::new(TypedSolver { puzzle, engine: E::default(), audit: |_, _, _| Ok(()) }) as _;
+        Self { name: name.into(), summary, make }
     }
 
-    pub(crate) fn name(&self) -> &str {
-        &self.name
+    /// `astar:NAME`, whose audit covers the heuristic.
+    pub(super) fn guided_by<H: Heuristic<P>>(name: &str, summary: &'static str) -> Self {
+        let make = |puzzle| {
+            Box::new(TypedSolver { puzzle, engine: Guided::<P, H>::default(), audit: Guided::audit }) as _
+        };
+        Self { name: format!("astar:{name}").into(), summary, make }
     }
 
     pub(super) fn for_puzzle(&self, puzzle: &P) -> AnyEngine {
-        let (puzzle, make) = (puzzle.clone(), Arc::clone(&self.make));
-        let make =
-            Arc::new(move || Box::new(EngineWithPuzzle { puzzle: puzzle.clone(), engine: make() }) as _);
-        AnyEngine { name: Arc::clone(&self.name), summary: self.summary, make }
+        let (puzzle, Self { name, summary, make }) = (puzzle.clone(), self.clone());
+        AnyEngine { name, summary, make: Arc::new(move || make(puzzle.clone())) }
     }
 }

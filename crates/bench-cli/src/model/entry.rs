@@ -3,21 +3,19 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use gridrace_core::text::{self, ContestLimits};
 use gridrace_core::{Engine, GridBoard, GridFormat, Heuristic, Puzzle, Size, Sketch};
 use gridrace_engines::{AStar, Bidirectional, Bucket, Dijkstra, Literal, OnSpace, ZeroOne};
 use gridrace_gen::{Editor, Enumeration, Family, GridEditor};
 
 use super::board::{Board, ErasedEditor};
-use super::contest::Contest;
-use super::engine::{AUTO, EngineMaker, LITERAL};
-use super::extras::{Drawing, Extras};
-use super::flag::{Flag, FlagSpec};
-use super::kattis::KattisPackage;
+use super::engine::{AUTO, AnyEngine, EngineMaker, LITERAL};
+use super::extras::{Contest, Drawing, Extras, KattisPackage};
+use super::flag::{Flag, FlagSpec, Variant};
 use super::names::{self, Registered};
+use super::prover::SpaceProver;
 use super::puzzle::AnyPuzzle;
-use super::variant::Variant;
 use super::workload::{ALL, MIXED};
 
 /// A puzzle on its way into a [`Registry`](crate::Registry).
@@ -40,26 +38,17 @@ impl<P: Puzzle> PuzzleEntry<P> {
     /// `puzzle` under its default rules, as `--puzzle NAME`. `summary` is its line in `list`.
     pub fn new(name: &'static str, summary: &'static str, puzzle: P) -> Self {
         let (engines, built_in_engines, flags, plugged_in) = Default::default();
-        Self {
-            name,
-            puzzle,
-            engines,
-            built_in_engines,
-            flags,
-            plugged_in,
-            extras: Extras { summary, ..Extras::default() },
-        }
-        .sizes(Size::square(30), 4096)
-        .engine::<OnSpace<P, Dijkstra>>("dijkstra", "Dijkstra's algorithm on a binary heap")
-        .engine::<OnSpace<P, ZeroOne>>(
-            "zero-one",
-            "0-1 BFS on a deque; a dearer move waits a round for each unit",
-        )
-        .engine::<OnSpace<P, Bucket>>("bucket", "Dial's ring of buckets")
-        .engine::<OnSpace<P, AStar>>("astar", "A* with ties to the newest state")
-        .engine::<OnSpace<P, Bidirectional>>("bidirectional", "From both ends, in layers of equal cost")
-        .engine::<Literal<P>>(LITERAL, "Brute force over the literal rules, for small boards")
-        .into_built_in()
+        let extras = Extras { summary, ..Extras::default() };
+        let zero_one = "0-1 BFS on a deque; a dearer move waits a round for each unit";
+        Self { name, puzzle, engines, built_in_engines, flags, plugged_in, extras }
+            .sizes(Size::square(30), 4096)
+            .engine::<OnSpace<P, Dijkstra>>("dijkstra", "Dijkstra's algorithm on a binary heap")
+            .engine::<OnSpace<P, ZeroOne>>("zero-one", zero_one)
+            .engine::<OnSpace<P, Bucket>>("bucket", "Dial's ring of buckets")
+            .engine::<OnSpace<P, AStar>>("astar", "A* with ties to the newest state")
+            .engine::<OnSpace<P, Bidirectional>>("bidirectional", "From both ends, in layers of equal cost")
+            .engine::<Literal<P>>(LITERAL, "Brute force over the literal rules, for small boards")
+            .into_built_in()
     }
 
     /// Marks all that is registered so far as gridrace's own.
@@ -98,13 +87,13 @@ impl<P: Puzzle> PuzzleEntry<P> {
     /// Names a setting of the flags, each with its value unless it is a switch, for the conformance suite
     /// to run under.
     pub fn tested_variant(mut self, flags: &[(&'static str, Option<&str>)]) -> Self {
-        self.extras.tested_variants.push(variant_of(flags));
+        self.extras.tested_variants.push(Variant::of(flags));
         self
     }
 
     /// A [tested variant](Self::tested_variant) that is also in the default set of `bench` and `check`.
     pub fn benchmark_variant(mut self, flags: &[(&'static str, Option<&str>)]) -> Self {
-        self.extras.benchmark_variants.push(variant_of(flags));
+        self.extras.benchmark_variants.push(Variant::of(flags));
         self.tested_variant(flags)
     }
 
@@ -149,12 +138,12 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     pub(crate) fn add_heuristic<H: Heuristic<P>>(&mut self, name: &'static str, summary: &'static str) {
-        self.add_maker(EngineMaker::guided_by::<H>(format!("astar:{name}"), summary));
+        self.add_maker(EngineMaker::guided_by::<H>(name, summary));
     }
 
     fn add_maker(&mut self, maker: EngineMaker<P>) {
-        let replaced = self.engines.extract_if(.., |known| known.name() == maker.name()).count();
-        self.take_name("engine", maker.name(), &[AUTO], replaced > 0);
+        let replaced = self.engines.extract_if(.., |known| known.name == maker.name).count();
+        self.take_name("engine", &maker.name, &[AUTO], replaced > 0);
         self.engines.push(maker);
     }
 
@@ -175,11 +164,9 @@ impl<P: Puzzle> PuzzleEntry<P> {
 
 impl<P: Puzzle<Board: GridBoard>> PuzzleEntry<P> {
     /// Sets the [editor](Self::editor), the [drawing](Self::drawing) and the longest side of a board of letters.
-    pub fn grid(self) -> Self {
-        let (format, usual) = (P::Board::FORMAT, self.extras.usual_size);
-        self.editor(GridEditor::default())
-            .drawing(format, |board| board.sketch().clone())
-            .sizes(usual, format.longest_side())
+    pub fn grid(mut self) -> Self {
+        self.extras.longest_side = P::Board::FORMAT.longest_side();
+        self.editor(GridEditor::default()).drawing(P::Board::FORMAT, |board| board.sketch().clone())
     }
 
     /// Sets a contest's limits, which `validate` and `stress` need. Its largest size becomes the usual one.
@@ -189,10 +176,6 @@ impl<P: Puzzle<Board: GridBoard>> PuzzleEntry<P> {
         self.extras.usual_size = limits.largest();
         self
     }
-}
-
-fn variant_of(flags: &[(&'static str, Option<&str>)]) -> Variant {
-    Variant(flags.iter().map(|&(name, value)| (name, value.map(str::to_owned))).collect())
 }
 
 /// A [`PuzzleEntry`] of any puzzle.
@@ -206,7 +189,7 @@ pub(crate) trait AnyEntry: Any + Send + Sync {
     }
 
     /// The puzzle with `flags` applied.
-    fn build(&self, flags: &Variant) -> Result<AnyPuzzle>;
+    fn build(&self, flags: &Variant) -> Result<Arc<AnyPuzzle>>;
 }
 
 impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
@@ -218,12 +201,12 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
         &self.extras.flags
     }
 
-    fn build(&self, flags: &Variant) -> Result<AnyPuzzle> {
+    fn build(&self, flags: &Variant) -> Result<Arc<AnyPuzzle>> {
         let (mut puzzle, mut variant) = (self.puzzle.clone(), Variant::default());
         for (name, value) in &flags.0 {
-            let flag = self.flags.iter().find(|flag| flag.spec.name == *name);
-            let flag =
-                flag.ok_or_else(|| anyhow!("--{name} does not apply to the puzzle `{}`", self.name))?;
+            let Some(flag) = self.flags.iter().find(|flag| flag.spec.name == *name) else {
+                bail!("--{name} does not apply to the puzzle `{}`", self.name)
+            };
             let text = value.as_deref().unwrap_or_default();
             puzzle = (flag.apply)(puzzle, text)
                 .map_err(|cause| anyhow!("invalid value {text:?} for --{name}: {cause}"))?;
@@ -231,21 +214,16 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
                 variant.0.push((name, value.clone()));
             }
         }
-        let engines = self.engines.iter().map(|maker| maker.for_puzzle(&puzzle)).collect();
-        let auto = EngineMaker::auto(&self.built_in_engines).for_puzzle(&puzzle);
-        let literal = self.built_in_engines.iter().find(|maker| maker.name() == LITERAL);
-        let mut literal = literal.expect("every entry starts with it").for_puzzle(&puzzle);
+        let [engines, built_in]: [Vec<_>; 2] = [&self.engines, &self.built_in_engines]
+            .map(|makers| makers.iter().map(|maker| maker.for_puzzle(&puzzle)).collect());
+        let auto = AnyEngine::auto(&built_in);
+        let mut literal =
+            built_in.into_iter().find(|engine| *engine.name == *LITERAL).expect("`new` adds it");
         if self.plugged_in.contains(&Registered::new("engine", LITERAL)) {
             literal.name = "built-in literal".into();
         }
-        Ok(AnyPuzzle {
-            name: self.name,
-            variant,
-            rules: Box::new(puzzle),
-            engines,
-            auto,
-            literal,
-            extras: self.extras.clone(),
-        })
+        let prover = SpaceProver::maker(puzzle.clone());
+        let (name, rules, extras) = (self.name, Box::new(puzzle), self.extras.clone());
+        Ok(Arc::new(AnyPuzzle { name, variant, rules, prover, engines, auto, literal, extras }))
     }
 }

@@ -1,16 +1,15 @@
 //! All that is registered for a puzzle besides its rules and its engines.
 
+use std::io::Read;
 use std::sync::Arc;
 
+use gridrace_core::text::{ContestLimits, ReadError};
 use gridrace_core::{GridFormat, Size, Sketch};
 use gridrace_gen::{Editor, Enumeration, Family};
 
 use super::board::Board;
-use super::contest::Contest;
-use super::flag::FlagSpec;
-use super::kattis::KattisPackage;
+use super::flag::{FlagSpec, Variant};
 use super::names::Registered;
-use super::variant::Variant;
 
 /// [`PuzzleEntry`](crate::PuzzleEntry) documents each part.
 #[derive(Clone, Default)]
@@ -38,4 +37,53 @@ pub(crate) struct Extras {
 pub(crate) struct Drawing {
     pub(crate) format: GridFormat,
     pub(crate) sketch: Arc<dyn Fn(&Board) -> Sketch + Send + Sync>,
+}
+
+/// The most boards in one input, where the contest has several and states no bound.
+pub(crate) const MOST_DATASETS: usize = 30;
+
+/// A contest's limits, and its strict reader.
+#[derive(Clone, Copy)]
+pub(crate) struct Contest {
+    pub(crate) limits: ContestLimits,
+    pub(crate) validate: Validate,
+}
+
+/// Gives the number of boards in a named stream, or its first departure from the exact format.
+type Validate = fn(&str, Box<dyn Read + Send>, ContestLimits) -> Result<u64, ReadError>;
+
+/// The most boards that a contest's program is given at once.
+pub(crate) fn boards_per_input(contest: ContestLimits) -> usize {
+    if contest.has_datasets() { MOST_DATASETS } else { 1 }
+}
+
+/// For each of a fixed list of plausible mistakes, whether a program that makes it is wrong on a board.
+pub(crate) type Misreadings = fn(&Board) -> Vec<bool>;
+
+/// The texts of a Kattis problem package, for [`PuzzleEntry::kattis`](crate::PuzzleEntry::kattis).
+#[derive(Clone, Copy, Debug)]
+pub struct KattisPackage {
+    pub(crate) title: &'static str,
+    pub(crate) statement: &'static str,
+    pub(crate) validator: (&'static str, &'static str),
+    pub(crate) solution: (&'static str, &'static str),
+    pub(crate) misreadings: Option<Misreadings>,
+}
+
+impl KattisPackage {
+    /// `statement` is LaTeX that starts with `\problemname`. The input `validator` and the accepted `solution`
+    /// are each a file name, whose extension tells the language, and that file's text.
+    pub fn new(
+        title: &'static str,
+        statement: &'static str,
+        validator: (&'static str, &'static str),
+        solution: (&'static str, &'static str),
+    ) -> Self {
+        Self { title, statement, validator, solution, misreadings: None }
+    }
+
+    /// Makes `suite` choose boards by how many of these mistakes they expose.
+    pub(crate) fn with_misreadings(self, misreadings: Misreadings) -> Self {
+        Self { misreadings: Some(misreadings), ..self }
+    }
 }

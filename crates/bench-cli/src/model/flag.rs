@@ -1,6 +1,8 @@
-//! Command-line flags that belong to one puzzle.
+//! Command-line flags that belong to one puzzle, and settings of them.
 
-use anyhow::Result;
+use std::fmt;
+
+use itertools::{Itertools, chain};
 
 /// Goes before the name of gridrace's own flag, on a puzzle that has a flag of that name.
 pub(crate) const BUILT_IN_PREFIX: &str = "built-in-";
@@ -31,10 +33,8 @@ impl<P: 'static> Flag<P> {
         help: &'static str,
         apply: impl Fn(P, &str) -> Result<P, String> + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            spec: FlagSpec { name, value_name: Some(value_name), help, changes_rules: true },
-            apply: Box::new(apply),
-        }
+        let spec = FlagSpec { name, value_name: Some(value_name), help, changes_rules: true };
+        Self { spec, apply: Box::new(apply) }
     }
 
     /// `--NAME`, with no value.
@@ -50,5 +50,34 @@ impl<P: 'static> Flag<P> {
     /// Says that the flag makes no rule variant, so that `.ans` files still hold under it.
     pub fn keeping_rules(self) -> Self {
         Self { spec: FlagSpec { changes_rules: false, ..self.spec }, ..self }
+    }
+}
+
+/// Puzzle flags as the user gave them: each a name, and a value unless it is a switch.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Variant(pub(crate) Vec<(&'static str, Option<String>)>);
+
+impl Variant {
+    pub(super) fn of(flags: &[(&'static str, Option<&str>)]) -> Self {
+        Self(flags.iter().map(|&(name, value)| (name, value.map(str::to_owned))).collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The flags as they go on a command line.
+    pub(crate) fn arguments(&self) -> Vec<String> {
+        self.0.iter().flat_map(|(name, value)| chain([format!("--{name}")], value.clone())).collect()
+    }
+}
+
+/// `costs=0,1,1 allow-repeat`, for the name of a workload.
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = |(name, value): &(&str, Option<String>)| {
+            value.as_ref().map_or(name.to_string(), |value| format!("{name}={value}"))
+        };
+        f.write_str(&self.0.iter().map(word).join(" "))
     }
 }

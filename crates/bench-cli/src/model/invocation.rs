@@ -6,9 +6,9 @@ use anyhow::Result;
 use gridrace_core::VectorLevel;
 
 use super::catalog::Catalog;
+use super::flag::Variant;
 use super::puzzle::AnyPuzzle;
-use super::variant::Variant;
-use super::workload::Workload;
+use super::workload::{BoardFile, Workload};
 
 pub(crate) struct Invocation {
     pub(crate) catalog: Catalog,
@@ -28,6 +28,12 @@ impl Invocation {
     /// The puzzle `name`, or without one every puzzle that takes the user's flags.
     pub(crate) fn puzzles(&self, name: Option<&str>) -> Result<Vec<Arc<AnyPuzzle>>> {
         name.map_or_else(|| self.catalog.puzzles(&self.flags), |name| Ok(vec![self.puzzle(name)?]))
+    }
+
+    /// The puzzle `name`, or without one that of the first of `files`.
+    pub(crate) fn puzzle_of(&self, name: Option<&str>, files: &[BoardFile]) -> Result<Arc<AnyPuzzle>> {
+        let puzzles = self.puzzles(name)?;
+        files.first().map_or_else(|| Ok(Arc::clone(&puzzles[0])), |file| file.recognize(&puzzles))
     }
 
     /// Whether `workload` has the rules that the user asked for, and not a variant that the default set adds.

@@ -8,10 +8,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
     let choices: Vec<&str> = known.into_iter().unique().collect();
     let likeness = |choice: &str| strsim::jaro_winkler(&name.to_lowercase(), choice);
-    let nearest = choices
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .filter(|choice| likeness(choice) > 0.7);
+    let nearest = choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = nearest.filter(|choice| likeness(choice) > 0.7);
     let suggestion = nearest.map_or_else(String::new, |choice| format!("; did you mean `{choice}`?"));
     anyhow!("`{}` is no {what}{suggestion}\nchoose from: {}", name.escape_debug(), choices.join(", "))
 }

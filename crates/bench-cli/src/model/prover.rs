@@ -1,13 +1,15 @@
 //! Proves a board's answer, and audits its state space.
 
-use anyhow::Result;
+use std::sync::Arc;
+
 use gridrace_core::audit::{SpaceFault, audit};
 use gridrace_core::proof::{ProofFault, verify};
 use gridrace_core::{Answer, Puzzle, Run, Search, Sink, Space, State, Stop, Tally};
 use gridrace_engines::Dijkstra;
 
 use super::board::Board;
-use super::replay::{Replayed, replay, within_replay_limit};
+use super::replay::{Replayed, replay};
+use super::worker::Maker;
 
 /// The state space's answer, and both halves of the evidence for it.
 pub(crate) struct Proof {
@@ -33,8 +35,11 @@ pub(super) struct SpaceProver<P: Puzzle> {
 }
 
 impl<P: Puzzle> SpaceProver<P> {
-    pub(super) fn new(puzzle: P) -> Self {
-        Self { puzzle, space: P::Space::default(), dijkstra: Dijkstra::default(), path: Vec::new() }
+    pub(super) fn maker(puzzle: P) -> Maker<dyn Prover> {
+        Arc::new(move || {
+            let (space, dijkstra, path) = Default::default();
+            Box::new(Self { puzzle: puzzle.clone(), space, dijkstra, path })
+        })
     }
 }
 
@@ -50,7 +55,7 @@ impl<P: Puzzle> Prover for SpaceProver<P> {
             let _ = answer.cost().map(|_| puzzle.spell(space, path, moves));
             Ok(answer)
         };
-        Ok(Proof { answer, labels, path: replay(puzzle, board.typed(), spell, within_replay_limit).1 })
+        Ok(Proof { answer, labels, path: replay(puzzle, board.typed(), spell, None).1 })
     }
 
     fn audit(&mut self, board: &Board) -> Result<(), SpaceFault> {

@@ -3,16 +3,18 @@
 //! The erasure costs a few dynamic calls a board. Inside an engine everything is still static.
 
 use anyhow::{Result, anyhow};
-use gridrace_core::Size;
+use gridrace_core::{Answer, Size};
+use itertools::chain;
 
 use super::board::Board;
-use super::contest::Contest;
+use super::case::Expected;
 use super::engine::AnyEngine;
-use super::extras::Extras;
-use super::flag::BUILT_IN_PREFIX;
+use super::extras::{Contest, Extras};
+use super::flag::{BUILT_IN_PREFIX, Variant};
 use super::names;
+use super::prover::Prover;
 use super::rules::Rules;
-use super::variant::Variant;
+use super::worker::Maker;
 
 /// One puzzle under one rule variant, with its engines and whatever else is registered for it.
 pub(crate) struct AnyPuzzle {
@@ -20,6 +22,7 @@ pub(crate) struct AnyPuzzle {
     /// The flags that change the rules.
     pub(crate) variant: Variant,
     pub(crate) rules: Box<dyn Rules>,
+    pub(crate) prover: Maker<dyn Prover>,
     /// Every registered engine. `auto` is not among them.
     pub(crate) engines: Vec<AnyEngine>,
     /// Made of built-in engines alone, whatever a plug-in replaces.
@@ -32,6 +35,18 @@ pub(crate) struct AnyPuzzle {
 impl AnyPuzzle {
     pub(crate) fn size(&self, board: &Board) -> Size {
         self.rules.size(board)
+    }
+
+    /// `answer` as a judge expects it.
+    pub(crate) fn format_answer(&self, answer: Answer) -> String {
+        self.rules.format_answer(answer)
+    }
+
+    pub(crate) fn admits(&self, expected: &Expected, answer: Answer) -> bool {
+        match expected {
+            Expected::Published(published) => published.admits(answer),
+            Expected::Word(word) => word.eq_ignore_ascii_case(&self.format_answer(answer)),
+        }
     }
 
     /// The puzzle and its variant, as tables show them.
@@ -53,20 +68,19 @@ impl AnyPuzzle {
     }
 
     pub(crate) fn engine_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.engines.iter().chain([&self.auto, &self.literal]).map(|engine| &*engine.name)
+        chain(&self.engines, [&self.auto, &self.literal]).map(|engine| &*engine.name)
     }
 
     /// The engine called `name`, or an error that suggests one.
     pub(crate) fn engine(&self, name: &str) -> Result<&AnyEngine> {
-        let found =
-            self.engines.iter().chain([&self.auto, &self.literal]).find(|engine| &*engine.name == name);
+        let found = chain(&self.engines, [&self.auto, &self.literal]).find(|engine| *engine.name == *name);
         found.ok_or_else(|| names::unknown(&format!("engine of `{}`", self.name), name, self.engine_names()))
     }
 
     /// The optional `part` of a puzzle, or an error that names what needs it.
     pub(crate) fn require<'a, T>(&self, part: &'a Option<T>, what: &str, needed_by: &str) -> Result<&'a T> {
-        part.as_ref()
-            .ok_or_else(|| anyhow!("the puzzle `{}` has no {what}, which {needed_by} needs", self.name))
+        let name = self.name;
+        part.as_ref().ok_or_else(|| anyhow!("the puzzle `{name}` has no {what}, which {needed_by} needs"))
     }
 
     /// The puzzle's contest, or an error that names what needs it.
@@ -76,12 +90,8 @@ impl AnyPuzzle {
 
     /// A whole file of `boards`, as text.
     pub(crate) fn text<'a>(&self, boards: impl IntoIterator<Item = &'a Board>) -> String {
-        let mut bytes = Vec::from(self.rules.opening());
-        boards
-            .into_iter()
-            .try_for_each(|board| self.rules.write(board, &mut bytes))
-            .expect("a vector takes any bytes");
-        bytes.extend(self.rules.closing().bytes());
+        let (mut boards, mut bytes) = (boards.into_iter().cloned().map(Ok), Vec::new());
+        self.rules.write(&mut boards, &mut bytes).expect("a vector takes any bytes");
         String::from_utf8_lossy(&bytes).into_owned()
     }
 }

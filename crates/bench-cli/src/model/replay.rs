@@ -1,8 +1,9 @@
 //! Plays an engine's moves under the literal rules.
 
+use std::fmt::Display;
 use std::ops::ControlFlow;
 
-use gridrace_core::{Answer, Cost, Outcome, PathFault, Puzzle, Replay, Sink};
+use gridrace_core::{Answer, Cell, Cost, Outcome, PathFault, Puzzle, Replay, Sink};
 
 use crate::system::interrupt;
 
@@ -31,37 +32,38 @@ impl Replayed {
     }
 }
 
-pub(super) fn within_replay_limit<P: Puzzle>(_: P::Move, replay: &Replay<'_, P>) -> ControlFlow<()> {
-    if replay.moves() < LONGEST_REPLAY && !interrupt::is_requested() {
-        ControlFlow::Continue(())
-    } else {
-        ControlFlow::Break(())
-    }
-}
+/// Takes each legal move of a path, with the cells under the piece after it, and says whether to go on.
+pub(crate) type Visitor<'a> = dyn FnMut(&dyn Display, &[Cell]) -> bool + 'a;
 
-/// Plays the moves that `solve` sends, and asks `go_on` after each.
+/// An engine's outcome, and what became of its path.
+pub(crate) type Walked = (Outcome, Replayed);
+
+/// Plays the moves that `solve` sends: as many as `visit` wants, or with no visitor [`LONGEST_REPLAY`].
 pub(super) fn replay<P: Puzzle>(
     puzzle: &P,
     board: &P::Board,
     solve: impl FnOnce(Sink<'_, P::Move>) -> Outcome,
-    mut go_on: impl FnMut(P::Move, &Replay<'_, P>) -> ControlFlow<()>,
-) -> (Outcome, Replayed) {
-    let mut replay = Replay::new(puzzle, board);
-    let mut cut_short = None;
+    mut visit: Option<&mut Visitor<'_>>,
+) -> Walked {
+    let (mut replay, mut cut_short, mut cells) = (Replay::new(puzzle, board), None, Vec::new());
+    let mut wants_more = |step: P::Move, replay: &Replay<'_, P>| {
+        let Some(visit) = &mut visit else {
+            return replay.moves() < LONGEST_REPLAY && !interrupt::is_requested();
+        };
+        cells.clear();
+        puzzle.footprint(replay.position(), |cell| cells.push(cell));
+        visit(&step, &cells)
+    };
     let outcome = solve(&mut |step| {
         if cut_short.is_none() {
             cut_short = match replay.play(step) {
-                Ok(()) => go_on(step, &replay).break_value().map(|()| Replayed::TooLong),
+                Ok(()) => (!wants_more(step, &replay)).then_some(Replayed::TooLong),
                 Err(fault) => Some(Replayed::Faulty(fault)),
             };
         }
         if cut_short.is_none() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
-    let replayed = match outcome {
-        Ok(Answer::Solved(_)) => {
-            cut_short.unwrap_or_else(|| replay.finish().map_or_else(Replayed::Faulty, Replayed::Legal))
-        }
-        _ => Replayed::NoPath,
-    };
-    (outcome, replayed)
+    let finish = || replay.finish().map_or_else(Replayed::Faulty, Replayed::Legal);
+    let is_solved = matches!(outcome, Ok(Answer::Solved(_)));
+    (outcome, if is_solved { cut_short.unwrap_or_else(finish) } else { Replayed::NoPath })
 }

@@ -1,48 +1,41 @@
 //! A puzzle's methods, on boards whose type is erased.
 
-use std::io::{self, Write};
+use std::io::Write;
 
-use gridrace_core::text::{Boards, Entry, Input};
+use anyhow::Result;
+use gridrace_core::text::{Entry, Input};
 use gridrace_core::{Answer, Cell, Puzzle, Size};
 
 use super::board::Board;
-use super::prover::{Prover, SpaceProver};
+use super::case::{Case, Cases, Expected};
 
 /// The methods of [`Puzzle`] that commands need.
 pub(crate) trait Rules: Send + Sync {
-    fn read(&self, input: Input) -> Boards<Board>;
-    fn write(&self, board: &Board, out: &mut dyn Write) -> io::Result<()>;
-    fn opening(&self) -> &'static str;
-    fn closing(&self) -> &'static str;
+    /// The boards, with the answers that the input itself has.
+    fn read(&self, input: Input) -> Cases;
+    /// Writes a whole file, unless one of `boards` is an error.
+    fn write(&self, boards: &mut dyn Iterator<Item = Result<Board>>, out: &mut dyn Write) -> Result<()>;
     fn resemblance(&self, head: &[u8]) -> usize;
     fn size(&self, board: &Board) -> Size;
     fn format_answer(&self, answer: Answer) -> String;
     /// The cells under the piece before the first move.
     fn first_footprint(&self, board: &Board) -> Vec<Cell>;
-    fn prover(&self) -> Box<dyn Prover>;
 }
 
 impl<P: Puzzle> Rules for P {
-    fn read(&self, input: Input) -> Boards<Board> {
-        Box::new(Puzzle::read(self, input).map(|entry| {
-            entry.map(|Entry { board, published, .. }| {
-                let mut erased = Entry::new(Board::new(board));
-                erased.published = published;
-                erased
-            })
+    fn read(&self, input: Input) -> Cases {
+        Box::new(Puzzle::read(self, input).zip(1..).map(|(entry, number)| {
+            let Entry { board, published, .. } = entry?;
+            Ok(Case { number, board: Board::new(board), expected: published.map(Expected::Published) })
         }))
     }
 
-    fn write(&self, board: &Board, out: &mut dyn Write) -> io::Result<()> {
-        Puzzle::write(self, board.typed(), out)
-    }
-
-    fn opening(&self) -> &'static str {
-        Puzzle::opening(self)
-    }
-
-    fn closing(&self) -> &'static str {
-        Puzzle::closing(self)
+    fn write(&self, boards: &mut dyn Iterator<Item = Result<Board>>, out: &mut dyn Write) -> Result<()> {
+        out.write_all(self.opening().as_bytes())?;
+        for board in boards {
+            Puzzle::write(self, board?.typed(), out)?;
+        }
+        Ok(out.write_all(self.closing().as_bytes())?)
     }
 
     fn resemblance(&self, head: &[u8]) -> usize {
@@ -61,9 +54,5 @@ impl<P: Puzzle> Rules for P {
         let mut cells = Vec::new();
         self.footprint(&self.start(board.typed()), |cell| cells.push(cell));
         cells
-    }
-
-    fn prover(&self) -> Box<dyn Prover> {
-        Box::new(SpaceProver::new(self.clone()))
     }
 }

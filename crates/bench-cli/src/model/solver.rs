@@ -1,19 +1,12 @@
-//! One instance of an engine, for boards of any puzzle.
+//! One instance of an engine, for boards of any puzzle. `Engine` itself cannot be `dyn`, as it is generic over
+//! the puzzle and the observer.
 
-use std::fmt::Display;
-use std::ops::ControlFlow;
-
-use anyhow::Result;
 use gridrace_core::audit::SpaceFault;
-use gridrace_core::{Cell, Outcome, Puzzle, Quiet, Run, Sink, Tally};
+use gridrace_core::{Engine, Outcome, Puzzle, Quiet, Run, Stop, Tally};
 
 use super::board::Board;
-use super::dyn_engine::{AnyRun, DynEngine};
 use super::limits::SearchLimits;
-use super::replay::{Replayed, replay, within_replay_limit};
-
-/// Takes each move of a path, with the cells under the piece after it.
-pub(crate) type MoveVisitor<'a> = &'a mut dyn FnMut(&dyn Display, &[Cell]) -> ControlFlow<()>;
+use super::replay::{Replayed, Visitor, Walked, replay};
 
 /// One instance of an engine, with its scratch memory.
 pub(crate) trait Solver: Send {
@@ -24,13 +17,12 @@ pub(crate) trait Solver: Send {
     fn count(&mut self, board: &Board, run: &mut Run<Tally>) -> Outcome;
 
     /// Counts, and replays the path under the literal rules.
-    fn replay(&mut self, board: &Board, run: &mut Run<Tally>) -> (Outcome, Replayed);
-
-    /// Counts, and shows the path to `visit` for as long as it is legal and `visit` wants more.
-    fn walk(&mut self, board: &Board, run: &mut Run<Tally>, visit: MoveVisitor<'_>) -> (Outcome, Replayed);
+    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> Walked;
 
     /// Audits the engine's own heuristic, if it has one.
-    fn audit(&mut self, board: &Board) -> Result<(), SpaceFault>;
+    fn audit(&mut self, _: &Board) -> Result<(), SpaceFault> {
+        Ok(())
+    }
 
     fn memory(&self) -> usize;
 
@@ -43,44 +35,66 @@ pub(crate) trait Solver: Send {
     }
 }
 
-pub(super) struct EngineWithPuzzle<P> {
+pub(super) struct TypedSolver<P: Puzzle, E> {
     pub(super) puzzle: P,
-    pub(super) engine: Box<dyn DynEngine<P>>,
+    pub(super) engine: E,
+    pub(super) audit: fn(&mut E, &P, &P::Board) -> Result<(), SpaceFault>,
 }
 
-impl<P: Puzzle> Solver for EngineWithPuzzle<P> {
+impl<P: Puzzle, E: Engine<P>> Solver for TypedSolver<P, E> {
     fn solve(&mut self, board: &Board, run: &mut Run<Quiet>) -> Outcome {
-        self.engine.solve(&self.puzzle, board.typed(), &mut AnyRun::Quiet(run), None)
+        self.engine.solve(&self.puzzle, board.typed(), run, None)
     }
 
     fn count(&mut self, board: &Board, run: &mut Run<Tally>) -> Outcome {
-        self.engine.solve(&self.puzzle, board.typed(), &mut AnyRun::Tally(run), None)
+        self.engine.solve(&self.puzzle, board.typed(), run, None)
     }
 
-    fn replay(&mut self, board: &Board, run: &mut Run<Tally>) -> (Outcome, Replayed) {
-        let solve = |moves: Sink<'_, P::Move>| {
-            self.engine.solve(&self.puzzle, board.typed(), &mut AnyRun::Tally(run), Some(moves))
-        };
-        replay(&self.puzzle, board.typed(), solve, within_replay_limit)
-    }
-
-    fn walk(&mut self, board: &Board, run: &mut Run<Tally>, visit: MoveVisitor<'_>) -> (Outcome, Replayed) {
-        let solve = |moves: Sink<'_, P::Move>| {
-            self.engine.solve(&self.puzzle, board.typed(), &mut AnyRun::Tally(run), Some(moves))
-        };
-        let mut cells = Vec::new();
-        replay(&self.puzzle, board.typed(), solve, |step, replay| {
-            cells.clear();
-            self.puzzle.footprint(replay.position(), |cell| cells.push(cell));
-            visit(&step, &cells)
-        })
+    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> Walked {
+        let (puzzle, board) = (&self.puzzle, board.typed());
+        replay(puzzle, board, |moves| self.engine.solve(puzzle, board, run, Some(moves)), visit)
     }
 
     fn audit(&mut self, board: &Board) -> Result<(), SpaceFault> {
-        self.engine.audit(&self.puzzle, board.typed())
+        (self.audit)(&mut self.engine, &self.puzzle, board.typed())
     }
 
     fn memory(&self) -> usize {
         self.engine.memory()
+    }
+}
+
+/// Tries each engine in turn until one does not decline.
+pub(super) struct FirstThatAccepts(pub(super) Vec<Box<dyn Solver>>);
+
+impl FirstThatAccepts {
+    fn try_each(&mut self, mut solve: impl FnMut(&mut dyn Solver) -> Outcome) -> Outcome {
+        let mut outcomes = self.0.iter_mut().map(|solver| solve(solver.as_mut()));
+        let accepted = outcomes.find(|outcome| !matches!(outcome, Err(Stop::Declined(_))));
+        accepted.unwrap_or_else(|| Err(Stop::declined("no engine accepts the board")))
+    }
+}
+
+impl Solver for FirstThatAccepts {
+    fn solve(&mut self, board: &Board, run: &mut Run<Quiet>) -> Outcome {
+        self.try_each(|solver| solver.solve(board, run))
+    }
+
+    fn count(&mut self, board: &Board, run: &mut Run<Tally>) -> Outcome {
+        self.try_each(|solver| solver.count(board, run))
+    }
+
+    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, mut visit: Option<&mut Visitor>) -> Walked {
+        let mut path = Replayed::NoPath;
+        let outcome = self.try_each(|solver| {
+            let outcome;
+            (outcome, path) = solver.replay(board, run, visit.as_deref_mut());
+            outcome
+        });
+        (outcome, path)
+    }
+
+    fn memory(&self) -> usize {
+        self.0.iter().map(|solver| solver.memory()).sum()
     }
 }

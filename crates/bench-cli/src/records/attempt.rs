@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use gridrace_core::{Answer, Counters, Outcome, Run, Tally};
 
-use crate::model::{AnyEngine, Replayed};
-use crate::system::panics::Panic;
+use crate::model::{AnyEngine, Replayed, Walked};
+use crate::system::panics::Caught;
 
 pub(crate) struct Attempt {
     pub(crate) engine: Arc<str>,
-    pub(crate) outcome: Result<Outcome, Panic>,
+    pub(crate) outcome: Caught<Outcome>,
     /// The outcome with no counters and no path, if that was tried too.
     pub(crate) quiet: Option<Outcome>,
     pub(crate) path: Replayed,
@@ -18,13 +17,9 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub(crate) fn new(
-        engine: &AnyEngine,
-        result: Result<(Outcome, Replayed), Panic>,
-        run: &Run<Tally>,
-    ) -> Self {
+    pub(crate) fn new(engine: &AnyEngine, ran: Caught<Walked>, run: &Run<Tally>) -> Self {
         let (outcome, path) =
-            result.map_or_else(|panic| (Err(panic), Replayed::NoPath), |(outcome, path)| (Ok(outcome), path));
+            ran.map_or_else(|panic| (Err(panic), Replayed::NoPath), |(outcome, path)| (Ok(outcome), path));
         Self { engine: Arc::clone(&engine.name), outcome, quiet: None, path, counters: run.counters() }
     }
 

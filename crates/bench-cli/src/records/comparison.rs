@@ -51,12 +51,7 @@ pub(crate) struct ComparedRow {
 
 impl ComparedRow {
     pub(crate) fn new(puzzle: &str, workload: &str, engine: &str) -> Self {
-        Self {
-            puzzle: puzzle.to_owned(),
-            workload: workload.to_owned(),
-            engine: engine.to_owned(),
-            ..Self::default()
-        }
+        Self { puzzle: puzzle.into(), workload: workload.into(), engine: engine.into(), ..Self::default() }
     }
 
     pub(crate) fn judged(self, verdict: Verdict, note: impl Into<String>) -> Self {
@@ -74,16 +69,20 @@ impl ComparedRow {
 
 /// From the worst to the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(into = "&'static str")]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Verdict {
     Wrong,
+    #[serde(rename = "changed answer")]
     ChangedAnswer,
+    #[serde(rename = "more work")]
     MoreWork,
     Slower,
     #[default]
+    #[serde(rename = "too noisy")]
     TooNoisy,
     /// Only OLD has it.
     Missing,
+    #[serde(rename = "other boards")]
     OtherBoards,
     /// A side declined it, ran out of budget or could not run it.
     Unfinished,
@@ -92,35 +91,14 @@ pub(crate) enum Verdict {
     /// Both sides declined it.
     Declined,
     Faster,
+    #[serde(rename = "less work")]
     LessWork,
     Same,
 }
 
-impl From<Verdict> for &'static str {
-    fn from(verdict: Verdict) -> Self {
-        verdict.name()
-    }
-}
+serde_plain::derive_display_from_serialize!(Verdict);
 
 impl Verdict {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Wrong => "wrong",
-            Self::ChangedAnswer => "changed answer",
-            Self::MoreWork => "more work",
-            Self::Slower => "slower",
-            Self::TooNoisy => "too noisy",
-            Self::Missing => "missing",
-            Self::OtherBoards => "other boards",
-            Self::Unfinished => "unfinished",
-            Self::Added => "added",
-            Self::Declined => "declined",
-            Self::Faster => "faster",
-            Self::LessWork => "less work",
-            Self::Same => "same",
-        }
-    }
-
     /// A strict gate also fails what it could not tell.
     fn fails(self, is_strict: bool) -> bool {
         self <= if is_strict { Self::Unfinished } else { Self::Slower }

@@ -1,9 +1,11 @@
 //! Something that an engine, a program, a state space or a file got wrong.
 
-use std::fmt;
 use std::sync::Arc;
 
-#[derive(Clone, Debug)]
+use derive_more::Display;
+
+#[derive(Clone, Debug, Display)]
+#[display("{culprit} {detail}")]
 pub(crate) struct Fault {
     pub(crate) culprit: Culprit,
     pub(crate) kind: FaultKind,
@@ -11,20 +13,13 @@ pub(crate) struct Fault {
     pub(crate) detail: String,
     /// The number in its workload of the board that showed it.
     pub(crate) board: Option<u64>,
-    /// For a fault of another process.
-    pub(crate) process: Option<ProcessCall>,
-}
-
-/// What it takes to run a process again.
-#[derive(Clone, Debug)]
-pub(crate) struct ProcessCall {
-    pub(crate) command: String,
-    pub(crate) input: String,
+    /// For a fault of another process: its command, and its input.
+    pub(crate) process: Option<(String, String)>,
 }
 
 impl Fault {
-    pub(crate) fn new(culprit: Culprit, kind: FaultKind, detail: String) -> Self {
-        Self { culprit, kind, detail, board: None, process: None }
+    pub(crate) fn new(culprit: Culprit, kind: FaultKind, detail: impl ToString) -> Self {
+        Self { culprit, kind, detail: detail.to_string(), board: None, process: None }
     }
 
     pub(crate) fn on_board(self, number: u64) -> Self {
@@ -37,58 +32,36 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.culprit, self.detail)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Display, PartialEq, Eq)]
 pub(crate) enum Culprit {
     /// An engine or an outside program, by the name that its rows have.
     Engine(Arc<str>),
     /// The puzzle's state space, which the textbook engines share.
+    #[display("the state space")]
     Space,
     /// The answer that came with the board.
+    #[display("the expected answer")]
     ExpectedAnswer,
 }
 
-impl fmt::Display for Culprit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Engine(name) => name,
-            Self::Space => "the state space",
-            Self::ExpectedAnswer => "the expected answer",
-        })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[display(rename_all = "lowercase")]
 pub(crate) enum FaultKind {
+    #[display("wrong answer")]
     WrongAnswer,
+    #[display("wrong path")]
     WrongPath,
     Panic,
+    #[display("failed audit")]
     FailedAudit,
     Crash,
+    #[display("time limit")]
     TimeLimit,
+    #[display("memory limit")]
     MemoryLimit,
+    #[display("output limit")]
     OutputLimit,
     /// It answered no board, so nothing of it was checked.
+    #[display("no coverage")]
     NoCoverage,
-}
-
-impl fmt::Display for FaultKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::WrongAnswer => "wrong answer",
-            Self::WrongPath => "wrong path",
-            Self::Panic => "panic",
-            Self::FailedAudit => "failed audit",
-            Self::Crash => "crash",
-            Self::TimeLimit => "time limit",
-            Self::MemoryLimit => "memory limit",
-            Self::OutputLimit => "output limit",
-            Self::NoCoverage => "no coverage",
-        })
-    }
 }

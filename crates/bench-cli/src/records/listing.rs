@@ -29,12 +29,11 @@ pub(crate) struct EngineListing {
     pub(crate) summary: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct FamilyListing {
     pub(crate) name: String,
-    #[serde(default)]
     pub(crate) claim: String,
-    #[serde(default)]
     pub(crate) smallest: String,
 }
 
@@ -50,12 +49,7 @@ impl PuzzleListing {
             smallest: family.smallest().to_string(),
         });
         let (name, summary) = (puzzle.name.to_owned(), puzzle.extras.summary.to_owned());
-        Self {
-            name,
-            summary,
-            engines: engines.collect(),
-            families: families.collect(),
-            replaces: puzzle.extras.replacements.clone(),
-        }
+        let replaces = puzzle.extras.replacements.clone();
+        Self { name, summary, engines: engines.collect(), families: families.collect(), replaces }
     }
 }

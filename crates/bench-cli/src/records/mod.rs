@@ -3,7 +3,6 @@
 mod attempt;
 mod comparison;
 mod coverage;
-mod evolved;
 mod fault;
 mod finding;
 mod listing;
@@ -19,18 +18,17 @@ mod tokens;
 pub(crate) use attempt::Attempt;
 pub(crate) use comparison::{ComparedRow, Comparison, Method, Verdict};
 pub(crate) use coverage::{CheckSummary, Coverage};
-pub(crate) use evolved::Evolved;
-pub(crate) use fault::{Culprit, Fault, FaultKind, ProcessCall};
+pub(crate) use fault::{Culprit, Fault, FaultKind};
 pub(crate) use finding::Finding;
 pub(crate) use listing::{Listing, PuzzleListing};
 pub(crate) use path_drawing::{HalfCells, PathDrawing};
 pub(crate) use ratio::{Pair, Ratio, summarize};
 pub(crate) use results::{
-    BoardAnswer, BoardRow, Build, FORMAT, Growth, Machine, Merged, Ranking, Results, Row, RowStatus, TimedBy,
-    WorkloadRecord, growths, merge, rankings,
+    BoardAnswer, BoardRow, Build, FORMAT, Growth, Machine, Merged, PuzzleResults, Ranking, Results, Row,
+    RowStatus, TimedBy, WorkloadRecord, growths, merge, rankings,
 };
 pub(crate) use scene::{Scene, Trace};
 pub(crate) use statistics::{RISK, fewest_samples};
-pub(crate) use stress::{JudgedRun, Passed, SavedRun, StressReport, Submission};
+pub(crate) use stress::{JudgedRun, StressReport, Submission};
 pub(crate) use test::{SolvedCase, Test};
 pub(crate) use tokens::first_difference;

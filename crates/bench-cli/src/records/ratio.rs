@@ -49,7 +49,6 @@ impl ComparedRow {
 }
 
 /// One input, or several of about the same cost.
-#[derive(Default)]
 struct Stratum {
     old_ns: f64,
     new_ns: f64,
@@ -58,13 +57,9 @@ struct Stratum {
 
 impl Stratum {
     fn of(pairs: &[Pair]) -> Self {
-        let each = |figure: fn(&Pair) -> f64| pairs.iter().map(figure).collect::<Vec<_>>();
-        let fastest = |times: Vec<f64>| times.into_iter().fold(f64::INFINITY, f64::min);
-        Self {
-            old_ns: fastest(each(|pair| pair.old_ns)),
-            new_ns: fastest(each(|pair| pair.new_ns)),
-            ratios: each(|pair| pair.new_ns / pair.old_ns),
-        }
+        let fastest = |time: fn(&Pair) -> f64| pairs.iter().map(time).fold(f64::INFINITY, f64::min);
+        let ratios = pairs.iter().map(|pair| pair.new_ns / pair.old_ns).collect();
+        Self { old_ns: fastest(|pair| pair.old_ns), new_ns: fastest(|pair| pair.new_ns), ratios }
     }
 
     fn absorb(&mut self, other: Self) {
@@ -104,8 +99,7 @@ pub(crate) fn summarize(pairs: &[Pair], risk: f64) -> Option<PairedTimes> {
 /// The inputs, costliest first, pooled so that each stratum has at least `fewest` pairs unless it is the only one.
 fn strata(pairs: &[Pair], fewest: usize) -> Vec<Stratum> {
     let by_input = pairs.iter().copied().sorted_by_key(|pair| pair.input).collect_vec();
-    let mut inputs: Vec<Stratum> =
-        by_input.chunk_by(|one, other| one.input == other.input).map(Stratum::of).collect();
+    let mut inputs = by_input.chunk_by(|one, other| one.input == other.input).map(Stratum::of).collect_vec();
     inputs.sort_by(|one, other| (other.old_ns + other.new_ns).total_cmp(&(one.old_ns + one.new_ns)));
     let (mut strata, mut left) = (Vec::<Stratum>::new(), pairs.len());
     for input in inputs {

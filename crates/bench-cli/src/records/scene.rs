@@ -43,9 +43,6 @@ impl Scene {
 impl Trace {
     /// Each explored cell, with which of `bands` equal parts of the order it is in.
     pub(crate) fn banded(&self, bands: usize) -> impl Iterator<Item = (Cell, usize)> {
-        self.explored
-            .iter()
-            .enumerate()
-            .map(move |(place, &cell)| (cell, place * bands / self.explored.len()))
+        (0..).zip(&self.explored).map(move |(place, &cell)| (cell, place * bands / self.explored.len()))
     }
 }

@@ -20,11 +20,7 @@ pub(crate) struct JudgedRun {
     pub(crate) execution: Execution,
     /// None if the run was accepted.
     pub(crate) fault: Option<FaultKind>,
-}
-
-/// A run whose input was written to `path`, with its answers beside it.
-pub(crate) struct SavedRun {
-    pub(crate) run: JudgedRun,
+    /// Where the input was saved, with its answers beside it, once it has been.
     pub(crate) path: String,
 }
 
@@ -40,18 +36,18 @@ pub(crate) struct Passed {
 
 #[derive(Default)]
 pub(crate) struct StressReport {
-    /// The failure, shrunk unless it is a time limit.
-    pub(crate) failure: Option<SavedRun>,
+    /// The earliest failure but a time limit. `stress` shrinks it, or puts a time limit here if there is none.
+    pub(crate) failure: Option<JudgedRun>,
     /// A best path on its first wrongly answered board, if the input is small enough to print.
     pub(crate) best_path: Option<Scene>,
     /// The failure as it was first met.
-    pub(crate) original: Option<SavedRun>,
-    /// A time limit that was met besides another failure.
-    pub(crate) time_limit: Option<SavedRun>,
-    /// With no failure: a time limit that there was no time to confirm.
-    pub(crate) unconfirmed: Option<SavedRun>,
-    /// With no failure: the slowest run.
-    pub(crate) slowest: Option<SavedRun>,
+    pub(crate) original: Option<JudgedRun>,
+    /// The first time limit, confirmed by a run with no other beside it.
+    pub(crate) time_limit: Option<JudgedRun>,
+    /// A time limit that there was no time to confirm.
+    pub(crate) unconfirmed: Option<JudgedRun>,
+    /// The slowest run that passed.
+    pub(crate) slowest: Option<JudgedRun>,
     pub(crate) passed: Passed,
     /// Inputs from the user's files that got no verdict.
     pub(crate) not_run: usize,

@@ -22,7 +22,7 @@ pub(crate) struct Test {
 impl Test {
     /// All of `solved` in one input, unless some board has no answer.
     pub(crate) fn new(puzzle: &AnyPuzzle, solved: &[SolvedCase]) -> Option<Self> {
-        let line = |answer| puzzle.rules.format_answer(answer) + "\n";
+        let line = |answer| puzzle.format_answer(answer) + "\n";
         Some(Self {
             answers: solved.iter().map(|(_, answer)| answer.map(line)).collect::<Option<_>>()?,
             input: puzzle.text(solved.iter().map(|(case, _)| &case.board)),

@@ -1,30 +1,22 @@
 //! Compares output with answers as a judge does: token by token, whatever the white space.
 
-use std::fmt;
+use derive_more::Display;
 
 /// The first token at which a program's output differs from the answers.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Display)]
+#[display("answer {}: expected {expected}, got {actual}", index + 1)]
 pub(crate) struct Difference {
     /// From 0. With one answer a board, this is the board.
     pub(crate) index: usize,
-    expected: Option<String>,
-    actual: Option<String>,
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [expected, actual] = [&self.expected, &self.actual].map(|token| {
-            token.as_ref().map_or_else(|| "the end of the output".to_owned(), |token| format!("`{token}`"))
-        });
-        write!(f, "answer {}: expected {expected}, got {actual}", self.index + 1)
-    }
+    expected: String,
+    actual: String,
 }
 
 /// Where `output` first differs from `expected`, if it does. Letter case counts.
 pub(crate) fn first_difference(expected: &str, output: &[u8]) -> Option<Difference> {
     let pairs = tokens(expected.as_bytes()).zip(tokens(output)).take_while(|pair| *pair != (None, None));
     let (index, (expected, actual)) = pairs.enumerate().find(|(_, (expected, actual))| expected != actual)?;
-    Some(Difference { index, expected: expected.map(shown), actual: actual.map(shown) })
+    Some(Difference { index, expected: shown(expected), actual: shown(actual) })
 }
 
 /// The tokens, then `None` for ever.
@@ -33,10 +25,11 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
     words.map(Some).chain(std::iter::repeat(None))
 }
 
-fn shown(token: &[u8]) -> String {
+fn shown(token: Option<&[u8]>) -> String {
     const LONGEST: usize = 40;
+    let Some(token) = token else { return "the end of the output".to_owned() };
     let cut = if token.len() > LONGEST { "..." } else { "" };
-    format!("{}{cut}", token[..token.len().min(LONGEST)].escape_ascii())
+    format!("`{}{cut}`", token[..token.len().min(LONGEST)].escape_ascii())
 }
 
 #[cfg(test)]

@@ -6,7 +6,6 @@ use std::ffi::OsString;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
-use anyhow::Result;
 use gridrace_core::{Engine, Heuristic, Puzzle, Search};
 use gridrace_gen::Family;
 

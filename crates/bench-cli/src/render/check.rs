@@ -22,12 +22,8 @@ impl View for CheckSummary {
             table.add([row.puzzle.clone(), row.engine.clone()].into_iter().chain(counts));
             notes.extend(row.reason.iter().map(|reason| format!("{} declined: {reason}.", row.engine)));
             if row.not_replayed > 0 {
-                let paths = counted(row.not_replayed, "path");
-                notes.push(format!(
-                    "{}: did not replay {paths} past {} moves.",
-                    row.engine,
-                    grouped(LONGEST_REPLAY)
-                ));
+                let (paths, most) = (counted(row.not_replayed, "path"), grouped(LONGEST_REPLAY));
+                notes.push(format!("{}: did not replay {paths} past {most} moves.", row.engine));
             }
         }
         let mut document = Document::default();
@@ -44,12 +40,8 @@ impl CheckSummary {
             (self.held_to_expected, "held to an expected answer"),
             (self.unanswered, "answered by no engine"),
         ];
-        parts.extend(
-            counts
-                .iter()
-                .filter(|part| part.0 > 0)
-                .map(|(count, what)| format!("{} {what}", grouped(*count))),
-        );
+        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+        parts.extend(counts.map(|(count, what)| format!("{} {what}", grouped(count))));
         parts.extend(self.interrupted.then(|| "then interrupted".to_owned()));
         format!("{}: {}.", parts.join(", "), count_findings(self.findings.len()))
     }

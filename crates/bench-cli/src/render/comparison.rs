@@ -16,10 +16,8 @@ impl View for Comparison {
             // What both sides decline is named below the table, and not in a row of every workload.
             let shown = rows.clone().filter(|row| row.verdict != Verdict::Declined);
             let table = if self.method == Method::Saved { saved_table(shown) } else { paired_table(shown) };
-            document
-                .heading(puzzle)
-                .table(table)
-                .notes(rows.filter_map(|row| Some(format!("{}.", row.note.as_ref()?))));
+            let notes = rows.filter_map(|row| Some(format!("{}.", row.note.as_ref()?)));
+            document.heading(puzzle).table(table).notes(notes);
         }
         document.findings(&self.findings);
         for note in &self.notes {
@@ -39,17 +37,14 @@ fn saved_table<'a>(rows: impl Iterator<Item = &'a ComparedRow>) -> Table {
         Table::new(["workload", "engine", "verdict", "expanded", "change", "time", "advice"]).numbers_from(3);
     for row in rows {
         let change = |(old, new): (u64, u64)| {
-            if old == new {
-                "none".to_owned()
-            } else {
-                format!("{:+.1}%", (new as f64 / old.max(1) as f64 - 1.0) * 100.0)
-            }
+            let percent = (new as f64 / old.max(1) as f64 - 1.0) * 100.0;
+            if old == new { "none".to_owned() } else { format!("{percent:+.1}%") }
         };
         let figures = [
             row.new_expanded.map(grouped),
             row.old_expanded.zip(row.new_expanded).map(change),
             row.ratio.map(|ratio| format!("{ratio:.2}x")),
-            row.advice.map(|advice| advice.name().to_owned()),
+            row.advice.map(|advice| advice.to_string()),
         ];
         table.add(labels(row).into_iter().chain(figures.map(Option::unwrap_or_default)));
     }
@@ -74,14 +69,13 @@ fn paired_table<'a>(rows: impl Iterator<Item = &'a ComparedRow>) -> Table {
 }
 
 fn labels(row: &ComparedRow) -> [String; 3] {
-    [row.workload.clone(), row.engine.clone(), row.verdict.name().to_owned()]
+    [row.workload.clone(), row.engine.clone(), row.verdict.to_string()]
 }
 
 /// `Failed: 1 slower, 6 same.`
 fn summary(comparison: &Comparison) -> String {
     let counts = comparison.results.iter().counts_by(|row| row.verdict);
-    let mut parts: Vec<String> =
-        counts.iter().sorted().map(|(verdict, count)| format!("{count} {}", verdict.name())).collect();
+    let mut parts = counts.iter().sorted().map(|(verdict, count)| format!("{count} {verdict}")).collect_vec();
     let findings = comparison.findings.len() as u64;
     parts.extend((findings > 0 || parts.is_empty()).then(|| counted(findings, "finding")));
     let outcome = match (comparison.passed, counts.contains_key(&Verdict::TooNoisy)) {

@@ -74,11 +74,9 @@ impl Document {
         let mut out = String::new();
         let previous = [None].into_iter().chain(self.0.iter().map(Some));
         for (previous, block) in previous.zip(&self.0) {
-            if !matches!(
-                (previous, block),
-                (None, _) | (_, Block::Note(_)) | (Some(Block::Heading(_)), Block::Table(_))
-            ) {
-                out.push('\n');
+            match (previous, block) {
+                (None, _) | (_, Block::Note(_)) | (Some(Block::Heading(_)), Block::Table(_)) => {}
+                _ => out.push('\n'),
             }
             out += &match block {
                 Block::Heading(text) => strong(&wrapped(text)) + "\n",
@@ -91,13 +89,12 @@ impl Document {
     }
 
     pub(crate) fn markdown(&self) -> String {
+        let indented = |line: &str| format!("    {line}\n");
         self.spaced(|block| match block {
             Block::Heading(text) => format!("**{}**\n", escape::markdown(text)),
             Block::Paragraph(text) | Block::Note(text) => escape::markdown(text) + "\n",
             Block::Table(table) => table.markdown(),
-            Block::Finding(finding) => {
-                finding_text(finding).lines().map(|line| format!("    {line}\n")).collect()
-            }
+            Block::Finding(finding) => finding_text(finding).lines().map(indented).collect(),
         })
     }
 

@@ -15,14 +15,8 @@ pub(super) fn strong(text: &str) -> String {
 
 /// For a table's cell or a paragraph.
 pub(super) fn markdown(text: &str) -> String {
-    let mut escaped = String::new();
-    for letter in terminal(text).trim().chars() {
-        if "\\`*_[]<>|&~#$".contains(letter) {
-            escaped.push('\\');
-        }
-        escaped.push(letter);
-    }
-    escaped
+    let escape = |c: char| if "\\`*_[]<>|&~#$".contains(c) { format!("\\{c}") } else { c.into() };
+    terminal(text).trim().chars().map(escape).collect()
 }
 
 /// For LaTeX with no packages.

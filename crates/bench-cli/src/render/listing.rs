@@ -12,10 +12,9 @@ impl View for Listing {
             let mut engines = Table::new(["engine", "method"]);
             puzzle.engines.iter().for_each(|engine| engines.add([&engine.name, &engine.summary]));
             let mut families = Table::new(["family", "from", "claim"]);
-            puzzle
-                .families
-                .iter()
-                .for_each(|family| families.add([&family.name, &family.smallest, &family.claim]));
+            for family in &puzzle.families {
+                families.add([&family.name, &family.smallest, &family.claim]);
+            }
             document.heading(format!("{}: {}", puzzle.name, puzzle.summary)).table(engines);
             if puzzle.families.is_empty() {
                 document.paragraph("No families: its boards come from files.");

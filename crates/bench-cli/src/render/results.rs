@@ -1,6 +1,6 @@
 //! The tables of `bench`, `merge` and `report`.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::document::{Document, View};
 use super::table::Table;
@@ -20,12 +20,8 @@ impl View for Results {
         for workloads in self.workloads.chunk_by(|one, other| one.title() == other.title()) {
             add_times(&mut document, self, workloads);
         }
-        for rows in self
-            .per_board
-            .chunk_by(|one, other| (&one.puzzle, &one.workload) == (&other.puzzle, &other.workload))
-        {
-            add_boards(&mut document, rows);
-        }
+        let is_same = |a: &BoardRow, b: &BoardRow| (&a.puzzle, &a.workload) == (&b.puzzle, &b.workload);
+        self.per_board.chunk_by(is_same).for_each(|rows| add_boards(&mut document, rows));
         document.findings(&self.findings);
         for growths in growths(self).chunk_by(|one, other| one.puzzle == other.puzzle) {
             add_growth(&mut document, growths);
@@ -58,7 +54,8 @@ fn add_times(document: &mut Document, results: &Results, workloads: &[WorkloadRe
     let mut notes = Vec::new();
     for workload in workloads {
         notes.extend(results.rows_of(workload).filter_map(note));
-        let shown = fastest_first(results, workload).filter(|(row, _)| row.status != RowStatus::Declined);
+        let rows = fastest_first(results, workload).into_iter();
+        let shown = rows.filter(|(row, _)| row.status != RowStatus::Declined);
         let labels = [workload.short_name().to_owned(), format!("  {}", counted(workload.boards, "board"))];
         for (place, (row, [median, interval, ratio, expanded, memory])) in shown.enumerate() {
             let label = labels.get(place).cloned().unwrap_or_default();
@@ -81,9 +78,7 @@ pub(super) fn full_table(results: &Results) -> Table {
             let (engine, samples) = (marked(&row.engine, row.timed_by), grouped(row.samples_ns.len() as u64));
             match row.status {
                 RowStatus::Timed => table.add([engine, median, interval, ratio, samples, expanded, memory]),
-                status => {
-                    table.add([engine, [status.name()].into_iter().chain(row.reason.as_deref()).join(": ")])
-                }
+                status => table.add([engine, chain([status.to_string()], row.reason.clone()).join(": ")]),
             }
         }
     }
@@ -91,12 +86,9 @@ pub(super) fn full_table(results: &Results) -> Table {
 }
 
 /// The rows of `workload`, each with its median, interval, ratio to the fastest, expansions and memory.
-fn fastest_first<'a>(
-    results: &'a Results,
-    workload: &'a WorkloadRecord,
-) -> impl Iterator<Item = (&'a Row, [String; 5])> {
+fn fastest_first<'a>(results: &'a Results, workload: &WorkloadRecord) -> Vec<(&'a Row, [String; 5])> {
     let fastest = results.rows_of(workload).filter_map(|row| row.median_ns).min().unwrap_or(1).max(1);
-    results.rows_of(workload).sorted_by_key(|row| row.median_ns.unwrap_or(u64::MAX)).map(move |row| {
+    let with_figures = |row: &'a Row| {
         let figures = [
             median(row.median_ns, row.status),
             interval(row.low_ns, row.high_ns),
@@ -105,7 +97,12 @@ fn fastest_first<'a>(
             row.memory_bytes.map(bytes).unwrap_or_default(),
         ];
         (row, figures)
-    })
+    };
+    results
+        .rows_of(workload)
+        .sorted_by_key(|row| row.median_ns.unwrap_or(u64::MAX))
+        .map(with_figures)
+        .collect()
 }
 
 fn note(row: &Row) -> Option<String> {
@@ -139,7 +136,7 @@ pub(super) fn marked(engine: &str, timed_by: TimedBy) -> String {
 }
 
 fn median(nanoseconds: Option<u64>, status: RowStatus) -> String {
-    nanoseconds.map_or_else(|| status.name().to_owned(), |time| duration(time as f64))
+    nanoseconds.map_or_else(|| status.to_string(), |time| duration(time as f64))
 }
 
 fn interval(low: Option<u64>, high: Option<u64>) -> String {
@@ -163,11 +160,8 @@ fn add_ranking(document: &mut Document, ranking: &Ranking) {
     for (place, (engine, time)) in places.iter().enumerate() {
         table.add([(place + 1).to_string(), engine.clone(), ratio(*time)]);
     }
+    let workloads = counted(*workloads as u64, "workload");
+    document.heading(format!("Ranking: {puzzle} (geometric mean over {workloads})")).table(table);
     document
-        .heading(format!(
-            "Ranking: {puzzle} (geometric mean over {})",
-            counted(*workloads as u64, "workload")
-        ))
-        .table(table)
         .notes((!unranked.is_empty()).then(|| format!("Finished too few to rank: {}.", unranked.join(", "))));
 }

@@ -9,7 +9,7 @@ use super::finding::count_findings;
 use super::pictures::terminal;
 use super::table::Table;
 use crate::model::AnyPuzzle;
-use crate::records::{FaultKind, JudgedRun, SavedRun, StressReport, Submission, first_difference};
+use crate::records::{FaultKind, JudgedRun, StressReport, Submission, first_difference};
 use crate::system::process::ProcessLimits;
 use crate::system::units::{bytes, counted, elapsed};
 
@@ -28,17 +28,17 @@ impl StressView<'_> {
     pub(crate) fn text(&self) -> String {
         let StressReport { failure, time_limit, unconfirmed, slowest, .. } = self.report;
         let mut parts: Vec<String> = failure.iter().flat_map(|failure| self.failure(failure)).collect();
-        if let Some(SavedRun { run, path }) = time_limit {
+        if let Some(run @ JudgedRun { path, .. }) = time_limit {
             parts.push(format!("It also ran past the time limit on {}: {path}", self.boards_and_source(run)));
         }
-        if let Some(SavedRun { path, .. }) = unconfirmed {
+        if let Some(JudgedRun { path, .. }) = unconfirmed {
             parts.push(format!(
                 "One run went past the time limit beside others, and the time was up before it could be \
                  confirmed alone. To settle it:\n  {}",
                 (self.replay)(path)
             ));
         }
-        if let Some(SavedRun { run, path }) = slowest {
+        if let Some(run @ JudgedRun { path, .. }) = slowest {
             let (time, memory) = (elapsed(run.execution.wall_time), bytes(run.execution.peak_memory));
             parts.push(format!("Slowest: {time} and {memory}, on {}: {path}", self.boards_and_source(run)));
         }
@@ -46,8 +46,8 @@ impl StressView<'_> {
         parts.iter().map(|part| format!("{}\n", part.trim_end())).join("\n")
     }
 
-    fn failure(&self, SavedRun { run, path }: &SavedRun) -> Vec<String> {
-        let JudgedRun { test, execution, fault, .. } = run;
+    fn failure(&self, run: &JudgedRun) -> Vec<String> {
+        let JudgedRun { test, execution, fault, path, .. } = run;
         let cause = match (fault, first_difference(&test.answers, &execution.stdout)) {
             (Some(FaultKind::WrongAnswer), Some(difference)) => difference.to_string(),
             (Some(FaultKind::TimeLimit), _) => format!("over {}, running alone", elapsed(self.limits.time)),
@@ -67,7 +67,7 @@ impl StressView<'_> {
             parts.push(format!("A best path on board {number}:\n{}", terminal::plain(scene)));
         }
         let mut saved = format!("Saved as {path}, with its answers beside it.\n");
-        if let Some(SavedRun { run, path }) = &self.report.original {
+        if let Some(run @ JudgedRun { path, .. }) = &self.report.original {
             saved += &format!("First met on {}: {path}\n", self.boards_and_source(run));
         }
         parts.push(format!("{saved}Replay:\n  {}", (self.replay)(path)));
@@ -102,8 +102,7 @@ impl StressView<'_> {
             text += &format!(": {boards} of up to {}, from {sources}, in at most {memory}", passed.largest);
         }
         // Any failure but a time limit ends the search, so it is no news that inputs are left.
-        if *not_run > 0 && failure.as_ref().is_none_or(|saved| saved.run.fault == Some(FaultKind::TimeLimit))
-        {
+        if *not_run > 0 && failure.as_ref().is_none_or(|run| run.fault == Some(FaultKind::TimeLimit)) {
             text += &format!(". Stopped with {} not run", counted(*not_run as u64, "input"));
         }
         let is_clean = failure.is_none() && unconfirmed.is_none() && *not_run == 0 && passed.inputs > 0;
@@ -133,16 +132,12 @@ pub(crate) fn suite_summary(folder: &Path, tests: usize, submissions: &[Submissi
     }
     let mut table = Table::new(["program", "given as", "verdict", "test"]);
     for Submission { command, must_pass, decisive } in submissions {
-        let (test, verdict) = match decisive {
-            None => ("", "SURVIVED".to_owned()),
-            Some((test, run)) => (
-                test.as_str(),
-                match run.fault {
-                    None => format!("passed, slowest {}", elapsed(run.execution.wall_time)),
-                    Some(fault) => format!("{}{fault}", if *must_pass { "FAILED: " } else { "" }),
-                },
-            ),
+        let verdict = match decisive.as_ref().map(|(_, run)| (run.fault, run.execution.wall_time)) {
+            None => "SURVIVED".to_owned(),
+            Some((None, time)) => format!("passed, slowest {}", elapsed(time)),
+            Some((Some(fault), _)) => format!("{}{fault}", if *must_pass { "FAILED: " } else { "" }),
         };
+        let test = decisive.as_ref().map_or("", |(test, _)| test);
         table.add([command.as_str(), if *must_pass { "accepted" } else { "wrong" }, &verdict, test]);
     }
     let findings = submissions.iter().filter(|submission| submission.is_finding()).count();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use comfy_table::{CellAlignment, ContentArrangement, presets};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use maud::{Markup, html};
 use serde::Serialize;
 use serde_json::Value;
@@ -25,12 +25,8 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn new(header: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self {
-            header: header.into_iter().map(Into::into).collect(),
-            rows: Vec::new(),
-            subheadings: HashSet::new(),
-            first_number: usize::MAX,
-        }
+        let header = header.into_iter().map(Into::into).collect();
+        Self { header, rows: Vec::new(), subheadings: HashSet::new(), first_number: usize::MAX }
     }
 
     /// A row for each record and a column for each field that is no list. A null is an empty cell.
@@ -68,11 +64,9 @@ impl Table {
     pub(crate) fn text(&self) -> String {
         let escaped = |cell: &String| escape::terminal(cell);
         let mut table = comfy_table::Table::new();
-        table
-            .load_style(presets::NOTHING)
-            .set_content_arrangement(ContentArrangement::Dynamic)
-            .set_width(WIDTH);
-        table.set_header(&self.header).add_rows(self.rows.iter().map(|row| row.iter().map(escaped)));
+        table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+        table.set_width(WIDTH).set_header(&self.header);
+        table.add_rows(self.rows.iter().map(|row| row.iter().map(escaped)));
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((if index == 0 { 0 } else { 2 }, 0));
             if index >= self.first_number {
@@ -80,11 +74,8 @@ impl Table {
                 column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
             }
         }
-        let lines = table.lines().enumerate();
-        let styled = |(index, line): (usize, String)| {
-            if index == 0 { strong(line.trim_end()) } else { line.trim_end().to_owned() }
-        };
-        lines.map(|line| styled(line) + "\n").collect()
+        let mut lines = table.lines().map(|line| line.trim_end().to_owned());
+        chain(lines.next().map(|header| strong(&header)), lines).map(|line| line + "\n").collect()
     }
 
     pub(super) fn markdown(&self) -> String {

@@ -40,20 +40,15 @@ pub(crate) fn make_folder(folder: &Path) -> Result<()> {
 
 /// Makes `folder`. One that already holds anything is refused, unless `force` is set.
 pub(crate) fn make_empty_folder(folder: &Path, force: bool) -> Result<()> {
-    let is_empty = fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none());
-    ensure!(
-        is_empty || force,
-        "the folder {} is not empty: choose another, or give --force",
-        folder.display()
-    );
+    let is_free = force || fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none());
+    ensure!(is_free, "the folder {} is not empty: choose another, or give --force", folder.display());
     make_folder(folder)
 }
 
 /// Fails if `output` is the same file as one of `inputs`.
 pub(crate) fn refuse_to_overwrite_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
     let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let is_input =
-        inputs.iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target));
-    ensure!(!is_input, "{} is an input: write to another file", output.display());
+    let mut inputs = inputs.iter().flat_map(|input| input.as_ref().canonicalize());
+    ensure!(inputs.all(|input| input != target), "{} is an input: write to another file", output.display());
     Ok(())
 }

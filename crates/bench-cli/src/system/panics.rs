@@ -1,23 +1,19 @@
 //! Catches a panic and keeps its message, so that it can be reported with the board that caused it.
 
 use std::cell::RefCell;
-use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use anyhow::Result;
+use derive_more::Display;
 
 /// What a panic said, and where.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Display, PartialEq, Eq)]
 pub(crate) struct Panic(String);
 
-impl fmt::Display for Panic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
 impl std::error::Error for Panic {}
+
+/// What some work gave, unless it panicked.
+pub(crate) type Caught<T> = Result<T, Panic>;
 
 thread_local! {
     /// `Some` while this thread's panics are being caught.
@@ -25,7 +21,7 @@ thread_local! {
 }
 
 /// Runs `work`, and turns its panic into a value. Nothing is printed.
-pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Caught<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();
@@ -36,8 +32,6 @@ pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
     });
     CAUGHT.set(Some(String::new()));
     let result = panic::catch_unwind(AssertUnwindSafe(work));
-    let message = CAUGHT.take();
-    result.map_err(|_| {
-        Panic(message.filter(|message| !message.is_empty()).unwrap_or_else(|| "panicked".to_owned()))
-    })
+    let message = CAUGHT.take().filter(|message| !message.is_empty());
+    result.map_err(|_| Panic(message.unwrap_or_else(|| "panicked".to_owned())))
 }

@@ -16,6 +16,7 @@ mod plugged_in;
 mod replacing;
 mod report;
 mod sandbox;
+mod scripted;
 mod show;
 mod solve;
 mod stress;

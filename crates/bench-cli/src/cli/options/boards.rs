@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
 use gridrace_core::Size;
 
 use super::values::DEFAULT_SEED;
@@ -36,10 +35,8 @@ pub(crate) struct FamilyOptions {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("give a share from 0 to 1, such as 0.2")
+    let share = text.parse().ok();
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("give a share from 0 to 1, such as 0.2")
 }
 
 impl FamilyOptions {

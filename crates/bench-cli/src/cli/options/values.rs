@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use crate::model::EngineSelection;
 
 /// What `--seed` is when it is not given.
 pub(crate) const DEFAULT_SEED: u64 = 1;
 
 /// Parses a time in seconds.
-pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     const YEAR: f64 = 365.0 * 24.0 * 3600.0;
     let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= YEAR);
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "give a number of seconds above 0, such as 2 or 0.5".to_owned())
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, such as 2 or 0.5")
 }
 
 #[derive(clap::Args)]
@@ -22,4 +20,17 @@ pub(crate) struct FindingsFolder {
     /// Save the board of each finding here
     #[arg(long, value_name = "DIR", default_value = "gridrace-findings")]
     pub(crate) out: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EngineOptions {
+    /// Only these engines [default: all]
+    #[arg(long = "engine", value_name = "A,B", value_delimiter = ',')]
+    pub(crate) named: Vec<String>,
+}
+
+impl EngineOptions {
+    pub(crate) fn selection(&self) -> EngineSelection<'_> {
+        EngineSelection(&self.named)
+    }
 }

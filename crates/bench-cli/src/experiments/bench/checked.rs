@@ -17,13 +17,8 @@ pub(super) struct CheckedWorkload<'a> {
 }
 
 impl<'a> CheckedWorkload<'a> {
-    /// Checks `workload` on `engines`, which must be `run`'s engines for it.
-    pub(super) fn new(
-        workload: &'a Workload,
-        engines: &[AnyEngine],
-        run: &mut CheckRun<'a>,
-        per_board: bool,
-    ) -> Result<Self> {
+    pub(super) fn new(workload: &'a Workload, run: &mut CheckRun<'a>, per_board: bool) -> Result<Self> {
+        let engines = run.engines.of(&workload.puzzle);
         let empty = || Self {
             workload,
             cases: Vec::new(),
@@ -73,7 +68,13 @@ impl<'a> CheckedWorkload<'a> {
     pub(super) fn record(&self, number: u64) -> WorkloadRecord {
         let Workload { puzzle, source, .. } = self.workload;
         let recipe = if let Source::Generated(recipe) = source { Some(recipe) } else { None };
-        let hash = |case: &Case| xxh3_64_with_seed(puzzle.text([&case.board]).as_bytes(), case.number);
+        let cases = || self.cases.iter().map(|(case, _)| case);
+        let hashes =
+            cases().map(|case| xxh3_64_with_seed(puzzle.text([&case.board]).as_bytes(), case.number));
+        let answer = |(case, answer): &SolvedCase| BoardAnswer {
+            board: case.number,
+            answer: answer.map(|answer| puzzle.format_answer(answer)),
+        };
         WorkloadRecord {
             number,
             puzzle: puzzle.name.to_owned(),
@@ -83,19 +84,9 @@ impl<'a> CheckedWorkload<'a> {
             family: recipe.map(|recipe| recipe.family.to_owned()),
             size: recipe.map(|recipe| recipe.request.size.to_string()),
             boards: self.cases.len() as u64,
-            cells: self.cases.iter().map(|(case, _)| puzzle.size(&case.board).area() as u64).sum(),
-            hash: format!(
-                "{:016x}",
-                self.cases.iter().map(|(case, _)| hash(case)).fold(0, u64::wrapping_add)
-            ),
-            answers: self
-                .cases
-                .iter()
-                .map(|(case, answer)| BoardAnswer {
-                    board: case.number,
-                    answer: answer.map(|answer| puzzle.rules.format_answer(answer)),
-                })
-                .collect(),
+            cells: cases().map(|case| puzzle.size(&case.board).area() as u64).sum(),
+            hash: format!("{:016x}", hashes.fold(0, u64::wrapping_add)),
+            answers: self.cases.iter().map(answer).collect(),
         }
     }
 

@@ -13,9 +13,9 @@ use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
 use checked::CheckedWorkload;
-use rounds::{Rounds, Sampling};
+use rounds::{Rounds, SHORTEST_SAMPLE, Sampling};
 
-use super::check::{CheckRun, ExtraChecks};
+use super::check::{CheckPlan, CheckRun};
 use super::findings::FindingLog;
 use super::sample::ensure_one_puzzle;
 use crate::model::{EngineSelection, Invocation, SearchLimits, Shard, Workload};
@@ -46,7 +46,7 @@ impl<'a> Benchmark<'a> {
     /// The results, and the error that cut them short, such as a board that cannot be read.
     pub(crate) fn run(&self) -> Result<(Results, Option<anyhow::Error>)> {
         self.verify_programs()?;
-        let mut check = CheckRun::new(self.workloads, self.engines, self.limits, ExtraChecks::default())?;
+        let mut check = CheckRun::new(self.workloads, self.engines, CheckPlan::new(self.limits))?;
         if cfg!(debug_assertions) {
             eprintln!("warning: this is a debug build, so its times mean little; build with --release");
         }
@@ -69,26 +69,21 @@ impl<'a> Benchmark<'a> {
     }
 
     /// Each workload is timed as soon as it is checked, so a run that is cut short has rows to keep.
-    fn measure(
-        &self,
-        check: &mut CheckRun<'a>,
-        results: &mut Results,
-        log: &mut FindingLog<'_>,
-    ) -> Result<()> {
+    fn measure(&self, check: &mut CheckRun<'a>, results: &mut Results, log: &mut FindingLog) -> Result<()> {
         let Self { workloads, limits, programs, .. } = *self;
         let time = self.time.map_or(TIME_PER_WORKLOAD, |total| total / workloads.len().max(1) as u32);
         let sampling = self.samples.map_or(Sampling::For(time), Sampling::Exactly);
         let mut random = Random::new(self.seed);
         for (workload, number) in workloads.iter().zip(1..) {
             check.progress.set_prefix("checking");
-            let checked =
-                CheckedWorkload::new(workload, &self.engines.of(&workload.puzzle), check, self.per_board)?;
+            let checked = CheckedWorkload::new(workload, check, self.per_board)?;
             if checked.cases.is_empty() {
                 continue;
             }
             check.progress.set_prefix("timing  ");
             let programs_know_rules = self.invocation.asked_for_rules_of(workload);
-            let rounds = Rounds { limits, sampling, programs, programs_know_rules };
+            let rounds =
+                Rounds { limits, sampling, programs, programs_know_rules, shortest_sample: SHORTEST_SAMPLE };
             let Some(rows) = rounds.run(&checked, &mut random)? else { break };
             let mut report = |(row, fault): (Row, Option<Fault>)| {
                 fault.iter().for_each(|fault| log.add(workload, fault));
@@ -97,7 +92,7 @@ impl<'a> Benchmark<'a> {
             results.workloads.push(checked.record(number));
             results.results.extend(rows.into_iter().map(&mut report));
             for board in &checked.single_boards {
-                let Some(rows) = rounds.run_board(board, &mut random)? else { break };
+                let Some(rows) = rounds.for_single_boards().run(board, &mut random)? else { break };
                 results.per_board.extend(rows.into_iter().map(|row| board.board_row(report(row))));
             }
         }
@@ -126,11 +121,7 @@ impl<'a> Benchmark<'a> {
                 && own().all(|row| matches!(row.status, RowStatus::Declined | RowStatus::OutOfBudget))
             {
                 let reason = reason.as_deref().unwrap_or_default();
-                log.add_no_coverage(
-                    puzzle,
-                    &name,
-                    format!("finished no workload: {}, {reason}", status.name()),
-                );
+                log.add_no_coverage(puzzle, &name, format!("finished no workload: {status}, {reason}"));
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::system::process::Program;
 
 const MOST_ROUNDS: usize = 100;
 /// A shorter workload is repeated within a sample, so that the clock's resolution and a cold start do not show.
-const SHORTEST_SAMPLE: Duration = Duration::from_millis(2);
+pub(super) const SHORTEST_SAMPLE: Duration = Duration::from_millis(2);
 /// The same for one board of what may be thousands.
 const SHORTEST_BOARD_SAMPLE: Duration = Duration::from_micros(100);
 
@@ -46,35 +46,22 @@ type TimedRows = Vec<(Row, Option<Fault>)>;
 pub(super) struct Rounds<'a> {
     pub(super) limits: SearchLimits,
     pub(super) sampling: Sampling,
+    pub(super) shortest_sample: Duration,
     pub(super) programs: &'a [Program],
     /// Programs are not passed a variant, so they sit out one that the user did not ask for.
     pub(super) programs_know_rules: bool,
 }
 
 impl Rounds<'_> {
+    /// For [`CheckedWorkload::single_boards`], which get the fewest rounds that will do.
+    pub(super) fn for_single_boards(self) -> Self {
+        let sampling =
+            if let Sampling::For(_) = self.sampling { Sampling::For(Duration::ZERO) } else { self.sampling };
+        Self { sampling, shortest_sample: SHORTEST_BOARD_SAMPLE, ..self }
+    }
+
     /// Times a workload, unless the user interrupts.
     pub(super) fn run(self, checked: &CheckedWorkload<'_>, random: &mut Random) -> Result<Option<TimedRows>> {
-        self.run_rounds(checked, SHORTEST_SAMPLE, random)
-    }
-
-    /// Times one of [`CheckedWorkload::single_boards`], in the fewest rounds that will do.
-    pub(super) fn run_board(
-        mut self,
-        board: &CheckedWorkload<'_>,
-        random: &mut Random,
-    ) -> Result<Option<TimedRows>> {
-        if let Sampling::For(time) = &mut self.sampling {
-            *time = Duration::ZERO;
-        }
-        self.run_rounds(board, SHORTEST_BOARD_SAMPLE, random)
-    }
-
-    fn run_rounds(
-        self,
-        checked: &CheckedWorkload<'_>,
-        shortest_sample: Duration,
-        random: &mut Random,
-    ) -> Result<Option<TimedRows>> {
         let tests = if self.programs.is_empty() || !self.programs_know_rules {
             Err("it is not told of these rules")
         } else {
@@ -91,7 +78,7 @@ impl Rounds<'_> {
         });
         let mut rows: Vec<RowInProgress<'_>> = engines.chain(programs).collect();
         for timed in &mut rows {
-            timed.row.memory_bytes = timed.attempt(|timer| timer.warm_up(shortest_sample))?.flatten();
+            timed.row.memory_bytes = timed.attempt(|timer| timer.warm_up(self.shortest_sample))?.flatten();
         }
         let (start, mut rounds) = (Instant::now(), 0);
         let mut order: Vec<usize> = (0..rows.len()).collect();

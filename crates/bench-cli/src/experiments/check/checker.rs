@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use gridrace_core::{Quiet, Stop, Tally};
 use rayon::prelude::*;
 
 use super::judge::BoardCheck;
-use crate::model::{AnyEngine, AnyPuzzle, Board, Case, PerThread, Prover, SearchLimits, Solver, Worker};
+use crate::model::{AnyEngine, AnyPuzzle, Board, Case, PerThread, Prover, SearchLimits, Solver};
 use crate::records::{Attempt, Culprit, Fault, FaultKind};
-use crate::system::panics::Panic;
 
-/// What is done for every board, beyond comparing answers and replaying paths.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ExtraChecks {
+/// What is done for every board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CheckPlan {
+    pub(crate) limits: SearchLimits,
     /// Prove the answer even when the engines agree.
     pub(crate) prove: bool,
     /// Audit the state space and each engine's heuristic.
@@ -24,33 +23,35 @@ pub(crate) struct ExtraChecks {
     pub(crate) rerun_quietly: bool,
 }
 
+impl CheckPlan {
+    /// Compares the answers and replays the paths, and no more.
+    pub(crate) fn new(limits: SearchLimits) -> Self {
+        Self { limits, prove: false, audit: false, with_literal: false, rerun_quietly: false }
+    }
+}
+
 /// Checks boards of one puzzle on a fixed set of engines, whose instances it keeps.
 pub(crate) struct Checker {
     pub(crate) puzzle: Arc<AnyPuzzle>,
     pub(crate) engines: Vec<AnyEngine>,
-    pub(crate) limits: SearchLimits,
-    pub(super) extra_checks: ExtraChecks,
-    solvers: Vec<PerThread<Worker<dyn Solver>>>,
-    provers: PerThread<Worker<dyn Prover>>,
+    pub(crate) plan: CheckPlan,
+    /// In the order of `engines`.
+    pub(crate) solvers: Vec<PerThread<dyn Solver>>,
+    provers: PerThread<dyn Prover>,
 }
 
 impl Checker {
-    pub(crate) fn new(
-        puzzle: Arc<AnyPuzzle>,
-        mut engines: Vec<AnyEngine>,
-        limits: SearchLimits,
-        extra_checks: ExtraChecks,
-    ) -> Self {
-        if extra_checks.with_literal && engines.iter().all(|engine| engine.name != puzzle.literal.name) {
+    pub(crate) fn new(puzzle: Arc<AnyPuzzle>, mut engines: Vec<AnyEngine>, plan: CheckPlan) -> Self {
+        if plan.with_literal && engines.iter().all(|engine| engine.name != puzzle.literal.name) {
             engines.push(puzzle.literal.clone());
         }
-        let solvers = engines.iter().map(|_| PerThread::default()).collect();
-        Self { puzzle, engines, limits, extra_checks, solvers, provers: PerThread::default() }
+        let solvers = engines.iter().map(|engine| PerThread::new(&engine.make, Solver::memory)).collect();
+        Self { provers: PerThread::new(&puzzle.prover, Prover::memory), puzzle, engines, plan, solvers }
     }
 
     /// The same checks, on instances that have seen no board.
     pub(super) fn fresh(&self) -> Self {
-        Self::new(Arc::clone(&self.puzzle), self.engines.clone(), self.limits, self.extra_checks)
+        Self::new(Arc::clone(&self.puzzle), self.engines.clone(), self.plan)
     }
 
     /// Checks `cases`, spreading both them and the engines over the threads.
@@ -69,7 +70,7 @@ impl Checker {
         };
         let mut check = BoardCheck::of(attempts);
         self.settle(case, &mut check);
-        if self.extra_checks.audit {
+        if self.plan.audit {
             self.audit(&case.board, &mut check);
         }
         check.faults.iter_mut().for_each(|fault| fault.board = Some(case.number));
@@ -77,12 +78,11 @@ impl Checker {
     }
 
     fn attempt(&self, place: usize, board: &Board) -> Attempt {
-        let mut run = self.limits.start(Tally::default());
+        let mut run = self.plan.limits.start(Tally::default());
         let mut quiet = None;
-        let result = self.with_solver(place, |solver| {
-            quiet =
-                self.extra_checks.rerun_quietly.then(|| solver.solve(board, &mut self.limits.start(Quiet)));
-            solver.replay(board, &mut run)
+        let result = self.solvers[place].run(|solver| {
+            quiet = self.plan.rerun_quietly.then(|| solver.solve(board, &mut self.plan.limits.start(Quiet)));
+            solver.replay(board, &mut run, None)
         });
         Attempt { quiet, ..Attempt::new(&self.engines[place], result, &run) }
     }
@@ -91,20 +91,14 @@ impl Checker {
     fn settle(&self, case: &Case, check: &mut BoardCheck) {
         let is_disputed = check.is_disputed(&self.puzzle, case.expected.as_ref());
         let mut proof = None;
-        if is_disputed
-            || (check.answers().count() == 1)
-            || (self.extra_checks.prove && check.answer.is_some())
-        {
+        if is_disputed || check.answers().count() == 1 || (self.plan.prove && check.answer.is_some()) {
             // If the other engines ran out of budget, a proof with no budget could take as long as they would.
-            let keeps_budget = !is_disputed
-                && check.attempts.iter().any(|attempt| attempt.outcome == Ok(Err(Stop::OutOfBudget)));
-            let limits =
-                if keeps_budget { self.limits } else { SearchLimits::unbounded(self.limits.vector_level) };
-            match self.with_prover(|prover| prover.prove(&case.board, &mut limits.start(Tally::default()))) {
+            let ran_out = check.attempts.iter().any(|attempt| attempt.outcome == Ok(Err(Stop::OutOfBudget)));
+            let unbounded = SearchLimits::unbounded(self.plan.limits.vector_level);
+            let limits = if ran_out && !is_disputed { self.plan.limits } else { unbounded };
+            match self.provers.run(|prover| prover.prove(&case.board, &mut limits.start(Tally::default()))) {
                 Ok(result) => proof = result.ok(),
-                Err(panic) => {
-                    check.faults.push(Fault::new(Culprit::Space, FaultKind::Panic, panic.to_string()))
-                }
+                Err(panic) => check.faults.push(Fault::new(Culprit::Space, FaultKind::Panic, panic)),
             }
         }
         check.judge(&self.puzzle, case.expected.as_ref(), proof);
@@ -113,38 +107,17 @@ impl Checker {
     fn audit(&self, board: &Board, check: &mut BoardCheck) {
         let fault = |culprit, result| match result {
             Ok(Ok(())) => None,
-            Ok(Err(broken)) => {
-                Some(Fault::new(culprit, FaultKind::FailedAudit, format!("fails its audit: {broken}")))
+            Ok(Err(why)) => {
+                Some(Fault::new(culprit, FaultKind::FailedAudit, format!("fails its audit: {why}")))
             }
-            Err(panic) => Some(Fault::new(culprit, FaultKind::Panic, format!("{panic}"))),
+            Err(panic) => Some(Fault::new(culprit, FaultKind::Panic, panic)),
         };
-        if let Some(fault) = fault(Culprit::Space, self.with_prover(|prover| prover.audit(board))) {
+        if let Some(fault) = fault(Culprit::Space, self.provers.run(|prover| prover.audit(board))) {
             return check.faults.push(fault);
         }
         for (place, engine) in self.engines.iter().enumerate() {
-            let result = self.with_solver(place, |solver| solver.audit(board));
+            let result = self.solvers[place].run(|solver| solver.audit(board));
             check.faults.extend(fault(Culprit::Engine(Arc::clone(&engine.name)), result));
         }
-    }
-
-    /// Lends this thread's instance of the engine at `place` to `work`.
-    pub(crate) fn with_solver<R>(
-        &self,
-        place: usize,
-        work: impl FnOnce(&mut dyn Solver) -> R,
-    ) -> Result<R, Panic> {
-        self.solvers[place].with(|worker| {
-            let result = worker.run(&self.engines[place], work);
-            worker.free_if_large(Solver::memory);
-            result
-        })
-    }
-
-    fn with_prover<R>(&self, work: impl FnOnce(&mut dyn Prover) -> R) -> Result<R, Panic> {
-        self.provers.with(|worker| {
-            let result = worker.run(self.puzzle.rules.as_ref(), work);
-            worker.free_if_large(Prover::memory);
-            result
-        })
     }
 }

@@ -22,7 +22,7 @@ pub(super) struct FaultGroup<'a> {
     pub(super) boards: u64,
 }
 
-struct FaultyBoard {
+pub(super) struct FaultyBoard {
     board: Board,
     fault: Fault,
     /// Each engine's name and its outcome.
@@ -30,10 +30,10 @@ struct FaultyBoard {
 }
 
 impl FaultyBoard {
-    fn new(puzzle: &AnyPuzzle, board: &Board, check: &BoardCheck, fault: &Fault) -> Self {
+    pub(super) fn new(puzzle: &AnyPuzzle, board: &Board, check: &BoardCheck, fault: &Fault) -> Self {
         let answers = check.attempts.iter().map(|attempt| {
             let outcome = match &attempt.outcome {
-                Ok(Ok(answer)) => puzzle.rules.format_answer(*answer),
+                Ok(Ok(answer)) => puzzle.format_answer(*answer),
                 Ok(Err(stop)) => stop.to_string(),
                 Err(_) => "panicked".to_owned(),
             };
@@ -44,14 +44,7 @@ impl FaultyBoard {
 }
 
 impl<'a> FaultGroup<'a> {
-    pub(super) fn new(
-        workload: &'a Workload,
-        checker: &Checker,
-        case: &Case,
-        check: &BoardCheck,
-        fault: &Fault,
-    ) -> Self {
-        let first = FaultyBoard::new(&workload.puzzle, &case.board, check, fault);
+    pub(super) fn new(workload: &'a Workload, checker: &Checker, first: FaultyBoard) -> Self {
         Self { workload, checker: checker.fresh(), first, boards: 1 }
     }
 
@@ -106,9 +99,9 @@ impl<'a> FaultGroup<'a> {
 
     /// The flags with which `check` finds the fault again.
     fn arguments(&self) -> Vec<String> {
-        let Checker { puzzle, limits, extra_checks, .. } = &self.checker;
-        let level = limits.vector_level.to_string();
-        let mut flags = vec![if extra_checks.audit { "--audit" } else { "--prove" }, "--simd", &level];
+        let Checker { puzzle, plan, .. } = &self.checker;
+        let level = plan.limits.vector_level.to_string();
+        let mut flags = vec![if plan.audit { "--audit" } else { "--prove" }, "--simd", &level];
         if let Culprit::Engine(engine) = &self.first.fault.culprit {
             flags.splice(..0, ["--engine", engine]);
         }

@@ -31,7 +31,7 @@ impl BoardCheck {
     /// Whether two engines disagree, or a path or the expected answer contradicts them.
     pub(super) fn is_disputed(&self, puzzle: &AnyPuzzle, expected: Option<&Expected>) -> bool {
         let Some(answer) = self.answer else { return self.answers().next().is_some() };
-        expected.is_some_and(|expected| !expected.admits(puzzle, answer))
+        expected.is_some_and(|expected| !puzzle.admits(expected, answer))
             || self.attempts.iter().any(Attempt::has_wrong_path)
     }
 
@@ -53,25 +53,22 @@ impl BoardCheck {
         for attempt in &self.attempts {
             let fault = match &attempt.outcome {
                 Err(panic) => Some((FaultKind::Panic, panic.to_string())),
-                Ok(Ok(answer)) if space_is_sound => self.engine_fault(puzzle, *answer, attempt),
-                Ok(_) => None,
+                Ok(_) => self.engine_fault(puzzle, attempt).filter(|_| space_is_sound),
             };
-            self.faults.extend(fault.map(|(kind, detail)| {
-                Fault::new(Culprit::Engine(Arc::clone(&attempt.engine)), kind, detail)
-            }));
+            let culprit = || Culprit::Engine(Arc::clone(&attempt.engine));
+            self.faults.extend(fault.map(|(kind, detail)| Fault::new(culprit(), kind, detail)));
         }
         if let (Some(expected), Some(answer)) = (expected, self.answer)
-            && !expected.admits(puzzle, answer)
+            && !puzzle.admits(expected, answer)
         {
-            let detail =
-                format!("is {}, but {} is proved", expected.text(), puzzle.rules.format_answer(answer));
+            let detail = format!("is {expected}, but {} is proved", puzzle.format_answer(answer));
             self.faults.push(Fault::new(Culprit::ExpectedAnswer, FaultKind::WrongAnswer, detail));
         }
     }
 
     /// The proof is about the space, so wherever the literal rules contradict it the space is wrong.
     fn space_fault(&self, puzzle: &AnyPuzzle, proof: &Proof) -> Option<Fault> {
-        let text = |answer| puzzle.rules.format_answer(answer);
+        let text = |answer| puzzle.format_answer(answer);
         let legal = self.attempts.iter().filter_map(|attempt| match attempt.path {
             Replayed::Legal(cost) => Some((Answer::Solved(cost), &attempt.engine)),
             _ => None,
@@ -79,37 +76,24 @@ impl BoardCheck {
         let (kind, detail) = if let Err(fault) = &proof.labels {
             (FaultKind::WrongAnswer, format!("does not bear out its own Dijkstra labels: {fault}"))
         } else if let Some((cheaper, engine)) = legal.min().filter(|(cost, _)| *cost < proof.answer) {
-            let claim = text(proof.answer);
-            (
-                FaultKind::WrongAnswer,
-                format!("gives {claim}, but {engine} has a legal path of {}", text(cheaper)),
-            )
+            let (claim, cheaper) = (text(proof.answer), text(cheaper));
+            (FaultKind::WrongAnswer, format!("gives {claim}, but {engine} has a legal path of {cheaper}"))
         } else {
             (FaultKind::WrongPath, path_fault(puzzle, proof.answer, &proof.path)?)
         };
         Some(Fault::new(Culprit::Space, kind, detail))
     }
 
-    fn engine_fault(
-        &self,
-        puzzle: &AnyPuzzle,
-        answer: Answer,
-        attempt: &Attempt,
-    ) -> Option<(FaultKind, String)> {
-        let text = |answer| puzzle.rules.format_answer(answer);
+    fn engine_fault(&self, puzzle: &AnyPuzzle, attempt: &Attempt) -> Option<(FaultKind, String)> {
+        let (answer, text) = (attempt.answer()?, |answer| puzzle.format_answer(answer));
+        let wrong = |why: String| Some((FaultKind::WrongAnswer, format!("answers {}{why}", text(answer))));
         if let Some(truth) = self.answer.filter(|&truth| truth != answer) {
             let evidence = if answer < truth { "no path is better than" } else { "a legal path gives" };
             let evidence = if truth == Answer::Unsolvable { "no path exists:" } else { evidence };
-            return Some((
-                FaultKind::WrongAnswer,
-                format!("answers {}, but the proof shows that {evidence} {}", text(answer), text(truth)),
-            ));
+            return wrong(format!(", but the proof shows that {evidence} {}", text(truth)));
         }
         if let Some(&Ok(quiet)) = attempt.quiet.as_ref().filter(|&quiet| *quiet != Ok(answer)) {
-            return Some((
-                FaultKind::WrongAnswer,
-                format!("answers {} with a path, but {} without", text(answer), text(quiet)),
-            ));
+            return wrong(format!(" with a path, but {} without", text(quiet)));
         }
         path_fault(puzzle, answer, &attempt.path).map(|detail| (FaultKind::WrongPath, detail))
     }
@@ -117,7 +101,7 @@ impl BoardCheck {
 
 /// Why `path` does not show that `answer` can be reached.
 fn path_fault(puzzle: &AnyPuzzle, answer: Answer, path: &Replayed) -> Option<String> {
-    let text = |answer| puzzle.rules.format_answer(answer);
+    let text = |answer| puzzle.format_answer(answer);
     match *path {
         Replayed::Faulty(ref fault) => Some(format!("answers {}, but {fault}", text(answer))),
         Replayed::Legal(cost) if path.contradicts(answer) => {

@@ -5,6 +5,6 @@ mod fault_group;
 mod judge;
 mod run;
 
-pub(crate) use checker::{Checker, ExtraChecks};
+pub(crate) use checker::{CheckPlan, Checker};
 pub(crate) use judge::BoardCheck;
 pub(crate) use run::CheckRun;

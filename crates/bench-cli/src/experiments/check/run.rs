@@ -7,11 +7,11 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use super::checker::{Checker, ExtraChecks};
-use super::fault_group::FaultGroup;
+use super::checker::{CheckPlan, Checker};
+use super::fault_group::{FaultGroup, FaultyBoard};
 use super::judge::BoardCheck;
 use crate::experiments::findings::FindingLog;
-use crate::model::{Case, EngineSelection, Invocation, LITERAL, SearchLimits, Workload, batches};
+use crate::model::{AnyEngine, Case, EngineSelection, Invocation, LITERAL, Workload, batches};
 use crate::records::{CheckSummary, Coverage};
 use crate::system::{interrupt, progress};
 
@@ -20,9 +20,8 @@ const BATCH_CELLS: usize = 4 << 20;
 
 /// A cross-check in progress.
 pub(crate) struct CheckRun<'a> {
-    engines: EngineSelection<'a>,
-    limits: SearchLimits,
-    extra_checks: ExtraChecks,
+    pub(crate) engines: EngineSelection<'a>,
+    plan: CheckPlan,
     /// The last workload's, whose instances the next can reuse.
     checker: Option<Checker>,
     pub(crate) progress: ProgressBar,
@@ -35,20 +34,17 @@ impl<'a> CheckRun<'a> {
     pub(crate) fn new(
         workloads: &'a [Workload],
         engines: EngineSelection<'a>,
-        limits: SearchLimits,
-        extra_checks: ExtraChecks,
+        plan: CheckPlan,
     ) -> Result<Self> {
-        engines.verify(
-            "engine of these boards",
-            workloads.iter().flat_map(|workload| workload.puzzle.engine_names()),
-        )?;
+        let known = workloads.iter().flat_map(|workload| workload.puzzle.engine_names());
+        engines.verify("engine of these boards", known)?;
         interrupt::catch();
         let share = |workload: &Workload| {
             Some(workload.count()?.div_ceil(workload.shard.map_or(1, |shard| shard.count)))
         };
         let progress = progress::bar("checking", workloads.iter().map(share).sum());
         let summary = CheckSummary::default();
-        Ok(Self { engines, limits, extra_checks, checker: None, progress, faults: Vec::new(), summary })
+        Ok(Self { engines, plan, checker: None, progress, faults: Vec::new(), summary })
     }
 
     /// Checks every board of `workload`, and shows each in order to `keep`, until the user interrupts.
@@ -62,14 +58,10 @@ impl<'a> CheckRun<'a> {
         }
         let puzzle = &workload.puzzle;
         let reused = self.checker.take().filter(|checker| Arc::ptr_eq(&checker.puzzle, puzzle));
-        let checker = reused.unwrap_or_else(|| {
-            Checker::new(Arc::clone(puzzle), self.engines.of(puzzle), self.limits, self.extra_checks)
-        });
-        let rows = checker
-            .engines
-            .iter()
-            .map(|engine| self.coverage_row(puzzle.title(), &engine.name))
-            .collect_vec();
+        let checker =
+            reused.unwrap_or_else(|| Checker::new(Arc::clone(puzzle), self.engines.of(puzzle), self.plan));
+        let row = |engine: &AnyEngine| self.coverage_row(puzzle.title(), &engine.name);
+        let rows = checker.engines.iter().map(row).collect_vec();
         self.progress.set_message(format!("{} {}", puzzle.name, workload.name()));
 
         let mut batches = batches(puzzle, workload.cases()?, BATCH_CELLS);
@@ -80,9 +72,10 @@ impl<'a> CheckRun<'a> {
             let is_interrupted = interrupt::is_requested();
             for (case, check) in batch.cases.iter().zip(&checks) {
                 for fault in &check.faults {
+                    let first = || FaultyBoard::new(puzzle, &case.board, check, fault);
                     match self.faults.iter_mut().find(|group| group.includes(puzzle, fault)) {
                         Some(group) => group.boards += 1,
-                        None => self.faults.push(FaultGroup::new(workload, &checker, case, check, fault)),
+                        None => self.faults.push(FaultGroup::new(workload, &checker, first())),
                     }
                 }
                 if !is_interrupted {
@@ -126,17 +119,15 @@ impl<'a> CheckRun<'a> {
         let mut log = FindingLog::new(invocation, folder);
         self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
         let interrupted = interrupt::is_requested();
-        let judge = (self.extra_checks.with_literal && !self.engines.0.is_empty()).then_some(LITERAL);
+        let judge = (self.plan.with_literal && !self.engines.0.is_empty()).then_some(LITERAL);
         for name in self.engines.named().chain(judge).filter(|_| self.summary.boards > 0 && !interrupted) {
             let rows = || self.summary.engines.iter().filter(|row| row.engine == name);
             if let Some(first) = rows().next()
                 && rows().all(|row| row.covered + row.wrong == 0)
                 && log.findings.iter().all(|finding| finding.culprit != name)
             {
-                let why = first.reason.as_ref().map_or_else(
-                    || "it ran out of budget".to_owned(),
-                    |reason| format!("it declined, as {reason}"),
-                );
+                let declined = first.reason.as_ref().map(|reason| format!("it declined, as {reason}"));
+                let why = declined.as_deref().unwrap_or("it ran out of budget");
                 log.add_no_coverage(&first.puzzle, name, format!("covered no board: {why}"));
             }
         }

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use gridrace_core::VectorLevel;
 use gridrace_engines::vector_levels;
 
@@ -27,11 +27,15 @@ impl Executable {
         let path = if is_bare { Path::new(".").join(path) } else { path.to_owned() };
         let list = Program::new([path.as_os_str(), "list".as_ref(), "--format".as_ref(), "json".as_ref()])?;
         let execution = list.run(b"", ProcessLimits::default())?.context("interrupted")?;
-        let listing: Listing = serde_json::from_slice(&execution.stdout)
-            .ok()
-            .filter(|_| execution.ending == Ending::Exit(0))
-            .with_context(|| format!("{} is no gridrace executable, as `{list}` gave no list: for other programs use --programs", path.display()))?;
-        Ok(Self { path, puzzles: listing.puzzles })
+        let (Ok(Listing { puzzles }), Ending::Exit(0)) =
+            (serde_json::from_slice(&execution.stdout), execution.ending)
+        else {
+            let path = path.display();
+            bail!(
+                "{path} is no gridrace executable, as `{list}` gave no list: for other programs use --programs"
+            )
+        };
+        Ok(Self { path, puzzles })
     }
 
     pub(super) fn puzzles(&self) -> impl Iterator<Item = &str> {
@@ -54,12 +58,11 @@ impl Executable {
         let mut wanted = self.puzzles.iter().filter(|listed| puzzle.is_none_or(|name| name == listed.name));
         wanted.any(|listed| {
             let Ok(own) = invocation.catalog.puzzle(&listed.name, &Variant::default()) else { return true };
-            let mut replaced = listed.replaces.iter().filter(|it| it.kind == "puzzle" || it.kind == "family");
+            let lacks = |name: &str| own.extras.families.iter().all(|family| family.name() != name);
+            let mut replaced =
+                listed.replaces.iter().filter(|own| own.kind == "puzzle" || own.kind == "family");
             replaced.any(|replaced| !own.extras.replacements.contains(replaced))
-                || listed
-                    .families
-                    .iter()
-                    .any(|family| own.extras.families.iter().all(|own| own.name() != family.name))
+                || listed.families.iter().any(|family| lacks(&family.name))
         })
     }
 

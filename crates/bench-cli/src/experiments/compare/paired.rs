@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gridrace_gen::Random;
+use itertools::Itertools;
 
 use super::paired_run::{PairedRun, SAME_WITHIN_FLOORS, time_until};
 use super::sides::Sides;
@@ -21,6 +22,7 @@ const LEAST_TIME: Duration = Duration::from_secs(10);
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 /// For each input. More would narrow the interval far below the noise floor.
 const MOST_PAIRS: usize = 1000;
+const NO_ANSWER: &str = "Some board has no checked answer";
 /// The deadline is looked at after checking this many cells.
 const BATCH_CELLS: usize = 256 << 10;
 
@@ -42,12 +44,11 @@ impl PairedComparison<'_> {
         let [old, new] = self.sides.names();
         let mut comparison = Comparison { old, new, method: Method::Paired, ..Comparison::default() };
         let mut log = FindingLog::new(self.invocation, self.findings_folder);
-        let mut by_workload = self.sides.runs(workloads, self.invocation)?;
+        self.sides.verify(workloads)?;
+        let mut by_workload = workloads.iter().map(|one| self.sides.runs(one, self.invocation)).collect_vec();
         let rows = by_workload.iter().flatten().filter(|run| run.is_open()).count();
-        let time = self
-            .time
-            .or(self.pairs.map(|_| LONGEST_TIME))
-            .unwrap_or(LEAST_TIME.max(TIME_PER_ROW * rows as u32));
+        let usual_time = LEAST_TIME.max(TIME_PER_ROW * rows as u32);
+        let time = self.time.or(self.pairs.map(|_| LONGEST_TIME)).unwrap_or(usual_time);
         let deadline = self.started + time;
         let progress = progress::bar("comparing", (time < LONGEST_TIME).then_some(time.as_secs()));
         let has_time = || {
@@ -55,11 +56,8 @@ impl PairedComparison<'_> {
             Instant::now() < deadline && !interrupt::is_requested()
         };
 
-        for runs in by_workload
-            .iter_mut()
-            .filter(|runs| runs.iter().any(PairedRun::is_open))
-            .take_while(|_| has_time())
-        {
+        let open = by_workload.iter_mut().filter(|runs| runs.iter().any(PairedRun::is_open));
+        for runs in open.take_while(|_| has_time()) {
             let workload = runs[0].workload;
             let Some(solved) = self.prove_answers(workload, deadline, &mut log)? else { break };
             match self.sides.tests(&workload.puzzle, &solved) {
@@ -69,19 +67,15 @@ impl PairedComparison<'_> {
                         run.warm_up(Rc::clone(&tests), deadline)?;
                     }
                 }
-                None => runs.iter_mut().for_each(|run| {
-                    run.close(Verdict::Unfinished, "Some board has no checked answer".to_owned())
-                }),
+                None => runs.iter_mut().for_each(|run| run.close(Verdict::Unfinished, NO_ANSWER)),
             }
         }
         // Rows share the time evenly, so a slow one does not starve the rest of pairs.
         let mut runs: Vec<PairedRun<'_>> = by_workload.into_iter().flatten().collect();
         let (mut random, pairs) = (Random::new(self.seed), self.pairs.unwrap_or(MOST_PAIRS));
+        let is_wanted = |run: &&mut PairedRun<'_>| run.wants_a_pair(pairs, time_until(deadline));
         while has_time()
-            && let Some(run) = runs
-                .iter_mut()
-                .filter(|run| run.wants_a_pair(pairs, time_until(deadline)))
-                .min_by_key(|run| run.spent)
+            && let Some(run) = runs.iter_mut().filter(is_wanted).min_by_key(|run| run.spent)
         {
             run.run_pair(&mut random, deadline)?;
         }
@@ -130,10 +124,8 @@ impl PairedComparison<'_> {
             SAME_WITHIN_FLOORS * self.noise_floor
         ));
         if comparison.results.iter().any(|row| row.verdict == Verdict::TooNoisy) {
-            notes.push(
-                "Some rows are too noisy to tell: give more --seconds, or fewer engines and workloads."
-                    .to_owned(),
-            );
+            let advice = "give more --seconds, or fewer engines and workloads";
+            notes.push(format!("Some rows are too noisy to tell: {advice}."));
         }
         if let Sides::Builds([old, new], _) = &self.sides {
             let dropped = old.puzzles().filter(|puzzle| new.puzzles().all(|other| other != *puzzle));

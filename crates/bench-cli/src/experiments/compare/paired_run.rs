@@ -7,7 +7,7 @@ use anyhow::Result;
 use gridrace_gen::Random;
 
 use super::side::Side;
-use crate::experiments::sample::{NoSample, Sample};
+use crate::experiments::sample::{NoSample, Sample, Sampled};
 use crate::model::Workload;
 use crate::records::{ComparedRow, Fault, Pair, Test, Verdict, fewest_samples, summarize};
 use crate::system::interrupt;
@@ -42,31 +42,22 @@ pub(super) struct PairedRun<'a> {
 }
 
 /// How one side's run ended. None if its time ran out or the user interrupted.
-type SideResult = Option<Result<Sample, NoSample>>;
+type SideResult = Option<Sampled>;
 
 impl<'a> PairedRun<'a> {
     pub(super) fn new(workload: &'a Workload, row: ComparedRow, sides: Option<[Side; 2]>) -> Self {
-        Self {
-            workload,
-            row,
-            sides,
-            tests: Rc::new([]),
-            passes: FEWEST_PASSES,
-            pairs: Vec::new(),
-            spent: Duration::ZERO,
-            quickest_pair: None,
-            slowest_old_run: Duration::ZERO,
-            faults: Vec::new(),
-        }
+        let (tests, pairs, spent, quickest_pair, slowest_old_run, faults) = Default::default();
+        let passes = FEWEST_PASSES;
+        Self { workload, row, sides, tests, passes, pairs, spent, quickest_pair, slowest_old_run, faults }
     }
 
     pub(super) fn is_open(&self) -> bool {
         self.sides.is_some()
     }
 
-    pub(super) fn close(&mut self, verdict: Verdict, note: String) {
+    pub(super) fn close(&mut self, verdict: Verdict, note: &str) {
         if self.sides.take().is_some() {
-            (self.row.verdict, self.row.note) = (verdict, Some(note));
+            (self.row.verdict, self.row.note) = (verdict, Some(note.to_owned()));
         }
     }
 
@@ -119,10 +110,8 @@ impl<'a> PairedRun<'a> {
         {
             let [old_time, waited] = [*wall_time, start.elapsed()].map(elapsed);
             let ComparedRow { workload, engine, .. } = &self.row;
-            let note = format!(
-                "NEW {engine} did not finish {workload} in two tries and {waited}, and OLD took {old_time}"
-            );
-            self.close(Verdict::Slower, note);
+            let late = format!("NEW {engine} did not finish {workload} in two tries and {waited}");
+            self.close(Verdict::Slower, &format!("{late}, and OLD took {old_time}"));
         }
         Ok(self.settle([old, new]))
     }
@@ -155,15 +144,13 @@ impl<'a> PairedRun<'a> {
     fn settle(&mut self, results: [SideResult; 2]) -> Option<[Duration; 2]> {
         match &results {
             [Some(Ok(old)), Some(Ok(new))] => {
-                self.quickest_pair =
-                    Some(self.quickest_pair.unwrap_or(Duration::MAX).min(old.wall_time + new.wall_time));
+                let pair = old.wall_time + new.wall_time;
+                self.quickest_pair = Some(self.quickest_pair.unwrap_or(pair).min(pair));
                 return Some([old.measured, new.measured]);
             }
             [Some(Err(NoSample::Declined(_))), Some(Err(NoSample::Declined(reason)))] => {
-                self.close(
-                    Verdict::Declined,
-                    format!("{} is declined ({reason}) on both sides", self.row.engine),
-                );
+                let note = format!("{} is declined ({reason}) on both sides", self.row.engine);
+                self.close(Verdict::Declined, &note);
             }
             _ => {}
         }
@@ -177,7 +164,7 @@ impl<'a> PairedRun<'a> {
             Some((verdict, format!("{} {detail}", self.name(side))))
         });
         let (verdict, note) = verdicts.min()?;
-        self.close(verdict, note);
+        self.close(verdict, &note);
         None
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use crate::records::{
     ComparedRow, Comparison, RISK, Ratio, Results, Row, RowStatus, Verdict, WorkloadRecord, fewest_samples,
 };
@@ -13,24 +15,20 @@ pub(crate) struct SavedThresholds {
     pub(crate) fail_on_time: bool,
 }
 
+/// What OLD has, and what NEW has.
+type Both<'a, T> = [Option<&'a T>; 2];
+
 /// Compares OLD and NEW, each given with the name of its file. Every row of either gets a verdict.
-pub(crate) fn compare_saved(
-    [(old_name, old), (new_name, new)]: [(String, Results); 2],
-    thresholds: SavedThresholds,
-) -> Comparison {
-    let (old_rows, new_rows) = (by_name(&old), by_name(&new));
-    let added = new.results.iter().filter(|row| !old_rows.contains_key(&name_of(row)));
+pub(crate) fn compare_saved(files: [(String, Results); 2], thresholds: SavedThresholds) -> Comparison {
+    let [(old_name, old), (new_name, new)] = files;
+    let rows = [&old, &new].map(by_name);
+    let workloads =
+        [&old, &new].map(|side| side.workloads.iter().into_group_map_by(|own| (&own.puzzle, &own.name)));
+    let added = new.results.iter().filter(|row| !rows[0].contains_key(&name_of(row)));
     let compare = |row: &Row| {
-        let workloads = [&old, &new].map(|side| {
-            side.workloads
-                .iter()
-                .find(|workload| workload.puzzle == row.puzzle && workload.name == row.workload)
-        });
-        thresholds.compare(
-            row,
-            [&old_rows, &new_rows].map(|rows| rows.get(&name_of(row)).copied()),
-            workloads,
-        )
+        let workloads = workloads.each_ref().map(|side| Some(side.get(&(&row.puzzle, &row.workload))?[0]));
+        let rows = rows.each_ref().map(|side| side.get(&name_of(row)).copied());
+        thresholds.compare(ComparedRow::new(&row.puzzle, &row.workload, &row.engine), rows, workloads)
     };
     let results = old.results.iter().chain(added).map(compare).collect();
 
@@ -47,14 +45,8 @@ pub(crate) fn compare_saved(
     }
     let partial = [(&old_name, &old), (&new_name, &new)].into_iter().filter(|(_, side)| side.partial);
     notes.extend(partial.map(|(name, _)| format!("{name} is partial.")));
-    Comparison {
-        old: old_name,
-        new: new_name,
-        results,
-        notes,
-        findings: new.findings,
-        ..Comparison::default()
-    }
+    let (old, new, findings) = (old_name, new_name, new.findings);
+    Comparison { old, new, results, notes, findings, ..Comparison::default() }
 }
 
 fn name_of(row: &Row) -> [&str; 3] {
@@ -66,13 +58,7 @@ fn by_name(results: &Results) -> HashMap<[&str; 3], &Row> {
 }
 
 impl SavedThresholds {
-    fn compare(
-        self,
-        named: &Row,
-        rows: [Option<&Row>; 2],
-        workloads: [Option<&WorkloadRecord>; 2],
-    ) -> ComparedRow {
-        let row = ComparedRow::new(&named.puzzle, &named.workload, &named.engine);
+    fn compare(self, row: ComparedRow, rows: Both<Row>, workloads: Both<WorkloadRecord>) -> ComparedRow {
         if let Some(new) = rows[1].filter(|new| new.status == RowStatus::Wrong) {
             return row.judged(Verdict::Wrong, format!("{} is {} in NEW", new.engine, outcome(new)));
         }
@@ -87,20 +73,16 @@ impl SavedThresholds {
                 return row.judged(Verdict::ChangedAnswer, change);
             }
         }
-        match rows {
-            [_, None] => row.only_in_old(),
-            [None, _] => row.only_in_new(),
-            [Some(old), Some(new)] => match [old.status, new.status] {
-                [RowStatus::Timed, RowStatus::Timed] => self.compare_figures(row, old, new),
-                [RowStatus::Declined, RowStatus::Declined] => {
-                    row.judged(Verdict::Declined, format!("{} is {} on both sides", new.engine, outcome(new)))
-                }
-                _ => {
-                    let note =
-                        format!("{} is {} in OLD, and {} in NEW", new.engine, outcome(old), outcome(new));
-                    row.judged(Verdict::Unfinished, note)
-                }
-            },
+        let [Some(old), Some(new)] = rows else {
+            return if rows[1].is_none() { row.only_in_old() } else { row.only_in_new() };
+        };
+        let (engine, was, is) = (&new.engine, outcome(old), outcome(new));
+        match [old.status, new.status] {
+            [RowStatus::Timed, RowStatus::Timed] => self.compare_figures(row, old, new),
+            [RowStatus::Declined, RowStatus::Declined] => {
+                row.judged(Verdict::Declined, format!("{engine} is {is} on both sides"))
+            }
+            _ => row.judged(Verdict::Unfinished, format!("{engine} is {was} in OLD, and {is} in NEW")),
         }
     }
 
@@ -126,7 +108,7 @@ impl SavedThresholds {
 /// `declined (why)`.
 fn outcome(row: &Row) -> String {
     let reason = row.reason.as_ref().filter(|_| row.status != RowStatus::Timed);
-    format!("{}{}", row.status.name(), reason.map(|reason| format!(" ({reason})")).unwrap_or_default())
+    format!("{}{}", row.status, reason.map(|reason| format!(" ({reason})")).unwrap_or_default())
 }
 
 fn changed_answer(old: &WorkloadRecord, new: &WorkloadRecord) -> Option<String> {
@@ -135,14 +117,9 @@ fn changed_answer(old: &WorkloadRecord, new: &WorkloadRecord) -> Option<String> 
         both.filter_map(|(old, new)| Some((old.board, old.answer.as_ref()?, new.answer.as_ref()?)));
     let mut changes = answered.filter(|(_, was, is)| was != is);
     let (board, was, is) = changes.next()?;
-    let others =
-        Some(changes.count()).filter(|&count| count > 0).map(|count| format!(", and {count} more changed"));
-    Some(format!(
-        "The answer to board {board} of {} {} was {was} and is {is}{}",
-        old.puzzle,
-        old.name,
-        others.unwrap_or_default()
-    ))
+    let more = changes.count();
+    let others = if more > 0 { format!(", and {more} more changed") } else { String::new() };
+    Some(format!("The answer to board {board} of {} {} was {was} and is {is}{others}", old.puzzle, old.name))
 }
 
 /// The ratio of times from separate runs. Its interval joins the worst and the best ends of the two rows' own.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::anyhow;
 
-use crate::experiments::sample::{NoSample, Sample, TimedProcess};
+use crate::experiments::sample::{NoSample, Sample, Sampled, TimedProcess};
 use crate::records::Test;
 use crate::system::process::{Ending, Execution, Program};
 
@@ -20,13 +20,7 @@ pub(super) enum Side {
 
 impl Side {
     /// A build goes through the boards `passes` times. Faults are reported under `name`.
-    pub(super) fn sample(
-        &self,
-        name: &str,
-        test: &Test,
-        passes: u32,
-        limit: Duration,
-    ) -> Result<Sample, NoSample> {
+    pub(super) fn sample(&self, name: &str, test: &Test, passes: u32, limit: Duration) -> Sampled {
         let words = match self {
             Self::Program(program) => return TimedProcess { name, program, test }.sample(limit),
             Self::Build(words) => words.iter().cloned().chain([passes.to_string()]),
@@ -46,7 +40,7 @@ impl Side {
 }
 
 /// Every pass must be right. The fastest counts, as noise only ever adds time.
-fn fastest_pass(process: &TimedProcess<'_>, execution: &Execution) -> Result<Sample, NoSample> {
+fn fastest_pass(process: &TimedProcess<'_>, execution: &Execution) -> Sampled {
     let mut passes = Vec::new();
     for line in String::from_utf8_lossy(&execution.stdout).lines() {
         let (head, rest) = line.split_once(' ').unwrap_or((line, ""));
@@ -55,10 +49,8 @@ fn fastest_pass(process: &TimedProcess<'_>, execution: &Execution) -> Result<Sam
         }
         // Any other line is something that the engine printed.
         let Ok(nanoseconds) = head.parse() else { continue };
-        passes.push(Sample {
-            measured: Duration::from_nanos(nanoseconds),
-            ..process.verify(execution, rest.as_bytes())?
-        });
+        let measured = Duration::from_nanos(nanoseconds);
+        passes.push(Sample { measured, ..process.verify(execution, rest.as_bytes())? });
     }
     let fastest = passes.into_iter().min_by_key(|pass| pass.measured);
     fastest.ok_or_else(|| NoSample::Error(anyhow!("`{}` printed no time", process.program)))

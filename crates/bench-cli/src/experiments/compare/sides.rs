@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::Result;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 use super::executable::Executable;
 use super::paired_run::PairedRun;
@@ -26,42 +26,38 @@ impl Sides<'_> {
         }
     }
 
-    /// The paired runs of each workload: one for two programs, and one for each engine of two builds.
-    pub(super) fn runs<'w>(
-        &self,
-        workloads: &'w [Workload],
-        invocation: &Invocation,
-    ) -> Result<Vec<Vec<PairedRun<'w>>>> {
-        match self {
+    /// Refuses programs on several puzzles, and an engine that neither build has.
+    pub(super) fn verify(&self, workloads: &[Workload]) -> Result<()> {
+        let Self::Builds(builds, selection) = self else { return ensure_one_puzzle(workloads) };
+        let listed =
+            iproduct!(workloads, builds).flat_map(|(workload, build)| build.engines(workload.puzzle.name));
+        selection.verify("engine of either build, for these boards", listed.chain([AUTO]))
+    }
+
+    /// The paired runs of a workload: one for two programs, and one for each engine of two builds.
+    pub(super) fn runs<'w>(&self, workload: &'w Workload, invocation: &Invocation) -> Vec<PairedRun<'w>> {
+        let puzzle = &workload.puzzle;
+        let row = |engine| ComparedRow::new(puzzle.name, &workload.name(), engine);
+        let (builds, selection) = match self {
+            Self::Builds(builds, selection) => (builds, selection),
+            Self::Programs(_) if !invocation.asked_for_rules_of(workload) => return Vec::new(),
             Self::Programs(programs) => {
-                ensure_one_puzzle(workloads)?;
-                let runs = |workload: &'w Workload| {
-                    let row = ComparedRow::new(workload.puzzle.name, &workload.name(), "program");
-                    vec![PairedRun::new(workload, row, Some(programs.clone().map(Side::Program)))]
-                };
-                Ok(workloads
-                    .iter()
-                    .filter(|workload| invocation.asked_for_rules_of(workload))
-                    .map(runs)
-                    .collect())
+                let sides = programs.clone().map(Side::Program);
+                return vec![PairedRun::new(workload, row("program"), Some(sides))];
             }
-            Self::Builds(builds, selection) => {
-                let listed = |workload: &'w Workload| {
-                    builds.iter().flat_map(|build| build.engines(workload.puzzle.name))
-                };
-                let known = workloads.iter().flat_map(listed).chain([AUTO]);
-                selection.verify("engine of either build, for these boards", known)?;
-                let runs = |workload: &'w Workload| {
-                    let engines =
-                        selection.named().chain(listed(workload).filter(|_| selection.0.is_empty()));
-                    engines
-                        .unique()
-                        .filter_map(|engine| run_of_builds(builds, workload, engine, invocation))
-                        .collect()
-                };
-                Ok(workloads.iter().map(runs).collect())
-            }
-        }
+        };
+        let run = |engine| {
+            let command = |build: &Executable| build.timing_command(puzzle, engine, invocation.vector_level);
+            let (row, sides) = match builds.each_ref().map(|build| build.has(puzzle.name, engine)) {
+                [true, true] => (row(engine), Some(builds.each_ref().map(command).map(Side::Build))),
+                [true, false] => (row(engine).only_in_old(), None),
+                [false, true] => (row(engine).only_in_new(), None),
+                [false, false] => return None,
+            };
+            Some(PairedRun::new(workload, row, sides))
+        };
+        let listed = builds.iter().flat_map(|build| build.engines(puzzle.name));
+        selection.named().chain(listed.filter(|_| selection.0.is_empty())).unique().filter_map(run).collect()
     }
 
     /// A build gets all the boards at once, and a program as many as its contest would give it.
@@ -71,23 +67,4 @@ impl Sides<'_> {
             Self::Programs(_) => Test::for_contest(puzzle, solved).map(Rc::from),
         }
     }
-}
-
-fn run_of_builds<'w>(
-    builds: &[Executable; 2],
-    workload: &'w Workload,
-    engine: &str,
-    invocation: &Invocation,
-) -> Option<PairedRun<'w>> {
-    let puzzle = &workload.puzzle;
-    let row = ComparedRow::new(puzzle.name, &workload.name(), engine);
-    let side =
-        |build: &Executable| Side::Build(build.timing_command(puzzle, engine, invocation.vector_level));
-    let (row, sides) = match builds.each_ref().map(|build| build.has(puzzle.name, engine)) {
-        [true, true] => (row, Some(builds.each_ref().map(side))),
-        [true, false] => (row.only_in_old(), None),
-        [false, true] => (row.only_in_new(), None),
-        [false, false] => return None,
-    };
-    Some(PairedRun::new(workload, row, sides))
 }

@@ -12,7 +12,6 @@ use rayon::prelude::*;
 use objective::Objective;
 
 use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe, SearchLimits};
-use crate::records::Evolved;
 use crate::system::{interrupt, progress};
 
 /// The most boards of each family to start from.
@@ -40,8 +39,7 @@ impl BoardSearch<'_> {
     pub(crate) fn run(&self) -> Result<Option<(Board, Evolved)>> {
         let (began, puzzle) = (Instant::now(), self.puzzle);
         let editor = puzzle.require(&puzzle.extras.editor, "edits", "evolve")?;
-        let objective =
-            Objective::new(puzzle, self.goal, self.allows_unsolvable, self.limits, &interrupt::REQUESTED)?;
+        let mut objective = Objective::new(puzzle, self.goal, self.allows_unsolvable, self.limits)?;
         let mut starts = if self.files.is_empty() { self.family_boards(puzzle)? } else { Vec::new() };
         for file in self.files {
             file.cases(puzzle)?.try_for_each(|case| case.map(|case| starts.push(case.board)))?;
@@ -65,19 +63,19 @@ impl BoardSearch<'_> {
         let score = |workers: &mut _, board: &Board| objective.score(workers, board);
         let best = evolution.run(editor.as_ref(), starts, Default::default, score, report);
 
-        if let Some((board, fault)) = objective.fault() {
-            return Ok(Some((board.clone(), Evolved::Faulty(fault.clone()))));
+        if let Some((board, fault)) = objective.fault.take() {
+            return Ok(Some((board, Evolved::Faulty(fault))));
         }
-        ensure!(
-            best.is_some() || interrupt::is_requested(),
-            "no board to start from has a score: {}",
-            objective.why_no_score()
-        );
-        Ok(best.map(|best| {
-            let [first, last] =
-                [first_score.unwrap_or(best.score), best.score].map(|score| objective.format(score));
-            (best.board, Evolved::Best { first, last, steps })
-        }))
+        let Some(Scored { board, score, .. }) = best else {
+            ensure!(
+                interrupt::is_requested(),
+                "no board to start from has a score: {}",
+                objective.why_no_score()
+            );
+            return Ok(None);
+        };
+        let [first, last] = [first_score.unwrap_or(score), score].map(|score| objective.format(score));
+        Ok(Some((board, Evolved::Best { first, last, steps })))
     }
 
     /// Some boards of each family that have exactly the size.
@@ -91,4 +89,12 @@ impl BoardSearch<'_> {
         });
         Ok(boards.filter(|board| puzzle.size(board) == size).collect())
     }
+}
+
+/// Why the search ended with the board that it did.
+pub(crate) enum Evolved {
+    /// It has the highest score. The scores are as they are printed.
+    Best { first: String, last: String, steps: u64 },
+    /// An engine panicked on it, or two disagreed, as this sentence says.
+    Faulty(String),
 }

@@ -1,12 +1,13 @@
 //! What `evolve` maximizes.
 
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use gridrace_core::{Answer, Tally};
 
-use crate::model::{AnyEngine, AnyPuzzle, Board, SearchLimits, Solver, Worker};
+use crate::model::{AnyEngine, AnyPuzzle, Board, SearchLimits, Worker};
+use crate::system::interrupt;
 
 #[derive(Clone, Copy)]
 enum Goal<'a> {
@@ -21,48 +22,39 @@ pub(crate) struct Objective<'a> {
     goal: Goal<'a>,
     allows_unsolvable: bool,
     limits: SearchLimits,
-    halt: &'a AtomicBool,
     /// The first decline or spent budget.
     stop: OnceLock<String>,
-    fault: OnceLock<(Board, String)>,
+    /// The board on which an engine panicked or two disagreed, and what happened.
+    pub(super) fault: OnceLock<(Board, String)>,
 }
 
 impl<'a> Objective<'a> {
-    /// Reads `text`, which is `answer`, `expanded:ENGINE` or `ratio:A/B`. A fault sets `halt`.
-    pub(crate) fn new(
+    /// Reads `text`, which is `answer`, `expanded:ENGINE` or `ratio:A/B`.
+    pub(super) fn new(
         puzzle: &'a AnyPuzzle,
         text: &str,
         allows_unsolvable: bool,
         limits: SearchLimits,
-        halt: &'a AtomicBool,
     ) -> Result<Self> {
-        let goal = if text == "answer" {
-            ensure!(
-                !allows_unsolvable,
-                "an unsolvable board has no answer to maximize: drop --allow-unsolvable"
-            );
-            Goal::Answer
-        } else if let Some(engine) = text.strip_prefix("expanded:") {
-            Goal::Expanded(puzzle.engine(engine)?)
-        } else if let Some((over, under)) = text.strip_prefix("ratio:").and_then(|pair| pair.split_once('/'))
-        {
-            Goal::Ratio(puzzle.engine(over)?, puzzle.engine(under)?)
-        } else {
-            bail!("`{}` is no goal: give `answer`, `expanded:ENGINE` or `ratio:A/B`", text.escape_debug())
+        let goal = match text.split_once(':') {
+            None if text == "answer" => Goal::Answer,
+            Some(("expanded", engine)) => Goal::Expanded(puzzle.engine(engine)?),
+            Some(("ratio", pair)) if let Some((over, under)) = pair.split_once('/') => {
+                Goal::Ratio(puzzle.engine(over)?, puzzle.engine(under)?)
+            }
+            _ => {
+                bail!("`{}` is no goal: give `answer`, `expanded:ENGINE` or `ratio:A/B`", text.escape_debug())
+            }
         };
-        Ok(Self {
-            puzzle,
-            goal,
-            allows_unsolvable,
-            limits,
-            halt,
-            stop: OnceLock::new(),
-            fault: OnceLock::new(),
-        })
+        if allows_unsolvable && matches!(goal, Goal::Answer) {
+            bail!("an unsolvable board has no answer to maximize: drop --allow-unsolvable");
+        }
+        let (stop, fault) = Default::default();
+        Ok(Self { puzzle, goal, allows_unsolvable, limits, stop, fault })
     }
 
     /// The score of `board`, unless it must not be kept. `workers` belong to one thread.
-    pub(crate) fn score(&self, workers: &mut [Worker<dyn Solver>; 2], board: &Board) -> Option<f64> {
+    pub(crate) fn score(&self, workers: &mut [Worker; 2], board: &Board) -> Option<f64> {
         let [first, second] = workers;
         let is_kept = |&(answer, _): &(Answer, u64)| self.allows_unsolvable || answer != Answer::Unsolvable;
         match self.goal {
@@ -73,12 +65,9 @@ impl<'a> Objective<'a> {
                 let (answer, few) = self.solve(second, under, board).filter(is_kept)?;
                 let (other_answer, many) = self.solve(first, over, board)?;
                 if answer != other_answer {
-                    let [one, other] =
-                        [other_answer, answer].map(|answer| self.puzzle.rules.format_answer(answer));
-                    self.note_fault(
-                        board,
-                        format!("{} answers {one}, but {} answers {other}", over.name, under.name),
-                    );
+                    let [one, other] = [other_answer, answer].map(|answer| self.puzzle.format_answer(answer));
+                    let fault = format!("{} answers {one}, but {} answers {other}", over.name, under.name);
+                    self.note_fault(board, fault);
                 }
                 Some(many as f64 / few.max(1) as f64)
             }
@@ -86,14 +75,9 @@ impl<'a> Objective<'a> {
     }
 
     /// The answer, and the states expanded if the goal needs them.
-    fn solve(
-        &self,
-        worker: &mut Worker<dyn Solver>,
-        engine: &AnyEngine,
-        board: &Board,
-    ) -> Option<(Answer, u64)> {
+    fn solve(&self, worker: &mut Worker, engine: &AnyEngine, board: &Board) -> Option<(Answer, u64)> {
         let mut run = self.limits.start(Tally::default());
-        let outcome = worker.run(engine, |solver| match self.goal {
+        let outcome = worker.run(&engine.make, |solver| match self.goal {
             Goal::Answer => solver.answer(board, &self.limits),
             _ => solver.count(board, &mut run),
         });
@@ -108,12 +92,7 @@ impl<'a> Objective<'a> {
     /// A broken engine matters more than any score, so the search stops.
     fn note_fault(&self, board: &Board, fault: String) {
         self.fault.get_or_init(|| (board.clone(), fault));
-        self.halt.store(true, Ordering::Relaxed);
-    }
-
-    /// The board on which an engine panicked or two disagreed, and what happened.
-    pub(crate) fn fault(&self) -> Option<&(Board, String)> {
-        self.fault.get()
+        interrupt::REQUESTED.store(true, Ordering::Relaxed);
     }
 
     /// Why no board had a score.
@@ -124,55 +103,5 @@ impl<'a> Objective<'a> {
     pub(crate) fn format(&self, score: f64) -> String {
         let decimals = if matches!(self.goal, Goal::Ratio(..)) { 2 } else { 0 };
         format!("{score:.decimals$}")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
-    use gridrace_core::text::Input;
-    use gridrace_core::{Direction, Engine, Observer, Outcome, Run, Sink, VectorLevel};
-
-    use super::*;
-    use crate::model::{AnyEntry, PuzzleEntry, Variant};
-
-    /// Always answers `COST`, and panics if that is 0.
-    #[derive(Default)]
-    struct Says<const COST: u64>;
-
-    impl<const COST: u64> Engine<CrateChucking> for Says<COST> {
-        fn solve(
-            &mut self,
-            _: &CrateChucking,
-            _: &CrateBoard,
-            _: &mut Run<impl Observer>,
-            _: Option<Sink<'_, Direction>>,
-        ) -> Outcome {
-            assert!(COST > 0, "no cost");
-            Ok(Answer::Solved(COST))
-        }
-    }
-
-    fn fault_under(goal: &str) -> Option<String> {
-        let entry = PuzzleEntry::new("crate", "", CrateChucking::default())
-            .engine::<Says<0>>("broken", "")
-            .engine::<Says<6>>("six", "")
-            .engine::<Says<8>>("eight", "");
-        let puzzle = entry.build(&Variant::default()).unwrap();
-        let board = puzzle.rules.read(Input::text("2 3\nS..\nE..\n")).next()?.unwrap().board;
-        let halt = AtomicBool::new(false);
-        let objective =
-            Objective::new(&puzzle, goal, false, SearchLimits::unbounded(VectorLevel::Portable), &halt)
-                .unwrap();
-        objective.score(&mut Default::default(), &board);
-        assert_eq!(halt.load(Ordering::Relaxed), objective.fault().is_some());
-        objective.fault().map(|fault| fault.1.clone())
-    }
-
-    #[test]
-    fn a_panic_or_a_disagreement_halts_the_search() {
-        assert_eq!(fault_under("ratio:six/six"), None);
-        assert_eq!(fault_under("ratio:eight/six").unwrap(), "eight answers 8, but six answers 6");
-        assert!(fault_under("expanded:broken").unwrap().starts_with("broken panicked"));
     }
 }

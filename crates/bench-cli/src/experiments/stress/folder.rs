@@ -4,36 +4,29 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::{Itertools, iproduct};
 
-use crate::records::{JudgedRun, SavedRun};
+use crate::records::StressReport;
 use crate::system::files;
+
+/// The files of the failure, of that as it was first met, of a time limit, and of the slowest run.
+const NAMES: [&str; 4] = ["failure", "original", "time-limit", "slowest"];
 
 pub(super) struct StressFolder<'a>(&'a Path);
 
 impl<'a> StressFolder<'a> {
-    pub(super) const FAILURE: &'static str = "failure";
-    pub(super) const ORIGINAL: &'static str = "original";
-    pub(super) const TIME_LIMIT: &'static str = "time-limit";
-    pub(super) const SLOWEST: &'static str = "slowest";
-
     /// Refuses a folder that holds anything but what an earlier run left, unless `force` is set.
     pub(super) fn open(folder: &'a Path, force: bool) -> Result<Self> {
         let opened = Self(folder);
         let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        ensure!(
-            force || entries.all(|entry| opened.own_files().any(|own| own == entry.path())),
-            "the folder {} holds other work: choose another, or give --force",
-            folder.display()
-        );
+        let is_free = force || entries.all(|entry| opened.own_files().contains(&entry.path()));
+        ensure!(is_free, "the folder {} holds other work: choose another, or give --force", folder.display());
         files::make_folder(folder)?;
         Ok(opened)
     }
 
     fn own_files(&self) -> impl Iterator<Item = PathBuf> {
-        let names = [Self::FAILURE, Self::ORIGINAL, Self::TIME_LIMIT, Self::SLOWEST];
-        names
-            .into_iter()
-            .flat_map(|name| ["in", "ans"].map(|extension| self.0.join(name).with_extension(extension)))
+        iproduct!(NAMES, ["in", "ans"]).map(|(name, extension)| self.0.join(name).with_extension(extension))
     }
 
     /// Removes what an earlier run left, which could be taken for this one's.
@@ -44,15 +37,18 @@ impl<'a> StressFolder<'a> {
         self.own_files().filter(|path| path.exists()).try_for_each(remove)
     }
 
-    pub(super) fn input_path(&self, name: &str) -> PathBuf {
-        self.0.join(name).with_extension("in")
-    }
-
-    /// Writes the test of `run`, if there is one, as `NAME.in` and `NAME.ans`.
-    pub(super) fn save(&self, name: &str, run: Option<JudgedRun>) -> Result<Option<SavedRun>> {
-        let (Some(run), path) = (run, self.input_path(name)) else { return Ok(None) };
-        files::write(&path, &run.test.input)?;
-        files::write(&path.with_extension("ans"), &run.test.answers)?;
-        Ok(Some(SavedRun { run, path: path.display().to_string() }))
+    /// Writes the test of each run of `report`, as `NAME.in` and `NAME.ans`.
+    pub(super) fn save(&self, report: &mut StressReport) -> Result<()> {
+        let paths = NAMES.map(|name| self.0.join(name).with_extension("in"));
+        // A replay must not overwrite the original of the failure that it replays.
+        report.original.take_if(|original| paths[0] == original.sources[0]);
+        let StressReport { failure, original, time_limit, unconfirmed, slowest, .. } = report;
+        let runs = [failure, original, if time_limit.is_some() { time_limit } else { unconfirmed }, slowest];
+        for (path, run) in paths.iter().zip(runs).filter_map(|(path, run)| Some((path, run.as_mut()?))) {
+            files::write(path, &run.test.input)?;
+            files::write(&path.with_extension("ans"), &run.test.answers)?;
+            run.path = path.display().to_string();
+        }
+        Ok(())
     }
 }

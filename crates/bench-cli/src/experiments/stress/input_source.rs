@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use gridrace_core::text::ContestLimits;
 use gridrace_core::{Answer, Size};
 use gridrace_gen::{Family, Kind, Random, Request};
+use itertools::Itertools;
 
 use crate::experiments::oracle::Oracle;
 use crate::model::{Board, MOST_DATASETS, boards_per_input};
@@ -54,7 +55,7 @@ pub(crate) enum Scale {
 pub(crate) struct InputSource<'a> {
     pub(crate) oracle: &'a Oracle,
     pub(crate) contest: ContestLimits,
-    seed: u64,
+    pub(crate) seed: u64,
     largest: Size,
     /// The families that can fill `largest`, in the order of the large inputs.
     pub(crate) families: Vec<&'a Family<Board>>,
@@ -62,13 +63,8 @@ pub(crate) struct InputSource<'a> {
 
 impl<'a> InputSource<'a> {
     pub(crate) fn new(oracle: &'a Oracle, contest: ContestLimits, seed: u64, largest: Size) -> Result<Self> {
-        let name = oracle.puzzle.name;
-        ensure!(
-            contest.allows(largest),
-            "the size {largest} is outside the contest's {} to {}",
-            contest.smallest(),
-            contest.largest()
-        );
+        let (name, least, most) = (oracle.puzzle.name, contest.smallest(), contest.largest());
+        ensure!(contest.allows(largest), "the size {largest} is outside the contest's {least} to {most}");
         let mut families: Vec<_> =
             oracle.puzzle.extras.families.iter().filter(|family| family.fits(largest).is_ok()).collect();
         ensure!(!families.is_empty(), "no family of `{name}` can fill {largest}");
@@ -141,20 +137,17 @@ impl<'a> InputSource<'a> {
     }
 
     /// A board of `family`. Where there are datasets, smaller boards follow and then it comes again, which
-    /// exposes a program that does not reset its state size_between boards.
+    /// exposes a program that does not reset its state between boards.
     fn large_input(&self, family: &Family<Board>, size: Size, random: &mut Random) -> InputBoards {
-        let mut boards: Vec<NamedBoard> = Vec::new();
         // The costliest of a few boards, as a wrong program often prints "unsolvable" by accident.
         let mut cells = 0;
-        let candidates =
-            (0..REDRAWS).filter_map(|_| self.generate(family, size, random)).take_while(|(_, board)| {
-                cells += self.oracle.puzzle.size(board).area();
-                cells <= 3 * size.area()
-            });
-        boards.extend(candidates.max_by_key(|(_, board)| self.oracle.guess(board).cost()));
-        if boards.is_empty() {
-            boards.push(self.any(size, random));
-        }
+        let candidates = (0..REDRAWS).filter_map(|_| self.generate(family, size, random));
+        let candidates = candidates.take_while(|(_, board)| {
+            cells += self.oracle.puzzle.size(board).area();
+            cells <= 3 * size.area()
+        });
+        let costliest = candidates.max_by_key(|(_, board)| self.oracle.guess(board).cost());
+        let mut boards = vec![costliest.unwrap_or_else(|| self.any(size, random))];
         if self.contest.has_datasets() {
             boards.extend((0..4).map(|_| self.small(LONGEST_SMALL_SIDE, random)));
             boards.push(self.medium(random));
@@ -212,9 +205,8 @@ impl<'a> InputSource<'a> {
     fn harden(&self, mut board: Board, mut answer: Answer, random: &mut Random) -> Board {
         let Some(editor) = &self.oracle.puzzle.extras.editor else { return board };
         let mut barely_unsolvable = None;
-        for _ in
-            0..random.within(1..=MOST_EDITS.min(HARDENING_CELLS / self.oracle.puzzle.size(&board).area()))
-        {
+        let most_edits = MOST_EDITS.min(HARDENING_CELLS / self.oracle.puzzle.size(&board).area());
+        for _ in 0..random.within(1..=most_edits) {
             let Some(edited) = editor.mutate(&board, random) else { continue };
             match self.oracle.guess(&edited) {
                 Answer::Unsolvable => barely_unsolvable = Some(edited),
@@ -229,20 +221,17 @@ impl<'a> InputSource<'a> {
     fn any(&self, mut size: Size, random: &mut Random) -> NamedBoard {
         for _ in 0..1000 {
             let wants_noise = random.chance(0.5);
-            let fitting = self.families.iter().filter(|family| family.fits(size).is_ok());
-            let mut fitting: Vec<_> = fitting.collect();
+            let mut fitting = self.families.iter().filter(|family| family.fits(size).is_ok()).collect_vec();
             if wants_noise && fitting.iter().any(|family| family.takes_density()) {
                 fitting.retain(|family| family.takes_density());
             }
-            if let Some(drawn) = random.pick(&fitting).and_then(|family| self.generate(family, size, random))
-            {
+            let family = random.pick(&fitting);
+            if let Some(drawn) = family.and_then(|family| self.generate(family, size, random)) {
                 return drawn;
             }
-            let grown = if random.chance(0.5) { (1, 0) } else { (0, 1) };
-            size = Size::new(
-                (size.height + grown.0).min(self.largest.height),
-                (size.width + grown.1).min(self.largest.width),
-            );
+            let (down, across) = if random.chance(0.5) { (1, 0) } else { (0, 1) };
+            let Size { height, width } = self.largest;
+            size = Size::new((size.height + down).min(height), (size.width + across).min(width));
         }
         let family = self.families[self.families.len() - 1];
         (family.name(), family.generate(&Request::new(self.largest), self.seed, 0).expect("it fits"))

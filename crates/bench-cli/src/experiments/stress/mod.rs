@@ -13,13 +13,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use gridrace_core::text::ContestLimits;
 use gridrace_core::{Size, VectorLevel};
 
 use folder::StressFolder;
 pub(crate) use input_source::{InputBoards, InputSource, Scale};
-pub(crate) use run::{StressResult, StressRun};
+pub(crate) use run::StressRun;
 pub(crate) use schedule::InputSchedule;
 
 use super::oracle::Oracle;
@@ -60,44 +60,32 @@ impl StressTest<'_> {
         interrupt::catch();
         let Self { program, limits, .. } = *self;
         let stress = StressRun { oracle, program, limits, deadline, stops_at_time_limit: false };
-        let StressResult { failure, mut time_limit, unconfirmed, slowest, passed, not_run } =
-            stress.run(schedule)?;
-        let shrunk = failure.as_ref().map(|failure| stress.shrink(failure, contest, seed)).transpose()?;
-        let original = failure.or_else(|| time_limit.take());
+        let mut report = stress.run(schedule)?;
+        let shrunk = report.failure.as_ref().map(|run| stress.shrink(run, contest, seed)).transpose()?;
+        report.original = report.failure.take().or_else(|| report.time_limit.take());
+        report.failure = shrunk.or_else(|| report.original.clone());
+        if let Some(failure) = &report.failure {
+            report.best_path = self.best_path(oracle, failure);
+            (report.unconfirmed, report.slowest) = (None, None);
+        }
         // Given files may be the earlier run's own.
-        if self.files.is_empty() && (original.is_some() || passed.inputs > 0) {
+        if self.files.is_empty() && (report.failure.is_some() || report.passed.inputs > 0) {
             folder.clear()?;
         }
-        let mut report = StressReport { passed, not_run, ..StressReport::default() };
-        let Some(original) = original else {
-            report.unconfirmed = folder.save(StressFolder::TIME_LIMIT, unconfirmed)?;
-            report.slowest = folder.save(StressFolder::SLOWEST, slowest)?;
-            return Ok(report);
-        };
-        let failure = shrunk.unwrap_or_else(|| original.clone());
-        report.best_path = self.best_path(oracle, &failure);
-        report.failure = folder.save(StressFolder::FAILURE, Some(failure))?;
-        // A replay must not overwrite the original of the failure that it replays.
-        let is_replay = original.sources[0] == folder.input_path(StressFolder::FAILURE).display().to_string();
-        report.original = folder.save(StressFolder::ORIGINAL, (!is_replay).then_some(original))?;
-        report.time_limit = folder.save(StressFolder::TIME_LIMIT, time_limit)?;
-        Ok(report)
+        folder.save(&mut report).map(|()| report)
     }
 
     /// This shard's inputs. A file with more boards than a contest's input may have makes several.
     fn given_inputs(&self, contest: ContestLimits) -> Result<Vec<InputBoards>> {
-        let mut inputs = Vec::new();
+        let (mut inputs, smallest, largest) = (Vec::new(), contest.smallest(), contest.largest());
         for file in self.files {
             let mut boards = Vec::new();
             for case in file.cases(self.puzzle)? {
                 let Case { number, board, .. } = case?;
-                let (size, smallest, largest) =
-                    (self.puzzle.size(&board), contest.smallest(), contest.largest());
-                ensure!(
-                    contest.allows(size),
-                    "{}: board {number} is {size}, outside the contest's {smallest} to {largest}",
-                    file.name()
-                );
+                let (name, size) = (file.name(), self.puzzle.size(&board));
+                if !contest.allows(size) {
+                    bail!("{name}: board {number} is {size}, outside the contest's {smallest} to {largest}");
+                }
                 boards.push(board);
             }
             let chunks = boards.chunks(boards_per_input(contest));

@@ -1,33 +1,18 @@
 //! Runs a program on input after input, on every thread, until one fails.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use indicatif::ProgressBar;
+use parking_lot::{Mutex, RwLock};
 
 use super::input_source::InputBoards;
 use super::schedule::{InputSchedule, PendingInput};
 use crate::experiments::oracle::Oracle;
-use crate::records::{FaultKind, JudgedRun, Passed, Test};
-use crate::system::process::{ProcessLimits, Program};
+use crate::records::{FaultKind, JudgedRun, StressReport, Test};
+use crate::system::process::{Job, ProcessLimits, Program};
 use crate::system::{interrupt, progress};
-
-#[derive(Default)]
-pub(crate) struct StressResult {
-    /// The earliest failure that is not a time limit.
-    pub(crate) failure: Option<JudgedRun>,
-    /// The first time limit, confirmed by a run with no other beside it.
-    pub(crate) time_limit: Option<JudgedRun>,
-    /// A time limit that there was no time to confirm.
-    pub(crate) unconfirmed: Option<JudgedRun>,
-    /// The slowest run that passed.
-    pub(crate) slowest: Option<JudgedRun>,
-    pub(crate) passed: Passed,
-    /// Given inputs that got no verdict.
-    pub(crate) not_run: usize,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct StressRun<'a> {
@@ -44,7 +29,7 @@ struct SharedRun<'a> {
     stress: StressRun<'a>,
     /// With the number of inputs handed out.
     schedule: Mutex<(InputSchedule<'a>, usize)>,
-    result: Mutex<StressResult>,
+    result: Mutex<StressReport>,
     /// Runs from this place on are cancelled. Earlier ones finish, so the failure does not depend on the threads.
     end: AtomicUsize,
     /// Every run holds this for reading, and one that must be alone holds it for writing.
@@ -52,12 +37,8 @@ struct SharedRun<'a> {
     progress: ProgressBar,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'a> StressRun<'a> {
-    pub(crate) fn run(self, schedule: InputSchedule<'a>) -> Result<StressResult> {
+    pub(crate) fn run(self, schedule: InputSchedule<'a>) -> Result<StressReport> {
         let shared = SharedRun {
             stress: self,
             schedule: Mutex::new((schedule, 0)),
@@ -74,31 +55,28 @@ impl<'a> StressRun<'a> {
             };
             rayon::broadcast(work).into_iter().collect::<Result<()>>()?;
         }
-        let mut result = std::mem::take(&mut *lock(&shared.result));
-        result.not_run += lock(&shared.schedule).0.left();
-        Ok(result)
+        let mut report = shared.result.into_inner();
+        report.not_run += shared.schedule.into_inner().0.left();
+        Ok(report)
     }
 
     pub(super) fn is_over(&self) -> bool {
         interrupt::is_requested() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// Runs the program once on `test`, within `time`, unless the search ends first.
-    pub(super) fn try_on(
-        &self,
-        test: Test,
-        sources: Vec<String>,
-        place: usize,
-        time: Duration,
-        is_unwanted: &dyn Fn() -> bool,
-    ) -> Result<Option<JudgedRun>> {
-        let limits = ProcessLimits { time, ..self.limits };
-        let execution =
-            self.program.run_unless(test.input.as_bytes(), limits, &|| self.is_over() || is_unwanted())?;
-        Ok(execution.map(|execution| {
+    /// Runs the program once on `test`, unless the search ends or the run `is_unwanted` first.
+    pub(super) fn try_on(&self, test: Test, is_unwanted: &dyn Fn() -> bool) -> Result<Option<JudgedRun>> {
+        let is_cancelled = &|| self.is_over() || is_unwanted();
+        let job = Job { input: test.input.as_bytes(), limits: self.limits, is_cancelled };
+        Ok(self.program.run_job(&job)?.map(|execution| {
             let fault = test.judge(execution.ending, &execution.stdout);
-            JudgedRun { place, test, sources, execution, fault }
+            JudgedRun { place: 0, test, sources: Vec::new(), execution, fault, path: String::new() }
         }))
+    }
+
+    /// With `time` as its time limit.
+    pub(super) fn within(self, time: Duration) -> Self {
+        Self { limits: ProcessLimits { time, ..self.limits }, ..self }
     }
 }
 
@@ -114,7 +92,7 @@ impl SharedRun<'_> {
     /// Tries the next input. Says whether to go on.
     fn step(&self, is_alone: bool) -> Result<bool> {
         let (pending, place) = {
-            let (schedule, handed_out) = &mut *lock(&self.schedule);
+            let (schedule, handed_out) = &mut *self.schedule.lock();
             let is_wanted = !self.stress.is_over() && !self.is_past_end(*handed_out);
             let Some(pending) = is_wanted.then(|| schedule.next()).flatten() else { return Ok(false) };
             *handed_out += 1;
@@ -122,27 +100,24 @@ impl SharedRun<'_> {
         };
         let started = Instant::now();
         let run = self.try_input(&pending, place, is_alone)?;
-        lock(&self.schedule).0.add_time(&pending, started.elapsed());
+        self.schedule.lock().0.add_time(&pending, started.elapsed());
         self.progress.inc(1);
         match run {
             Some(run) => self.record(run),
-            None => lock(&self.result).not_run += usize::from(matches!(pending, PendingInput::Given(_))),
+            None => self.result.lock().not_run += usize::from(matches!(pending, PendingInput::Given(_))),
         }
         Ok(true)
     }
 
     /// A time limit beside other runs may be their fault, so the first is confirmed by a run alone.
-    fn try_input(
-        &self,
-        pending: &PendingInput<'_>,
-        place: usize,
-        is_alone: bool,
-    ) -> Result<Option<JudgedRun>> {
+    fn try_input(&self, pending: &PendingInput, place: usize, is_alone: bool) -> Result<Option<JudgedRun>> {
         let InputBoards { boards, sources } = pending.draw();
         let Some(test) = self.stress.oracle.test(&boards)? else { return Ok(None) };
-        let has_time_limit = || lock(&self.result).time_limit.is_some();
-        let try_within =
-            |test, time| self.stress.try_on(test, sources.clone(), place, time, &|| self.is_past_end(place));
+        let has_time_limit = || self.result.lock().time_limit.is_some();
+        let try_within = |test, time| {
+            let run = self.stress.within(time).try_on(test, &|| self.is_past_end(place))?;
+            anyhow::Ok(run.map(|run| JudgedRun { place, sources: sources.clone(), ..run }))
+        };
         let limit = self.stress.limits.time;
         let run = {
             let _shared = self.machine.read();
@@ -150,30 +125,27 @@ impl SharedRun<'_> {
             let is_shortened = has_time_limit() && matches!(pending, PendingInput::Generated(..));
             try_within(test, if is_shortened { limit / 4 } else { limit })?
         };
-        match run {
-            Some(slow) if slow.fault == Some(FaultKind::TimeLimit) && !is_alone && !has_time_limit() => {
-                let _alone = self.machine.write();
-                if has_time_limit() {
-                    return Ok(Some(slow));
-                }
-                match try_within(slow.test.clone(), limit)? {
-                    // Recorded before the machine is shared again, or the next slow would be tried too.
-                    Some(run) if run.fault == Some(FaultKind::TimeLimit) => self.record(run),
-                    Some(run) => return Ok(Some(run)),
-                    None => {
-                        lock(&self.result).unconfirmed = Some(slow);
-                        return Ok(None);
-                    }
-                }
-                Ok(Some(slow))
-            }
-            run => Ok(run),
+        let is_slow = |run: &JudgedRun| run.fault == Some(FaultKind::TimeLimit);
+        let Some(slow) = run.as_ref().filter(|run| is_slow(run) && !is_alone && !has_time_limit()) else {
+            return Ok(run);
+        };
+        let _alone = self.machine.write();
+        if has_time_limit() {
+            return Ok(run);
         }
+        let again = try_within(slow.test.clone(), limit)?;
+        match &again {
+            // Recorded before the machine is shared again, or the next slow run would be tried alone too.
+            Some(again) if is_slow(again) => self.record(again.clone()),
+            Some(_) => {}
+            None => self.result.lock().unconfirmed = run,
+        }
+        Ok(again)
     }
 
     fn record(&self, run: JudgedRun) {
         let sizes = run.test.cases.iter().map(|case| self.stress.oracle.puzzle.size(&case.board));
-        let result = &mut *lock(&self.result);
+        let result = &mut *self.result.lock();
         match run.fault {
             None => {
                 let passed = &mut result.passed;
@@ -190,9 +162,8 @@ impl SharedRun<'_> {
                 if self.stress.stops_at_time_limit {
                     self.end_at(run.place);
                 }
-                lock(&self.schedule)
-                    .0
-                    .halve_side(sizes.map(|size| size.height.max(size.width)).max().unwrap_or(0));
+                let side = sizes.map(|size| size.height.max(size.width)).max().unwrap_or(0);
+                self.schedule.lock().0.halve_side(side);
                 result.time_limit.get_or_insert(run);
             }
             Some(_) => {

@@ -47,15 +47,9 @@ impl<'a> InputSchedule<'a> {
     }
 
     pub(crate) fn generated(source: InputSource<'a>, shard: Option<Shard>, length: Duration) -> Self {
-        let (shard, small_until) =
-            (shard.unwrap_or(Shard { index: 1, count: 1 }), Instant::now() + length / 4);
-        Self::Generated(GeneratedInputs {
-            source,
-            shard,
-            small_until,
-            taken: [0; 3],
-            spent: Default::default(),
-        })
+        let shard = shard.unwrap_or(Shard { index: 1, count: 1 });
+        let (small_until, taken, spent) = (Instant::now() + length / 4, [0; 3], [Duration::ZERO; 3]);
+        Self::Generated(GeneratedInputs { source, shard, small_until, taken, spent })
     }
 
     pub(super) fn next(&mut self) -> Option<PendingInput<'a>> {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use gridrace_core::Size;
 use gridrace_core::text::ContestLimits;
+use itertools::Itertools;
 
 use super::input_source::{InputSource, Scale};
 use super::run::StressRun;
@@ -23,31 +24,25 @@ struct Shrinker<'a> {
     contest: ContestLimits,
     /// The simplest failure so far.
     best: JudgedRun,
-    time_limit: Duration,
+
     error: Option<anyhow::Error>,
     progress: indicatif::ProgressBar,
 }
 
 impl StressRun<'_> {
-    /// The simplest failure like `original` that is found in the time left. With a `seed`, new
+    /// The simplest failure like `first` that is found in the time left. With a `seed`, new
     /// small boards are tried too.
     pub(crate) fn shrink(
         self,
-        original: &JudgedRun,
+        first: &JudgedRun,
         contest: ContestLimits,
         seed: Option<u64>,
     ) -> Result<JudgedRun> {
         // A simpler input that takes far longer has met another fault.
-        let time_limit = self.limits.time.min(original.execution.wall_time * 10 + Duration::from_secs(1));
-        let best = original.clone();
-        let mut shrinker = Shrinker {
-            stress: self,
-            contest,
-            best,
-            time_limit,
-            error: None,
-            progress: progress::bar("shrinking", None),
-        };
+        let stress =
+            self.within(self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1)));
+        let progress = progress::bar("shrinking", None);
+        let mut shrinker = Shrinker { stress, contest, best: first.clone(), error: None, progress };
         let _ = shrinker.shrink_fully();
         if let Some(seed) = seed {
             let _ = shrinker.try_new_boards(seed);
@@ -75,17 +70,18 @@ impl Shrinker<'_> {
             return ControlFlow::Continue(false);
         }
         self.progress.inc(1);
-        let run = |test| self.stress.try_on(test, Vec::new(), self.best.place, self.time_limit, &|| false);
+        let run = |test| self.stress.try_on(test, &|| false);
         match self.stress.oracle.test(&boards).and_then(|test| test.map_or(Ok(None), run)) {
-            Ok(Some(run)) if run.fault == self.best.fault => self.best = run,
-            Ok(Some(_)) => return ControlFlow::Continue(false),
-            Ok(None) => return ControlFlow::Break(()),
-            Err(error) => {
-                self.error = Some(error);
-                return ControlFlow::Break(());
+            Ok(Some(run)) if run.fault == self.best.fault => {
+                self.best = run;
+                ControlFlow::Continue(true)
+            }
+            Ok(Some(_)) => ControlFlow::Continue(false),
+            ended => {
+                self.error = ended.err();
+                ControlFlow::Break(())
             }
         }
-        ControlFlow::Continue(true)
     }
 
     fn shrink_fully(&mut self) -> ControlFlow<()> {
@@ -135,11 +131,9 @@ impl Shrinker<'_> {
         if self.boards().len() > 1 || self.is_readable() {
             return ControlFlow::Continue(());
         }
-        let sizes = [(5, 6), (6, 5), (4, 7), (7, 4), (3, 10), (10, 3)];
-        let all: Vec<_> = sizes
-            .iter()
-            .flat_map(|&(height, width)| InputSource::new(oracle, contest, seed, Size::new(height, width)))
-            .collect();
+        let sizes = [(5, 6), (6, 5), (4, 7), (7, 4), (3, 10), (10, 3)]
+            .map(|(height, width)| Size::new(height, width));
+        let all = sizes.iter().flat_map(|&size| InputSource::new(oracle, contest, seed, size)).collect_vec();
         let now = Instant::now();
         let give_up = self.stress.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 4);
         let in_time = |_: &_| give_up.is_none_or(|give_up| Instant::now() < give_up);

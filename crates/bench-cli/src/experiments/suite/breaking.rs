@@ -6,12 +6,12 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::selection::{MOST_TESTS, SecretTest};
-use crate::experiments::stress::{InputBoards, InputSchedule, InputSource, StressResult, StressRun};
-use crate::records::JudgedRun;
+use crate::experiments::stress::{InputBoards, InputSchedule, InputSource, StressRun};
+use crate::records::{JudgedRun, StressReport};
 
 /// Runs a program on `tests` until one breaks it. A run's place is its test's.
-pub(super) fn run_on(stress: StressRun<'_>, tests: &[SecretTest]) -> Result<StressResult> {
-    let input = |secret: &SecretTest| InputBoards::from_source(&secret.name, secret.test.boards());
+pub(super) fn run_on(stress: StressRun<'_>, tests: &[SecretTest]) -> Result<StressReport> {
+    let input = |secret: &SecretTest| InputBoards::from_source(secret.name, secret.test.boards());
     stress.run(InputSchedule::given(tests.iter().map(input).collect()))
 }
 
@@ -23,7 +23,7 @@ pub(super) fn break_all(
     source: &InputSource<'_>,
     search_time: Duration,
 ) -> Result<Vec<Option<JudgedRun>>> {
-    let failure = |result: StressResult| result.failure.or(result.time_limit);
+    let failure = |result: StressReport| result.failure.or(result.time_limit);
     let mut failures: Vec<_> =
         programs.iter().map(|&program| run_on(program, tests).map(failure)).try_collect()?;
     for (turn, &program) in programs.iter().enumerate() {
@@ -36,7 +36,7 @@ pub(super) fn break_all(
         let Some(run @ JudgedRun { fault: Some(fault), .. }) = found else { continue };
         // It is not shrunk, as a larger input is likelier to break other programs too.
         let purpose = format!("Found by search: a known wrong solution gets \"{fault}\" here");
-        tests[place] = SecretTest { name: "found".to_owned(), purpose, test: run.test.clone() };
+        tests[place] = SecretTest { name: "found", purpose, test: run.test.clone() };
         failures[turn] = Some(JudgedRun { place, ..run });
         for (&other, found) in programs.iter().zip(&mut failures).filter(|(_, found)| found.is_none()) {
             *found = failure(run_on(other, &tests[place..=place])?).map(|run| JudgedRun { place, ..run });

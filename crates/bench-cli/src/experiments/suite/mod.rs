@@ -47,7 +47,7 @@ impl TestSuite<'_> {
         let source = InputSource::new(oracle, contest, seed, contest.largest())?;
         interrupt::catch();
         let destination = Destination::open(folder, force)?;
-        let mut tests = match select_tests(&source, package, seed) {
+        let mut tests = match select_tests(&source, package) {
             _ if interrupt::is_requested() => return Ok(None),
             tests => tests?,
         };

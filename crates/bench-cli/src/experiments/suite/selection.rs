@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Context, Result};
 use gridrace_core::Size;
-use gridrace_gen::{Kind, Random};
+use gridrace_gen::{Family, Kind, Random};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -23,21 +23,17 @@ const FIRST_CANDIDATE: u64 = 100;
 
 pub(super) struct SecretTest {
     /// The end of its file name.
-    pub(super) name: String,
+    pub(super) name: &'static str,
     pub(super) purpose: String,
     pub(super) test: Test,
 }
 
 /// A test's name, its purpose and its boards.
-type Choice = (String, String, InputBoards);
+type Choice = (&'static str, String, InputBoards);
 
 /// [`MOST_TESTS`] tests, with the least valuable last, as those are the first to be replaced.
-pub(super) fn select_tests(
-    source: &InputSource<'_>,
-    package: &KattisPackage,
-    seed: u64,
-) -> Result<Vec<SecretTest>> {
-    let mut choices = extremes(source, seed);
+pub(super) fn select_tests(source: &InputSource<'_>, package: &KattisPackage) -> Result<Vec<SecretTest>> {
+    let mut choices = extremes(source);
     choices.extend(large_families(source));
     let room = MOST_TESTS - choices.len();
     choices.extend(match package.misreadings {
@@ -50,40 +46,32 @@ pub(super) fn select_tests(
     choices.into_par_iter().map(check).collect()
 }
 
-fn extremes(source: &InputSource<'_>, seed: u64) -> Vec<Choice> {
+fn extremes(source: &InputSource<'_>) -> Vec<Choice> {
     let (least, most) = (source.contest.smallest(), source.contest.largest());
     let sizes = [
         ("smallest", "The smallest board, alone", least),
         ("flattest", "The least height at the greatest width", Size::new(least.height, most.width)),
         ("thinnest", "The least width at the greatest height", Size::new(most.height, least.width)),
     ];
-    let mut choices: Vec<Choice> = (0..)
-        .zip(sizes)
-        .map(|(index, (name, purpose, size))| {
-            (name.to_owned(), purpose.to_owned(), source.single(size, index))
-        })
-        .collect();
+    let choose = |(index, (name, purpose, size))| (name, String::from(purpose), source.single(size, index));
+    let mut choices: Vec<Choice> = (0..).zip(sizes).map(choose).collect();
     if source.contest.has_datasets() {
         let purpose = "The most boards that an input may have, most of them large";
-        choices.push(("crowd".to_owned(), purpose.to_owned(), source.fullest_input(&mut Random::new(seed))));
+        choices.push(("crowd", purpose.to_owned(), source.fullest_input(&mut Random::new(source.seed))));
     }
     choices
 }
 
 /// Every edge case, trap and rule at the largest size, and the layouts that are benchmarks.
 fn large_families(source: &InputSource<'_>) -> Vec<Choice> {
-    let families = (0..)
-        .zip(&source.families)
-        .filter(|(_, family)| family.kind() != Kind::Layout || family.is_benchmark());
+    let is_wanted = |family: &Family<_>| family.kind() != Kind::Layout || family.is_benchmark();
+    let families = (0..).zip(&source.families).filter(|(_, family)| is_wanted(family));
     let families: Vec<_> = families.take(MOST_FAMILY_TESTS).collect();
-    let choose = |(index, family): (u64, &&gridrace_gen::Family<_>)| {
+    let choose = |(index, family): (u64, &&Family<_>)| {
         let draw = source.draw(Scale::Large, index);
-        let rest = if draw.boards.len() > 1 {
-            ". Smaller boards follow, then it again, to show stale state"
-        } else {
-            ""
-        };
-        (family.name().to_owned(), format!("{}{rest}", family.claim()), draw)
+        let repeats = ". Smaller boards follow, then it again, to show stale state";
+        let rest = if draw.boards.len() > 1 { repeats } else { "" };
+        (family.name(), format!("{}{rest}", family.claim()), draw)
     };
     families.into_par_iter().map(choose).collect()
 }
@@ -94,21 +82,19 @@ fn assorted(source: &InputSource<'_>, count: usize) -> Vec<Choice> {
         let purpose =
             format!("Assorted {name} boards, many edited to make their answers dearer, for misread rules");
         // The first has the tiniest boards, where the trivial cases are.
-        (name.to_owned(), purpose, source.draw(scale, (turn * turn * 4) as u64))
+        (name, purpose, source.draw(scale, (turn * turn * 4) as u64))
     };
     (0..count).into_par_iter().map(choose).collect()
 }
 
 /// A greedy cover of the misreadings. Each is worth a quarter as much for every board that already exposes it.
 fn most_exposing(source: &InputSource<'_>, misreadings: Misreadings, count: usize) -> Vec<Choice> {
-    let candidates_to_draw: Vec<_> =
-        CANDIDATES.iter().flat_map(|&(scale, count)| (0..count).map(move |index| (scale, index))).collect();
+    let places = CANDIDATES.iter().flat_map(|&(scale, count)| (0..count).map(move |index| (scale, index)));
     let score = |(scale, index)| {
         let draw = source.draw(scale, FIRST_CANDIDATE + index);
         (misreadings(&draw.boards[0]), draw)
     };
-    let mut candidates: Vec<(Vec<bool>, InputBoards)> =
-        candidates_to_draw.into_par_iter().map(score).collect();
+    let mut candidates: Vec<_> = places.collect_vec().into_par_iter().map(score).collect();
     let mut worth = vec![1u64 << 40; candidates[0].0.len()];
     let choose = |_| {
         let gain = |exposed: &[bool]| {
@@ -118,7 +104,7 @@ fn most_exposing(source: &InputSource<'_>, misreadings: Misreadings, count: usiz
         let (exposed, draw) = candidates.remove(best);
         worth.iter_mut().zip(&exposed).filter(|pair| *pair.1).for_each(|pair| *pair.0 /= 4);
         let purpose = "Chosen because many slips in the rules, the moves or the search change its answer";
-        ("rules".to_owned(), purpose.to_owned(), draw)
+        ("rules", purpose.to_owned(), draw)
     };
     (0..count).map(choose).collect()
 }

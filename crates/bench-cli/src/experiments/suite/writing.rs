@@ -55,15 +55,12 @@ impl Destination {
         parts.extend(["data/sample", "data/secret"].map(str::to_owned));
         for (number, &(input, answers)) in (1..).zip(&puzzle.extras.samples) {
             let texts = [("in", input), ("ans", answers)];
-            contents
-                .extend(texts.map(|(kind, text)| (format!("data/sample/{number}.{kind}"), text.to_owned())));
+            contents.extend(texts.map(|(kind, text)| (format!("data/sample/{number}.{kind}"), text.into())));
         }
         for (place, secret) in tests.iter().enumerate() {
-            let purpose = format!("{}.\n", secret.purpose);
+            let (stem, purpose) = (Self::stem(place, secret), format!("{}.\n", secret.purpose));
             let texts = [("in", &secret.test.input), ("ans", &secret.test.answers), ("desc", &purpose)];
-            contents.extend(
-                texts.map(|(kind, text)| (format!("{}.{kind}", Self::stem(place, secret)), text.clone())),
-            );
+            contents.extend(texts.map(|(kind, text)| (format!("{stem}.{kind}"), text.clone())));
         }
         self.commit(&contents, &parts).with_context(|| format!("cannot write {}", self.folder.display()))
     }

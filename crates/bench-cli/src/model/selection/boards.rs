@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use gridrace_core::Size;
 use gridrace_gen::{Family, Kind, Request};
 use itertools::Itertools;
@@ -12,7 +12,7 @@ use super::families::{Defaults, FamilySelection, benchmark_families};
 use crate::model::invocation::Invocation;
 use crate::model::names;
 use crate::model::puzzle::AnyPuzzle;
-use crate::model::workload::{MIXED, Recipe, Shard, Source, Workload, family_names, files_in};
+use crate::model::workload::{BoardFile, MIXED, Recipe, Shard, Source, Workload, family_names, files_in};
 use crate::system::units::{counted, grouped};
 
 /// The default set has one workload this small, so that `literal` takes part.
@@ -36,18 +36,17 @@ impl BoardSelection<'_> {
         let mut puzzles = invocation.puzzles(self.puzzle)?;
         if !self.files.is_empty() {
             let files = files_in(self.files)?.into_iter().unique_by(|file| file.name().to_owned());
-            return files
-                .map(|file| Ok(self.workload(&file.recognize(&puzzles)?, Source::File(file))))
-                .collect();
+            let workload =
+                |file: BoardFile| Ok(self.workload(&file.recognize(&puzzles)?, Source::File(file)));
+            return files.map(workload).collect();
         }
         if puzzles.len() > 1 {
             puzzles.retain(|puzzle| !puzzle.extras.families.is_empty());
         }
         if self.generated.is_empty() {
-            self.default_set(invocation, &puzzles)
-        } else {
-            self.requested(&puzzles, defaults)
+            return self.default_set(invocation, &puzzles);
         }
+        self.requested(&puzzles, defaults)
     }
 
     /// A workload for each size up to `largest`, with every board of that size.
@@ -63,13 +62,10 @@ impl BoardSelection<'_> {
             let add = |total: u64, size| {
                 total.checked_add(boards.count(size)?).filter(|&total| total <= MOST_EXHAUSTIVE_BOARDS)
             };
-            let total = sizes().try_fold(0, add).with_context(|| {
-                format!(
-                    "`{}` has more than the limit of {} boards up to {largest}",
-                    puzzle.name,
-                    grouped(MOST_EXHAUSTIVE_BOARDS)
-                )
-            })?;
+            let Some(total) = sizes().try_fold(0, add) else {
+                let limit = grouped(MOST_EXHAUSTIVE_BOARDS);
+                bail!("`{}` has more than the limit of {limit} boards up to {largest}", puzzle.name)
+            };
             eprintln!("{}: {} up to {largest}", puzzle.title(), counted(total, "board"));
             let filled = sizes().filter(|&size| boards.count(size) != Some(0));
             workloads.extend(filled.map(|size| self.workload(&puzzle, Source::Every(size))));
@@ -95,11 +91,10 @@ impl BoardSelection<'_> {
         }
         let mut workloads = Vec::new();
         for puzzle in puzzles {
-            let own: Vec<&str> = named()
-                .filter(|name| puzzles.len() == 1 || family_names(puzzle).any(|own| own == *name))
-                .collect();
+            let has = |name: &&str| puzzles.len() == 1 || family_names(puzzle).any(|own| own == *name);
+            let own = named().filter(has).collect_vec();
             if self.generated.families.is_empty() || !own.is_empty() {
-                workloads.extend(self.generate(puzzle, self.generated.recipes_of(puzzle, own, defaults)?));
+                workloads.extend(self.generate(puzzle, self.generated.recipes_of(puzzle, &own, defaults)?));
             }
         }
         Ok(workloads)
@@ -114,8 +109,8 @@ impl BoardSelection<'_> {
             for variant in puzzle.extras.benchmark_variants.iter().filter(|_| invocation.flags.is_empty()) {
                 let puzzle = invocation.catalog.puzzle(puzzle.name, variant)?;
                 let layouts = benchmark_families(&puzzle).filter(|family| family.kind() == Kind::Layout);
-                let names = layouts.take(VARIANT_FAMILIES).map(Family::name).collect();
-                let recipes = self.generated.recipes_of(&puzzle, names, Defaults::EachFamily)?;
+                let names = layouts.take(VARIANT_FAMILIES).map(Family::name).collect_vec();
+                let recipes = self.generated.recipes_of(&puzzle, &names, Defaults::EachFamily)?;
                 workloads.extend(self.generate(&puzzle, recipes));
             }
         }

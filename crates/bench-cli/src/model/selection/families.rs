@@ -15,7 +15,7 @@ const BENCHMARK_BOARDS: u64 = 2;
 /// What a command does when no family is named.
 #[derive(Clone, Copy)]
 pub(crate) enum Defaults {
-    /// One workload of so many boards, from all families in turn.
+    /// One workload of so many boards, from `mixed`.
     Mixture(u64),
     /// A workload for each benchmark family.
     EachFamily,
@@ -39,20 +39,21 @@ impl FamilySelection<'_> {
     }
 
     /// A recipe for each family and size.
-    pub(crate) fn recipes(&self, puzzle: &AnyPuzzle, defaults: Defaults) -> Result<Vec<Recipe>> {
-        self.recipes_of(puzzle, self.families.iter().map(String::as_str).collect(), defaults)
+    pub(crate) fn recipes(self, puzzle: &AnyPuzzle, defaults: Defaults) -> Result<Vec<Recipe>> {
+        self.recipes_of(puzzle, &self.families.iter().map(String::as_str).collect_vec(), defaults)
     }
 
-    /// As [`recipes`](Self::recipes), with `families` in place of those that the user named.
+    /// As [`recipes`](Self::recipes), with the families `names` in place of those that the user named.
     pub(super) fn recipes_of(
-        &self,
+        self,
         puzzle: &AnyPuzzle,
-        mut families: Vec<&str>,
-        defaults: Defaults,
+        names: &[&str],
+        usual: Defaults,
     ) -> Result<Vec<Recipe>> {
+        let mut families = names.to_vec();
         let sizes = if self.sizes.is_empty() { &[puzzle.extras.usual_size][..] } else { self.sizes };
         // Some families are always solvable and some never, so only a mixture can be filtered.
-        if families.is_empty() && matches!(defaults, Defaults::EachFamily) && self.solvable.is_none() {
+        if families.is_empty() && matches!(usual, Defaults::EachFamily) && self.solvable.is_none() {
             let suits = |family: &&Family<Board>| {
                 (self.density.is_none() || family.takes_density())
                     && sizes.iter().all(|&size| family.fits(size).is_ok())
@@ -62,11 +63,8 @@ impl FamilySelection<'_> {
         if families.is_empty() {
             families.push(MIXED);
         }
-        let count = self.count.unwrap_or(if let Defaults::Mixture(count) = defaults {
-            count
-        } else {
-            BENCHMARK_BOARDS
-        });
+        let usual_count = if let Defaults::Mixture(count) = usual { count } else { BENCHMARK_BOARDS };
+        let count = self.count.unwrap_or(usual_count);
         let recipe = |(family, &size)| {
             let mut request = Request::new(size);
             request.density = self.density;

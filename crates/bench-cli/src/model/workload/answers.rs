@@ -2,19 +2,16 @@
 
 use std::io::{BufRead, BufReader};
 
-use anyhow::{Context, Result, anyhow};
-use gridrace_core::text::Input;
+use anyhow::{Result, anyhow};
 
-use super::case::{Case, Cases, Expected};
-use super::file::BoardFile;
+use super::file::{BoardFile, has_extension, open_input};
+use crate::model::case::{Case, Cases, Expected};
 use crate::model::puzzle::AnyPuzzle;
 
 /// Gives each of `cases` its word of the `.ans` file beside `file`, if there is one.
 pub(super) fn attach(file: &BoardFile, puzzle: &AnyPuzzle, mut cases: Cases) -> Result<Cases> {
     let path = file.path().with_extension("ans");
-    if !file.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
-        || !path.is_file()
-    {
+    if !has_extension(file.path(), "in") || !path.is_file() {
         return Ok(cases);
     }
     let name = path.display().to_string();
@@ -22,8 +19,7 @@ pub(super) fn attach(file: &BoardFile, puzzle: &AnyPuzzle, mut cases: Cases) -> 
         eprintln!("note: {name} is not used, as it answers for the default rules");
         return Ok(cases);
     }
-    let input = Input::open(&path).with_context(|| format!("cannot open {name}"))?;
-    let mut words = BufReader::new(input).lines().flat_map(|line| match line {
+    let mut words = BufReader::new(open_input(&path)?).lines().flat_map(|line| match line {
         Ok(line) => line.split_whitespace().map(|word| Ok(word.to_owned())).collect(),
         Err(error) => vec![Err(error)],
     });

@@ -2,18 +2,38 @@
 
 use std::io::{self, BufRead};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use gridrace_core::text::Input;
+use itertools::Itertools;
+use parking_lot::Mutex;
 use walkdir::WalkDir;
 
-use super::case::{Case, Cases, Expected};
+use crate::model::case::Cases;
 use crate::model::puzzle::AnyPuzzle;
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 /// How much of a file is read to tell its puzzle: enough for a title and the first rows of the widest board.
 pub(crate) const RECOGNITION_BYTES: usize = 32 * 1024;
+
+/// What messages call the input at `path`.
+pub(crate) fn input_name(path: &Path) -> String {
+    if path == STANDARD_INPUT { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// The text of the file at `path`, or of standard input for `-`.
+pub(crate) fn open_input(path: &Path) -> Result<Input> {
+    if path == STANDARD_INPUT {
+        return Ok(Input::new(&input_name(path), io::stdin()));
+    }
+    Input::open(path).with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// Whether the name of `path` ends in `.extension`, in any case.
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
 
 /// `paths`, with each folder replaced by the `.in` and `.scen` files under it. `-` is standard input.
 pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
@@ -25,12 +45,9 @@ pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
         }
         let before = files.len();
         for entry in WalkDir::new(path).sort_by_file_name() {
-            let found =
-                entry.with_context(|| format!("cannot read the folder {}", path.display()))?.into_path();
-            let holds_boards = |extension: &std::ffi::OsStr| {
-                ["in", "scen"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-            };
-            if found.is_file() && found.extension().is_some_and(holds_boards) {
+            let entry = entry.with_context(|| format!("cannot read the folder {}", path.display()))?;
+            let found = entry.into_path();
+            if found.is_file() && (has_extension(&found, "in") || has_extension(&found, "scen")) {
                 files.push(BoardFile::new(found));
             }
         }
@@ -39,20 +56,10 @@ pub(crate) fn files_in(paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
     Ok(files)
 }
 
-/// The files in `paths`, which may be none, and the puzzle of the first. With none it is the first of `puzzles`.
-pub(crate) fn files_and_puzzle(
-    paths: &[PathBuf],
-    puzzles: &[Arc<AnyPuzzle>],
-) -> Result<(Vec<BoardFile>, Arc<AnyPuzzle>)> {
-    let files = files_in(paths)?;
-    let puzzle = files.first().map_or_else(|| Ok(Arc::clone(&puzzles[0])), |file| file.recognize(puzzles))?;
-    Ok((files, puzzle))
-}
-
 /// Which of `puzzles` the first file in `path` holds, if that can be told and the file still be read afterwards.
 pub(crate) fn puzzle_in(path: &Path, puzzles: &[Arc<AnyPuzzle>]) -> Option<Arc<AnyPuzzle>> {
     let file = files_in(&[path.to_owned()]).ok()?.swap_remove(0);
-    if path != Path::new(STANDARD_INPUT) {
+    if path != STANDARD_INPUT {
         return file.path.is_file().then(|| file.recognize(puzzles).ok())?;
     }
     // What is in the buffer of standard input stays there for the next reader.
@@ -69,12 +76,8 @@ pub(crate) struct BoardFile {
 }
 
 impl BoardFile {
-    fn new(path: PathBuf) -> Self {
-        let name = if path == Path::new(STANDARD_INPUT) {
-            "standard input".to_owned()
-        } else {
-            path.display().to_string()
-        };
+    pub(crate) fn new(path: PathBuf) -> Self {
+        let name = input_name(&path);
         Self { path, name, peeked: Mutex::default() }
     }
 
@@ -89,18 +92,14 @@ impl BoardFile {
 
     /// The bytes as they were saved.
     pub(crate) fn open_raw(&self) -> Result<Box<dyn io::Read + Send>> {
-        if self.path == Path::new(STANDARD_INPUT) {
+        if self.path() == STANDARD_INPUT {
             return Ok(Box::new(io::stdin()));
         }
         Ok(Box::new(std::fs::File::open(&self.path).with_context(|| format!("cannot open {}", self.name))?))
     }
 
     fn open(&self) -> Result<Input> {
-        match self.peeked.lock().unwrap_or_else(PoisonError::into_inner).take() {
-            Some(input) => Ok(input),
-            None if self.path == Path::new(STANDARD_INPUT) => Ok(Input::new(&self.name, io::stdin())),
-            None => Input::open(&self.path).with_context(|| format!("cannot open {}", self.name)),
-        }
+        self.peeked.lock().take().map_or_else(|| open_input(&self.path), Ok)
     }
 
     /// The one of `puzzles` that the file holds.
@@ -110,28 +109,22 @@ impl BoardFile {
         }
         let mut input = self.open()?;
         let head = input.peek(RECOGNITION_BYTES).with_context(|| format!("cannot read {}", self.name))?;
-        if !self.path.is_file() || self.path == Path::new(STANDARD_INPUT) {
-            *self.peeked.lock().unwrap_or_else(PoisonError::into_inner) = Some(input);
+        if !self.path.is_file() || self.path() == STANDARD_INPUT {
+            *self.peeked.lock() = Some(input);
         }
         recognize(puzzles, &head, &self.name)
     }
 
     /// The boards, with the answers that the file itself has.
     pub(crate) fn cases(&self, puzzle: &AnyPuzzle) -> Result<Cases> {
-        let entries = puzzle.rules.read(self.open()?).zip(1..);
-        Ok(Box::new(entries.map(|(entry, number)| {
-            let entry = entry?;
-            Ok(Case { number, board: entry.board, expected: entry.published.map(Expected::Published) })
-        })))
+        Ok(puzzle.rules.read(self.open()?))
     }
 }
 
 /// The puzzle that `head` resembles most. A tie goes to the one that can read the first board, and if none
 /// can, to the first, whose reader then reports the error.
 pub(crate) fn recognize(puzzles: &[Arc<AnyPuzzle>], head: &[u8], name: &str) -> Result<Arc<AnyPuzzle>> {
-    let best = puzzles.iter().map(|puzzle| puzzle.rules.resemblance(head)).max();
-    let likely: Vec<_> =
-        puzzles.iter().filter(|puzzle| Some(puzzle.rules.resemblance(head)) == best).collect();
+    let likely = puzzles.iter().max_set_by_key(|puzzle| puzzle.rules.resemblance(head));
     let accepts = |puzzle: &&&Arc<AnyPuzzle>| {
         likely.len() == 1 || puzzle.rules.read(Input::text(head)).next().is_none_or(|first| first.is_ok())
     };

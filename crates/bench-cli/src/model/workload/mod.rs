@@ -1,23 +1,25 @@
 //! Where boards come from: a file, a family at one size, or every board up to a size.
 
 mod answers;
-mod case;
+mod batch;
 mod file;
 mod recipe;
 mod shard;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use gridrace_core::Size;
+use itertools::Itertools;
 
-pub(crate) use case::{Batch, Case, Cases, Expected, batches};
+pub(crate) use batch::{Batch, batches};
 pub(crate) use file::{
-    BoardFile, RECOGNITION_BYTES, STANDARD_INPUT, files_and_puzzle, files_in, puzzle_in, recognize,
+    BoardFile, RECOGNITION_BYTES, STANDARD_INPUT, files_in, input_name, open_input, puzzle_in, recognize,
 };
 pub(crate) use recipe::{ALL, MIXED, Recipe, family_names};
 pub(crate) use shard::Shard;
 
+use super::case::{Case, Cases};
 use super::puzzle::AnyPuzzle;
 
 /// Boards that are timed and counted as one.
@@ -66,21 +68,19 @@ impl Workload {
 
     /// This shard's boards, with the answers that came with them. A pipe can be read only once.
     pub(crate) fn cases(&self) -> Result<Cases> {
-        let (puzzle, shard) = (Arc::clone(&self.puzzle), self.shard);
+        let (puzzle, shard) = (&self.puzzle, self.shard);
         // Shards start at different boards of each workload, or one shard would get every one-board file.
         let offset = xxhash_rust::xxh3::xxh3_64(self.name().as_bytes()) >> 32;
         let is_in_shard = move |number: u64| shard.is_none_or(|shard| shard.has(number + offset));
         Ok(match &self.source {
             Source::File(file) => {
-                let cases = answers::attach(file, &puzzle, file.cases(&puzzle)?)?;
-                Box::new(
-                    cases.filter(move |case| case.as_ref().map_or(true, |case| is_in_shard(case.number))),
-                )
+                let cases = answers::attach(file, puzzle, file.cases(puzzle)?)?;
+                Box::new(cases.filter_ok(move |case| is_in_shard(case.number)))
             }
             Source::Generated(recipe) => recipe.cases(puzzle, is_in_shard),
             &Source::Every(size) => {
                 let boards =
-                    puzzle.require(&puzzle.extras.enumeration, "list of all boards", "--exhaustive")?.clone();
+                    puzzle.extras.enumeration.clone().context("the puzzle has no list of all boards")?;
                 let numbers = (1..=self.count().unwrap_or(0)).filter(move |&number| is_in_shard(number));
                 Box::new(numbers.map(move |number| Ok(Case::new(number, boards.board(size, number - 1)))))
             }

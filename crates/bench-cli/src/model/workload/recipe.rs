@@ -1,17 +1,14 @@
 //! Boards that follow from a seed.
 
-use std::sync::Arc;
-
 use anyhow::{Result, anyhow, bail, ensure};
 use gridrace_core::{Answer, Run};
 use gridrace_gen::{Family, Request};
 use itertools::Itertools;
 
-use super::case::{Case, Cases};
 use crate::model::board::Board;
+use crate::model::case::{Case, Cases};
 use crate::model::names;
 use crate::model::puzzle::AnyPuzzle;
-use crate::model::solver::Solver;
 use crate::model::worker::Worker;
 
 /// A puzzle's families in turn, but for those that are opt-in. A seed's boards never change.
@@ -38,45 +35,38 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    /// Boards of the family `name`. A mixture leaves out the families that cannot meet `request`.
+    /// Boards of `family`. A mixture leaves out the families that cannot meet `request`.
     pub(crate) fn new(
         puzzle: &AnyPuzzle,
-        name: &str,
+        family: &str,
         request: Request,
         seed: u64,
         count: u64,
     ) -> Result<Self> {
-        let (all, size, limit) = (&puzzle.extras.families, request.size, puzzle.extras.longest_side);
-        ensure!(
-            !all.is_empty(),
-            "the puzzle `{}` has no families to generate boards from: give files",
-            puzzle.name
-        );
-        ensure!(
-            size.height.max(size.width) <= limit,
-            "the size {size} is past the limit of {limit} a side for `{}`",
-            puzzle.name
-        );
+        let (name, all) = (puzzle.name, &puzzle.extras.families);
+        let (size, limit) = (request.size, puzzle.extras.longest_side);
+        ensure!(!all.is_empty(), "the puzzle `{name}` has no families to generate boards from: give files");
+        let side = size.height.max(size.width);
+        ensure!(side <= limit, "the size {size} is past the limit of {limit} a side for `{name}`");
         let takes_request = |family: &&Family<Board>| request.density.is_none() || family.takes_density();
         let recipe = |family, families| Ok(Self { family, families, request, seed, count, solvable: None });
-        if let Some(family) = all.iter().find(|family| family.name() == name) {
-            ensure!(takes_request(&family), "the family `{name}` takes no --density");
-            family.fits(size)?;
-            return recipe(family.name(), vec![family.clone()]);
+        if let Some(only) = all.iter().find(|known| known.name() == family) {
+            ensure!(takes_request(&only), "the family `{family}` takes no --density");
+            only.fits(size)?;
+            return recipe(only.name(), vec![only.clone()]);
         }
-        let Some(mixture) = [MIXED, ALL].into_iter().find(|mixture| *mixture == name) else {
-            return Err(names::unknown(&format!("family of `{}`", puzzle.name), name, family_names(puzzle)));
+        let Some(mixture) = [MIXED, ALL].into_iter().find(|mixture| *mixture == family) else {
+            return Err(names::unknown(&format!("family of `{name}`"), family, family_names(puzzle)));
         };
         let members = all.iter().filter(|family| mixture == ALL || !family.is_opt_in());
-        ensure!(members.clone().count() > 0, "every family of `{}` is opt-in: give --family", puzzle.name);
+        ensure!(members.clone().count() > 0, "every family of `{name}` is opt-in: give --family");
         let members = members.filter(takes_request);
         let smallest = members.clone().map(Family::smallest).min_by_key(|size| size.area());
-        let smallest = smallest.ok_or_else(|| anyhow!("no family of `{}` takes --density", puzzle.name))?;
+        let smallest = smallest.ok_or_else(|| anyhow!("no family of `{name}` takes --density"))?;
         let fitting = members.filter(|family| family.fits(size).is_ok()).cloned().collect_vec();
         ensure!(
             !fitting.is_empty(),
-            "no family of `{}` can fill {size}: the smallest size is {smallest}",
-            puzzle.name
+            "no family of `{name}` can fill {size}: the smallest size is {smallest}"
         );
         recipe(mixture, fitting)
     }
@@ -89,10 +79,8 @@ impl Recipe {
 
     /// The flags of `gen` that make these boards.
     pub(crate) fn arguments(&self) -> Vec<String> {
-        let mut flags = format!(
-            "--family {} --size {} --count {} --seed {}",
-            self.family, self.request.size, self.count, self.seed
-        );
+        let Self { family, request: Request { size, .. }, count, seed, .. } = self;
+        let mut flags = format!("--family {family} --size {size} --count {count} --seed {seed}");
         flags.extend(self.request.density.map(|density| format!(" --density {density}")));
         flags.extend(self.solvable.map(|solvable| if solvable { " --solvable" } else { " --unsolvable" }));
         flags.split(' ').map(str::to_owned).collect()
@@ -106,35 +94,32 @@ impl Recipe {
         Ok(family.generate(&self.request, self.seed, index / turns)?)
     }
 
-    pub(crate) fn cases(
-        &self,
-        puzzle: Arc<AnyPuzzle>,
-        is_wanted: impl Fn(u64) -> bool + Send + 'static,
-    ) -> Cases {
-        let recipe = self.clone();
+    /// The boards whose numbers it should `keep`.
+    pub(crate) fn cases(&self, puzzle: &AnyPuzzle, keep: impl Fn(u64) -> bool + Send + 'static) -> Cases {
+        let (recipe, auto) = (self.clone(), puzzle.auto.clone());
         let case = |number, board: Result<Board>| board.map(|board| Case::new(number, board));
         let Some(solvable) = self.solvable else {
-            let numbers = (1..=self.count).filter(move |&number| is_wanted(number));
+            let numbers = (1..=self.count).filter(move |&number| keep(number));
             return Box::new(numbers.map(move |number| case(number, recipe.board(number - 1))));
         };
-        let (mut indices, mut worker) = (0.., Worker::<dyn Solver>::default());
+        let (mut indices, mut worker) = (0.., Worker::default());
         let most_tries =
             (50_000_000 / self.request.size.area()).clamp(2 * self.families.len().max(10), 20_000);
         let mut next_kept = move || {
             for index in indices.by_ref().take(most_tries) {
                 let board = recipe.board(index)?;
-                let answer =
-                    worker.run(&puzzle.auto, |solver| solver.solve(&board, &mut Run::default()))??;
+                let answer = worker.run(&auto.make, |solver| solver.solve(&board, &mut Run::default()))??;
                 if (answer != Answer::Unsolvable) == solvable {
                     return Ok(board);
                 }
             }
-            bail!(
-                "gave up on `{}` after {most_tries} boards in a row were not: try another family, size or density",
-                recipe.name()
-            )
+            let (name, advice) = (recipe.name(), "try another family, size or density");
+            bail!("gave up on `{name}` after {most_tries} boards in a row were not: {advice}")
         };
-        let cases = (1..=self.count).map(move |number| case(number, next_kept()));
-        Box::new(cases.filter(move |case| case.as_ref().map_or(true, |case| is_wanted(case.number))))
+        Box::new(
+            (1..=self.count)
+                .map(move |number| case(number, next_kept()))
+                .filter_ok(move |case| keep(case.number)),
+        )
     }
 }

@@ -1,13 +1,13 @@
 //! One machine's share of the boards.
 
-use std::fmt;
 use std::str::FromStr;
 
-use anyhow::Result;
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 /// Share `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
+#[display("{index}/{count}")]
 pub(crate) struct Shard {
     pub(crate) index: u64,
     pub(crate) count: u64,
@@ -28,11 +28,5 @@ impl FromStr for Shard {
             Some((Ok(index @ 1..), Ok(count))) if index <= count => Ok(Self { index, count }),
             _ => Err("a shard is I/N with I from 1 to N, such as 2/8"),
         }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
     }
 }

@@ -40,8 +40,7 @@ pub(crate) fn growths(results: &Results) -> Vec<Growth> {
             .collect();
         for engine in finished.iter().map(|(_, row)| &row.engine).unique() {
             let own = finished.iter().filter(|(_, row)| row.engine == *engine);
-            let mut points: Vec<SizePoint> =
-                own.map(|(workload, row)| SizePoint::of(workload, row)).collect();
+            let mut points = own.map(|(workload, row)| SizePoint::of(workload, row)).collect_vec();
             points.sort_by(|one, other| one.cells.total_cmp(&other.cells));
             let time_exponent = exponent(&points, |point| point.median_ns);
             let expanded_exponent = exponent(&points, |point| point.expanded);

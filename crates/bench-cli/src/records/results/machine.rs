@@ -1,10 +1,12 @@
 //! Where, and with what build, times were taken.
 
+use derive_more::Display;
 use gridrace_core::VectorLevel;
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Display, PartialEq, Eq, Serialize, Deserialize)]
+#[display("{cpu}, {cores} cores, {os} {arch}, {vector_level}")]
 pub(crate) struct Machine {
     pub(crate) cpu: String,
     pub(crate) cores: u64,
@@ -23,12 +25,6 @@ impl Machine {
             arch: std::env::consts::ARCH.to_owned(),
             vector_level: vector_level.to_string(),
         }
-    }
-}
-
-impl std::fmt::Display for Machine {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}, {} cores, {} {}, {}", self.cpu, self.cores, self.os, self.arch, self.vector_level)
     }
 }
 

@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::machine::Machine;
 use super::schema::{BoardRow, Origin, Results, Row, RowStatus, WorkloadRecord};
-use crate::model::Shard;
 
 const UNLIKE: &str =
     "the shards ran on unlike machines or builds, so each one's times are only in its own file";
@@ -27,27 +26,20 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     files.sort_by_key(|(_, results)| results.shard.map(|shard| shard.index));
     let origins = origins(&files)?;
     let (gaps, unlike) = (gaps(&files, &origins), unlike(&origins));
-    let first = &files[0].1;
+    let (first, machines) = (&files[0].1, origins.iter().map(|origin| &origin.machine));
     let mut results = Results {
         format: first.format,
         partial: !gaps.is_empty(),
         command: first.command.clone(),
         experiment: first.experiment.clone(),
-        machine: origins
-            .iter()
-            .fold(first.machine.clone(), |shared, origin| shared.shared_with(&origin.machine)),
+        machine: machines.fold(first.machine.clone(), Machine::shared_with),
         build: first.build.clone(),
         merged_from: origins,
         ..Results::default()
     };
 
-    let mut parts: BTreeMap<u64, Vec<(&Results, &WorkloadRecord)>> = BTreeMap::new();
-    for (_, shard) in &files {
-        for workload in &shard.workloads {
-            parts.entry(workload.number).or_default().push((shard, workload));
-        }
-    }
-    for parts in parts.values() {
+    let parts = files.iter().flat_map(|(_, shard)| shard.workloads.iter().map(move |part| (shard, part)));
+    for (_, parts) in parts.into_group_map_by(|(_, part)| part.number).iter().sorted_by_key(|group| group.0) {
         let whole = join_workload(parts.iter().map(|part| part.1))?;
         let rows: Vec<&Row> = parts.iter().flat_map(|(shard, workload)| shard.rows_of(workload)).collect();
         for engine in rows.iter().map(|row| &row.engine).unique() {
@@ -81,32 +73,27 @@ fn origins(files: &[(String, Results)]) -> Result<Vec<Origin>> {
     let (first_name, first) = &files[0];
     let mut found: BTreeMap<u64, (&str, Origin)> = BTreeMap::new();
     for (name, results) in files {
-        let own = results.shard.map(|shard| Origin {
-            shard,
-            machine: results.machine.clone(),
-            build: results.build.clone(),
-        });
+        let Results { machine, build, command, merged_from, .. } = results;
+        let own = results.shard.map(|shard| Origin { shard, machine: machine.clone(), build: build.clone() });
         ensure!(
-            own.is_some() || !results.merged_from.is_empty(),
+            own.is_some() || !merged_from.is_empty(),
             "{name} is no shard: save each with `bench --shard I/N`"
         );
-        let versions = [&first.build.version, &results.build.version];
+        let (first_version, version) = (&first.build.version, &build.version);
         ensure!(
-            versions[0] == versions[1],
-            "{first_name} is from gridrace {}, and {name} from {}",
-            versions[0],
-            versions[1]
+            version == first_version,
+            "{first_name} is from gridrace {first_version}, and {name} from {version}"
         );
-        ensure!(
-            results.experiment == first.experiment,
-            "{first_name} and {name} are shards of different experiments:\n  {}\n  {}",
-            first.command,
-            results.command
-        );
-        for origin in own.into_iter().chain(results.merged_from.iter().cloned()) {
+        if results.experiment != first.experiment {
+            bail!(
+                "{first_name} and {name} are shards of different experiments:\n  {}\n  {command}",
+                first.command
+            );
+        }
+        for origin in own.into_iter().chain(merged_from.iter().cloned()) {
             let shard = origin.shard;
-            if let Some((other_name, other)) =
-                found.values().next().filter(|(_, other)| other.shard.count != shard.count)
+            if let Some((other_name, other)) = found.values().next()
+                && other.shard.count != shard.count
             {
                 bail!("{other_name} has shard {} and {name} shard {shard}, of another split", other.shard);
             }
@@ -122,8 +109,7 @@ fn gaps(files: &[(String, Results)], origins: &[Origin]) -> Vec<String> {
     let count = origins[0].shard.count;
     let is_missing = |index: &u64| origins.binary_search_by_key(index, |origin| origin.shard.index).is_err();
     let missing = (1..=count).filter(is_missing).take(MOST_NAMED);
-    let mut gaps: Vec<String> =
-        missing.map(|index| format!("shard {} is missing", Shard { index, count })).collect();
+    let mut gaps = missing.map(|index| format!("shard {index}/{count} is missing")).collect_vec();
     let unnamed = count - (origins.len() + gaps.len()) as u64;
     gaps.extend((unnamed > 0).then(|| format!("{unnamed} more shards are missing")));
     let cut_short = files.iter().filter(|(_, results)| results.partial);

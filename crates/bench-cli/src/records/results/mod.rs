@@ -11,4 +11,6 @@ pub(crate) use growth::{Growth, growths};
 pub(crate) use machine::{Build, Machine};
 pub(crate) use merging::{Merged, merge};
 pub(crate) use ranking::{Ranking, rankings};
-pub(crate) use schema::{BoardAnswer, BoardRow, FORMAT, Results, Row, RowStatus, TimedBy, WorkloadRecord};
+pub(crate) use schema::{
+    BoardAnswer, BoardRow, FORMAT, PuzzleResults, Results, Row, RowStatus, TimedBy, WorkloadRecord,
+};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::schema::{Results, WorkloadRecord};
+use super::schema::{PuzzleResults, Results, Row};
 
 /// The engines of one puzzle and variant, fastest first.
 #[derive(Debug, PartialEq)]
@@ -19,65 +19,39 @@ pub(crate) struct Ranking {
 
 /// A ranking for each puzzle and variant that has times.
 pub(crate) fn rankings(results: &Results) -> Vec<Ranking> {
-    results
-        .workloads
-        .iter()
-        .map(WorkloadRecord::title)
-        .unique()
-        .filter_map(|puzzle| rank(results, puzzle))
-        .collect()
+    results.by_puzzle().into_iter().filter_map(rank).collect()
 }
 
-fn rank(results: &Results, puzzle: String) -> Option<Ranking> {
-    let workloads: Vec<_> = results.workloads.iter().filter(|workload| workload.title() == puzzle).collect();
-    let time = |workload, engine: &str| results.rows_of(workload).find(|row| row.engine == engine)?.median_ns;
-    let finished =
-        |engine: &str| workloads.iter().filter(|workload| time(workload, engine).is_some()).count();
-    let engines = workloads
-        .iter()
-        .flat_map(|workload| results.rows_of(workload))
-        .map(|row| row.engine.clone())
-        .unique()
-        .collect_vec();
+fn rank(results: PuzzleResults<'_>) -> Option<Ranking> {
+    let time = |rows: &[&Row], engine: &str| rows.iter().find(|row| row.engine == engine)?.median_ns;
+    let workloads = || results.workloads.iter().map(|(_, rows)| rows);
+    let finished = |engine: &str| workloads().filter_map(|rows| time(rows, engine)).count();
+    let engines = results.rows().map(|row| row.engine.clone()).unique().collect_vec();
     let most = engines.iter().map(|engine| finished(engine)).max()?;
     let (ranked, unranked): (Vec<_>, _) = engines.into_iter().partition(|engine| 2 * finished(engine) > most);
-    let common: Vec<_> = workloads
-        .iter()
-        .filter(|workload| ranked.iter().all(|engine| time(workload, engine).is_some()))
-        .collect();
+    let common =
+        workloads().filter(|rows| ranked.iter().all(|engine| time(rows, engine).is_some())).collect_vec();
     let mean = |engine: &str| {
-        let logarithms =
-            common.iter().filter_map(|workload| time(workload, engine)).map(|time| (time.max(1) as f64).ln());
-        (logarithms.sum::<f64>() / common.len() as f64).exp()
+        let times = common.iter().filter_map(|rows| time(rows, engine));
+        (times.map(|time| (time.max(1) as f64).ln()).sum::<f64>() / common.len() as f64).exp()
     };
-    let fastest =
-        ranked.iter().map(|engine| mean(engine)).min_by(f64::total_cmp).filter(|_| !common.is_empty())?;
+    let fastest = ranked.iter().map(|engine| mean(engine)).reduce(f64::min).filter(|_| !common.is_empty())?;
     let mut places: Vec<_> = ranked.iter().map(|engine| (engine.clone(), mean(engine) / fastest)).collect();
     places.sort_by(|one, other| one.1.total_cmp(&other.1));
-    Some(Ranking { puzzle, workloads: common.len(), places, unranked })
+    Some(Ranking { puzzle: results.puzzle.clone(), workloads: common.len(), places, unranked })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::records::results::schema::Row;
 
     #[test]
     fn the_mean_is_geometric_and_over_what_all_ranked_engines_finished() {
-        let times = [
-            ("a", [Some(100), Some(400), Some(5)]),
-            ("b", [Some(200), Some(3200), None]),
-            ("c", [Some(1), None, None]),
-        ];
-        let mut results = Results::default();
-        for place in 0..3 {
-            let name = place.to_string();
-            results.workloads.push(WorkloadRecord { name: name.clone(), ..Default::default() });
-            for (engine, times) in times {
-                let (workload, engine) = (name.clone(), engine.to_owned());
-                results.results.push(Row { workload, engine, median_ns: times[place], ..Default::default() });
-            }
-        }
+        let results = Results::of_times(&[
+            ("a", &[Some(100), Some(400), Some(5)]),
+            ("b", &[Some(200), Some(3200), None]),
+            ("c", &[Some(1), None, None]),
+        ]);
         let ranking = rankings(&results).remove(0);
         assert_eq!((ranking.workloads, ranking.unranked), (2, vec!["c".to_owned()]));
         assert_eq!(ranking.places[0], ("a".to_owned(), 1.0));

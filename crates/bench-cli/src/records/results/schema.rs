@@ -1,6 +1,7 @@
 //! The saved format, which docs/results-format.md describes. A field may be added, with a default, and none
 //! may change.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::machine::{Build, Machine};
@@ -33,11 +34,44 @@ pub(crate) struct Results {
 
 impl Results {
     /// The rows of one workload.
-    pub(crate) fn rows_of<'a>(
-        &'a self,
-        workload: &'a WorkloadRecord,
-    ) -> impl Iterator<Item = &'a Row> + Clone {
+    pub(crate) fn rows_of(&self, workload: &WorkloadRecord) -> impl Iterator<Item = &Row> + Clone {
         self.results.iter().filter(|row| row.puzzle == workload.puzzle && row.workload == workload.name)
+    }
+
+    pub(crate) fn by_puzzle(&self) -> Vec<PuzzleResults<'_>> {
+        let of_puzzle = |puzzle: String| {
+            let own = self.workloads.iter().filter(|workload| workload.title() == puzzle);
+            let workloads = own.map(|workload| (workload, self.rows_of(workload).collect())).collect();
+            PuzzleResults { puzzle, workloads }
+        };
+        self.workloads.iter().map(WorkloadRecord::title).unique().map(of_puzzle).collect()
+    }
+
+    /// Each engine's median on each of as many workloads.
+    #[cfg(test)]
+    pub(crate) fn of_times(engines: &[(&str, &[Option<u64>])]) -> Self {
+        let workload = |place: usize| WorkloadRecord { name: place.to_string(), ..Default::default() };
+        let mut results =
+            Self { workloads: (0..engines[0].1.len()).map(workload).collect(), ..Self::default() };
+        for &(engine, times) in engines {
+            for (place, &median_ns) in times.iter().enumerate() {
+                let (workload, engine) = (place.to_string(), engine.to_owned());
+                results.results.push(Row { workload, engine, median_ns, ..Row::default() });
+            }
+        }
+        results
+    }
+}
+
+/// The results of one puzzle and variant. Engines are compared only within these.
+pub(crate) struct PuzzleResults<'a> {
+    pub(crate) puzzle: String,
+    pub(crate) workloads: Vec<(&'a WorkloadRecord, Vec<&'a Row>)>,
+}
+
+impl<'a> PuzzleResults<'a> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &'a Row> + Clone {
+        self.workloads.iter().flat_map(|(_, rows)| rows).copied()
     }
 }
 
@@ -119,14 +153,8 @@ pub(crate) struct Row {
 impl Row {
     /// With these samples, and the median and the interval that they give.
     pub(crate) fn with_samples(self, samples_ns: Vec<u64>) -> Self {
-        let time = estimate(&samples_ns);
-        Self {
-            median_ns: time.map(|time| time.median),
-            low_ns: time.map(|time| time.low),
-            high_ns: time.map(|time| time.high),
-            samples_ns,
-            ..self
-        }
+        let [low_ns, median_ns, high_ns] = estimate(&samples_ns).map_or([None; 3], |times| times.map(Some));
+        Self { median_ns, low_ns, high_ns, samples_ns, ..self }
     }
 }
 
@@ -151,23 +179,18 @@ pub(crate) struct BoardRow {
 
 /// From the best to the worst. A row can be `Timed` and have no times, if it was merged from unlike machines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum RowStatus {
     #[default]
     #[serde(rename = "ok")]
     Timed,
-    #[serde(rename = "declined")]
     Declined,
     #[serde(rename = "out of budget")]
     OutOfBudget,
-    #[serde(rename = "wrong")]
     Wrong,
 }
 
-impl RowStatus {
-    pub(crate) fn name(self) -> &'static str {
-        ["ok", "declined", "out of budget", "wrong"][self as usize]
-    }
-}
+serde_plain::derive_display_from_serialize!(RowStatus);
 
 /// What was timed: the engine alone, or the whole process.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

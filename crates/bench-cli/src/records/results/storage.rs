@@ -1,16 +1,16 @@
 //! Saves results and reads them back. A file that contradicts itself is refused.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{self, BufReader};
+use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridrace_core::text::Input;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::growth::{Growth, growths};
-use super::schema::{FORMAT, Results, RowStatus, WorkloadRecord};
+use super::schema::{BoardRow, FORMAT, Results, Row, RowStatus, WorkloadRecord};
+use crate::model::{input_name, open_input};
 use crate::system::output::json;
 
 impl Results {
@@ -27,12 +27,7 @@ impl Results {
 
     /// The results saved at `path`, or on standard input for `-`.
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let input = if path == Path::new("-") {
-            Input::new("standard input", io::stdin())
-        } else {
-            Input::open(path).with_context(|| format!("cannot open {}", path.display()))?
-        };
-        let name = input.name().to_owned();
+        let (input, name) = (open_input(path)?, input_name(path));
         let damaged = || format!("{name} is damaged, or was not saved by `bench --save`");
         // The version is read first, as a later format may have any shape.
         let json: Value = match serde_json::from_reader(BufReader::new(input)) {
@@ -60,36 +55,27 @@ impl Results {
         let mut workloads = HashMap::new();
         for workload @ WorkloadRecord { puzzle, name, .. } in &self.workloads {
             workload.verify().with_context(|| format!("the workload {name:?} of {puzzle:?}"))?;
-            ensure!(
-                workloads.insert((puzzle, name), workload).is_none(),
-                "{name:?} of {puzzle:?} comes twice"
-            );
+            let is_new = workloads.insert((puzzle, name), workload).is_none();
+            ensure!(is_new, "{name:?} of {puzzle:?} comes twice");
         }
         let mut seen = HashSet::new();
-        for row in &self.results {
+        for row @ Row { puzzle, workload, engine, .. } in &self.results {
             let mut verify = || {
-                let workload =
-                    workloads.get(&(&row.puzzle, &row.workload)).context("there is no such workload")?;
-                ensure!(seen.insert((&row.puzzle, &row.workload, &row.engine)), "it comes twice");
-                ensure!(row.boards == workload.boards, "it has another number of boards than its workload");
-                ensure!(
-                    row.median_ns.is_some() != row.samples_ns.is_empty(),
-                    "a time needs samples, and samples a time"
-                );
+                let boards = workloads.get(&(puzzle, workload)).context("there is no such workload")?.boards;
+                ensure!(seen.insert((puzzle, workload, engine)), "it comes twice");
+                ensure!(row.boards == boards, "it has another number of boards than its workload");
+                let has_samples = !row.samples_ns.is_empty();
+                ensure!(row.median_ns.is_some() == has_samples, "a time needs samples, and samples a time");
                 verify_times(row.status, [row.low_ns, row.median_ns, row.high_ns])
             };
-            verify().with_context(|| format!("the row of {:?} on {:?}", row.engine, row.workload))?;
+            verify().with_context(|| format!("the row of {engine:?} on {workload:?}"))?;
         }
-        for row in &self.per_board {
+        for row @ BoardRow { puzzle, workload, engine, board, .. } in &self.per_board {
             let verify = || {
-                ensure!(
-                    seen.contains(&(&row.puzzle, &row.workload, &row.engine)),
-                    "its workload has no such row"
-                );
+                ensure!(seen.contains(&(puzzle, workload, engine)), "its workload has no such row");
                 verify_times(row.status, [row.low_ns, row.median_ns, row.high_ns])
             };
-            verify()
-                .with_context(|| format!("{:?} on board {} of {:?}", row.engine, row.board, row.workload))?;
+            verify().with_context(|| format!("{engine:?} on board {board} of {workload:?}"))?;
         }
         Ok(())
     }
@@ -101,21 +87,17 @@ impl WorkloadRecord {
         ensure!(*boards == answers.len() as u64, "it has {boards} boards and {} answers", answers.len());
         ensure!((1..=*cells).contains(boards), "it has {boards} boards and {cells} cells");
         ensure!(answers.is_sorted_by(|one, next| one.board < next.board), "its answers are out of order");
-        ensure!(
-            hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()),
-            "its hash is not 16 hexadecimal digits"
-        );
+        let is_hash = hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+        ensure!(is_hash, "its hash is not 16 hexadecimal digits");
         Ok(())
     }
 }
 
-fn verify_times(status: RowStatus, low_median_high: [Option<u64>; 3]) -> Result<()> {
-    if low_median_high != [None; 3] {
-        ensure!(status == RowStatus::Timed, "it has times, and its status is `{}`", status.name());
-        ensure!(
-            low_median_high[0].is_some() && low_median_high.is_sorted(),
-            "its median is not within its interval"
-        );
+/// `times` are the low end, the median and the high end.
+fn verify_times(status: RowStatus, times: [Option<u64>; 3]) -> Result<()> {
+    if times != [None; 3] {
+        ensure!(status == RowStatus::Timed, "it has times, and its status is `{status}`");
+        ensure!(times[0].is_some() && times.is_sorted(), "its median is not within its interval");
     }
     Ok(())
 }

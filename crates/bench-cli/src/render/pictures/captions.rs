@@ -8,7 +8,7 @@ use crate::system::units::counted;
 
 /// How the search ended, in a few words.
 pub(super) fn outcome(scene: &Scene, Trace { attempt, path, .. }: &Trace) -> String {
-    let cost = |answer| format!("cost {}", scene.puzzle.rules.format_answer(answer));
+    let cost = |answer| format!("cost {}", scene.puzzle.format_answer(answer));
     match &attempt.outcome {
         Err(_) => "panicked".to_owned(),
         Ok(Err(Stop::Declined(_))) => "declined".to_owned(),
@@ -36,9 +36,9 @@ pub(super) fn remarks(scene: &Scene) -> Vec<String> {
     if scene.traces.iter().any(|Trace { path, .. }| path.moves > 0 && path.covered.is_empty()) {
         remarks.push("The puzzle gives its piece no footprint, so the path is not drawn.".to_owned());
     }
-    remarks.extend(
-        scene.has_disagreement().then(|| "The engines disagree: `check` says which is wrong.".to_owned()),
-    );
+    if scene.has_disagreement() {
+        remarks.push("The engines disagree: `check` says which is wrong.".to_owned());
+    }
     remarks
 }
 
@@ -49,7 +49,7 @@ fn trouble(scene: &Scene, Trace { attempt, path, .. }: &Trace) -> Option<String>
         (Ok(Err(stop @ Stop::Declined(_))), _) => stop.to_string(),
         (_, Replayed::Faulty(fault)) => format!("has a wrong path: {fault}"),
         (_, &Replayed::Legal(cost)) if attempt.has_wrong_path() => {
-            format!("has a wrong path: it costs {}", scene.puzzle.rules.format_answer(Answer::Solved(cost)))
+            format!("has a wrong path: it costs {}", scene.puzzle.format_answer(Answer::Solved(cost)))
         }
         (_, Replayed::TooLong) => format!("has a path too long to draw past {}", counted(path.moves, "move")),
         _ => return None,

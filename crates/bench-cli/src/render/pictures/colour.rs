@@ -1,11 +1,11 @@
 //! Colours, for pages and for terminals.
 
-use std::fmt;
-
 use anstyle::{Color, RgbColor};
+use derive_more::Display;
 
 /// `0xRRGGBB`. It prints as CSS.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[display("#{_0:06x}")]
 pub(crate) struct Colour(pub(crate) u32);
 
 impl Colour {
@@ -44,12 +44,6 @@ impl Colour {
     fn channels(self) -> [u8; 3] {
         let [_, channels @ ..] = self.0.to_be_bytes();
         channels
-    }
-}
-
-impl fmt::Display for Colour {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:06x}", self.0)
     }
 }
 

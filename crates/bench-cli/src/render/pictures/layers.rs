@@ -22,11 +22,8 @@ pub(super) struct Squares {
 impl Squares {
     pub(super) fn of(board: Size) -> Self {
         let cells_per_side = board.height.max(board.width).div_ceil(MOST_SQUARES).max(1);
-        Self {
-            board,
-            cells_per_side,
-            size: Size::new(board.height.div_ceil(cells_per_side), board.width.div_ceil(cells_per_side)),
-        }
+        let size = Size::new(board.height.div_ceil(cells_per_side), board.width.div_ceil(cells_per_side));
+        Self { board, cells_per_side, size }
     }
 
     /// The squares in which most cells pass `test`.

@@ -52,6 +52,7 @@ impl Palette {
 pub(super) fn engine_colour(scene: &Scene, trace: &Trace) -> Colour {
     Palette::new(scene.traces.iter().map(|trace| &*trace.attempt.engine)).colour(&trace.attempt.engine)
 }
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -116,10 +116,9 @@ impl<'a> Layout<'a> {
         let marked_floor = letters.values().filter(|cells| cells.len() > LARGEST_PIECE).flatten().copied();
         let path_cells = trace.path.covered.keys().copied().filter(|_| !scene.shows_search);
         let bands = squares.bands(trace.banded(BANDS), BANDS).into_iter().enumerate();
-        let layers =
-            [(squares.holding(marked_floor), MARKED_FLOOR), (squares.holding(path_cells), PATH_CELLS)]
-                .into_iter()
-                .chain(bands.map(|(band, data)| (data, colour.shade(band, BANDS))));
+        let floors =
+            [(squares.holding(marked_floor), MARKED_FLOOR), (squares.holding(path_cells), PATH_CELLS)];
+        let layers = floors.into_iter().chain(bands.map(|(band, data)| (data, colour.shade(band, BANDS))));
         let (line, stroke) = (squares.line(&trace.path), (1.3 / scale).max(0.16));
         // A wider line beneath sets the path off from the shades, and from walls as thin as the path.
         let (outline, spread) = if scene.shows_search { (Colour::WHITE, 2.4) } else { (PATH_CELLS, 5.0) };

@@ -29,11 +29,7 @@ pub(crate) fn plain(scene: &Scene) -> String {
 /// The panels, as many side by side as fit, and what there is to say about them.
 pub(crate) fn coloured(scene: &Scene) -> String {
     let cell_width = cell_width(scene);
-    let panel = |trace| {
-        let mut lines = heading(scene, trace);
-        lines.extend(board_lines(scene, trace, cell_width));
-        lines
-    };
+    let panel = |trace| [heading(scene, trace), board_lines(scene, trace, cell_width)].concat();
     let panels: Vec<Vec<String>> = scene.traces.iter().map(panel).collect();
     let pitch = panels.iter().flatten().map(|line| width(line)).max().unwrap_or(0) + GAP;
     let mut parts: Vec<String> =

@@ -8,8 +8,10 @@ mod series_styles;
 
 use std::collections::HashSet;
 
-use charts::Chart;
+use itertools::{Itertools, chain};
+
 use page::Chapter;
+use plot::Chart;
 use series_styles::SeriesStyles;
 
 use crate::records::Results;
@@ -41,10 +43,8 @@ impl HtmlReport {
             let prefix = if self.chapters.len() > 1 { format!("{number}-") } else { String::new() };
             for Chart { name, svg } in chapter.topics.iter().flat_map(|topic| &topic.charts) {
                 let stem = format!("{prefix}{}", file_stem(name));
-                let mut choices =
-                    [stem.clone()].into_iter().chain((2..).map(|copy| format!("{stem}_{copy}")));
-                let free =
-                    choices.find(|choice| taken.insert(choice.clone())).expect("the choices never end");
+                let mut choices = chain([stem.clone()], (2..).map(|copy| format!("{stem}_{copy}")));
+                let free = choices.find(|choice| taken.insert(choice.clone())).expect("they never end");
                 files.push((free + ".svg", format!("{}\n", svg.0)));
             }
         }
@@ -54,7 +54,6 @@ impl HtmlReport {
 
 /// The first words of `name`, in a form that any file system and LaTeX take.
 fn file_stem(name: &str) -> String {
-    let words: Vec<&str> =
-        name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let mut words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.join("-").to_lowercase().chars().take(100).collect()
 }

@@ -98,37 +98,27 @@ fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, n
 /// The machine and the build of the run, or of each shard that was merged.
 fn origins(results: &Results) -> Table {
     let mut table = Table::new(["run", "machine", "build"]);
-    let mut add = |run: String, machine: &Machine, Build { version, profile, rustc }: &Build| {
+    let mut add = |shard: Option<Shard>, machine: &Machine, Build { version, profile, rustc }: &Build| {
+        let run = shard.map_or_else(|| "all boards".to_owned(), |shard| format!("shard {shard}"));
         table.add([run, machine.to_string(), format!("gridrace {version}, {profile}, rustc {rustc}")]);
     };
-    let name = |shard: Option<Shard>| {
-        shard.map_or_else(|| "all boards".to_owned(), |shard| format!("shard {shard}"))
-    };
     if results.merged_from.is_empty() {
-        add(name(results.shard), &results.machine, &results.build);
+        add(results.shard, &results.machine, &results.build);
     }
-    results
-        .merged_from
-        .iter()
-        .for_each(|origin| add(name(Some(origin.shard)), &origin.machine, &origin.build));
+    results.merged_from.iter().for_each(|origin| add(Some(origin.shard), &origin.machine, &origin.build));
     table
 }
 
 /// What a reader should know before trusting the charts.
 fn cautions(results: &Results) -> impl Iterator<Item = &'static str> {
-    let rows = || results.results.iter();
+    let has_times = results.results.iter().any(|row| row.median_ns.is_some());
+    let has_processes = results.results.iter().any(|row| row.timed_by == TimedBy::Process);
     let cautions = [
         (results.partial, "These results are partial: the run was cut short, or a shard is missing."),
         (results.shard.is_some(), "This is one shard of the boards. Merge the shards to see them all."),
         (results.build.profile == "debug", "A debug build took these times, so they mean little."),
-        (
-            rows().all(|row| row.median_ns.is_none()),
-            "No engine has a time here, so there are no times to chart.",
-        ),
-        (
-            rows().any(|row| row.timed_by == TimedBy::Process),
-            "An engine marked * was timed as a whole process, with its start and its reading.",
-        ),
+        (!has_times, "No engine has a time here, so there are no times to chart."),
+        (has_processes, "An engine marked * was timed as a whole process, with its start and its reading."),
     ];
     cautions.into_iter().filter_map(|(applies, caution)| applies.then_some(caution))
 }

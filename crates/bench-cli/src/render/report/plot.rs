@@ -1,4 +1,4 @@
-//! A chart with two axes and a legend.
+//! What every chart gives, and the frame of one with two axes and a legend.
 
 use maud::{Markup, html};
 
@@ -77,4 +77,15 @@ pub(super) fn vertical_grid(axis: &Axis, width: f64, height: f64, label_heights:
             }
         }
     }
+}
+
+pub(crate) struct Chart {
+    /// What its file is named after.
+    pub(crate) name: String,
+    pub(crate) svg: Markup,
+}
+
+/// A legend of names alone.
+pub(super) fn name_legend<'a>(engines: &[&'a str]) -> impl Iterator<Item = (&'a str, String)> {
+    engines.iter().map(|&engine| (engine, String::new()))
 }

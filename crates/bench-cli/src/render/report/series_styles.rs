@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::records::Row;
@@ -45,6 +46,11 @@ impl SeriesStyles {
         self.labels[engine].clone()
     }
 
+    /// The engines of `rows`, each once, in the order of their places.
+    pub(super) fn engines<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Vec<&'a str> {
+        rows.map(|row| &*row.engine).unique().sorted_by_key(|engine| self.place(engine)).collect()
+    }
+
     /// The marker of the engine with this `label`, to stand in a line of text.
     pub(super) fn icon(&self, label: &str) -> Markup {
         html! {
@@ -82,14 +88,8 @@ impl SeriesStyles {
             if x > 0.0 && x + length > room {
                 (x, y) = (0.0, y + LEGEND_LINE);
             }
-            drawn.push(at(
-                MARGIN + x,
-                y,
-                html! {
-                    (self.marker(engine, 5.0, -4.0, None))
-                    text x="15" { (fitted(&label, TEXT, room - 15.0)) }
-                },
-            ));
+            let name = html! { text x="15" { (fitted(&label, TEXT, room - 15.0)) } };
+            drawn.push(at(MARGIN + x, y, html! { (self.marker(engine, 5.0, -4.0, None)) (name) }));
             x += length + 12.0;
         }
         (html! { @for entry in drawn { (entry) } }, y + LEGEND_LINE)

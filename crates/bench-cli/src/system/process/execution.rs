@@ -1,9 +1,10 @@
-//! One run of a program: what it may use, and what it did.
+//! One run of a program: what it is given, and what it did.
 
-use std::fmt;
 use std::time::Duration;
 
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
+use signal_hook::low_level::signal_name;
 
 /// What one run may use.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -22,47 +23,28 @@ impl Default for ProcessLimits {
     }
 }
 
+/// One run that is asked for.
+pub(crate) struct Job<'a> {
+    /// The program gets it as a file on standard input.
+    pub(crate) input: &'a [u8],
+    pub(crate) limits: ProcessLimits,
+    /// The run is given up soon after this turns true.
+    pub(crate) is_cancelled: &'a dyn Fn() -> bool,
+}
+
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Ending {
+    #[display("exit code {_0}")]
     Exit(i32),
+    #[display("signal {_0}{}", signal_name(*_0).map(|name| format!(" ({name})")).unwrap_or_default())]
     Signal(i32),
+    #[display("time limit")]
     TimeLimit,
+    #[display("memory limit")]
     MemoryLimit,
+    #[display("output limit")]
     OutputLimit,
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Exit(code) => write!(f, "exit code {code}"),
-            Self::Signal(number) => match signal_name(number) {
-                Some(name) => write!(f, "signal {number} ({name})"),
-                None => write!(f, "signal {number}"),
-            },
-            Self::TimeLimit => f.pad("time limit"),
-            Self::MemoryLimit => f.pad("memory limit"),
-            Self::OutputLimit => f.pad("output limit"),
-        }
-    }
-}
-
-/// The signals whose numbers are the same on every Unix.
-fn signal_name(number: i32) -> Option<&'static str> {
-    Some(match number {
-        1 => "SIGHUP",
-        2 => "SIGINT",
-        4 => "SIGILL",
-        5 => "SIGTRAP",
-        6 => "SIGABRT",
-        8 => "SIGFPE",
-        9 => "SIGKILL",
-        11 => "SIGSEGV",
-        13 => "SIGPIPE",
-        14 => "SIGALRM",
-        15 => "SIGTERM",
-        _ => return None,
-    })
 }
 
 /// What one run did.

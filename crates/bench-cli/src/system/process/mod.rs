@@ -8,6 +8,6 @@ mod program;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod supervisor;
 
-pub(crate) use execution::{Ending, Execution, ProcessLimits};
+pub(crate) use execution::{Ending, Execution, Job, ProcessLimits};
 pub(crate) use program::Program;
 pub(crate) use supervisor::serve_if_supervisor;

@@ -1,18 +1,20 @@
 //! An outside command that can be run many times.
 
 use std::ffi::OsString;
-use std::fmt;
 use std::str::FromStr;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Error, Result, ensure};
+use derive_more::Display;
+use parking_lot::Mutex;
 
-use super::execution::{Execution, ProcessLimits};
+use super::execution::{Execution, Job, ProcessLimits};
 use super::supervisor::Supervisor;
 use crate::system::interrupt;
 
 /// A command that reads boards on standard input and prints answers. Any number of threads may run it.
-#[derive(Clone)]
+#[derive(Clone, Display)]
+#[display("{}", shell_words::join(self.words()))]
 pub(crate) struct Program {
     arguments: Vec<OsString>,
     idle_supervisors: Arc<Mutex<Vec<Supervisor>>>,
@@ -30,33 +32,22 @@ impl Program {
         self.arguments.iter().map(|word| word.to_string_lossy().into_owned())
     }
 
-    /// Runs once, with `input` as a file on standard input. `None` means that the user interrupted. A program
-    /// that cannot be started is an error. Whatever the program started is dead when this returns.
+    /// Runs once. `None` means that the user interrupted. A program that cannot be started is an error.
+    /// Whatever the program started is dead when this returns.
     pub(crate) fn run(&self, input: &[u8], limits: ProcessLimits) -> Result<Option<Execution>> {
-        self.run_unless(input, limits, &|| false)
+        self.run_job(&Job { input, limits, is_cancelled: &interrupt::is_requested })
     }
 
-    /// As [`run`](Self::run), and also gives up soon after `is_unwanted` turns true.
-    pub(crate) fn run_unless(
-        &self,
-        input: &[u8],
-        limits: ProcessLimits,
-        is_unwanted: &dyn Fn() -> bool,
-    ) -> Result<Option<Execution>> {
-        let is_cancelled = || interrupt::is_requested() || is_unwanted();
-        if is_cancelled() {
+    /// As [`run`](Self::run), where `None` means that the job was cancelled.
+    pub(crate) fn run_job(&self, job: &Job<'_>) -> Result<Option<Execution>> {
+        if (job.is_cancelled)() {
             return Ok(None);
         }
-        let idle = || self.idle_supervisors.lock().unwrap_or_else(PoisonError::into_inner);
         let run = || {
-            let waiting = idle().pop();
-            let mut supervisor = waiting.map_or_else(|| Supervisor::start(&self.arguments), Ok)?;
-            let execution = supervisor.run(input, limits, &is_cancelled)?;
+            let idle = self.idle_supervisors.lock().pop();
+            let mut supervisor = idle.map_or_else(|| Supervisor::start(&self.arguments), Ok)?;
             // A supervisor that is dropped kills what it is running.
-            if execution.is_some() {
-                idle().push(supervisor);
-            }
-            anyhow::Ok(execution)
+            anyhow::Ok(supervisor.run(job)?.inspect(|_| self.idle_supervisors.lock().push(supervisor)))
         };
         run().with_context(|| format!("cannot run `{self}`"))
     }
@@ -68,12 +59,5 @@ impl FromStr for Program {
 
     fn from_str(command: &str) -> Result<Self> {
         Self::new(shell_words::split(command)?)
-    }
-}
-
-/// The command, quoted for a shell.
-impl fmt::Display for Program {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&shell_words::join(self.words()))
     }
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use super::execution::{Execution, ProcessLimits};
+use super::execution::{Execution, Job};
 
 pub(super) enum Supervisor {}
 
@@ -14,12 +14,7 @@ impl Supervisor {
         bail!("running other programs needs Linux, macOS or another Unix; on Windows, use WSL")
     }
 
-    pub(super) fn run(
-        &mut self,
-        _: &[u8],
-        _: ProcessLimits,
-        _: &dyn Fn() -> bool,
-    ) -> Result<Option<Execution>> {
+    pub(super) fn run(&mut self, _: &Job<'_>) -> Result<Option<Execution>> {
         match *self {}
     }
 }

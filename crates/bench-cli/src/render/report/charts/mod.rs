@@ -1,18 +1,14 @@
 //! The charts of the page. Each kind has a file here, and a line in [`topics`].
 
-mod chart;
 mod profile;
 mod ranking;
 mod scaling;
 mod times;
 mod work;
 
-pub(crate) use chart::Chart;
-use chart::PuzzleResults;
-
-use super::plot::{HALF_PAGE, PAGE};
+use super::plot::{Chart, HALF_PAGE, PAGE};
 use super::series_styles::SeriesStyles;
-use crate::records::{Results, rankings};
+use crate::records::{PuzzleResults, Results, rankings};
 
 /// A section of the page.
 pub(super) struct Topic {
@@ -24,17 +20,13 @@ pub(super) struct Topic {
 
 /// The topics that `results` have something to show for.
 pub(super) fn topics(results: &Results, styles: &SeriesStyles) -> Vec<Topic> {
-    let puzzles = PuzzleResults::all(results);
+    let (puzzles, rankings) = (results.by_puzzle(), rankings(results));
     let width = if puzzles.len() == 1 { PAGE } else { HALF_PAGE };
     let for_each_puzzle = |chart: fn(&PuzzleResults<'_>, &SeriesStyles, f64) -> Option<Chart>| {
         puzzles.iter().filter_map(|results| chart(results, styles, width)).collect()
     };
     let topics = [
-        (
-            "Ranking",
-            ranking::GUIDE,
-            rankings(results).iter().map(|one| ranking::chart(one, styles, width)).collect(),
-        ),
+        ("Ranking", ranking::GUIDE, rankings.iter().map(|one| ranking::chart(one, styles, width)).collect()),
         ("Times", times::GUIDE, for_each_puzzle(|results, styles, _| times::chart(results, styles))),
         ("Work against time", work::GUIDE, for_each_puzzle(work::chart)),
         ("Scaling", scaling::GUIDE, scaling::charts(results, styles)),

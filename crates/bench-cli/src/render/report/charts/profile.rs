@@ -2,9 +2,9 @@
 
 use maud::html;
 
-use super::chart::{Chart, PuzzleResults, names};
+use crate::records::PuzzleResults;
 use crate::render::report::axis::{Axis, Unit};
-use crate::render::report::plot::Plot;
+use crate::render::report::plot::{Chart, Plot, name_legend};
 use crate::render::report::series_styles::SeriesStyles;
 use crate::system::units::ratio;
 
@@ -13,7 +13,7 @@ pub(super) const GUIDE: &str = "\
     is better. A curve stops short of 100% by the workloads that its engine did not finish.";
 
 pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles, width: f64) -> Option<Chart> {
-    let engines = results.engines(styles, |row| row.median_ns.is_some());
+    let engines = styles.engines(results.rows().filter(|row| row.median_ns.is_some()));
     if engines.len() < 2 || results.workloads.len() < 2 {
         return None;
     }
@@ -36,7 +36,7 @@ pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles, width: f
             }
         }
     };
-    Some(Chart { name: format!("profile {}", results.puzzle), svg: plot.draw(data, names(&engines)) })
+    Some(Chart { name: format!("profile {}", results.puzzle), svg: plot.draw(data, name_legend(&engines)) })
 }
 
 /// Each factor at which the curve rises, with the percentage that it rises to.
@@ -67,24 +67,13 @@ fn staircase(steps: &[(f64, f64)], end: f64) -> Vec<(f64, f64)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::records::{Results, Row, WorkloadRecord};
+    use crate::records::Results;
 
     #[test]
     fn ties_make_one_step_and_an_unfinished_workload_is_never_reached() {
-        let mut results = Results::default();
-        let times = [[Some(10), Some(30)], [Some(5), Some(5)], [Some(8), Some(4)], [Some(7), None]];
-        for (name, times) in ["w", "x", "y", "z"].into_iter().zip(times) {
-            results.workloads.push(WorkloadRecord { name: name.into(), ..Default::default() });
-            for (engine, median_ns) in ["a", "b"].into_iter().zip(times) {
-                results.results.push(Row {
-                    workload: name.into(),
-                    engine: engine.into(),
-                    median_ns,
-                    ..Row::default()
-                });
-            }
-        }
-        let results = &PuzzleResults::all(&results)[0];
+        let (a, b) = ([Some(10), Some(5), Some(8), Some(7)], [Some(30), Some(5), Some(4), None]);
+        let results = Results::of_times(&[("a", &a), ("b", &b)]);
+        let results = &results.by_puzzle()[0];
         assert_eq!(steps(results, "a"), [(1.0, 75.0), (2.0, 100.0)]);
         assert_eq!(steps(results, "b"), [(1.0, 50.0), (3.0, 75.0)]);
     }

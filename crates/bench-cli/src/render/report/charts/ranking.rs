@@ -2,9 +2,9 @@
 
 use maud::html;
 
-use super::chart::Chart;
 use crate::records::Ranking;
 use crate::render::pictures::{Colour, MARGIN, TEXT, at, fitted, svg_card, text_width};
+use crate::render::report::plot::Chart;
 use crate::render::report::series_styles::SeriesStyles;
 use crate::system::units::{counted, ratio};
 
@@ -45,8 +45,6 @@ pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles, width: f64) -> Cha
         }
     };
     let height = bottom + 17.0 * notes.len() as f64 + 16.0;
-    Chart {
-        name: format!("ranking {}", ranking.puzzle),
-        svg: svg_card(width, height, &format!("{}: ranking", ranking.puzzle), body),
-    }
+    let svg = svg_card(width, height, &format!("{}: ranking", ranking.puzzle), body);
+    Chart { name: format!("ranking {}", ranking.puzzle), svg }
 }

@@ -1,11 +1,11 @@
 //! Time and work against the size of the board, for each family that was swept.
 
+use itertools::Itertools;
 use maud::html;
 
-use super::chart::Chart;
 use crate::records::{Growth, Results, growths};
 use crate::render::report::axis::{Axis, Unit};
-use crate::render::report::plot::{HALF_PAGE, Plot};
+use crate::render::report::plot::{Chart, HALF_PAGE, Plot};
 use crate::render::report::series_styles::SeriesStyles;
 use crate::system::units::{duration, grouped};
 
@@ -22,10 +22,8 @@ enum Metric {
 pub(super) fn charts(results: &Results, styles: &SeriesStyles) -> Vec<Chart> {
     let growths = growths(results);
     let sweeps = growths.chunk_by(|one, other| (&one.puzzle, &one.family) == (&other.puzzle, &other.family));
-    sweeps
-        .flat_map(|sweep| [Metric::Time, Metric::Work].map(|measure| chart(sweep, measure, styles)))
-        .flatten()
-        .collect()
+    let wanted = sweeps.cartesian_product([Metric::Time, Metric::Work]);
+    wanted.filter_map(|(sweep, metric)| chart(sweep, metric, styles)).collect()
 }
 
 struct Curve<'a> {
@@ -47,11 +45,11 @@ impl Metric {
     }
 }
 
-fn chart(sweep: &[Growth], measure: Metric, styles: &SeriesStyles) -> Option<Chart> {
-    let mut curves: Vec<_> = sweep.iter().filter_map(|growth| measure.curve(growth)).collect();
+fn chart(sweep: &[Growth], metric: Metric, styles: &SeriesStyles) -> Option<Chart> {
+    let mut curves: Vec<_> = sweep.iter().filter_map(|growth| metric.curve(growth)).collect();
     curves.sort_by_key(|curve| styles.place(curve.engine));
     curves.first()?;
-    let (noun, unit, label, write): (_, _, _, fn(f64) -> String) = match measure {
+    let (noun, unit, label, write): (_, _, _, fn(f64) -> String) = match metric {
         Metric::Time => ("time", Unit::Nanoseconds, "median time", duration),
         Metric::Work => ("work", Unit::Count, "states expanded", |states| grouped(states.round() as u64)),
     };

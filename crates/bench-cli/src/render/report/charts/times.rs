@@ -1,13 +1,12 @@
 //! A band for each workload, in which each engine has a lane for its median and interval.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use maud::{Markup, html};
 
-use super::chart::{Chart, PuzzleResults, names};
-use crate::records::{Row, RowStatus, WorkloadRecord};
+use crate::records::{PuzzleResults, Row, RowStatus, WorkloadRecord};
 use crate::render::pictures::{Colour, MARGIN, TEXT, at, fitted, svg_card, text_width};
 use crate::render::report::axis::{Axis, Unit};
-use crate::render::report::plot::{PAGE, vertical_grid};
+use crate::render::report::plot::{Chart, PAGE, name_legend, vertical_grid};
 use crate::render::report::series_styles::SeriesStyles;
 use crate::system::units::{counted, duration};
 
@@ -22,7 +21,7 @@ const LINE: f64 = 15.0;
 const STRIPE: Colour = Colour(0xf6f7f9);
 
 pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles) -> Option<Chart> {
-    let engines = results.engines(styles, |row| row.median_ns.is_some());
+    let engines = styles.engines(results.rows().filter(|row| row.median_ns.is_some()));
     engines.first()?;
     let captions: Vec<_> = results.workloads.iter().map(|(workload, rows)| caption(workload, rows)).collect();
     let widest = captions.iter().flatten().map(|line| text_width(line, TEXT));
@@ -37,7 +36,7 @@ pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles) -> Optio
         engines: &engines,
         styles,
     };
-    let (legend, legend_height) = styles.legend(names(&engines), PAGE);
+    let (legend, legend_height) = styles.legend(name_legend(&engines), PAGE);
     let (top, height) = (70.0 + legend_height, results.workloads.len() as f64 * bands.pitch);
     let table = html! {
         @for place in (0..results.workloads.len()).step_by(2) {
@@ -62,12 +61,8 @@ pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles) -> Optio
             }
         }
     };
-    let svg = svg_card(
-        PAGE,
-        bottom + declines.len() as f64 * LINE + 4.0,
-        &format!("{}: median time", results.puzzle),
-        body,
-    );
+    let height = bottom + declines.len() as f64 * LINE + 4.0;
+    let svg = svg_card(PAGE, height, &format!("{}: median time", results.puzzle), body);
     Some(Chart { name: format!("times {}", results.puzzle), svg })
 }
 
@@ -118,14 +113,10 @@ impl Bands<'_> {
 /// The lines beside a band: the workload, its number of boards, and who failed on them.
 fn caption(workload: &WorkloadRecord, rows: &[&Row]) -> Vec<String> {
     let failures = [RowStatus::Wrong, RowStatus::OutOfBudget].into_iter().filter_map(|status| {
-        let engines: Vec<&str> =
-            rows.iter().filter(|row| row.status == status).map(|row| &*row.engine).collect();
-        (!engines.is_empty()).then(|| format!("{}: {}", status.name(), engines.join(", ")))
+        let engines = rows.iter().filter(|row| row.status == status).map(|row| &row.engine).join(", ");
+        (!engines.is_empty()).then(|| format!("{status}: {engines}"))
     });
-    [workload.short_name().to_owned(), counted(workload.boards, "board")]
-        .into_iter()
-        .chain(failures)
-        .collect()
+    chain([workload.short_name().to_owned(), counted(workload.boards, "board")], failures).collect()
 }
 
 /// A sentence for each engine and each reason that it declined for.

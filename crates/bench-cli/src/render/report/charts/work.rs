@@ -2,11 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::chart::{Chart, PuzzleResults, names};
-use crate::records::Row;
+use crate::records::{PuzzleResults, Row};
 use crate::render::pictures::Colour;
 use crate::render::report::axis::{Axis, Unit};
-use crate::render::report::plot::Plot;
+use crate::render::report::plot::{Chart, Plot, name_legend};
 use crate::render::report::series_styles::SeriesStyles;
 use crate::system::units::{counted, duration};
 
@@ -15,7 +14,7 @@ pub(super) const GUIDE: &str = "\
     for a state. A bit-parallel engine counts the states that it reached.";
 
 pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles, width: f64) -> Option<Chart> {
-    let engines = results.engines(styles, |row| point(row).is_some());
+    let engines = styles.engines(results.rows().filter(|row| point(row).is_some()));
     let points = || results.rows().filter_map(point);
     if points().count() < 2 {
         return None;
@@ -36,7 +35,7 @@ pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles, width: f
             }
         }
     };
-    Some(Chart { name: format!("work {}", results.puzzle), svg: plot.draw(data, names(&engines)) })
+    Some(Chart { name: format!("work {}", results.puzzle), svg: plot.draw(data, name_legend(&engines)) })
 }
 
 /// The row's expansions and time. A count of 0 cannot go on a log scale.

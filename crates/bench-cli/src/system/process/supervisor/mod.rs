@@ -4,7 +4,8 @@
 //! and a supervisor stays small. It adopts orphans, so it finds those that left the process group. And its
 //! standard input closes however gridrace dies, so it can still clean up.
 //!
-//! A job is a line of JSON and then the input. A reply is a line of JSON.
+//! A job is a line of JSON, with the limits and the length of the input, and then the input.
+//! A reply is a line of JSON.
 
 mod descendants;
 mod polling;
@@ -18,21 +19,14 @@ use std::process::{Child, ChildStdout, Command, ExitCode, Stdio};
 
 use anyhow::{Context, Error, Result};
 use rustix::process::{Resource, Rlimit, setrlimit};
-use serde::{Deserialize, Serialize};
 
 use polling::{TICK, readable};
 
-use super::execution::{Execution, ProcessLimits};
+use super::execution::{Execution, Job};
 use crate::system::interrupt;
 
 /// Makes this executable a supervisor. A program that embeds gridrace may match it, so it does not change.
 const FIRST_ARGUMENT: &str = "--internal-warden";
-
-#[derive(Serialize, Deserialize)]
-struct Job {
-    limits: ProcessLimits,
-    input_length: u64,
-}
 
 type Reply = Result<Execution, String>;
 
@@ -45,40 +39,27 @@ pub(super) struct Supervisor {
 impl Supervisor {
     pub(super) fn start(program: &[OsString]) -> Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
+        command.arg(FIRST_ARGUMENT).args(program).stdin(Stdio::piped()).stdout(Stdio::piped());
         // In its own group, a Ctrl-C at the terminal does not reach it.
-        command
-            .arg(FIRST_ARGUMENT)
-            .args(program)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .process_group(0);
+        command.process_group(0);
         let mut process = command.spawn().context("cannot start the process that watches it")?;
         let replies = BufReader::new(process.stdout.take().expect("it is piped"));
         Ok(Self { process, replies })
     }
 
-    pub(super) fn run(
-        &mut self,
-        input: &[u8],
-        limits: ProcessLimits,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Execution>> {
-        let reply = self.ask(input, limits, is_cancelled).ok();
-        if is_cancelled() {
+    pub(super) fn run(&mut self, job: &Job<'_>) -> Result<Option<Execution>> {
+        let reply = self.ask(job).ok();
+        if (job.is_cancelled)() {
             return Ok(None);
         }
         // The I/O error is dropped, as a broken pipe would be taken for a closed standard output and exit 0.
         reply.flatten().context("the process that watches it has died")?.map(Some).map_err(Error::msg)
     }
 
-    fn ask(
-        &mut self,
-        input: &[u8],
-        limits: ProcessLimits,
-        is_cancelled: &dyn Fn() -> bool,
-    ) -> Result<Option<Reply>> {
-        let job = serde_json::to_vec(&Job { limits, input_length: input.len() as u64 })?;
-        self.process.stdin.as_ref().expect("it is piped").write_all(&[&job, &b"\n"[..], input].concat())?;
+    fn ask(&mut self, Job { input, limits, is_cancelled }: &Job<'_>) -> Result<Option<Reply>> {
+        let header = serde_json::to_vec(&(limits, input.len()))?;
+        let mut jobs = self.process.stdin.as_ref().expect("it is piped");
+        jobs.write_all(&[&header, &b"\n"[..], input].concat())?;
         while readable([Some(self.replies.get_ref().as_fd())], &TICK)? == [false] {
             if is_cancelled() {
                 return Ok(None);
@@ -100,12 +81,9 @@ impl Drop for Supervisor {
 
 /// Serves as a supervisor until gridrace hangs up, if that is what this process was started for.
 pub(crate) fn serve_if_supervisor(arguments: &[OsString]) -> Option<ExitCode> {
-    match arguments {
-        [_, verb, program @ ..] if verb == FIRST_ARGUMENT && !program.is_empty() => {
-            Some(serve(program).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
-        }
-        _ => None,
-    }
+    let [_, verb, program @ ..] = arguments else { return None };
+    let is_supervisor = verb == FIRST_ARGUMENT && !program.is_empty();
+    is_supervisor.then(|| serve(program).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
 fn serve(program: &[OsString]) -> Result<()> {
@@ -115,11 +93,11 @@ fn serve(program: &[OsString]) -> Result<()> {
     setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
     let (mut jobs, mut line) = (io::stdin().lock(), String::new());
     while !interrupt::is_requested() && jobs.read_line(&mut line)? > 0 {
-        let job: Job = serde_json::from_str(&std::mem::take(&mut line))?;
-        let mut input = jobs.by_ref().take(job.input_length);
+        let (limits, input_length) = serde_json::from_str(&std::mem::take(&mut line))?;
+        let mut input = jobs.by_ref().take(input_length);
         let reply: Reply = to_temporary_file(&mut input)
             .context("cannot put its input in a temporary file")
-            .and_then(|input| watch::run(program, input, job.limits))
+            .and_then(|input| watch::run(program, input, limits))
             .map_err(|error| format!("{error:#}"));
         io::copy(&mut input, &mut io::sink())?;
         writeln!(io::stdout(), "{}", serde_json::to_string(&reply)?)?;

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use rustix::event::Timespec;
 use rustix::process::Pid;
-use wait4::Wait4;
+use wait4::{ResUse, Wait4};
 
 use super::descendants;
 use super::polling::{TICK, readable};
@@ -51,9 +51,9 @@ pub(super) fn run(program: &[OsString], input: File, limits: ProcessLimits) -> R
         (finished, watcher.join().expect("the watcher does not panic"))
     });
     leader.wait().map(descendants::kill_and_reap);
-    let ((usage, wall_time), watched) = (finished?, watched?);
+    let ((ResUse { status, rusage }, wall_time), watched) = (finished?, watched?);
     watch.drain()?;
-    let peak_memory = watch.peak_memory.max(usage.rusage.maxrss);
+    let peak_memory = watch.peak_memory.max(rusage.maxrss);
     let [mut stdout, stderr_end] = watch.printed;
     let ending = match watched {
         WatchEnd::Abandoned => bail!("it was stopped from outside"),
@@ -61,13 +61,10 @@ pub(super) fn run(program: &[OsString], input: File, limits: ProcessLimits) -> R
         _ if stdout.len() > limits.output => Ending::OutputLimit,
         WatchEnd::OverLimit => Ending::TimeLimit,
         _ if wall_time > limits.time => Ending::TimeLimit,
-        _ => usage
-            .status
-            .code()
-            .map_or_else(|| Ending::Signal(usage.status.signal().unwrap_or(0)), Ending::Exit),
+        _ => status.code().map_or_else(|| Ending::Signal(status.signal().unwrap_or(0)), Ending::Exit),
     };
     stdout.truncate(limits.output);
-    let cpu_time = usage.rusage.utime + usage.rusage.stime;
+    let cpu_time = rusage.utime + rusage.stime;
     Ok(Execution { ending, wall_time, cpu_time, peak_memory, stdout, stderr_end })
 }
 

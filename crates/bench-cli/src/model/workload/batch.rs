@@ -1,0 +1,30 @@
+//! Cuts a stream of boards into pieces that fit in memory.
+
+use crate::model::case::{Case, Cases};
+use crate::model::puzzle::AnyPuzzle;
+
+/// Cases that are held in memory together, and the error that ended their stream.
+pub(crate) struct Batch {
+    pub(crate) cases: Vec<Case>,
+    pub(crate) error: Option<anyhow::Error>,
+}
+
+/// Groups `cases` into batches of about `cells` cells, and at least one board.
+pub(crate) fn batches(puzzle: &AnyPuzzle, mut cases: Cases, cells: usize) -> impl Iterator<Item = Batch> {
+    // A tiny board counts as this many cells, since it still has its allocations.
+    const LEAST_WEIGHT: usize = 512;
+    std::iter::from_fn(move || {
+        let (mut batch, mut weight) = (Batch { cases: Vec::new(), error: None }, 0);
+        while weight < cells && batch.error.is_none() {
+            match cases.next() {
+                Some(Ok(case)) => {
+                    weight += puzzle.size(&case.board).area().max(LEAST_WEIGHT);
+                    batch.cases.push(case);
+                }
+                Some(Err(error)) => (batch.error, cases) = (Some(error), Box::new(std::iter::empty())),
+                None => break,
+            }
+        }
+        (weight > 0 || batch.error.is_some()).then_some(batch)
+    })
+}
