@@ -25,7 +25,7 @@ pub(crate) fn input_name(path: &Path) -> String {
 /// The text of the file at `path`, or of standard input for `-`.
 pub(crate) fn open_input(path: &Path) -> Result<Input> {
     if path == STANDARD_INPUT {
-        return Ok(Input::new(&input_name(path), io::stdin()));
+        return Ok(Input::new(input_name(path), io::stdin()));
     }
     Input::open(path).with_context(|| format!("cannot open {}", path.display()))
 }
