@@ -46,8 +46,8 @@ enum Mistake {
 fn mistakes() -> impl Iterator<Item = Mistake> {
     use Mistake::*;
     let in_moves = (0..MOVES).flat_map(|number| {
-        let slips = [MayRepeat(number), Omits(number), Overprices(number), MayNotUndoWith(number)];
-        slips.into_iter().chain((0..ENDS).map(move |end| IgnoresBox(number, end)))
+        let own = [MayRepeat(number), Omits(number), Overprices(number), MayNotUndoWith(number)];
+        own.into_iter().chain((0..ENDS).map(move |end| IgnoresBox(number, end)))
     });
     let on_sides =
         Direction::ALL.map(|side| [MayNotOpenWith(side), AvoidsBorder(side), OverhangsBorder(side)]);

@@ -1,4 +1,6 @@
 //! The puzzles that gridrace comes with, registered as any other would be. No other layer names one.
+//!
+//! A tuned engine joins `auto` through `AUTO_ORDER` in `model`, and gets a fixed colour in `render`'s palette.
 
 mod crate_misreadings;
 

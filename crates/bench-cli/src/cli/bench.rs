@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::options::{BoardOptions, BudgetOptions, EngineOptions, FindingsFolder, Format, seconds};
 use super::status::Status;
 use crate::experiments::bench::Benchmark;
-use crate::model::{Defaults, Invocation};
+use crate::model::{DefaultFamilies, Invocation};
 use crate::system::files;
 use crate::system::process::Program;
 
@@ -50,7 +50,7 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
-        let workloads = self.boards.selection().workloads(invocation, Defaults::EachFamily)?;
+        let workloads = self.boards.selection().workloads(invocation, DefaultFamilies::EachFamily)?;
         self.save.iter().try_for_each(|path| files::ensure_writable(path))?;
         let benchmark = Benchmark {
             invocation,

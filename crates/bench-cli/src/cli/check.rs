@@ -6,7 +6,7 @@ use gridrace_core::Size;
 use super::options::{BoardOptions, BudgetOptions, EngineOptions, FamilyOptions, FindingsFolder, Format};
 use super::status::Status;
 use crate::experiments::check::{CheckPlan, CheckRun};
-use crate::model::{Defaults, Invocation};
+use crate::model::{DefaultFamilies, Invocation};
 
 /// Boards of each family and size that is asked for, unless `--count` says.
 const USUAL_COUNT: u64 = 100;
@@ -44,7 +44,7 @@ impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let workloads = match self.exhaustive {
             Some(size) => self.boards.selection().exhaustive(invocation, size)?,
-            None => self.boards.selection().workloads(invocation, Defaults::Mixture(USUAL_COUNT))?,
+            None => self.boards.selection().workloads(invocation, DefaultFamilies::Mixture(USUAL_COUNT))?,
         };
 
         let plan = CheckPlan {

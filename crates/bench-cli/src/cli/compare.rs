@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::options::{BoardOptions, EngineOptions, FindingsFolder, Format, seconds};
 use super::status::Status;
 use crate::experiments::compare::{Executable, PairedComparison, SavedThresholds, Sides, compare_saved};
-use crate::model::{Defaults, Invocation};
+use crate::model::{DefaultFamilies, Invocation};
 use crate::records::{Comparison, Results};
 use crate::system::interrupt;
 use crate::system::process::Program;
@@ -91,7 +91,7 @@ impl Options {
     }
 
     fn paired(&self, sides: Sides<'_>, invocation: &Invocation, started: Instant) -> Result<Comparison> {
-        let workloads = self.boards.selection().workloads(invocation, Defaults::EachFamily)?;
+        let workloads = self.boards.selection().workloads(invocation, DefaultFamilies::EachFamily)?;
         interrupt::catch();
         let (findings_folder, time, noise_floor, seed) =
             (&self.folder.out, self.seconds, self.noise_floor, self.boards.generated.seed);

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::options::FamilyOptions;
 use super::status::Status;
-use crate::model::{AnyPuzzle, Defaults, Invocation, Recipe};
+use crate::model::{AnyPuzzle, DefaultFamilies, Invocation, Recipe};
 use crate::system::{files, progress};
 
 /// Print seeded boards, or write a file for each
@@ -35,7 +35,7 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let puzzle = invocation.puzzle(&self.puzzle)?;
-        let recipes = self.boards.selection().recipes(&puzzle, Defaults::Mixture(1))?;
+        let recipes = self.boards.selection().recipes(&puzzle, DefaultFamilies::Mixture(1))?;
         let cases = recipes.iter().flat_map(|recipe| repeat(recipe).zip(recipe.cases(&puzzle, |_| true)));
         if let Some(folder) = &self.out {
             files::make_empty_folder(folder, self.force)?;
@@ -46,7 +46,7 @@ impl Options {
             })?;
         } else {
             let mut out = BufWriter::new(io::stdout().lock());
-            puzzle.rules.write(&mut cases.map(|(_, case)| Ok(case?.board)), &mut out)?;
+            puzzle.methods.write(&mut cases.map(|(_, case)| Ok(case?.board)), &mut out)?;
             out.flush()?;
         }
         Ok(Status::AllIsWell)

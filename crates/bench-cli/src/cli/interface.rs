@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 
-use crate::model::{AnyEntry, BUILT_IN_PREFIX, Catalog, FlagSpec, Variant, puzzle_in};
+use crate::model::{AnyEntry, BUILT_IN_PREFIX, Catalog, FlagSettings, FlagSpec, puzzle_in};
 
 /// The id that a verb gives to the argument that names its boards' files.
 pub(super) const FILES: &str = "files";
@@ -21,8 +21,8 @@ pub(super) struct Interface<'a> {
 }
 
 impl<'a> Interface<'a> {
-    /// Reads `arguments`, and gives the puzzles' flags apart.
-    pub(super) fn parse(&self, arguments: &[OsString]) -> Result<(ArgMatches, Variant), clap::Error> {
+    /// Parses `arguments`, and gives the puzzles' flags separately.
+    pub(super) fn parse(&self, arguments: &[OsString]) -> Result<(ArgMatches, FlagSettings), clap::Error> {
         let mut replacing =
             self.catalog.plug_ins().filter(|entry| self.replaced_flags(entry.name()).next().is_some());
         let owner = replacing.find(|&entry| self.is_about(entry, arguments));
@@ -34,11 +34,11 @@ impl<'a> Interface<'a> {
                 None => verb.try_get_one::<bool>(&id).ok()??.then_some((flag.name, None)),
             }
         });
-        let flags = Variant(given.collect());
+        let flags = FlagSettings(given.collect());
         Ok((matches, flags))
     }
 
-    /// The whole command line. The flags of `owner` win over all others of their names.
+    /// Builds the clap command. Where flags share a name, `owner`'s flag gets it.
     pub(super) fn command(&self, owner: Option<&'a dyn AnyEntry>) -> Command {
         let rename_if_replaced = |argument: Arg| match argument.get_long().map(str::to_owned) {
             Some(name) if owner.is_some_and(|owner| owner.flag_named(&name).is_some()) => {
@@ -92,7 +92,7 @@ impl<'a> Interface<'a> {
         let Ok(matches) = self.command(Some(entry)).try_get_matches_from(arguments) else { return false };
         let file = matches.subcommand().and_then(|(_, verb)| verb.try_get_one::<PathBuf>(FILES).ok()?);
         file.is_none_or(|path| {
-            let puzzles = self.catalog.puzzles(&Variant::default()).unwrap_or_default();
+            let puzzles = self.catalog.puzzles(&FlagSettings::default()).unwrap_or_default();
             puzzle_in(path, &puzzles).is_some_and(|puzzle| puzzle.name == entry.name())
         })
     }

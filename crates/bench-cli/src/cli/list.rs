@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::interface::Interface;
 use super::options::Format;
 use super::status::Status;
-use crate::model::{AnyPuzzle, Invocation, Registered};
+use crate::model::{AnyPuzzle, Invocation, RegisteredName};
 use crate::records::{Listing, PuzzleListing};
 
 /// List the puzzles, with their engines and families
@@ -27,7 +27,7 @@ impl Options {
         let listing = |puzzle: Arc<AnyPuzzle>| {
             let mut listing = PuzzleListing::of(&puzzle);
             let flags = interface.replaced_flags(puzzle.name);
-            listing.replaces.extend(flags.map(|flag| Registered::new("flag", flag)));
+            listing.replaces.extend(flags.map(|flag| RegisteredName::new("flag", flag)));
             listing
         };
         let puzzles = invocation.puzzles(self.puzzle.as_deref())?.into_iter().map(listing).collect();

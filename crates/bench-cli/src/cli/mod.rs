@@ -1,5 +1,8 @@
-//! The command line. Each verb has a file, which reads its flags, calls an experiment and prints the records,
-//! and a variant in [`Verb`].
+//! The command line. Each verb has a variant in [`Verb`], and a file that reads its flags, runs the work and
+//! prints the result.
+//!
+//! A verb that has `--puzzle` gets the puzzles' own flags, and its boards' files have the id
+//! [`FILES`](interface::FILES). Ctrl-C ends the process at once, unless the work calls [`interrupt::catch`].
 
 mod bench;
 mod check;

@@ -10,7 +10,7 @@ use gridrace_core::{Answer, Outcome, Stop};
 use super::options::BudgetOptions;
 use super::status::Status;
 use crate::experiments::solve::Solving;
-use crate::model::{AUTO, Case, Invocation, STANDARD_INPUT, Worker, files_in};
+use crate::model::{AUTO, Case, Invocation, LazyInstance, STANDARD_INPUT, files_in};
 use crate::system::panics::Caught;
 
 /// Answers show this soon, and a fast run still writes in few calls.
@@ -46,7 +46,7 @@ impl Options {
         let solved = files_in(&self.files)?.iter().try_for_each(|file| {
             let puzzle = file.recognize(&puzzles)?;
             let solving = Solving { file, puzzle: &puzzle, engine: puzzle.engine(&self.engine)?, limits };
-            let (mut path_finder, mut flushed) = (Worker::default(), Instant::now());
+            let (mut path_finder, mut flushed) = (LazyInstance::default(), Instant::now());
             solving.run(|cases, outcomes| {
                 for (case, outcome) in cases.iter().zip(outcomes) {
                     printer.print(&solving, case, outcome, &mut path_finder)?;
@@ -76,7 +76,7 @@ impl Printer {
         solving: &Solving,
         case: &Case,
         outcome: Caught<Outcome>,
-        finder: &mut Worker,
+        finder: &mut LazyInstance,
     ) -> Result<()> {
         let (line, what) = match outcome {
             Ok(Ok(answer)) => {

@@ -67,8 +67,8 @@ impl Options {
         let vector_level = invocation.vector_level;
         let stress = StressTest { puzzle, program, limits, files, size, seed, shard, time, vector_level };
         let report = &stress.run(&self.out, self.force)?;
-        let replay = &|path: &str| invocation.command(&["stress", path], self.replay_arguments(&stress));
-        print(&StressView { report, puzzle, limits, replay }.text())?;
+        let rerun = &|path: &str| invocation.command(&["stress", path], self.rerun_arguments(&stress));
+        print(&StressView { report, puzzle, limits, rerun }.text())?;
         let has_run_something = report.passed.inputs > 0 || !files.is_empty();
         let is_conclusive = report.not_run == 0 && report.unconfirmed.is_none() && has_run_something;
         ensure!(
@@ -78,7 +78,7 @@ impl Options {
         Ok(Status::finding_if(report.failure.is_some()))
     }
 
-    fn replay_arguments(&self, stress: &StressTest<'_>) -> Vec<String> {
+    fn rerun_arguments(&self, stress: &StressTest<'_>) -> Vec<String> {
         let mut flags: Vec<String> = self.limits.arguments().collect();
         // The default of --seconds may be too short for runs this long.
         if stress.limits.time > Duration::from_secs(10) {

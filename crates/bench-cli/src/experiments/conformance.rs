@@ -12,7 +12,7 @@ use gridrace_gen::{Random, Request};
 use itertools::Itertools;
 
 use super::check::{CheckPlan, Checker};
-use crate::model::{AnyEntry, AnyPuzzle, Case, Catalog, Expected, SearchLimits, Variant};
+use crate::model::{AnyEntry, AnyPuzzle, Case, Catalog, Expected, FlagSettings, SearchLimits};
 
 const SEED: u64 = 0x6772_6964;
 /// Small enough for `literal`.
@@ -44,7 +44,7 @@ pub(crate) fn run(catalog: &Catalog, engine: &str) -> Result<u64, Nonconformance
 }
 
 fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
-    let usual = entry.build(&Variant::default())?;
+    let usual = entry.build(&FlagSettings::default())?;
     if usual.engine(engine).is_err() {
         return Ok(0);
     }
@@ -91,7 +91,7 @@ fn under_one_variant(puzzle: &Arc<AnyPuzzle>, engine: &str, cases: &[Case]) -> R
 fn sample_cases(puzzle: &AnyPuzzle) -> Result<Vec<Case>> {
     let samples = puzzle.extras.samples.iter();
     let pairs = samples.flat_map(|(boards, answers)| {
-        puzzle.rules.read(Input::text(*boards)).zip(answers.split_whitespace())
+        puzzle.methods.read(Input::text(*boards)).zip(answers.split_whitespace())
     });
     pairs.map(|(case, word)| Ok(Case { expected: Some(Expected::Word(word.to_owned())), ..case? })).collect()
 }

@@ -1,4 +1,5 @@
-//! The work behind each verb. An experiment takes puzzles and boards, gives records, and prints only progress.
+//! The work behind each verb. An experiment gives records and may save files. It prints only progress and
+//! warnings.
 
 pub(crate) mod bench;
 pub(crate) mod check;

@@ -6,7 +6,9 @@ use std::io;
 use anyhow::{Result, anyhow, bail};
 use gridrace_core::{Cell, Outcome, Tally};
 
-use crate::model::{AnyEngine, AnyPuzzle, Batch, BoardFile, Case, Replayed, SearchLimits, Worker, batches};
+use crate::model::{
+    AnyEngine, AnyPuzzle, Batch, BoardFile, Case, LazyInstance, Replayed, SearchLimits, batches,
+};
 use crate::system::panics::Caught;
 use crate::system::pipeline;
 
@@ -26,9 +28,9 @@ impl Solving<'_> {
         &self,
         mut deliver: impl FnMut(&[Case], Vec<Caught<Outcome>>) -> Result<()> + Send,
     ) -> Result<()> {
-        let solve_batch = |worker: &mut Worker, batch: Batch| {
+        let solve_batch = |instance: &mut LazyInstance, batch: Batch| {
             let solve = |case: &Case| {
-                worker.run(&self.engine.make, |solver| solver.answer(&case.board, &self.limits))
+                instance.run(&self.engine.make, |solver| solver.answer(&case.board, &self.limits))
             };
             (batch.cases.iter().map(solve).collect(), batch)
         };
@@ -43,7 +45,7 @@ impl Solving<'_> {
     pub(crate) fn visit_moves(
         &self,
         case: &Case,
-        worker: &mut Worker,
+        instance: &mut LazyInstance,
         mut visit: impl FnMut(&dyn Display) -> io::Result<()>,
     ) -> Result<()> {
         let mut visited = Ok(());
@@ -52,10 +54,10 @@ impl Solving<'_> {
             visited = visit(step);
             visited.is_ok()
         };
-        let walked =
-            worker.run(&self.engine.make, |solver| solver.replay(&case.board, &mut run, Some(&mut go_on)));
+        let replayed =
+            instance.run(&self.engine.make, |solver| solver.replay(&case.board, &mut run, Some(&mut go_on)));
         visited?;
-        match walked.map_err(|panic| anyhow!(self.describe(case, panic)))? {
+        match replayed.map_err(|panic| anyhow!(self.describe(case, panic)))? {
             (_, Replayed::Faulty(fault)) => bail!(self.describe(case, format!("has a wrong path: {fault}"))),
             _ => Ok(()),
         }

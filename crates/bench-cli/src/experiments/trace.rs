@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use gridrace_core::{Cell, Tally};
 
-use crate::model::{AnyEngine, AnyPuzzle, Board, LONGEST_REPLAY, SearchLimits, Worker};
+use crate::model::{AnyEngine, AnyPuzzle, Board, LONGEST_REPLAY, LazyInstance, SearchLimits};
 use crate::records::{Attempt, PathDrawing, Scene, Trace};
 
 /// What each of `engines` explores, and its path. With none, only the path that `auto` finds.
@@ -20,14 +20,14 @@ pub(crate) fn trace_board(
     let (size, shows_search) = (puzzle.size(board), !engines.is_empty());
     let trace = |engine: &&AnyEngine| {
         let mut run = limits.start(if shows_search { Tally::tracing(size) } else { Tally::default() });
-        let mut path = PathDrawing::starting_on(puzzle.rules.first_footprint(board));
+        let mut path = PathDrawing::starting_on(puzzle.methods.first_footprint(board));
         let mut follow = |_: &dyn Display, footprint: &[Cell]| {
             path.follow(footprint);
             path.moves < LONGEST_REPLAY
         };
-        let mut worker: Worker = Worker::default();
-        let walked = worker.run(&engine.make, |solver| solver.replay(board, &mut run, Some(&mut follow)));
-        Trace { attempt: Attempt::new(engine, walked, &run), explored: run.into_trace(), path }
+        let mut instance: LazyInstance = LazyInstance::default();
+        let replayed = instance.run(&engine.make, |solver| solver.replay(board, &mut run, Some(&mut follow)));
+        Trace { attempt: Attempt::new(engine, replayed, &run), explored: run.into_trace(), path }
     };
     Ok(Scene {
         puzzle: Arc::clone(puzzle),

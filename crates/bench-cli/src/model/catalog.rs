@@ -8,8 +8,8 @@ use gridrace_core::Puzzle;
 use itertools::Itertools;
 
 use super::entry::{AnyEntry, PuzzleEntry};
-use super::flag::Variant;
-use super::names::{self, Registered};
+use super::flag::FlagSettings;
+use super::names::{self, RegisteredName};
 use super::puzzle::AnyPuzzle;
 
 /// The entries of a [`Registry`](crate::Registry), in the order that they were added.
@@ -36,7 +36,7 @@ impl Catalog {
         self.all[self.built_in..].iter().map(Box::as_ref)
     }
 
-    /// Only before the first plug-in.
+    /// Adds a built-in puzzle. Call it before adding any plug-in.
     pub(crate) fn add_built_in<P: Puzzle>(&mut self, entry: PuzzleEntry<P>) {
         self.add(entry.into_built_in());
         self.built_in += 1;
@@ -49,7 +49,7 @@ impl Catalog {
         let is_repeat = self.entries().any(|other| is_of_p(other) && other.name() != name);
         assert!(!is_repeat, "`{}` is already registered: add a flag for a variant", type_name::<P>());
         if self.built_ins().any(|other| other.name() == name) {
-            entry.extras.replacements.insert(0, Registered::new("puzzle", name));
+            entry.extras.replacements.insert(0, RegisteredName::new("puzzle", name));
         }
         self.all.push(Box::new(entry));
     }
@@ -62,13 +62,13 @@ impl Catalog {
     }
 
     /// The puzzle `name`, with `flags` applied.
-    pub(crate) fn puzzle(&self, name: &str, flags: &Variant) -> Result<Arc<AnyPuzzle>> {
+    pub(crate) fn puzzle(&self, name: &str, flags: &FlagSettings) -> Result<Arc<AnyPuzzle>> {
         let unknown = || names::unknown("puzzle", name, self.entries().map(AnyEntry::name));
         self.entries().find(|entry| entry.name() == name).ok_or_else(unknown)?.build(flags)
     }
 
     /// Every puzzle that takes all of `flags`, with them applied.
-    pub(crate) fn puzzles(&self, flags: &Variant) -> Result<Vec<Arc<AnyPuzzle>>> {
+    pub(crate) fn puzzles(&self, flags: &FlagSettings) -> Result<Vec<Arc<AnyPuzzle>>> {
         let takes_flags = |entry: &&dyn AnyEntry| {
             flags.0.iter().all(|(name, value)| {
                 entry.flag_named(name).is_some_and(|flag| flag.value_name.is_some() == value.is_some())

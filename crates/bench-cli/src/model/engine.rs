@@ -5,10 +5,10 @@ use std::sync::Arc;
 use gridrace_core::{Engine, Heuristic, Puzzle};
 use gridrace_engines::Guided;
 
+use super::instance::Maker;
 use super::solver::{FirstThatAccepts, Solver, TypedSolver};
-use super::worker::Maker;
 
-/// The name of the fastest engine that accepts the board.
+/// The name of the engine that tries those of [`AUTO_ORDER`] in turn.
 pub(crate) const AUTO: &str = "auto";
 /// The name of the brute force that judges the state space.
 pub(crate) const LITERAL: &str = "literal";

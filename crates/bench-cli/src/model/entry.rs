@@ -12,8 +12,8 @@ use gridrace_gen::{Editor, Enumeration, Family, GridEditor};
 use super::board::{Board, ErasedEditor};
 use super::engine::{AUTO, AnyEngine, EngineMaker, LITERAL};
 use super::extras::{Contest, Drawing, Extras, KattisPackage};
-use super::flag::{Flag, FlagSpec, Variant};
-use super::names::{self, Registered};
+use super::flag::{Flag, FlagSettings, FlagSpec};
+use super::names::{self, RegisteredName};
 use super::prover::SpaceProver;
 use super::puzzle::AnyPuzzle;
 use super::workload::{ALL, MIXED};
@@ -29,8 +29,8 @@ pub struct PuzzleEntry<P: Puzzle> {
     /// Kept for `auto` and `literal`, which judge others, even when a plug-in replaces them in `engines`.
     built_in_engines: Vec<EngineMaker<P>>,
     flags: Vec<Flag<P>>,
-    /// The names that are taken. Any other may be registered, and replaces what is built in under it.
-    plugged_in: Vec<Registered>,
+    /// The names that plug-ins have registered. Using one twice panics.
+    plugged_in: Vec<RegisteredName>,
     pub(super) extras: Extras,
 }
 
@@ -69,7 +69,7 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     /// Sets the size that families fill when the user gives none (30x30 otherwise), and the longest side
-    /// that the user may ask for (4,096 otherwise).
+    /// that the user may ask for (4,096 otherwise). `grid` and `contest` also set these, and the last call wins.
     pub fn sizes(mut self, usual: Size, longest_side: usize) -> Self {
         (self.extras.usual_size, self.extras.longest_side) = (usual, longest_side);
         self
@@ -87,13 +87,13 @@ impl<P: Puzzle> PuzzleEntry<P> {
     /// Names a setting of the flags, each with its value unless it is a switch, for the conformance suite
     /// to run under.
     pub fn tested_variant(mut self, flags: &[(&'static str, Option<&str>)]) -> Self {
-        self.extras.tested_variants.push(Variant::of(flags));
+        self.extras.tested_variants.push(FlagSettings::of(flags));
         self
     }
 
     /// A [tested variant](Self::tested_variant) that is also in the default set of `bench` and `check`.
     pub fn benchmark_variant(mut self, flags: &[(&'static str, Option<&str>)]) -> Self {
-        self.extras.benchmark_variants.push(Variant::of(flags));
+        self.extras.benchmark_variants.push(FlagSettings::of(flags));
         self.tested_variant(flags)
     }
 
@@ -148,14 +148,15 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     pub(crate) fn add_family(&mut self, family: Family<P::Board>) {
-        // It goes last even if it replaces one, so `mixed` is the same whether or not a release has that one.
+        // A replacement goes last, so a plug-in's `mixed` stays the same if a release adds a family of its
+        // name.
         let replaced = self.extras.families.extract_if(.., |known| known.name() == family.name()).count();
         self.take_name("family", family.name(), &[MIXED], replaced > 0 || family.name() == ALL);
         self.extras.families.push(family.map(Board::new));
     }
 
     fn take_name(&mut self, kind: &str, name: &str, reserved: &[&str], replaces_built_in: bool) {
-        let registered = Registered::new(kind, name);
+        let registered = RegisteredName::new(kind, name);
         names::assert_free(kind, name, reserved.contains(&name) || self.plugged_in.contains(&registered));
         self.extras.replacements.extend(replaces_built_in.then(|| registered.clone()));
         self.plugged_in.push(registered);
@@ -189,7 +190,7 @@ pub(crate) trait AnyEntry: Any + Send + Sync {
     }
 
     /// The puzzle with `flags` applied.
-    fn build(&self, flags: &Variant) -> Result<Arc<AnyPuzzle>>;
+    fn build(&self, flags: &FlagSettings) -> Result<Arc<AnyPuzzle>>;
 }
 
 impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
@@ -201,8 +202,8 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
         &self.extras.flags
     }
 
-    fn build(&self, flags: &Variant) -> Result<Arc<AnyPuzzle>> {
-        let (mut puzzle, mut variant) = (self.puzzle.clone(), Variant::default());
+    fn build(&self, flags: &FlagSettings) -> Result<Arc<AnyPuzzle>> {
+        let (mut puzzle, mut variant) = (self.puzzle.clone(), FlagSettings::default());
         for (name, value) in &flags.0 {
             let Some(flag) = self.flags.iter().find(|flag| flag.spec.name == *name) else {
                 bail!("--{name} does not apply to the puzzle `{}`", self.name)
@@ -219,11 +220,11 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
         let auto = AnyEngine::auto(&built_in);
         let mut literal =
             built_in.into_iter().find(|engine| *engine.name == *LITERAL).expect("`new` adds it");
-        if self.plugged_in.contains(&Registered::new("engine", LITERAL)) {
+        if self.plugged_in.contains(&RegisteredName::new("engine", LITERAL)) {
             literal.name = "built-in literal".into();
         }
         let prover = SpaceProver::maker(puzzle.clone());
-        let (name, rules, extras) = (self.name, Box::new(puzzle), self.extras.clone());
-        Ok(Arc::new(AnyPuzzle { name, variant, rules, prover, engines, auto, literal, extras }))
+        let (name, methods, extras) = (self.name, Box::new(puzzle), self.extras.clone());
+        Ok(Arc::new(AnyPuzzle { name, variant, methods, prover, engines, auto, literal, extras }))
     }
 }

@@ -8,8 +8,8 @@ use gridrace_core::{GridFormat, Size, Sketch};
 use gridrace_gen::{Editor, Enumeration, Family};
 
 use super::board::Board;
-use super::flag::{FlagSpec, Variant};
-use super::names::Registered;
+use super::flag::{FlagSettings, FlagSpec};
+use super::names::RegisteredName;
 
 /// [`PuzzleEntry`](crate::PuzzleEntry) documents each part.
 #[derive(Clone, Default)]
@@ -17,13 +17,13 @@ pub(crate) struct Extras {
     pub(crate) summary: &'static str,
     pub(crate) flags: Vec<FlagSpec>,
     /// What a plug-in registered in place of something built in.
-    pub(crate) replacements: Vec<Registered>,
+    pub(crate) replacements: Vec<RegisteredName>,
     pub(crate) families: Vec<Family<Board>>,
     pub(crate) test_families: Vec<Family<Board>>,
     pub(crate) usual_size: Size,
     pub(crate) longest_side: usize,
-    pub(crate) tested_variants: Vec<Variant>,
-    pub(crate) benchmark_variants: Vec<Variant>,
+    pub(crate) tested_variants: Vec<FlagSettings>,
+    pub(crate) benchmark_variants: Vec<FlagSettings>,
     /// The text of the boards, and of their answers.
     pub(crate) samples: Vec<(&'static str, &'static str)>,
     pub(crate) editor: Option<Arc<dyn Editor<Board>>>,

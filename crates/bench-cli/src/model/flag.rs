@@ -55,9 +55,9 @@ impl<P: 'static> Flag<P> {
 
 /// Puzzle flags as the user gave them: each a name, and a value unless it is a switch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Variant(pub(crate) Vec<(&'static str, Option<String>)>);
+pub(crate) struct FlagSettings(pub(crate) Vec<(&'static str, Option<String>)>);
 
-impl Variant {
+impl FlagSettings {
     pub(super) fn of(flags: &[(&'static str, Option<&str>)]) -> Self {
         Self(flags.iter().map(|&(name, value)| (name, value.map(str::to_owned))).collect())
     }
@@ -73,7 +73,7 @@ impl Variant {
 }
 
 /// `costs=0,1,1 allow-repeat`, for the name of a workload.
-impl fmt::Display for Variant {
+impl fmt::Display for FlagSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = |(name, value): &(&str, Option<String>)| {
             value.as_ref().map_or(name.to_string(), |value| format!("{name}={value}"))

@@ -6,14 +6,14 @@ use anyhow::Result;
 use gridrace_core::VectorLevel;
 
 use super::catalog::Catalog;
-use super::flag::Variant;
+use super::flag::FlagSettings;
 use super::puzzle::AnyPuzzle;
 use super::workload::{BoardFile, Workload};
 
 pub(crate) struct Invocation {
     pub(crate) catalog: Catalog,
     /// The puzzles' own flags that the user gave.
-    pub(crate) flags: Variant,
+    pub(crate) flags: FlagSettings,
     pub(crate) vector_level: VectorLevel,
     /// The program's name and its arguments.
     pub(crate) command_line: Vec<String>,

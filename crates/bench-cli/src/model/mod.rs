@@ -10,37 +10,37 @@ mod engine;
 mod entry;
 mod extras;
 mod flag;
+mod instance;
 mod invocation;
 mod limits;
+mod methods;
 mod names;
 mod prover;
 mod puzzle;
 mod replay;
-mod rules;
 mod selection;
 mod solver;
-mod worker;
 mod workload;
 
 pub(crate) use board::Board;
 pub(crate) use case::{Case, Cases, Expected};
 pub(crate) use catalog::Catalog;
-pub(crate) use engine::{AUTO, AnyEngine, LITERAL};
+pub(crate) use engine::{AUTO, AnyEngine};
 pub(crate) use entry::AnyEntry;
 pub use entry::PuzzleEntry;
 pub use extras::KattisPackage;
 pub(crate) use extras::{MOST_DATASETS, Misreadings, boards_per_input};
 pub use flag::Flag;
-pub(crate) use flag::{BUILT_IN_PREFIX, FlagSpec, Variant};
+pub(crate) use flag::{BUILT_IN_PREFIX, FlagSettings, FlagSpec};
+pub(crate) use instance::{LazyInstance, PerThread};
 pub(crate) use invocation::Invocation;
 pub(crate) use limits::SearchLimits;
-pub(crate) use names::Registered;
+pub(crate) use names::RegisteredName;
 pub(crate) use prover::{Proof, Prover};
 pub(crate) use puzzle::AnyPuzzle;
-pub(crate) use replay::{LONGEST_REPLAY, Replayed, Walked};
-pub(crate) use selection::{BoardSelection, Defaults, EngineSelection, FamilySelection};
+pub(crate) use replay::{LONGEST_REPLAY, ReplayResult, Replayed};
+pub(crate) use selection::{BoardSelection, DefaultFamilies, EngineSelection, FamilySelection};
 pub(crate) use solver::Solver;
-pub(crate) use worker::{PerThread, Worker};
 pub(crate) use workload::{
     ALL, Batch, BoardFile, RECOGNITION_BYTES, Recipe, STANDARD_INPUT, Shard, Source, Workload, batches,
     family_names, files_in, input_name, open_input, puzzle_in, recognize,

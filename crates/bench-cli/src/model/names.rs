@@ -24,13 +24,13 @@ pub(crate) fn assert_free(kind: &str, name: &str, is_taken: bool) {
 
 /// Something that a plug-in registered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Registered {
+pub(crate) struct RegisteredName {
     /// `puzzle`, `engine`, `family` or `flag`.
     pub(crate) kind: String,
     pub(crate) name: String,
 }
 
-impl Registered {
+impl RegisteredName {
     pub(crate) fn new(kind: &str, name: &str) -> Self {
         Self { kind: kind.to_owned(), name: name.to_owned() }
     }

@@ -8,8 +8,8 @@ use gridrace_core::{Answer, Puzzle, Run, Search, Sink, Space, State, Stop, Tally
 use gridrace_engines::Dijkstra;
 
 use super::board::Board;
+use super::instance::Maker;
 use super::replay::{Replayed, replay};
-use super::worker::Maker;
 
 /// The state space's answer, and both halves of the evidence for it.
 pub(crate) struct Proof {

@@ -10,36 +10,36 @@ use super::board::Board;
 use super::case::Expected;
 use super::engine::AnyEngine;
 use super::extras::{Contest, Extras};
-use super::flag::{BUILT_IN_PREFIX, Variant};
+use super::flag::{BUILT_IN_PREFIX, FlagSettings};
+use super::instance::Maker;
+use super::methods::PuzzleMethods;
 use super::names;
 use super::prover::Prover;
-use super::rules::Rules;
-use super::worker::Maker;
 
 /// One puzzle under one rule variant, with its engines and whatever else is registered for it.
 pub(crate) struct AnyPuzzle {
     pub(crate) name: &'static str,
     /// The flags that change the rules.
-    pub(crate) variant: Variant,
-    pub(crate) rules: Box<dyn Rules>,
+    pub(crate) variant: FlagSettings,
+    pub(crate) methods: Box<dyn PuzzleMethods>,
     pub(crate) prover: Maker<dyn Prover>,
     /// Every registered engine. `auto` is not among them.
     pub(crate) engines: Vec<AnyEngine>,
     /// Made of built-in engines alone, whatever a plug-in replaces.
     pub(crate) auto: AnyEngine,
-    /// The built-in brute force. If a plug-in has taken its name, it has another.
+    /// The built-in brute force. It is named `built-in literal` if a plug-in took `literal`.
     pub(crate) literal: AnyEngine,
     pub(crate) extras: Extras,
 }
 
 impl AnyPuzzle {
     pub(crate) fn size(&self, board: &Board) -> Size {
-        self.rules.size(board)
+        self.methods.size(board)
     }
 
     /// `answer` as a judge expects it.
     pub(crate) fn format_answer(&self, answer: Answer) -> String {
-        self.rules.format_answer(answer)
+        self.methods.format_answer(answer)
     }
 
     pub(crate) fn admits(&self, expected: &Expected, answer: Answer) -> bool {
@@ -54,8 +54,8 @@ impl AnyPuzzle {
         format!("{} {}", self.name, self.variant).trim_end().to_owned()
     }
 
-    /// The flags that choose this puzzle and variant on a command line, followed by `more`, in which
-    /// each flag is gridrace's own.
+    /// `--puzzle`, the variant's flags, then `more`. A flag in `more` gets [`BUILT_IN_PREFIX`] if this puzzle
+    /// has a flag of that name.
     pub(crate) fn arguments(&self, more: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
         let own = ["--puzzle", self.name].map(str::to_owned).into_iter().chain(self.variant.arguments());
         let spelled = |word: String| match word.strip_prefix("--") {
@@ -91,7 +91,7 @@ impl AnyPuzzle {
     /// A whole file of `boards`, as text.
     pub(crate) fn text<'a>(&self, boards: impl IntoIterator<Item = &'a Board>) -> String {
         let (mut boards, mut bytes) = (boards.into_iter().cloned().map(Ok), Vec::new());
-        self.rules.write(&mut boards, &mut bytes).expect("a vector takes any bytes");
+        self.methods.write(&mut boards, &mut bytes).expect("a vector takes any bytes");
         String::from_utf8_lossy(&bytes).into_owned()
     }
 }

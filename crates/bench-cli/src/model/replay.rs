@@ -36,7 +36,7 @@ impl Replayed {
 pub(crate) type Visitor<'a> = dyn FnMut(&dyn Display, &[Cell]) -> bool + 'a;
 
 /// An engine's outcome, and what became of its path.
-pub(crate) type Walked = (Outcome, Replayed);
+pub(crate) type ReplayResult = (Outcome, Replayed);
 
 /// Plays the moves that `solve` sends: as many as `visit` wants, or with no visitor [`LONGEST_REPLAY`].
 pub(super) fn replay<P: Puzzle>(
@@ -44,7 +44,7 @@ pub(super) fn replay<P: Puzzle>(
     board: &P::Board,
     solve: impl FnOnce(Sink<'_, P::Move>) -> Outcome,
     mut visit: Option<&mut Visitor<'_>>,
-) -> Walked {
+) -> ReplayResult {
     let (mut replay, mut cut_short, mut cells) = (Replay::new(puzzle, board), None, Vec::new());
     let mut wants_more = |step: P::Move, replay: &Replay<'_, P>| {
         let Some(visit) = &mut visit else {

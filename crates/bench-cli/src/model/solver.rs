@@ -6,7 +6,7 @@ use gridrace_core::{Engine, Outcome, Puzzle, Quiet, Run, Stop, Tally};
 
 use super::board::Board;
 use super::limits::SearchLimits;
-use super::replay::{Replayed, Visitor, Walked, replay};
+use super::replay::{ReplayResult, Replayed, Visitor, replay};
 
 /// One instance of an engine, with its scratch memory.
 pub(crate) trait Solver: Send {
@@ -17,7 +17,7 @@ pub(crate) trait Solver: Send {
     fn count(&mut self, board: &Board, run: &mut Run<Tally>) -> Outcome;
 
     /// Counts, and replays the path under the literal rules.
-    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> Walked;
+    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> ReplayResult;
 
     /// Audits the engine's own heuristic, if it has one.
     fn audit(&mut self, _: &Board) -> Result<(), SpaceFault> {
@@ -50,7 +50,7 @@ impl<P: Puzzle, E: Engine<P>> Solver for TypedSolver<P, E> {
         self.engine.solve(&self.puzzle, board.typed(), run, None)
     }
 
-    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> Walked {
+    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> ReplayResult {
         let (puzzle, board) = (&self.puzzle, board.typed());
         replay(puzzle, board, |moves| self.engine.solve(puzzle, board, run, Some(moves)), visit)
     }
@@ -84,7 +84,12 @@ impl Solver for FirstThatAccepts {
         self.try_each(|solver| solver.count(board, run))
     }
 
-    fn replay(&mut self, board: &Board, run: &mut Run<Tally>, mut visit: Option<&mut Visitor>) -> Walked {
+    fn replay(
+        &mut self,
+        board: &Board,
+        run: &mut Run<Tally>,
+        mut visit: Option<&mut Visitor>,
+    ) -> ReplayResult {
         let mut path = Replayed::NoPath;
         let outcome = self.try_each(|solver| {
             let outcome;

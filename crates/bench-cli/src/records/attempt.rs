@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridrace_core::{Answer, Counters, Outcome, Run, Tally};
 
-use crate::model::{AnyEngine, Replayed, Walked};
+use crate::model::{AnyEngine, ReplayResult, Replayed};
 use crate::system::panics::Caught;
 
 pub(crate) struct Attempt {
@@ -17,7 +17,7 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub(crate) fn new(engine: &AnyEngine, ran: Caught<Walked>, run: &Run<Tally>) -> Self {
+    pub(crate) fn new(engine: &AnyEngine, ran: Caught<ReplayResult>, run: &Run<Tally>) -> Self {
         let (outcome, path) =
             ran.map_or_else(|panic| (Err(panic), Replayed::NoPath), |(outcome, path)| (Ok(outcome), path));
         Self { engine: Arc::clone(&engine.name), outcome, quiet: None, path, counters: run.counters() }

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{AnyPuzzle, Registered};
+use crate::model::{AnyPuzzle, RegisteredName};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Listing {
@@ -19,7 +19,7 @@ pub(crate) struct PuzzleListing {
     pub(crate) families: Vec<FamilyListing>,
     /// What a plug-in registered in place of something built in.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) replaces: Vec<Registered>,
+    pub(crate) replaces: Vec<RegisteredName>,
 }
 
 #[derive(Serialize, Deserialize)]

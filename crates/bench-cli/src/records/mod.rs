@@ -1,8 +1,8 @@
 //! What the experiments found, as plain data. `experiments` makes these records and `render` shows them.
 
 mod attempt;
+mod check;
 mod comparison;
-mod coverage;
 mod fault;
 mod finding;
 mod listing;
@@ -16,8 +16,8 @@ mod test;
 mod tokens;
 
 pub(crate) use attempt::Attempt;
+pub(crate) use check::{CheckSummary, Coverage};
 pub(crate) use comparison::{ComparedRow, Comparison, Method, Verdict};
-pub(crate) use coverage::{CheckSummary, Coverage};
 pub(crate) use fault::{Culprit, Fault, FaultKind};
 pub(crate) use finding::Finding;
 pub(crate) use listing::{Listing, PuzzleListing};

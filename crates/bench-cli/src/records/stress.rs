@@ -12,10 +12,10 @@ use crate::system::process::Execution;
 /// One run of a program on one test.
 #[derive(Clone)]
 pub(crate) struct JudgedRun {
-    /// The test's place among those of its stress run, from 0.
+    /// The test's place among those of its stress run, from 0. A shrunk test has 0.
     pub(crate) place: usize,
     pub(crate) test: Test,
-    /// The family or file of each board.
+    /// The family or file of each board. A shrunk test has none.
     pub(crate) sources: Vec<String>,
     pub(crate) execution: Execution,
     /// None if the run was accepted.
@@ -36,7 +36,8 @@ pub(crate) struct Passed {
 
 #[derive(Default)]
 pub(crate) struct StressReport {
-    /// The earliest failure but a time limit. `stress` shrinks it, or puts a time limit here if there is none.
+    /// The earliest failure other than a time limit. `stress` replaces it with the shrunk run or, if there
+    /// is none, moves `time_limit` here.
     pub(crate) failure: Option<JudgedRun>,
     /// A best path on its first wrongly answered board, if the input is small enough to print.
     pub(crate) best_path: Option<Scene>,
@@ -58,7 +59,7 @@ pub(crate) struct Submission {
     pub(crate) command: String,
     /// Whether it was given as accepted, and not as wrong.
     pub(crate) must_pass: bool,
-    /// The test that broke it or, for one that must pass and did, its slowest. The name comes first.
+    /// The name and run of the test that broke it. For an accepted program that passed, the slowest test.
     pub(crate) decisive: Option<(String, JudgedRun)>,
 }
 

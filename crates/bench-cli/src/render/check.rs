@@ -8,7 +8,7 @@ use crate::records::CheckSummary;
 use crate::system::units::{counted, grouped};
 
 impl View for CheckSummary {
-    fn records(&self) -> Table {
+    fn csv_table(&self) -> Table {
         Table::of_records(&self.engines)
     }
 

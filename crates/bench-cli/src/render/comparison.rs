@@ -27,7 +27,7 @@ impl View for Comparison {
         document
     }
 
-    fn records(&self) -> Table {
+    fn csv_table(&self) -> Table {
         Table::of_records(&self.results)
     }
 }

@@ -16,7 +16,7 @@ pub(crate) trait View: Serialize {
     fn document(&self) -> Document;
 
     /// For CSV.
-    fn records(&self) -> Table;
+    fn csv_table(&self) -> Table;
 
     fn json(&self) -> String {
         json(&self)

@@ -2,7 +2,7 @@
 
 use super::document::{Document, View};
 use super::table::Table;
-use crate::model::Registered;
+use crate::model::RegisteredName;
 use crate::records::{Listing, PuzzleListing};
 
 impl View for Listing {
@@ -26,7 +26,7 @@ impl View for Listing {
         document
     }
 
-    fn records(&self) -> Table {
+    fn csv_table(&self) -> Table {
         let mut table = Table::new(["puzzle", "kind", "name", "summary"]);
         for PuzzleListing { name, engines, families, replaces, .. } in &self.puzzles {
             engines.iter().for_each(|engine| table.add([name, "engine", &engine.name, &engine.summary]));
@@ -37,7 +37,7 @@ impl View for Listing {
     }
 }
 
-fn replacement(Registered { kind, name }: &Registered) -> String {
+fn replacement(RegisteredName { kind, name }: &RegisteredName) -> String {
     if kind == "flag" {
         format!("On this puzzle, the plug-in's flag --{name} replaces the built-in one.")
     } else {

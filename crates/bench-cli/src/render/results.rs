@@ -33,7 +33,7 @@ impl View for Results {
         document
     }
 
-    fn records(&self) -> Table {
+    fn csv_table(&self) -> Table {
         if self.per_board.is_empty() {
             Table::of_records(&self.results)
         } else {
@@ -66,7 +66,7 @@ fn add_times(document: &mut Document, results: &Results, workloads: &[WorkloadRe
     document.heading(workloads[0].title()).table(table).notes(notes);
 }
 
-/// Every row with its workload's arguments, its number of samples, and the reason if it has no times.
+/// Every row with its workload's arguments, its number of samples, and the reason if it did not finish.
 pub(super) fn full_table(results: &Results) -> Table {
     let mut table =
         Table::new(["engine", "median", "95% interval", "ratio", "samples", "expanded", "memory"])
@@ -76,9 +76,11 @@ pub(super) fn full_table(results: &Results) -> Table {
         table.add_subheading(title, shell_words::join(&workload.arguments));
         for (row, [median, interval, ratio, expanded, memory]) in fastest_first(results, workload) {
             let (engine, samples) = (marked(&row.engine, row.timed_by), grouped(row.samples_ns.len() as u64));
-            match row.status {
-                RowStatus::Timed => table.add([engine, median, interval, ratio, samples, expanded, memory]),
-                status => table.add([engine, chain([status.to_string()], row.reason.clone()).join(": ")]),
+            if row.status == RowStatus::Timed {
+                let median = row.median_ns.map(|_| median).unwrap_or_default();
+                table.add([engine, median, interval, ratio, samples, expanded, memory]);
+            } else {
+                table.add([engine, chain([row.status.to_string()], row.reason.clone()).join(": ")]);
             }
         }
     }

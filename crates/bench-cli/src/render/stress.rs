@@ -21,7 +21,7 @@ pub(crate) struct StressView<'a> {
     pub(crate) puzzle: &'a AnyPuzzle,
     pub(crate) limits: ProcessLimits,
     /// The command that runs the program on one file again.
-    pub(crate) replay: &'a dyn Fn(&str) -> String,
+    pub(crate) rerun: &'a dyn Fn(&str) -> String,
 }
 
 impl StressView<'_> {
@@ -35,7 +35,7 @@ impl StressView<'_> {
             parts.push(format!(
                 "One run went past the time limit beside others, and the time was up before it could be \
                  confirmed alone. To settle it:\n  {}",
-                (self.replay)(path)
+                (self.rerun)(path)
             ));
         }
         if let Some(run @ JudgedRun { path, .. }) = slowest {
@@ -70,7 +70,7 @@ impl StressView<'_> {
         if let Some(run @ JudgedRun { path, .. }) = &self.report.original {
             saved += &format!("First met on {}: {path}\n", self.boards_and_source(run));
         }
-        parts.push(format!("{saved}Replay:\n  {}", (self.replay)(path)));
+        parts.push(format!("{saved}Replay:\n  {}", (self.rerun)(path)));
         parts
     }
 

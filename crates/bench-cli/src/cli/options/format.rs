@@ -26,7 +26,7 @@ impl Format {
             Self::Json => view.json(),
             Self::Csv => {
                 view.document().finding_texts().for_each(|finding| eprintln!("{finding}"));
-                view.records().csv()
+                view.csv_table().csv()
             }
         })
     }

@@ -46,13 +46,13 @@ impl<'a> CheckedWorkload<'a> {
 
     /// Turns a row of one of the [`single_boards`](Self::single_boards) into the row of its board.
     pub(super) fn board_row(&self, row: Row) -> BoardRow {
-        let ((case, answer), rules) = (&self.cases[0], &self.workload.puzzle.rules);
+        let ((case, answer), methods) = (&self.cases[0], &self.workload.puzzle.methods);
         BoardRow {
             puzzle: row.puzzle,
             workload: row.workload,
             board: case.number,
-            size: rules.size(&case.board).to_string(),
-            answer: answer.map(|answer| rules.format_answer(answer)),
+            size: methods.size(&case.board).to_string(),
+            answer: answer.map(|answer| methods.format_answer(answer)),
             engine: row.engine,
             status: row.status,
             timed_by: row.timed_by,

@@ -48,7 +48,8 @@ pub(super) struct Rounds<'a> {
     pub(super) sampling: Sampling,
     pub(super) shortest_sample: Duration,
     pub(super) programs: &'a [Program],
-    /// Programs are not passed a variant, so they sit out one that the user did not ask for.
+    /// False for a variant that the user did not ask for. Programs are not told the variant, so they skip
+    /// it.
     pub(super) programs_know_rules: bool,
 }
 

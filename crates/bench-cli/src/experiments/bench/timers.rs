@@ -8,7 +8,7 @@ use gridrace_core::{Outcome, Quiet, Stop};
 
 use super::checked::CheckedWorkload;
 use crate::experiments::sample::{NoSample, Sample, TimedProcess};
-use crate::model::{AnyEngine, SearchLimits, Worker};
+use crate::model::{AnyEngine, LazyInstance, SearchLimits};
 use crate::records::{Culprit, Fault, FaultKind, Test};
 use crate::system::process::Program;
 
@@ -28,7 +28,7 @@ pub(super) struct EngineTimer<'a> {
     engine: &'a AnyEngine,
     checked: &'a CheckedWorkload<'a>,
     limits: SearchLimits,
-    worker: Worker,
+    instance: LazyInstance,
     /// How many times a sample goes through the boards.
     passes: u32,
     outcomes: Vec<Outcome>,
@@ -36,7 +36,7 @@ pub(super) struct EngineTimer<'a> {
 
 impl<'a> EngineTimer<'a> {
     pub(super) fn new(engine: &'a AnyEngine, checked: &'a CheckedWorkload<'a>, limits: SearchLimits) -> Self {
-        Self { engine, checked, limits, worker: Worker::default(), passes: 1, outcomes: Vec::new() }
+        Self { engine, checked, limits, instance: LazyInstance::default(), passes: 1, outcomes: Vec::new() }
     }
 
     fn verify(&self) -> Result<(), NoSample> {
@@ -63,7 +63,7 @@ impl Timer for EngineTimer<'_> {
     /// The first pass grows the scratch memory. If it was short, a second says how many make a sample.
     fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample> {
         let cold = self.sample()?;
-        let memory = self.worker.run(&self.engine.make, |solver| solver.memory() as u64).ok();
+        let memory = self.instance.run(&self.engine.make, |solver| solver.memory() as u64).ok();
         if cold < 20 * shortest_sample {
             let warm = self.sample()?.max(Duration::from_nanos(100));
             self.passes = shortest_sample.div_duration_f64(warm).ceil() as u32;
@@ -72,11 +72,12 @@ impl Timer for EngineTimer<'_> {
     }
 
     fn sample(&mut self) -> Result<Duration, NoSample> {
-        let Self { engine, checked: CheckedWorkload { cases, .. }, limits, worker, passes, outcomes } = self;
+        let Self { engine, checked: CheckedWorkload { cases, .. }, limits, instance, passes, outcomes } =
+            self;
         let boards = || cases.iter().map(|(case, _)| &case.board);
         outcomes.clear();
         outcomes.reserve(cases.len() * *passes as usize);
-        let time = worker.run(&engine.make, |solver| {
+        let time = instance.run(&engine.make, |solver| {
             let start = Instant::now();
             for _ in 0..*passes {
                 outcomes.extend(boards().map(|board| solver.solve(board, &mut limits.start(Quiet))));

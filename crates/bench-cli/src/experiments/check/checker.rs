@@ -91,7 +91,9 @@ impl Checker {
     fn settle(&self, case: &Case, check: &mut BoardCheck) {
         let is_disputed = check.is_disputed(&self.puzzle, case.expected.as_ref());
         let mut proof = None;
-        if is_disputed || check.answers().count() == 1 || (self.plan.prove && check.answer.is_some()) {
+        let has_panic = check.attempts.iter().any(|attempt| attempt.outcome.is_err());
+        let is_asked = self.plan.prove && (check.answer.is_some() || has_panic);
+        if is_disputed || check.answers().count() == 1 || is_asked {
             // If the other engines ran out of budget, a proof with no budget could take as long as they would.
             let ran_out = check.attempts.iter().any(|attempt| attempt.outcome == Ok(Err(Stop::OutOfBudget)));
             let unbounded = SearchLimits::unbounded(self.plan.limits.vector_level);

@@ -77,7 +77,7 @@ impl<'a> FaultGroup<'a> {
 
     pub(super) fn shrink_and_report(self, log: &mut FindingLog<'_>) {
         let puzzle = &self.workload.puzzle;
-        // A shrunk board has no expected answer to be wrong.
+        // The expected answer belongs to the original board, so its fault cannot be shrunk.
         let can_shrink = || self.first.fault.culprit != Culprit::ExpectedAnswer && !interrupt::is_requested();
         let shrunk = can_shrink().then(|| self.shrink()).flatten();
         let FaultyBoard { board, fault, answers } = shrunk.as_ref().unwrap_or(&self.first);

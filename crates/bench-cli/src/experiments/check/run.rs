@@ -11,7 +11,7 @@ use super::checker::{CheckPlan, Checker};
 use super::fault_group::{FaultGroup, FaultyBoard};
 use super::judge::BoardCheck;
 use crate::experiments::findings::FindingLog;
-use crate::model::{AnyEngine, Case, EngineSelection, Invocation, LITERAL, Workload, batches};
+use crate::model::{AnyEngine, Case, EngineSelection, Invocation, Workload, batches};
 use crate::records::{CheckSummary, Coverage};
 use crate::system::{interrupt, progress};
 
@@ -114,12 +114,12 @@ impl<'a> CheckRun<'a> {
     /// Shrinks a board for each group of faults, and saves it in `folder`. A named engine that covered no
     /// board is a finding too.
     pub(crate) fn finish(mut self, invocation: &Invocation, folder: &Path) -> CheckSummary {
-        self.checker = None;
         self.progress.set_prefix("shrinking");
         let mut log = FindingLog::new(invocation, folder);
         self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
         let interrupted = interrupt::is_requested();
-        let judge = (self.plan.with_literal && !self.engines.0.is_empty()).then_some(LITERAL);
+        let judge = self.checker.take().map(|checker| Arc::clone(&checker.puzzle.literal.name));
+        let judge = judge.as_deref().filter(|_| self.plan.with_literal && !self.engines.0.is_empty());
         for name in self.engines.named().chain(judge).filter(|_| self.summary.boards > 0 && !interrupted) {
             let rows = || self.summary.engines.iter().filter(|row| row.engine == name);
             if let Some(first) = rows().next()

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use gridrace_core::VectorLevel;
 use gridrace_engines::vector_levels;
 
-use crate::model::{AUTO, AnyPuzzle, Invocation, Variant};
+use crate::model::{AUTO, AnyPuzzle, FlagSettings, Invocation};
 use crate::records::{Listing, PuzzleListing};
 use crate::system::process::{Ending, ProcessLimits, Program};
 
@@ -52,12 +52,14 @@ impl Executable {
         self.engines(puzzle).any(|listed| listed == engine || engine == AUTO)
     }
 
-    /// Whether it has boards that this executable cannot make, of `puzzle` or else of any. A plug-in may
-    /// give a built-in name to other boards.
+    /// Whether it has a puzzle or family that this executable lacks or defines differently. With `puzzle`, only
+    /// that one counts.
     pub(crate) fn has_other_boards(&self, invocation: &Invocation, puzzle: Option<&str>) -> bool {
         let mut wanted = self.puzzles.iter().filter(|listed| puzzle.is_none_or(|name| name == listed.name));
         wanted.any(|listed| {
-            let Ok(own) = invocation.catalog.puzzle(&listed.name, &Variant::default()) else { return true };
+            let Ok(own) = invocation.catalog.puzzle(&listed.name, &FlagSettings::default()) else {
+                return true;
+            };
             let lacks = |name: &str| own.extras.families.iter().all(|family| family.name() != name);
             let mut replaced =
                 listed.replaces.iter().filter(|own| own.kind == "puzzle" || own.kind == "family");

@@ -60,7 +60,7 @@ impl BoardSearch<'_> {
             bar.set_position(if self.steps.is_some() { steps } else { began.elapsed().as_millis() as u64 });
             bar.set_message(format!("best {}", objective.format(best.score)));
         };
-        let score = |workers: &mut _, board: &Board| objective.score(workers, board);
+        let score = |instances: &mut _, board: &Board| objective.score(instances, board);
         let best = evolution.run(editor.as_ref(), starts, Default::default, score, report);
 
         if let Some((board, fault)) = objective.fault.take() {

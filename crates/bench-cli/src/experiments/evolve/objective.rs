@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use anyhow::{Result, bail};
 use gridrace_core::{Answer, Tally};
 
-use crate::model::{AnyEngine, AnyPuzzle, Board, SearchLimits, Worker};
+use crate::model::{AnyEngine, AnyPuzzle, Board, LazyInstance, SearchLimits};
 use crate::system::interrupt;
 
 #[derive(Clone, Copy)]
@@ -53,9 +53,9 @@ impl<'a> Objective<'a> {
         Ok(Self { puzzle, goal, allows_unsolvable, limits, stop, fault })
     }
 
-    /// The score of `board`, unless it must not be kept. `workers` belong to one thread.
-    pub(crate) fn score(&self, workers: &mut [Worker; 2], board: &Board) -> Option<f64> {
-        let [first, second] = workers;
+    /// The score of `board`, unless it must not be kept. `instances` belong to one thread.
+    pub(crate) fn score(&self, instances: &mut [LazyInstance; 2], board: &Board) -> Option<f64> {
+        let [first, second] = instances;
         let is_kept = |&(answer, _): &(Answer, u64)| self.allows_unsolvable || answer != Answer::Unsolvable;
         match self.goal {
             Goal::Answer => Some(self.solve(first, &self.puzzle.auto, board)?.0.cost()? as f64),
@@ -75,9 +75,9 @@ impl<'a> Objective<'a> {
     }
 
     /// The answer, and the states expanded if the goal needs them.
-    fn solve(&self, worker: &mut Worker, engine: &AnyEngine, board: &Board) -> Option<(Answer, u64)> {
+    fn solve(&self, instance: &mut LazyInstance, engine: &AnyEngine, board: &Board) -> Option<(Answer, u64)> {
         let mut run = self.limits.start(Tally::default());
-        let outcome = worker.run(&engine.make, |solver| match self.goal {
+        let outcome = instance.run(&engine.make, |solver| match self.goal {
             Goal::Answer => solver.answer(board, &self.limits),
             _ => solver.count(board, &mut run),
         });

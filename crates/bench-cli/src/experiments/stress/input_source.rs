@@ -76,7 +76,7 @@ impl<'a> InputSource<'a> {
     }
 
     /// The same inputs with no side above `side`, if any board is that small.
-    pub(super) fn within(&self, side: usize) -> Self {
+    pub(super) fn with_longest_side(&self, side: usize) -> Self {
         Self::new(self.oracle, self.contest, self.seed, self.capped(side)).unwrap_or_else(|_| self.clone())
     }
 
@@ -108,7 +108,7 @@ impl<'a> InputSource<'a> {
         InputBoards::of(vec![self.any(size, &mut Random::for_item(self.seed, "single", index))])
     }
 
-    /// As many boards as an input may have, all of the largest size or near it.
+    /// As many boards as an input may have. Every other one has the largest size.
     pub(crate) fn fullest_input(&self, random: &mut Random) -> InputBoards {
         let count = boards_per_input(self.contest);
         let board =

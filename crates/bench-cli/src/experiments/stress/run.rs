@@ -33,7 +33,7 @@ struct SharedRun<'a> {
     /// Runs from this place on are cancelled. Earlier ones finish, so the failure does not depend on the threads.
     end: AtomicUsize,
     /// Every run holds this for reading, and one that must be alone holds it for writing.
-    machine: RwLock<()>,
+    solo_run_lock: RwLock<()>,
     progress: ProgressBar,
 }
 
@@ -44,7 +44,7 @@ impl<'a> StressRun<'a> {
             schedule: Mutex::new((schedule, 0)),
             result: Mutex::default(),
             end: AtomicUsize::new(usize::MAX),
-            machine: RwLock::default(),
+            solo_run_lock: RwLock::default(),
             progress: progress::bar("runs", None),
         };
         // The first run is alone, so a program that always hangs costs one time limit and not two.
@@ -74,8 +74,7 @@ impl<'a> StressRun<'a> {
         }))
     }
 
-    /// With `time` as its time limit.
-    pub(super) fn within(self, time: Duration) -> Self {
+    pub(super) fn with_time_limit(self, time: Duration) -> Self {
         Self { limits: ProcessLimits { time, ..self.limits }, ..self }
     }
 }
@@ -115,12 +114,12 @@ impl SharedRun<'_> {
         let Some(test) = self.stress.oracle.test(&boards)? else { return Ok(None) };
         let has_time_limit = || self.result.lock().time_limit.is_some();
         let try_within = |test, time| {
-            let run = self.stress.within(time).try_on(test, &|| self.is_past_end(place))?;
+            let run = self.stress.with_time_limit(time).try_on(test, &|| self.is_past_end(place))?;
             anyhow::Ok(run.map(|run| JudgedRun { place, sources: sources.clone(), ..run }))
         };
         let limit = self.stress.limits.time;
         let run = {
-            let _shared = self.machine.read();
+            let _shared = self.solo_run_lock.read();
             // A second time limit would tell nothing new, so generated inputs then get less time.
             let is_shortened = has_time_limit() && matches!(pending, PendingInput::Generated(..));
             try_within(test, if is_shortened { limit / 4 } else { limit })?
@@ -129,13 +128,13 @@ impl SharedRun<'_> {
         let Some(slow) = run.as_ref().filter(|run| is_slow(run) && !is_alone && !has_time_limit()) else {
             return Ok(run);
         };
-        let _alone = self.machine.write();
+        let _alone = self.solo_run_lock.write();
         if has_time_limit() {
             return Ok(run);
         }
         let again = try_within(slow.test.clone(), limit)?;
         match &again {
-            // Recorded before the machine is shared again, or the next slow run would be tried alone too.
+            // Recorded before other runs go on, or the next slow run would be tried alone too.
             Some(again) if is_slow(again) => self.record(again.clone()),
             Some(_) => {}
             None => self.result.lock().unconfirmed = run,

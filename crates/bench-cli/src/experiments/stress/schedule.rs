@@ -9,7 +9,7 @@ use crate::model::Shard;
 /// Each scale's share of the time after the first quarter, in which only small boards are run.
 const SHARES: [(Scale, f64); 3] = [(Scale::Large, 0.55), (Scale::Medium, 0.35), (Scale::Small, 0.1)];
 /// A time limit never pushes the boards below this side.
-const LEAST_CEILING: usize = 12;
+const LEAST_SIDE_LIMIT: usize = 12;
 
 pub(crate) enum InputSchedule<'a> {
     Given(std::vec::IntoIter<InputBoards>),
@@ -78,9 +78,9 @@ impl<'a> InputSchedule<'a> {
     /// Goes on with boards of half of `side`, on which the program was too slow.
     pub(super) fn halve_side(&mut self, side: usize) {
         if let Self::Generated(generated) = self
-            && side > LEAST_CEILING
+            && side > LEAST_SIDE_LIMIT
         {
-            generated.source = generated.source.within((side / 2).max(LEAST_CEILING));
+            generated.source = generated.source.with_longest_side((side / 2).max(LEAST_SIDE_LIMIT));
         }
     }
 

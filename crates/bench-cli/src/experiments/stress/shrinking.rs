@@ -39,8 +39,8 @@ impl StressRun<'_> {
         seed: Option<u64>,
     ) -> Result<JudgedRun> {
         // A simpler input that takes far longer has met another fault.
-        let stress =
-            self.within(self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1)));
+        let stress = self
+            .with_time_limit(self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1)));
         let progress = progress::bar("shrinking", None);
         let mut shrinker = Shrinker { stress, contest, best: first.clone(), error: None, progress };
         let _ = shrinker.shrink_fully();

@@ -68,10 +68,10 @@ fn large_families(source: &InputSource<'_>) -> Vec<Choice> {
     let families = (0..).zip(&source.families).filter(|(_, family)| is_wanted(family));
     let families: Vec<_> = families.take(MOST_FAMILY_TESTS).collect();
     let choose = |(index, family): (u64, &&Family<_>)| {
-        let draw = source.draw(Scale::Large, index);
+        let input = source.draw(Scale::Large, index);
         let repeats = ". Smaller boards follow, then it again, to show stale state";
-        let rest = if draw.boards.len() > 1 { repeats } else { "" };
-        (family.name(), format!("{}{rest}", family.claim()), draw)
+        let rest = if input.boards.len() > 1 { repeats } else { "" };
+        (family.name(), format!("{}{rest}", family.claim()), input)
     };
     families.into_par_iter().map(choose).collect()
 }
@@ -91,8 +91,8 @@ fn assorted(source: &InputSource<'_>, count: usize) -> Vec<Choice> {
 fn most_exposing(source: &InputSource<'_>, misreadings: Misreadings, count: usize) -> Vec<Choice> {
     let places = CANDIDATES.iter().flat_map(|&(scale, count)| (0..count).map(move |index| (scale, index)));
     let score = |(scale, index)| {
-        let draw = source.draw(scale, FIRST_CANDIDATE + index);
-        (misreadings(&draw.boards[0]), draw)
+        let input = source.draw(scale, FIRST_CANDIDATE + index);
+        (misreadings(&input.boards[0]), input)
     };
     let mut candidates: Vec<_> = places.collect_vec().into_par_iter().map(score).collect();
     let mut worth = vec![1u64 << 40; candidates[0].0.len()];
@@ -101,10 +101,10 @@ fn most_exposing(source: &InputSource<'_>, misreadings: Misreadings, count: usiz
             worth.iter().zip(exposed).filter(|pair| *pair.1).map(|pair| pair.0).sum::<u64>()
         };
         let best = candidates.iter().position_min_by_key(|(exposed, _)| Reverse(gain(exposed))).unwrap_or(0);
-        let (exposed, draw) = candidates.remove(best);
+        let (exposed, input) = candidates.remove(best);
         worth.iter_mut().zip(&exposed).filter(|pair| *pair.1).for_each(|pair| *pair.0 /= 4);
         let purpose = "Chosen because many slips in the rules, the moves or the search change its answer";
-        ("rules", purpose.to_owned(), draw)
+        ("rules", purpose.to_owned(), input)
     };
     (0..count).map(choose).collect()
 }

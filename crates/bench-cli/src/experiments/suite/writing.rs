@@ -90,7 +90,7 @@ impl Destination {
 }
 
 fn configuration(package: &KattisPackage, limits: ProcessLimits) -> String {
-    // Packages already shipped have 0 in all of the variant's digit but its first bit, and must keep their UUID.
+    // Released packages have 8 as their UUID's 17th digit. Clearing these bits keeps it so.
     let hash = xxh3_128(package.statement.as_bytes()) & !(0xf << 60);
     let uuid = uuid::Builder::from_custom_bytes(hash.to_be_bytes()).into_uuid();
     let title = serde_json::Value::from(package.title);

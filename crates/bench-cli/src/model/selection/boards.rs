@@ -8,7 +8,7 @@ use gridrace_core::Size;
 use gridrace_gen::{Family, Kind, Request};
 use itertools::Itertools;
 
-use super::families::{Defaults, FamilySelection, benchmark_families};
+use super::families::{DefaultFamilies, FamilySelection, benchmark_families};
 use crate::model::invocation::Invocation;
 use crate::model::names;
 use crate::model::puzzle::AnyPuzzle;
@@ -32,7 +32,11 @@ pub(crate) struct BoardSelection<'a> {
 }
 
 impl BoardSelection<'_> {
-    pub(crate) fn workloads(&self, invocation: &Invocation, defaults: Defaults) -> Result<Vec<Workload>> {
+    pub(crate) fn workloads(
+        &self,
+        invocation: &Invocation,
+        defaults: DefaultFamilies,
+    ) -> Result<Vec<Workload>> {
         let mut puzzles = invocation.puzzles(self.puzzle)?;
         if !self.files.is_empty() {
             let files = files_in(self.files)?.into_iter().unique_by(|file| file.name().to_owned());
@@ -83,7 +87,7 @@ impl BoardSelection<'_> {
     }
 
     /// A family that only some of the puzzles have runs on those.
-    fn requested(&self, puzzles: &[Arc<AnyPuzzle>], defaults: Defaults) -> Result<Vec<Workload>> {
+    fn requested(&self, puzzles: &[Arc<AnyPuzzle>], defaults: DefaultFamilies) -> Result<Vec<Workload>> {
         let named = || self.generated.families.iter().map(String::as_str);
         let known = || puzzles.iter().flat_map(|puzzle| family_names(puzzle));
         if let Some(name) = named().find(|name| puzzles.len() > 1 && known().all(|known| known != *name)) {
@@ -104,13 +108,14 @@ impl BoardSelection<'_> {
         let mut workloads = Vec::new();
         for puzzle in puzzles {
             let small = Recipe::new(puzzle, MIXED, Request::new(SMALL), self.generated.seed, SMALL_BOARDS);
-            let recipes = small.into_iter().chain(self.generated.recipes(puzzle, Defaults::EachFamily)?);
+            let recipes =
+                small.into_iter().chain(self.generated.recipes(puzzle, DefaultFamilies::EachFamily)?);
             workloads.extend(self.generate(puzzle, recipes.collect()));
             for variant in puzzle.extras.benchmark_variants.iter().filter(|_| invocation.flags.is_empty()) {
                 let puzzle = invocation.catalog.puzzle(puzzle.name, variant)?;
                 let layouts = benchmark_families(&puzzle).filter(|family| family.kind() == Kind::Layout);
                 let names = layouts.take(VARIANT_FAMILIES).map(Family::name).collect_vec();
-                let recipes = self.generated.recipes_of(&puzzle, &names, Defaults::EachFamily)?;
+                let recipes = self.generated.recipes_of(&puzzle, &names, DefaultFamilies::EachFamily)?;
                 workloads.extend(self.generate(&puzzle, recipes));
             }
         }

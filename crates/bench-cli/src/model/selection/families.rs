@@ -14,7 +14,7 @@ const BENCHMARK_BOARDS: u64 = 2;
 
 /// What a command does when no family is named.
 #[derive(Clone, Copy)]
-pub(crate) enum Defaults {
+pub(crate) enum DefaultFamilies {
     /// One workload of so many boards, from `mixed`.
     Mixture(u64),
     /// A workload for each benchmark family.
@@ -39,7 +39,7 @@ impl FamilySelection<'_> {
     }
 
     /// A recipe for each family and size.
-    pub(crate) fn recipes(self, puzzle: &AnyPuzzle, defaults: Defaults) -> Result<Vec<Recipe>> {
+    pub(crate) fn recipes(self, puzzle: &AnyPuzzle, defaults: DefaultFamilies) -> Result<Vec<Recipe>> {
         self.recipes_of(puzzle, &self.families.iter().map(String::as_str).collect_vec(), defaults)
     }
 
@@ -48,12 +48,12 @@ impl FamilySelection<'_> {
         self,
         puzzle: &AnyPuzzle,
         names: &[&str],
-        usual: Defaults,
+        usual: DefaultFamilies,
     ) -> Result<Vec<Recipe>> {
         let mut families = names.to_vec();
         let sizes = if self.sizes.is_empty() { &[puzzle.extras.usual_size][..] } else { self.sizes };
         // Some families are always solvable and some never, so only a mixture can be filtered.
-        if families.is_empty() && matches!(usual, Defaults::EachFamily) && self.solvable.is_none() {
+        if families.is_empty() && matches!(usual, DefaultFamilies::EachFamily) && self.solvable.is_none() {
             let suits = |family: &&Family<Board>| {
                 (self.density.is_none() || family.takes_density())
                     && sizes.iter().all(|&size| family.fits(size).is_ok())
@@ -63,7 +63,7 @@ impl FamilySelection<'_> {
         if families.is_empty() {
             families.push(MIXED);
         }
-        let usual_count = if let Defaults::Mixture(count) = usual { count } else { BENCHMARK_BOARDS };
+        let usual_count = if let DefaultFamilies::Mixture(count) = usual { count } else { BENCHMARK_BOARDS };
         let count = self.count.unwrap_or(usual_count);
         let recipe = |(family, &size)| {
             let mut request = Request::new(size);

@@ -7,13 +7,13 @@ use anyhow::Result;
 use itertools::Itertools;
 
 pub(crate) use boards::BoardSelection;
-pub(crate) use families::{Defaults, FamilySelection};
+pub(crate) use families::{DefaultFamilies, FamilySelection};
 
 use super::engine::AnyEngine;
 use super::names;
 use super::puzzle::AnyPuzzle;
 
-/// The engines that the user named. None stands for all.
+/// The engines that the user named. An empty list means all.
 #[derive(Clone, Copy)]
 pub(crate) struct EngineSelection<'a>(pub(crate) &'a [String]);
 

@@ -117,16 +117,16 @@ impl BoardFile {
 
     /// The boards, with the answers that the file itself has.
     pub(crate) fn cases(&self, puzzle: &AnyPuzzle) -> Result<Cases> {
-        Ok(puzzle.rules.read(self.open()?))
+        Ok(puzzle.methods.read(self.open()?))
     }
 }
 
 /// The puzzle that `head` resembles most. A tie goes to the one that can read the first board, and if none
 /// can, to the first, whose reader then reports the error.
 pub(crate) fn recognize(puzzles: &[Arc<AnyPuzzle>], head: &[u8], name: &str) -> Result<Arc<AnyPuzzle>> {
-    let likely = puzzles.iter().max_set_by_key(|puzzle| puzzle.rules.resemblance(head));
+    let likely = puzzles.iter().max_set_by_key(|puzzle| puzzle.methods.resemblance(head));
     let accepts = |puzzle: &&&Arc<AnyPuzzle>| {
-        likely.len() == 1 || puzzle.rules.read(Input::text(head)).next().is_none_or(|first| first.is_ok())
+        likely.len() == 1 || puzzle.methods.read(Input::text(head)).next().is_none_or(|first| first.is_ok())
     };
     match likely.iter().filter(accepts).collect::<Vec<_>>()[..] {
         [] => Ok(Arc::clone(likely[0])),

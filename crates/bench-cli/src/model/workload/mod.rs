@@ -1,4 +1,4 @@
-//! Where boards come from: a file, a family at one size, or every board up to a size.
+//! Where boards come from: a file, a family at one size, or every board of one size.
 
 mod answers;
 mod batch;

@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use crate::model::board::Board;
 use crate::model::case::{Case, Cases};
+use crate::model::instance::LazyInstance;
 use crate::model::names;
 use crate::model::puzzle::AnyPuzzle;
-use crate::model::worker::Worker;
 
 /// A puzzle's families in turn, but for those that are opt-in. A seed's boards never change.
 pub(crate) const MIXED: &str = "mixed";
@@ -102,13 +102,14 @@ impl Recipe {
             let numbers = (1..=self.count).filter(move |&number| keep(number));
             return Box::new(numbers.map(move |number| case(number, recipe.board(number - 1))));
         };
-        let (mut indices, mut worker) = (0.., Worker::default());
+        let (mut indices, mut instance) = (0.., LazyInstance::default());
         let most_tries =
             (50_000_000 / self.request.size.area()).clamp(2 * self.families.len().max(10), 20_000);
         let mut next_kept = move || {
             for index in indices.by_ref().take(most_tries) {
                 let board = recipe.board(index)?;
-                let answer = worker.run(&auto.make, |solver| solver.solve(&board, &mut Run::default()))??;
+                let answer =
+                    instance.run(&auto.make, |solver| solver.solve(&board, &mut Run::default()))??;
                 if (answer != Answer::Unsolvable) == solvable {
                     return Ok(board);
                 }

@@ -25,7 +25,7 @@ use polling::{TICK, readable};
 use super::execution::{Execution, Job};
 use crate::system::interrupt;
 
-/// Makes this executable a supervisor. A program that embeds gridrace may match it, so it does not change.
+/// Starts a supervisor. Programs that embed a release may check for this word, so it must not change.
 const FIRST_ARGUMENT: &str = "--internal-warden";
 
 type Reply = Result<Execution, String>;

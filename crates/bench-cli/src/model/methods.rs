@@ -10,7 +10,7 @@ use super::board::Board;
 use super::case::{Case, Cases, Expected};
 
 /// The methods of [`Puzzle`] that commands need.
-pub(crate) trait Rules: Send + Sync {
+pub(crate) trait PuzzleMethods: Send + Sync {
     /// The boards, with the answers that the input itself has.
     fn read(&self, input: Input) -> Cases;
     /// Writes a whole file, unless one of `boards` is an error.
@@ -22,7 +22,7 @@ pub(crate) trait Rules: Send + Sync {
     fn first_footprint(&self, board: &Board) -> Vec<Cell>;
 }
 
-impl<P: Puzzle> Rules for P {
+impl<P: Puzzle> PuzzleMethods for P {
     fn read(&self, input: Input) -> Cases {
         Box::new(Puzzle::read(self, input).zip(1..).map(|(entry, number)| {
             let Entry { board, published, .. } = entry?;
