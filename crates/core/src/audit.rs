@@ -1,6 +1,8 @@
 //! Checks that a state space keeps the contract of its trait.
 
-use crate::{Cost, Shape, Space, State};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Cost, Observer, Run, Shape, Space, State, Stop};
 
 /// How a space breaks the contract of its trait.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,13 +24,35 @@ macro_rules! require {
 /// mirror successors, the goals are all listed, and the lower bounds are consistent, with `to_goal` 0 at the
 /// goals and `from_start` 0 at the start.
 ///
-/// It holds every edge in memory, so it suits small boards.
+/// It takes a byte for each state, and a stack of those that wait.
 pub fn audit(space: &mut impl Space) -> Result<(), SpaceFault> {
     audit_bound(space, Space::to_goal)
 }
 
 /// An [`audit`] with `to_goal` in place of the space's own bound to the goal.
 pub fn audit_bound<S: Space>(space: &mut S, to_goal: impl Fn(&S, State) -> Cost) -> Result<(), SpaceFault> {
+    walk(space, to_goal, || true)
+}
+
+/// An [`audit`] that stops when the budget of `run` is spent. Each state counts as an expansion.
+pub fn audit_within(
+    space: &mut impl Space,
+    run: &mut Run<impl Observer>,
+) -> Result<Result<(), SpaceFault>, Stop> {
+    let mut budget = Ok(());
+    let verdict = walk(space, Space::to_goal, || {
+        budget = run.expand_many(1);
+        budget.is_ok()
+    });
+    budget.map(|()| verdict)
+}
+
+/// Audits state after state, for as long as it `may_go_on`.
+fn walk<S: Space>(
+    space: &mut S,
+    to_goal: impl Fn(&S, State) -> Cost,
+    mut may_go_on: impl FnMut() -> bool,
+) -> Result<(), SpaceFault> {
     let (shape, start) = (space.shape(), space.start());
     let states = shape.states();
     require!(State::try_from(states).is_ok(), "the space has {states} states, too many to number in 32 bits");
@@ -39,29 +63,54 @@ pub fn audit_bound<S: Space>(space: &mut S, to_goal: impl Fn(&S, State) -> Cost)
     }
     require!(space.from_start(start) == 0, "the bound from the start is not 0 at the start");
 
-    let mut seen = vec![false; states];
-    let mut pending: Vec<State> = goals.iter().copied().chain([start]).collect();
-    let (mut forward, mut backward) = (Vec::new(), Vec::new());
+    let (mut seen, mut pending, mut edges) = (vec![false; states], Vec::new(), Vec::new());
+    let mut reach = |state: State, pending: &mut Vec<State>| {
+        require!((state as usize) < states, "state {state} is past the {states} declared");
+        pending.extend((!std::mem::replace(&mut seen[state as usize], true)).then_some(state));
+        Ok(())
+    };
+    goals.iter().chain([&start]).try_for_each(|&state| reach(state, &mut pending))?;
+    // Successors add their edges' hashes and predecessors take them away, so no edge need be kept.
+    let mut balance = 0u64;
     while let Some(state) = pending.pop() {
-        require!((state as usize) < seen.len(), "state {state} is past the {} declared", seen.len());
-        if std::mem::replace(&mut seen[state as usize], true) {
-            continue;
+        if !may_go_on() {
+            return Ok(());
         }
         if space.is_goal(state) {
             require!(to_goal(space, state) == 0, "the bound to the goal is not 0 at goal state {state}");
             require!(!shape.has_predecessors() || goals.contains(&state), "goal state {state} is not listed");
         }
-        space.successors(state, |_, to, cost| {
-            forward.push((state, to, cost));
-            pending.push(to);
-        });
-        space.predecessors(state, |_, from, cost| {
-            backward.push((from, state, cost));
-            pending.push(from);
-        });
+        for &edge in leaving(space, state, &mut edges) {
+            reach(edge.1, &mut pending)?;
+            audit_edge(space, &to_goal, shape, edge)?;
+            balance = balance.wrapping_add(hash(edge));
+        }
+        for &edge in entering(space, state, &mut edges) {
+            reach(edge.0, &mut pending)?;
+            balance = balance.wrapping_sub(hash(edge));
+        }
     }
-    forward.iter().try_for_each(|&edge| audit_edge(space, &to_goal, shape, edge))?;
-    if shape.has_predecessors() { audit_predecessors(forward, backward) } else { Ok(()) }
+    if !shape.has_predecessors() || balance == 0 {
+        return Ok(());
+    }
+    let reached = (0..).zip(seen).filter_map(|(state, is_seen)| is_seen.then_some(state));
+    reached.take_while(|_| may_go_on()).try_for_each(|state| audit_mirrors(space, state))
+}
+
+fn leaving<'a>(space: &mut impl Space, state: State, edges: &'a mut Vec<Edge>) -> &'a [Edge] {
+    edges.clear();
+    space.successors(state, |_, to, cost| edges.push((state, to, cost)));
+    edges
+}
+
+fn entering<'a>(space: &mut impl Space, state: State, edges: &'a mut Vec<Edge>) -> &'a [Edge] {
+    edges.clear();
+    space.predecessors(state, |_, from, cost| edges.push((from, state, cost)));
+    edges
+}
+
+fn hash((from, to, cost): Edge) -> u64 {
+    xxh3_64(&(u128::from(cost) << 64 | u128::from(from) << 32 | u128::from(to)).to_le_bytes())
 }
 
 fn audit_edge<S: Space>(
@@ -87,18 +136,17 @@ fn audit_edge<S: Space>(
     Ok(())
 }
 
-fn audit_predecessors(mut forward: Vec<Edge>, mut backward: Vec<Edge>) -> Result<(), SpaceFault> {
-    forward.sort_unstable();
-    backward.sort_unstable();
-    for (edges, mirror, lacking) in
-        [(&forward, &backward, "predecessors"), (&backward, &forward, "successors")]
-    {
-        for edge @ (from, to, cost) in edges {
-            require!(
-                mirror.binary_search(edge).is_ok(),
-                "the {lacking} lack the edge of cost {cost} from state {from} to state {to}"
-            );
-        }
+/// Checks that each edge of `state` is also given by its other end.
+fn audit_mirrors(space: &mut impl Space, state: State) -> Result<(), SpaceFault> {
+    let (own, other) = (&mut Vec::new(), &mut Vec::new());
+    let lack = |side: &str, (from, to, cost): Edge| {
+        format!("the {side} lack the edge of cost {cost} from state {from} to state {to}")
+    };
+    for &edge in leaving(space, state, own) {
+        require!(entering(space, edge.1, other).contains(&edge), "{}", lack("predecessors", edge));
+    }
+    for &edge in entering(space, state, own) {
+        require!(leaving(space, edge.0, other).contains(&edge), "{}", lack("successors", edge));
     }
     Ok(())
 }

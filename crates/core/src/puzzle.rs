@@ -34,6 +34,12 @@ pub trait Puzzle: Clone + Send + Sync + 'static {
     /// Writes one board. For a grid of letters, call [`text::write_grid`](crate::text::write_grid).
     fn write(&self, board: &Self::Board, out: &mut dyn Write) -> io::Result<()>;
 
+    /// Bytes that tell `board` from every other, wherever its files lie. Saved results hash these. Only a puzzle
+    /// whose written boards name another file needs it: by default the text itself is hashed.
+    fn identity(&self, _board: &Self::Board) -> Option<Vec<u8>> {
+        None
+    }
+
     /// The text before the first board of a file.
     fn opening(&self) -> &'static str {
         ""

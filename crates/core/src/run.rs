@@ -17,6 +17,7 @@ pub struct Run<O: Observer> {
     deadline: Option<Instant>,
     interrupt: Option<&'static AtomicBool>,
     max_expanded: u64,
+    max_memory: u64,
     expanded: u64,
     polls_left: u32,
     vector_level: VectorLevel,
@@ -36,6 +37,7 @@ impl<O: Observer> Run<O> {
             deadline: budget.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             interrupt: budget.interrupt,
             max_expanded: budget.max_expanded.unwrap_or(u64::MAX),
+            max_memory: budget.max_memory.unwrap_or(u64::MAX),
             expanded: 0,
             polls_left: POLLS_PER_CHECK,
             vector_level: VectorLevel::Avx512,
@@ -50,6 +52,15 @@ impl<O: Observer> Run<O> {
     /// The highest level that the engine may use. The machine may not have it.
     pub fn vector_level(&self) -> VectorLevel {
         self.vector_level
+    }
+
+    /// Declines the board if the search would hold more than its budget. Ask before allocating `bytes`.
+    pub fn require_memory(&self, bytes: u64) -> Result<(), Stop> {
+        if bytes <= self.max_memory {
+            return Ok(());
+        }
+        let [needed, free] = [bytes, self.max_memory].map(|bytes| bytes / 1_000_000);
+        Err(Stop::declined(format!("it needs {needed} MB of memory, and {free} MB are free")))
     }
 
     /// Announces that the edges of `state` are about to be asked for.
@@ -258,6 +269,8 @@ pub struct Budget {
     pub timeout: Option<Duration>,
     /// The expansions allowed. It holds only under a [`Tally`], as nothing else counts them.
     pub max_expanded: Option<u64>,
+    /// The bytes that one search may hold. It holds for engines that [ask](Run::require_memory).
+    pub max_memory: Option<u64>,
     /// A flag that stops the search once it is set.
     pub interrupt: Option<&'static AtomicBool>,
 }

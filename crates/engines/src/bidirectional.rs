@@ -46,6 +46,7 @@ impl<L: Label> Scratch<L> {
             return Err(Stop::declined("the puzzle gives no predecessors"));
         }
         let Self { forward, backward } = self;
+        run.require_memory(2 * Labels::<L>::memory_for(space.shape().states(), path.is_some()))?;
         forward.reset(space.shape().states(), path.is_some());
         backward.reset(space.shape().states(), path.is_some());
         let mut best = Meeting { cost: Cost::MAX, state: None };

@@ -44,6 +44,7 @@ impl<L: Label> Scratch<L> {
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
         let Self { labels, heap } = self;
+        run.require_memory(Labels::<L>::memory_for(space.shape().states(), path.is_some()))?;
         labels.reset(space.shape().states(), path.is_some());
         heap.clear();
         labels.improve(space.start(), 0, space.start());

@@ -70,6 +70,11 @@ pub struct Labels<L: Label = u64> {
 }
 
 impl<L: Label> Labels<L> {
+    /// The bytes that a search of `states` can fill.
+    pub(crate) fn memory_for(states: usize, keeps_parents: bool) -> u64 {
+        states as u64 * (size_of::<L>() + usize::from(keeps_parents) * size_of::<State>()) as u64
+    }
+
     /// Forgets the last search, in time proportional to what it touched, and makes room for `states`. Parents
     /// are kept only if `keeps_parents` is set.
     ///

@@ -44,6 +44,7 @@ impl<L: Label> Scratch<L> {
             return Err(Stop::declined("the costs are not small whole numbers"));
         }
         let Self { labels, deque } = self;
+        run.require_memory(Labels::<L>::memory_for(space.shape().states(), path.is_some()))?;
         labels.reset(space.shape().states(), path.is_some());
         deque.clear();
         labels.improve(space.start(), 0, space.start());

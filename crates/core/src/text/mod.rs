@@ -16,6 +16,7 @@ pub use strict::{ContestLimits, validate_grids};
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use crate::{Answer, Cost};
 
@@ -30,12 +31,16 @@ pub struct Entry<B> {
     pub board: B,
     /// The answer that the file gives.
     pub published: Option<Published>,
+    /// What the user should know about the file's answers. A reader says each thing once.
+    pub note: Option<&'static str>,
+    /// Another file that was read for this board, such as its map. Commands will not overwrite it.
+    pub other_file: Option<PathBuf>,
 }
 
 impl<B> Entry<B> {
     /// A board with no answer.
     pub fn new(board: B) -> Self {
-        Self { board, published: None }
+        Self { board, published: None, note: None, other_file: None }
     }
 }
 

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::Xxh3;
+
 use super::space::LegalSteps;
 use crate::{BitGrid, Cell, Size};
 
@@ -12,7 +14,7 @@ use crate::{BitGrid, Cell, Size};
 pub enum Terrain {
     /// `.`, `G` or `S`: passable.
     Land,
-    /// `W`: passable, but not from land.
+    /// `W`: passable, but never to or from land.
     Water,
     /// `@`, `O`, `T`, or off the map.
     Blocked,
@@ -25,6 +27,8 @@ pub struct Map {
     blocked: BitGrid,
     water: BitGrid,
     pub(super) legal_steps: Arc<LegalSteps>,
+    /// A hash of the cells.
+    pub(super) digest: u64,
 }
 
 impl Map {
@@ -34,12 +38,11 @@ impl Map {
     /// If the two grids differ in size.
     pub fn new(blocked: BitGrid, water: BitGrid) -> Self {
         assert_eq!(blocked.size(), water.size());
-        Self {
-            path: PathBuf::new(),
-            legal_steps: Arc::new(LegalSteps::new(&blocked, &water)),
-            blocked,
-            water,
-        }
+        let mut cells = Xxh3::new();
+        let rows = (0..blocked.size().height).flat_map(|row| [blocked.row(row), water.row(row)]);
+        rows.flatten().for_each(|word| cells.update(&word.to_le_bytes()));
+        let legal_steps = Arc::new(LegalSteps::new(&blocked, &water));
+        Self { path: PathBuf::new(), blocked, water, legal_steps, digest: cells.digest() }
     }
 
     /// The height and width.
@@ -88,6 +91,10 @@ impl Query {
     /// Where the path begins.
     pub fn start(&self) -> Cell {
         self.start
+    }
+
+    pub(super) fn has_blocked_end(&self) -> bool {
+        [self.start, self.goal].into_iter().any(|end| self.map.terrain(end) == Terrain::Blocked)
     }
 
     /// Where the path ends.

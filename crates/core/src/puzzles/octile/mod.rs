@@ -1,7 +1,9 @@
-//! Moving AI grid maps: walk to any of eight neighbours, never cutting a corner.
+//! Moving AI grid maps: walk to any of eight neighbours, on land or in water, never cutting a corner.
 
 mod board;
+mod lengths;
 mod map_reader;
+mod map_search;
 mod rules;
 mod scenario;
 mod space;
@@ -32,7 +34,7 @@ impl Octile {
     /// does.
     pub const DIAGONAL: Cost = 54_608_393;
 
-    /// Uses the map at `path`, whichever map a scenario names.
+    /// Uses the map at `path`, whichever map a scenario names. If `path` is a folder, maps are looked for in it.
     pub fn with_map(self, path: impl Into<PathBuf>) -> Self {
         Self { map: Some(path.into()) }
     }
@@ -52,11 +54,17 @@ impl Puzzle for Octile {
         scenario::write(query, out)
     }
 
+    fn identity(&self, Query { map, start, goal, .. }: &Query) -> Option<Vec<u8>> {
+        let (Size { height, width }, digest) = (map.size(), map.digest);
+        let ends = format!("{} {} {} {}", start.column, start.row, goal.column, goal.row);
+        Some(format!("{digest:016x} {width} {height} {ends}").into_bytes())
+    }
+
     fn opening(&self) -> &'static str {
         "version 1\n"
     }
 
-    /// A `.map` file is recognized too, so that the reader can tell the user to give the `.scen` file.
+    /// Maps and the benchmarks' other formats are recognized too, so that the reader can name them.
     fn resemblance(&self, head: &[u8]) -> usize {
         let text = String::from_utf8_lossy(head).to_lowercase();
         let lines: Vec<&str> =
@@ -64,7 +72,12 @@ impl Puzzle for Octile {
         let has_version = lines.iter().any(|line| line.starts_with("version"));
         let is_query =
             |line: &str| line.split_whitespace().count() >= 9 && (has_version || line.contains(".map"));
-        if lines.iter().any(|line| is_query(line) || *line == "type octile") {
+        // A grid may have such a title too, but then its third line is letters.
+        let has_heading =
+            lines.first().is_some_and(|line| line.starts_with("version") || line.starts_with("voxel"));
+        let is_other_format =
+            has_heading && lines.get(2).is_some_and(|line| line.starts_with(char::is_numeric));
+        if is_other_format || lines.iter().any(|line| is_query(line) || line.starts_with("type octile")) {
             head.len()
         } else {
             usize::from(has_version)
@@ -93,7 +106,7 @@ impl Puzzle for Octile {
     }
 
     fn is_solved(&self, query: &Query, position: &Cell) -> bool {
-        *position == query.goal()
+        *position == query.goal() && query.map().terrain(*position) != Terrain::Blocked
     }
 
     fn footprint(&self, position: &Cell, mut visit: impl FnMut(Cell)) {

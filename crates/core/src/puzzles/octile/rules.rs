@@ -34,11 +34,7 @@ impl Step {
     pub(super) fn take(self, map: &Map, position: &mut Cell) -> Result<Cost, &'static str> {
         let (rows, columns) = self.delta();
         let here = map.terrain(*position);
-        let can_enter = |cell| match map.terrain(cell) {
-            Terrain::Land => here != Terrain::Blocked,
-            Terrain::Water => here == Terrain::Water,
-            Terrain::Blocked => false,
-        };
+        let can_enter = |cell| here != Terrain::Blocked && map.terrain(cell) == here;
         if !can_enter(position.offset(rows, columns)) {
             return Err("the cell cannot be entered from here");
         }

@@ -5,36 +5,39 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Map, Octile, Query, map_reader};
-use crate::text::{Boards, Entry, Input, Location, Published, ReadError, Scanner, quoted, until_error};
-use crate::{Cell, Cost, Size};
+use super::lengths::Lengths;
+use super::map_reader::{self, ONLY_2D};
+use super::{Map, Query, map_search};
+use crate::text::{Boards, Entry, Input, Location, ReadError, Scanner, quoted, until_error};
+use crate::{Cell, Size};
 
-/// Trailing zeros are dropped from lengths, so their precision shows only across many of them.
+/// Whether the lengths are all 0 shows only across many. So does their precision, as trailing zeros are dropped.
 const QUERIES_READ_AHEAD: usize = 16_384;
 /// Maps kept for scenarios that go back and forth between a few.
 const MAPS_KEPT: usize = 8;
 
 pub(super) fn read(input: Input, map: Option<PathBuf>) -> Boards<Query> {
-    let folder = input.path().and_then(Path::parent).map(Path::to_owned).unwrap_or_default();
-    let mut reader =
-        ScenarioReader { scanner: Scanner::new(input), folder, map, maps: VecDeque::new(), queries: 0 };
-    let mut ahead = VecDeque::new();
-    let mut precision = Precision::default();
+    let (path, scanner) = (input.path().map(Path::to_owned), Scanner::new(input));
+    let mut reader = ScenarioReader { scanner, path, map, maps: VecDeque::new(), queries: 0 };
+    let (mut ahead, mut lengths, mut last_map) = (VecDeque::new(), Lengths::default(), PathBuf::new());
     until_error(move || {
         while ahead.is_empty()
             || (ahead.len() < QUERIES_READ_AHEAD && matches!(ahead.back(), Some(Ok(Some(_)))))
         {
             let query = reader.query().map_err(|error| error.in_board(reader.queries + 1));
             if let Ok(Some(query)) = &query {
-                precision.observe(&query.length);
+                lengths.observe(&query.length);
             }
             ahead.push_back(query);
+            // Queries keep their maps in memory, so a file of many maps is read less far ahead.
             if reader.maps.len() == MAPS_KEPT {
                 break;
             }
         }
-        let query = ahead.pop_front().unwrap_or(Ok(None))?;
-        Ok(query.map(|query| Entry { published: Some(precision.published(&query)), board: query }))
+        let Some(query) = ahead.pop_front().unwrap_or(Ok(None))? else { return Ok(None) };
+        let other_file = (query.map.path.as_os_str() != last_map).then(|| query.map.path.clone());
+        other_file.iter().for_each(|path| last_map.clone_from(path));
+        Ok(Some(Entry { other_file, ..lengths.entry(query) }))
     })
 }
 
@@ -47,7 +50,8 @@ pub(super) fn write(query: &Query, out: &mut dyn Write) -> io::Result<()> {
 
 struct ScenarioReader {
     scanner: Scanner,
-    folder: PathBuf,
+    path: Option<PathBuf>,
+    /// The user's own map, or folder of maps.
     map: Option<PathBuf>,
     /// By the name that the scenario gives them.
     maps: VecDeque<(String, Arc<Map>)>,
@@ -71,6 +75,11 @@ impl ScenarioReader {
         }
         let (location, line) = (self.scanner.location(), self.scanner.rest_of_line("a line")?);
         let fields = fields(&line, location);
+        if line.trim_end().ends_with(".3dmap") {
+            return Err(self
+                .scanner
+                .error(location, format!("this is a 3D scenario (`.3dscen`), {ONLY_2D}")));
+        }
         // A map's name may have spaces in it, so the numbers are counted from the end.
         let [bucket, name, .., width, height, start_x, start_y, goal_x, goal_y, length] = &fields[..] else {
             let cause =
@@ -79,7 +88,7 @@ impl ScenarioReader {
         };
         let bucket = self.number(bucket, "bucket")? as u64;
         let size = Size::new(self.number(height, "height")?, self.number(width, "width")?);
-        let map = self.map(line[name.offset..width.offset].trim_end(), name.location)?;
+        let map = self.map(line[name.offset..width.offset].trim_end(), size, name.location)?;
         if size != map.size() {
             let sides = |size: Size| format!("{} wide and {} high", size.width, size.height);
             let cause = format!(
@@ -103,7 +112,7 @@ impl ScenarioReader {
     }
 
     fn version(&mut self) -> Result<(), ReadError> {
-        self.scanner.skip_space()?;
+        map_reader::refuse_voxels(&mut self.scanner)?;
         if self.scanner.peek_token()?.eq_ignore_ascii_case("type") {
             return Err(self.scanner.error(
                 self.scanner.location(),
@@ -116,7 +125,11 @@ impl ScenarioReader {
         match (self.scanner.location(), self.scanner.token()?.as_str()) {
             (_, "1" | "1.0") => Ok(()),
             (location, other) => {
-                Err(self.scanner.error(location, format!("expected version 1, found {}", quoted(other))))
+                let version = quoted(&format!("version {other}"));
+                Err(self.scanner.error(
+                    location,
+                    format!("this is a {version} scenario, and gridrace reads only `version 1`"),
+                ))
             }
         }
     }
@@ -142,22 +155,31 @@ impl ScenarioReader {
         Err(self.scanner.error(if cell.column >= size.width { x.location } else { y.location }, cause))
     }
 
-    /// Published scenarios name folders that do not exist, so a map is first looked for beside its scenario.
-    fn map(&mut self, name: &str, location: Location) -> Result<Arc<Map>, ReadError> {
-        let name = if self.map.is_some() { "" } else { name };
-        if let Some((_, map)) = self.maps.iter().find(|(known, _)| known == name) {
+    /// The first map of `size` in the places where `name` may lie, or else the first of any size.
+    fn map(&mut self, name: &str, size: Size, location: Location) -> Result<Arc<Map>, ReadError> {
+        if let Some((_, map)) = self.maps.iter().find(|(known, map)| known == name && map.size() == size) {
             return Ok(Arc::clone(map));
         }
-        let beside = self.folder.join(name.rsplit(['/', '\\']).next().unwrap_or(name));
-        let as_named = Some(self.folder.join(name)).filter(|path| !beside.exists() && path.is_file());
-        let path = self.map.clone().or(as_named).unwrap_or(beside);
-        let input = Input::open(&path).map_err(|error| {
-            self.scanner.error(
-                location,
-                format!("cannot open the map {path:?}: {error}; put it there, or give --map"),
-            )
-        })?;
-        let map = Arc::new(map_reader::read(input)?);
+        let places = map_search::places(name, self.path.as_deref(), self.map.as_deref());
+        let read = |path: &PathBuf| {
+            // A map that the user chose may be a pipe, which can be read only once.
+            let absolute = std::path::absolute(path).unwrap_or_default();
+            if let Some((_, map)) = self.maps.iter().find(|(_, map)| map.path == absolute) {
+                return Ok(Arc::clone(map));
+            }
+            let input = Input::open(path).map_err(|error| {
+                let advice = "put it there, or give its file or folder as --map";
+                self.scanner.error(location, format!("cannot open the map {path:?}: {error}; {advice}"))
+            })?;
+            map_reader::read(input).map(Arc::new)
+        };
+        let mut found = places.iter().filter(|path| path.exists() && !path.is_dir()).map(read);
+        let first = found.next().unwrap_or_else(|| read(&places[0]))?;
+        let map = if first.size() == size {
+            first
+        } else {
+            found.flatten().find(|map| map.size() == size).unwrap_or(first)
+        };
         self.maps.truncate(MAPS_KEPT - 1);
         self.maps.push_front((name.to_owned(), Arc::clone(&map)));
         Ok(map)
@@ -173,35 +195,4 @@ fn fields(line: &str, first: Location) -> Vec<Field<'_>> {
         field
     });
     pieces.filter(|field| !field.text.is_empty()).collect()
-}
-
-/// The most decimals and significant digits that a file's lengths show.
-#[derive(Default)]
-struct Precision {
-    decimals: usize,
-    digits: usize,
-}
-
-impl Precision {
-    fn observe(&mut self, length: &str) {
-        self.decimals = self.decimals.max(length.split_once('.').map_or(0, |(_, decimals)| decimals.len()));
-        self.digits = self.digits.max(length.trim_start_matches(['0', '.']).replace('.', "").len());
-    }
-
-    /// Allows half a unit of the last digit, and 1e-7 of the length for the rounded square roots of 2 that
-    /// the published lengths were computed with. No file is rounded to fewer than 2 decimals or 6 digits.
-    fn published(&self, query: &Query) -> Published {
-        let length: f64 = query.length.parse().unwrap_or_default();
-        if length == 0.0 && query.start != query.goal {
-            return Published::new(format!("{} (unreachable)", query.length), None);
-        }
-        let sixth_digit = if self.digits <= 6 { 10f64.powf(length.log10().floor() - 5.0) } else { 0.0 };
-        let unit = 0.1f64.powi(self.decimals.max(2) as i32).max(sixth_digit);
-        let slack = unit / 2.0 + length * 1e-7;
-        let cost = |length: f64| length * Octile::STRAIGHT as f64;
-        Published::new(
-            &query.length,
-            Some(cost(length - slack).ceil() as Cost..=cost(length + slack) as Cost),
-        )
-    }
 }

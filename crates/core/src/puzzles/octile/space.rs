@@ -5,38 +5,51 @@
 use std::sync::Arc;
 
 use super::{Octile, Query, Step};
-use crate::{BitGrid, Cell, Cost, Shape, Space, State};
+use crate::{BitGrid, Cell, Cost, Shape, Size, Space, State};
 
-/// For each cell, a bit for each of [`Step::ALL`]: in `leaving` if that step is legal from the cell, and in
-/// `entering` if it leads to a cell from which the step back is legal.
+const NO_STATE: State = State::MAX;
+
+/// For each cell, a bit for each of [`Step::ALL`] that is legal from it. The way back is then legal too.
 #[derive(Debug, Default)]
 pub(super) struct LegalSteps {
     width: u32,
     /// What each step adds to a state.
     offsets: [i32; 8],
-    leaving: Vec<u8>,
-    entering: Vec<u8>,
+    steps: Vec<u8>,
 }
 
 impl LegalSteps {
     pub(super) fn new(blocked: &BitGrid, water: &BitGrid) -> Self {
-        let size = blocked.size();
-        let offsets = Step::ALL.map(|step| (step.delta().0 * size.width as isize + step.delta().1) as i32);
-        let (mut leaving, mut entering) = (vec![0; size.area()], vec![0; size.area()]);
-        for (state, cell) in size.cells().enumerate().filter(|&(_, cell)| blocked.is_clear(cell)) {
-            let is_water = !water.is_clear(cell);
-            let is_open = |rows, columns| {
-                let next = cell.offset(rows, columns);
-                blocked.is_clear(next) && (is_water || water.is_clear(next))
+        let Size { height, width } = blocked.size();
+        let deltas = Step::ALL.map(Step::delta);
+        let offsets = deltas.map(|(rows, columns)| (rows * width as isize + columns) as i32);
+        // A byte a cell inside a blocked border: 0 blocked, 1 water, 2 land. Whole rows then compare at once.
+        let pitch = width + 2;
+        let (mut terrain, mut dry) = (vec![0; (height + 2) * pitch], vec![0; width]);
+        for row in 0..height {
+            let cells = &mut terrain[(row + 1) * pitch + 1..][..width];
+            blocked.unpack_clear(row, cells);
+            water.unpack_clear(row, &mut dry);
+            cells.iter_mut().zip(&dry).for_each(|(cell, dry)| *cell += *cell & dry);
+        }
+        let mut steps = vec![0; height * width];
+        for row in 0..height {
+            let shifted = |rows: isize, columns: isize| {
+                let first = ((row + 1) * pitch + 1).wrapping_add_signed(rows * pitch as isize + columns);
+                &terrain[first..][..width]
             };
-            for (index, (rows, columns)) in Step::ALL.map(Step::delta).into_iter().enumerate() {
-                if is_open(rows, columns) && is_open(rows, 0) && is_open(0, columns) {
-                    leaving[state] |= 1 << index;
-                    entering[state.wrapping_add_signed(offsets[index] as isize)] |= 1 << (index ^ 1);
+            let steps = &mut steps[row * width..][..width];
+            for (index, (rows, columns)) in deltas.into_iter().enumerate() {
+                let (here, next) = (shifted(0, 0), shifted(rows, columns));
+                let beside = [shifted(rows, 0), shifted(0, columns)];
+                for x in 0..width {
+                    let is_alike =
+                        (next[x] == here[x]) & (beside[0][x] == here[x]) & (beside[1][x] == here[x]);
+                    steps[x] |= u8::from(is_alike & (here[x] != 0)) << index;
                 }
             }
         }
-        Self { width: size.width as u32, offsets, leaving, entering }
+        Self { width: width as u32, offsets, steps }
     }
 }
 
@@ -46,6 +59,7 @@ pub struct OctileSpace {
     legal_steps: Arc<LegalSteps>,
     start: Cell,
     goal: Cell,
+    /// [`NO_STATE`] if an end is blocked.
     goal_state: State,
 }
 
@@ -55,7 +69,7 @@ impl OctileSpace {
             self.legal_steps = Arc::clone(&query.map.legal_steps);
         }
         (self.start, self.goal) = (query.start, query.goal);
-        self.goal_state = self.state(query.goal);
+        self.goal_state = if query.has_blocked_end() { NO_STATE } else { self.state(query.goal) };
     }
 
     /// The cell that `state` stands for.
@@ -69,7 +83,8 @@ impl OctileSpace {
     }
 
     #[inline]
-    fn visit_steps(&self, state: State, mut steps: u8, mut visit: impl FnMut(&Self, State, Cost)) {
+    fn visit_neighbours(&self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
+        let mut steps = self.legal_steps.steps[state as usize];
         while steps != 0 {
             let index = steps.trailing_zeros() as usize % 8;
             steps &= steps - 1;
@@ -90,7 +105,7 @@ impl OctileSpace {
 
 impl Space for OctileSpace {
     fn shape(&self) -> Shape {
-        let shape = Shape::new(self.legal_steps.leaving.len(), Octile::STRAIGHT..=Octile::DIAGONAL);
+        let shape = Shape::new(self.legal_steps.steps.len(), Octile::STRAIGHT..=Octile::DIAGONAL);
         shape.with_predecessors().with_to_goal().with_from_start()
     }
 
@@ -105,16 +120,18 @@ impl Space for OctileSpace {
 
     #[inline]
     fn successors(&mut self, state: State, visit: impl FnMut(&Self, State, Cost)) {
-        self.visit_steps(state, self.legal_steps.leaving[state as usize], visit);
+        self.visit_neighbours(state, visit);
     }
 
     #[inline]
     fn predecessors(&mut self, state: State, visit: impl FnMut(&Self, State, Cost)) {
-        self.visit_steps(state, self.legal_steps.entering[state as usize], visit);
+        self.visit_neighbours(state, visit);
     }
 
     fn goals(&self, mut visit: impl FnMut(State)) {
-        visit(self.goal_state);
+        if self.goal_state != NO_STATE {
+            visit(self.goal_state);
+        }
     }
 
     #[inline]
