@@ -14,6 +14,9 @@
 //!
 //! This crate exports all of `gridrace-core`, so it is the only dependency that you need.
 
+// These macros panic on a stream that cannot be written, and pass on any escapes in a file's name.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 // The layers, in order. Each imports only from those before it, which `tests/cli/layers.rs` enforces.
 mod system;
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::options::{BoardOptions, BudgetOptions, EngineOptions, FindingsFolder, Format, seconds};
 use super::status::Status;
 use crate::experiments::bench::Benchmark;
-use crate::model::{DefaultFamilies, Invocation};
+use crate::model::{DefaultFamilies, Invocation, Source};
 use crate::system::files;
 use crate::system::process::Program;
 
@@ -34,7 +34,7 @@ pub(super) struct Options {
     /// Take exactly this many samples of each row
     #[arg(long, value_name = "N", conflicts_with = "seconds", value_parser = clap::value_parser!(u32).range(1..))]
     samples: Option<u32>,
-    /// Save the results as JSON
+    /// Save the results as JSON; `-` is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// How to print the results
@@ -51,7 +51,14 @@ pub(super) struct Options {
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let workloads = self.boards.selection().workloads(invocation, DefaultFamilies::EachFamily)?;
-        self.save.iter().try_for_each(|path| files::ensure_writable(path))?;
+        if let Some(path) = &self.save {
+            for workload in workloads.iter().filter(|_| path.is_file()) {
+                if let Source::File(file) = &workload.source {
+                    file.find_other_files(&workload.puzzle);
+                }
+            }
+            files::ensure_writable(path)?;
+        }
         let benchmark = Benchmark {
             invocation,
             workloads: &workloads,
@@ -68,8 +75,7 @@ impl Options {
         let (results, error) = benchmark.run()?;
         // What was finished before a bad board is still worth keeping.
         if error.is_none() || !results.results.is_empty() {
-            let saved = self.save.iter().try_for_each(|path| files::write(path, results.to_json()));
-            self.format.print(&results).and(saved)?;
+            self.format.print_and_save(&results, self.save.as_deref())?;
         }
         error.map_or(Ok(Status::finding_if(!results.findings.is_empty())), Err)
     }

@@ -1,6 +1,6 @@
 //! `check`: cross-checks every engine on every board.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use gridrace_core::Size;
 
 use super::options::{BoardOptions, BudgetOptions, EngineOptions, FamilyOptions, FindingsFolder, Format};
@@ -56,12 +56,16 @@ impl Options {
         };
 
         let mut run = CheckRun::new(&workloads, self.engines.selection(), plan)?;
-        let read = workloads.iter().try_for_each(|workload| run.check(workload, |_, _| {}));
+        let read =
+            workloads.iter().try_for_each(|workload| run.check(workload, || workload.cases(), |_, _| {}));
         let summary = run.finish(invocation, &self.folder.out);
         // What was found before a bad board is still worth seeing.
         if read.is_ok() || !summary.findings.is_empty() {
             self.format.print(&summary)?;
         }
-        read.map(|()| Status::finding_if(!summary.findings.is_empty()))
+        read?;
+        summary
+            .why_no_verdict()
+            .map_or(Ok(Status::finding_if(!summary.findings.is_empty())), |why| Err(anyhow!(why)))
     }
 }

@@ -11,6 +11,7 @@ use crate::experiments::compare::{Executable, PairedComparison, SavedThresholds,
 use crate::model::{DefaultFamilies, Invocation};
 use crate::records::{Comparison, Results};
 use crate::system::interrupt;
+use crate::system::output::tell;
 use crate::system::process::Program;
 
 /// Fail if NEW is wrong, does more work than OLD, or is slower
@@ -33,7 +34,7 @@ pub(super) struct Options {
     programs: Vec<Program>,
     #[command(flatten)]
     engines: EngineOptions,
-    /// End after this long, checking included [default: 0.5 a row, and at least 10]
+    /// End after this long, checking included [default: 0.5 a row, at least 10, and more if rows need it]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "paired")]
     seconds: Option<Duration>,
     /// Stop at this many pairs of each row; without --seconds, take as long as they need
@@ -73,9 +74,9 @@ impl Options {
                 let [old, new] = [Executable::ask(old)?, Executable::ask(new)?];
                 if new.has_other_boards(invocation, self.boards.puzzle.as_deref()) {
                     let path = new.path.display();
-                    eprintln!(
+                    tell(format!(
                         "note: {path} has puzzles or families that this executable lacks, so it compares"
-                    );
+                    ));
                     return new.take_over(invocation).map(Status::Code);
                 }
                 self.paired(Sides::Builds([old, new], self.engines.selection()), invocation, started)?
@@ -87,7 +88,11 @@ impl Options {
         };
         let comparison = comparison.conclude(self.strict);
         self.format.print(&comparison)?;
-        Ok(Status::finding_if(!comparison.passed))
+        match comparison.no_verdict {
+            Some(_) if interrupt::is_requested() => Ok(Status::AllIsWell),
+            Some(need) => bail!(need),
+            None => Ok(Status::finding_if(!comparison.passed)),
+        }
     }
 
     fn paired(&self, sides: Sides<'_>, invocation: &Invocation, started: Instant) -> Result<Comparison> {

@@ -12,6 +12,7 @@ use super::options::{BudgetOptions, DEFAULT_SEED, seconds};
 use super::status::Status;
 use crate::experiments::evolve::{BoardSearch, Evolved};
 use crate::model::{Invocation, files_in};
+use crate::system::output::tell;
 
 /// Search for the board with the largest answer, or the most work for an engine
 #[derive(clap::Args)]
@@ -68,9 +69,9 @@ impl Options {
         let Some((board, evolved)) = search.run()? else { return Ok(Status::AllIsWell) };
         match &evolved {
             Evolved::Best { first, last, steps } => {
-                eprintln!("{} {last}, from {first} in {steps} steps", self.maximize)
+                tell(format!("{} {last}, from {first} in {steps} steps", self.maximize))
             }
-            Evolved::Faulty(fault) => eprintln!("on this board {fault}"),
+            Evolved::Faulty(fault) => tell(format!("on this board {fault}")),
         }
         io::stdout().write_all(puzzle.text([&board]).as_bytes())?;
         Ok(Status::finding_if(matches!(evolved, Evolved::Faulty(_))))

@@ -42,7 +42,7 @@ impl Options {
             let progress = progress::bar("writing", Some(recipes.iter().map(|recipe| recipe.count).sum()));
             progress.wrap_iter(cases).try_for_each(|(recipe, case)| {
                 let case = case?;
-                files::write(&file_for(folder, &puzzle, recipe, case.number), puzzle.text([&case.board]))
+                files::write(&file_for(folder, &puzzle, recipe, case.number), &puzzle.text([&case.board]))
             })?;
         } else {
             let mut out = BufWriter::new(io::stdout().lock());

@@ -8,6 +8,7 @@ use super::options::Format;
 use super::status::Status;
 use crate::records::{Merged, Results, merge};
 use crate::system::files;
+use crate::system::output::tell;
 
 /// Join the results that `bench --shard` saved
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub(super) struct Options {
     /// The saved shards, in any order
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Save the results as JSON
+    /// Save the results as JSON; `-` is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// How to print the results
@@ -31,13 +32,13 @@ impl Options {
     pub(super) fn run(self) -> Result<Status> {
         let shards = self.files.iter().map(|path| Ok((path.display().to_string(), Results::load(path)?)));
         let Merged { results, gaps, unlike } = merge(shards.collect::<Result<_>>()?)?;
-        self.save.iter().try_for_each(|path| files::write(path, results.to_json()))?;
-        self.format.print(&results)?;
+        self.save.iter().try_for_each(|path| files::ensure_writable(path))?;
+        self.format.print_and_save(&results, self.save.as_deref())?;
         if !unlike.is_empty() {
             let unlike = unlike.join("\n  ");
-            anstream::eprintln!("warning: times from unlike machines or builds are not pooled\n  {unlike}");
+            tell(format!("warning: times from unlike machines or builds are not pooled\n  {unlike}"));
         }
-        gaps.iter().for_each(|gap| anstream::eprintln!("incomplete: {gap}"));
+        gaps.iter().for_each(|gap| tell(format!("incomplete: {gap}")));
         Ok(Status::finding_if(!gaps.is_empty() || !results.findings.is_empty()))
     }
 }

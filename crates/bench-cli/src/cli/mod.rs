@@ -36,6 +36,7 @@ use status::Status;
 
 use crate::model::{Catalog, Invocation};
 use crate::system::interrupt;
+use crate::system::output::tell;
 use crate::system::process::serve_if_supervisor;
 
 /// Races shortest-path engines on grid puzzles, and shows that they are right
@@ -106,7 +107,14 @@ pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
     let (CommandLine { verb, machine }, flags) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
-            let _ = error.print();
+            // clap quotes the arguments as they are, and a file's name may hold an escape.
+            if error.use_stderr()
+                && arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control))
+            {
+                tell(error.render().to_string().trim_end());
+            } else {
+                let _ = error.print();
+            }
             return ExitCode::from(error.exit_code() as u8);
         }
     };
@@ -122,7 +130,7 @@ pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
         Ok(Status::Code(code)) => code,
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
-            anstream::eprintln!("error: {error:#}");
+            tell(format!("error: {error:#}"));
             2
         }
     })

@@ -9,6 +9,7 @@ use crate::model::{Invocation, input_name};
 use crate::records::Results;
 use crate::render::HtmlReport;
 use crate::system::files;
+use crate::system::output::tell;
 use crate::system::units::counted;
 
 /// Turn saved results into one page of charts that needs no network
@@ -33,18 +34,18 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
-        self.out.iter().try_for_each(|out| files::refuse_to_overwrite_inputs(out, &self.files))?;
         let load = |path: &PathBuf| Ok((input_name(path), Results::load(path)?));
         let report = HtmlReport::new(self.files.iter().map(load).collect::<Result<_>>()?);
+        self.out.iter().try_for_each(|out| files::ensure_writable(out))?;
         if let Some(folder) = &self.svg {
             files::make_empty_folder(folder, self.force)?;
             let charts = report.chart_files();
             charts.iter().try_for_each(|(name, svg)| files::write(&folder.join(name), svg))?;
-            eprintln!("wrote {} to {}", counted(charts.len() as u64, "chart"), folder.display());
+            tell(format!("wrote {} to {}", counted(charts.len() as u64, "chart"), folder.display()));
         }
         if let Some(out) = &self.out {
-            files::write(out, report.page(&invocation.own_command()))?;
-            eprintln!("wrote {}", out.display());
+            files::write(out, &report.page(&invocation.own_command()))?;
+            tell(format!("wrote {}", out.display()));
         }
         Ok(Status::AllIsWell)
     }

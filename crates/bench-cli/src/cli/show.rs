@@ -11,9 +11,9 @@ use super::status::Status;
 use crate::experiments::trace::trace_board;
 use crate::model::{BoardFile, Case, Cases, Invocation, STANDARD_INPUT, files_in};
 use crate::render::pictures::{svg, terminal};
-use crate::system::files;
-use crate::system::output::print;
+use crate::system::output::{print, tell};
 use crate::system::units::counted;
+use crate::system::{files, memory};
 
 /// Draw a board and its best path, or what each engine explores
 #[derive(clap::Args)]
@@ -50,17 +50,29 @@ impl Options {
         let mut cases = file.cases(&puzzle)?;
         let case = pick(&mut cases, self.board.unwrap_or(1), &file)?;
         let engines: Vec<_> = self.engines.iter().map(|name| puzzle.engine(name)).try_collect()?;
+        match &self.svg {
+            Some(path) => {
+                if path.is_file() {
+                    file.find_other_files(&puzzle);
+                }
+                files::ensure_writable(path)?;
+            }
+            None => memory::require(
+                terminal::memory_for(puzzle.size(&case.board), engines.len()),
+                "this picture as text",
+                "give --svg",
+            )?,
+        }
         let scene = trace_board(&puzzle, &case.board, &engines, &self.budget.limits(invocation))?;
         match &self.svg {
             None => print(&terminal::coloured(&scene))?,
             Some(path) => {
-                files::refuse_to_overwrite_inputs(path, &[file.path()])?;
-                files::write(path, svg::picture(&scene))?;
-                print(&terminal::captions_only(&scene))?;
+                files::write(path, &svg::picture(&scene))?;
+                files::print_beside(path, &terminal::captions_only(&scene))?;
             }
         }
         if self.board.is_none() && cases.next().transpose()?.is_some() {
-            eprintln!("note: this is the first board of {}; --board N draws another", file.name());
+            tell(format!("note: this is the first board of {}; --board N draws another", file.name()));
         }
         Ok(Status::finding_if(scene.has_finding()))
     }

@@ -11,6 +11,7 @@ use super::options::BudgetOptions;
 use super::status::Status;
 use crate::experiments::solve::Solving;
 use crate::model::{AUTO, Case, Invocation, LazyInstance, STANDARD_INPUT, files_in};
+use crate::system::output::tell;
 use crate::system::panics::Caught;
 
 /// Answers show this soon, and a fast run still writes in few calls.
@@ -90,7 +91,7 @@ impl Printer {
             Ok(Err(stop)) => (stop.to_string(), format!("ran {stop}")),
             Err(panic) => ("panicked".to_owned(), panic.to_string()),
         };
-        eprintln!("{}", solving.describe(case, what));
+        tell(format!("{}", solving.describe(case, what)));
         self.unanswered += 1;
         Ok(writeln!(self.out, "{line}")?)
     }

@@ -69,6 +69,12 @@ impl Options {
         let report = &stress.run(&self.out, self.force)?;
         let rerun = &|path: &str| invocation.command(&["stress", path], self.rerun_arguments(&stress));
         print(&StressView { report, puzzle, limits, rerun }.text())?;
+        let is_empty =
+            report.passed.inputs == 0 && report.not_run == 0 && !files.is_empty() && report.failure.is_none();
+        ensure!(
+            !is_empty || shard.is_some() || interrupt::is_requested(),
+            "there is no board to run the program on"
+        );
         let has_run_something = report.passed.inputs > 0 || !files.is_empty();
         let is_conclusive = report.not_run == 0 && report.unconfirmed.is_none() && has_run_something;
         ensure!(

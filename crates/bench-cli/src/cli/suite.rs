@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::options::{DEFAULT_SEED, ProcessLimitOptions, seconds};
 use super::status::Status;
 use crate::experiments::suite::{MOST_TESTS, TestSuite};
-use crate::model::Invocation;
+use crate::model::{FlagSettings, Invocation};
 use crate::records::Submission;
 use crate::render::suite_summary;
-use crate::system::output::print;
+use crate::system::output::{print, tell};
 use crate::system::process::Program;
 
 /// Write a Kattis problem package whose tests break wrong programs
@@ -28,7 +29,7 @@ pub(super) struct Options {
     /// Write the package here
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Write into a folder that is not empty, replacing data/sample and data/secret
+    /// Write into a folder that is not empty, replacing data/sample and data/secret; other files that you edited stay
     #[arg(long)]
     force: bool,
     /// A program that must pass every test; may be repeated
@@ -49,7 +50,9 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+        let puzzles = invocation.catalog.puzzles(&FlagSettings::default())?;
         let suite = TestSuite {
+            known_packages: &puzzles.iter().filter_map(|puzzle| puzzle.extras.kattis).collect_vec(),
             puzzle: &invocation.puzzle(&self.puzzle)?,
             accepted: &self.accepted,
             wrong: &self.wrong,
@@ -59,7 +62,7 @@ impl Options {
             vector_level: invocation.vector_level,
         };
         let Some(submissions) = suite.write(&self.out, self.force)? else {
-            eprintln!("Interrupted: nothing was written.");
+            tell("Interrupted: nothing was written.");
             return Ok(Status::AllIsWell);
         };
         print(&suite_summary(&self.out, MOST_TESTS, &submissions))?;

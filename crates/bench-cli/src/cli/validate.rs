@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::status::Status;
 use crate::experiments::validate::validate_file;
 use crate::model::{Invocation, STANDARD_INPUT, files_in};
-use crate::system::output::print;
+use crate::system::output::{print, printable};
 use crate::system::units::counted;
 
 const KATTIS_VALID: u8 = 42;
@@ -38,10 +38,11 @@ impl Options {
         let checked = files_in(&self.files)?.iter().try_for_each(|file| {
             let verdict = validate_file(file, &puzzles)?;
             is_valid &= verdict.is_ok();
-            report += &match verdict {
-                Ok(boards) => format!("{}: valid, {}\n", file.name(), counted(boards, "board")),
-                Err(fault) => format!("{fault}\n"),
+            let line = match verdict {
+                Ok(boards) => format!("{}: valid, {}", file.name(), counted(boards, "board")),
+                Err(fault) => fault.to_string(),
             };
+            report += &(printable(&line) + "\n");
             anyhow::Ok(())
         });
         print(&report)?;

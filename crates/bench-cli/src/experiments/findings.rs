@@ -6,7 +6,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{AnyPuzzle, Invocation, Workload};
 use crate::records::{Culprit, Fault, FaultKind, Finding};
-use crate::system::files;
+use crate::system::output::tell;
+use crate::system::{files, shell};
 
 pub(crate) struct FindingLog<'a> {
     pub(super) invocation: &'a Invocation,
@@ -32,7 +33,7 @@ impl<'a> FindingLog<'a> {
         if let Some((command, input)) = &fault.process
             && let Some(file) = self.save(&workload.puzzle, input)
         {
-            new.command = format!("{command} < {}", shell_words::quote(&file));
+            new.command = format!("{command} < {}", shell::command([&file]));
             new.file = Some(file);
         }
         self.findings.push(new);
@@ -49,6 +50,9 @@ impl<'a> FindingLog<'a> {
         let path = self.folder.join(format!("{}-{:016x}.in", puzzle.name, xxh3_64(text.as_bytes())));
         // A folder that cannot be written must not hide the finding.
         let saved = files::make_folder(self.folder).and_then(|()| files::write(&path, text));
-        saved.inspect_err(|error| eprintln!("warning: {error:#}")).ok().map(|()| path.display().to_string())
+        saved
+            .inspect_err(|error| tell(format!("warning: {error:#}")))
+            .ok()
+            .map(|()| shell::path_argument(path))
     }
 }

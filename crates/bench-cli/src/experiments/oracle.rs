@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use gridrace_core::Answer;
+use gridrace_core::text::Input;
+use itertools::Itertools;
 
 use super::check::{CheckPlan, Checker};
 use crate::model::{AnyPuzzle, Board, Case, SearchLimits};
@@ -44,6 +46,15 @@ impl Oracle {
             );
         }
         Ok(Test::new(&self.puzzle, &solved))
+    }
+
+    /// The puzzle's samples, as their files have them, unless the rules are a variant.
+    pub(crate) fn samples(&self) -> Result<Vec<Test>> {
+        let sample = |&(input, answers): &(&str, &str)| {
+            let cases = self.puzzle.methods.read(Input::text(input)).try_collect()?;
+            Ok(Test { cases, input: input.to_owned(), answers: answers.to_owned() })
+        };
+        self.puzzle.extras.samples.iter().filter(|_| self.puzzle.variant.is_empty()).map(sample).collect()
     }
 
     /// The fastest engine's answer, unchecked. It is only for choosing boards.

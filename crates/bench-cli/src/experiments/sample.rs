@@ -8,6 +8,7 @@ use itertools::Itertools;
 use crate::model::Workload;
 use crate::records::{Culprit, Fault, FaultKind, Test, first_difference};
 use crate::system::process::{Ending, Execution, ProcessLimits, Program};
+use crate::system::shell;
 use crate::system::units::elapsed;
 
 pub(crate) struct Sample {
@@ -48,7 +49,7 @@ impl TimedProcess<'_> {
 
     pub(crate) fn run(&self, time: Duration) -> Result<Execution, NoSample> {
         // Only time is measured, so memory and output are limited just enough to protect the machine.
-        let limits = ProcessLimits { time, memory: 8_000_000_000, output: 64_000_000 };
+        let limits = ProcessLimits { time, memory: 8_000_000_000, output: 64_000_000, ..Default::default() };
         let execution = self.program.run(self.test.input.as_bytes(), limits).map_err(NoSample::Error)?;
         execution.filter(|execution| execution.ending != Ending::TimeLimit).ok_or_else(|| {
             NoSample::OutOfBudget(format!("after {} on board {}", elapsed(time), self.test.cases[0].number))
@@ -66,21 +67,14 @@ impl TimedProcess<'_> {
                 (self.test.first_wrong_board(answers), format!("is wrong at {difference}"))
             }
             _ => {
-                let said = last_line(&execution.stderr_end).map(|line| format!(", after `{line}`"));
+                let said = execution.last_words().map(|line| format!(", after `{line}`"));
                 (0, format!("ended with {ending}{}", said.unwrap_or_default()))
             }
         };
         let mut fault = Fault::new(Culprit::Engine(self.name.into()), kind, detail);
-        fault.process = Some((self.program.to_string(), self.test.input.clone()));
+        fault.process = Some((shell::command(self.program.words()), self.test.input.clone()));
         Err(NoSample::Wrong(Box::new(fault.on_board(self.test.cases[place].number))))
     }
-}
-
-/// A Rust program ends a panic's message with a `note:`, which says nothing of the cause.
-fn last_line(text: &[u8]) -> Option<String> {
-    let text = String::from_utf8_lossy(text);
-    let mut lines = text.lines().map(str::trim);
-    lines.rfind(|line| !line.is_empty() && !line.starts_with("note:")).map(str::to_owned)
 }
 
 pub(crate) fn ensure_one_puzzle(workloads: &[Workload]) -> Result<()> {

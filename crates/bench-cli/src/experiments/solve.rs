@@ -5,12 +5,13 @@ use std::io;
 
 use anyhow::{Result, anyhow, bail};
 use gridrace_core::{Cell, Outcome, Tally};
+use parking_lot::Mutex;
 
 use crate::model::{
     AnyEngine, AnyPuzzle, Batch, BoardFile, Case, LazyInstance, Replayed, SearchLimits, batches,
 };
 use crate::system::panics::Caught;
-use crate::system::pipeline;
+use crate::system::{memory, pipeline};
 
 /// Enough to make handing a batch over cheap, and few enough that it is still in the cache when solved.
 const BATCH_CELLS: usize = 128 << 10;
@@ -28,11 +29,30 @@ impl Solving<'_> {
         &self,
         mut deliver: impl FnMut(&[Case], Vec<Caught<Outcome>>) -> Result<()> + Send,
     ) -> Result<()> {
+        // The most cells on which this engine was seen to fit in memory on every thread.
+        let proven_cells = Mutex::new(0);
         let solve_batch = |instance: &mut LazyInstance, batch: Batch| {
-            let solve = |case: &Case| {
-                instance.run(&self.engine.make, |solver| solver.answer(&case.board, &self.limits))
+            let limits = self.limits.for_board(batch.largest);
+            let solve_on = |instance: &mut LazyInstance| {
+                let solve = |case: &Case| {
+                    instance.run(&self.engine.make, |solver| solver.answer(&case.board, &limits))
+                };
+                batch.cases.iter().map(solve).collect()
             };
-            (batch.cases.iter().map(solve).collect(), batch)
+            let cells = batch.largest.area();
+            // A board that may not fit is solved under the lock, so only one at a time.
+            let lock = memory::thread_limit_for(cells).map(|_| proven_cells.lock());
+            let Some(mut proven) = lock.filter(|proven| cells > **proven) else {
+                return (solve_on(instance), batch);
+            };
+            let outcomes = solve_on(instance);
+            let held = instance.run(&self.engine.make, |solver| solver.memory()).unwrap_or(0);
+            if (held * rayon::current_num_threads()) as u64 <= memory::available() {
+                *proven = cells;
+            } else {
+                *instance = LazyInstance::default();
+            }
+            (outcomes, batch)
         };
         let batches = batches(self.puzzle, self.file.cases(self.puzzle)?, BATCH_CELLS);
         pipeline::in_order(batches, solve_batch, |(outcomes, batch)| {
@@ -49,7 +69,9 @@ impl Solving<'_> {
         mut visit: impl FnMut(&dyn Display) -> io::Result<()>,
     ) -> Result<()> {
         let mut visited = Ok(());
-        let mut run = SearchLimits::unbounded(self.limits.vector_level).start(Tally::default());
+        let mut run = SearchLimits::unbounded(self.limits.vector_level)
+            .for_board(self.puzzle.size(&case.board))
+            .start(Tally::default());
         let mut go_on = |step: &dyn Display, _: &[Cell]| {
             visited = visit(step);
             visited.is_ok()
@@ -59,6 +81,7 @@ impl Solving<'_> {
         visited?;
         match replayed.map_err(|panic| anyhow!(self.describe(case, panic)))? {
             (_, Replayed::Faulty(fault)) => bail!(self.describe(case, format!("has a wrong path: {fault}"))),
+            (Err(stop), _) => bail!(self.describe(case, stop)),
             _ => Ok(()),
         }
     }

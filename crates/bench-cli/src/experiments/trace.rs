@@ -7,7 +7,7 @@ use anyhow::Result;
 use gridrace_core::{Cell, Tally};
 
 use crate::model::{AnyEngine, AnyPuzzle, Board, LONGEST_REPLAY, LazyInstance, SearchLimits};
-use crate::records::{Attempt, PathDrawing, Scene, Trace};
+use crate::records::{Attempt, Explored, PathDrawing, Scene, Trace};
 
 /// What each of `engines` explores, and its path. With none, only the path that `auto` finds.
 pub(crate) fn trace_board(
@@ -19,15 +19,17 @@ pub(crate) fn trace_board(
     let drawing = puzzle.require(&puzzle.extras.drawing, "drawing", "a picture")?;
     let (size, shows_search) = (puzzle.size(board), !engines.is_empty());
     let trace = |engine: &&AnyEngine| {
-        let mut run = limits.start(if shows_search { Tally::tracing(size) } else { Tally::default() });
-        let mut path = PathDrawing::starting_on(puzzle.methods.first_footprint(board));
+        let mut run =
+            limits.for_board(size).start(if shows_search { Tally::tracing(size) } else { Tally::default() });
+        let mut path = PathDrawing::starting_on(size, &puzzle.methods.first_footprint(board));
         let mut follow = |_: &dyn Display, footprint: &[Cell]| {
             path.follow(footprint);
             path.moves < LONGEST_REPLAY
         };
-        let mut instance: LazyInstance = LazyInstance::default();
-        let replayed = instance.run(&engine.make, |solver| solver.replay(board, &mut run, Some(&mut follow)));
-        Trace { attempt: Attempt::new(engine, replayed, &run), explored: run.into_trace(), path }
+        let replayed = <LazyInstance>::default()
+            .run(&engine.make, |solver| solver.replay(board, &mut run, Some(&mut follow)));
+        let attempt = Attempt::new(engine, replayed, &run);
+        Trace { attempt, explored: Explored::new(size, &run.into_trace()), path }
     };
     Ok(Scene {
         puzzle: Arc::clone(puzzle),

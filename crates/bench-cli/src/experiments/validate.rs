@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use gridrace_core::text::{Input, ReadError};
 
-use crate::model::{AnyPuzzle, BoardFile, RECOGNITION_BYTES, recognize};
+use crate::model::{AnyPuzzle, BoardFile, MOST_DATASETS, RECOGNITION_BYTES, recognize};
+use crate::system::output::tell;
 
 /// The number of boards in a valid file, or its first fault. Failing to read it is an error.
 pub(crate) fn validate_file(file: &BoardFile, puzzles: &[Arc<AnyPuzzle>]) -> Result<Result<u64, ReadError>> {
@@ -19,6 +20,14 @@ pub(crate) fn validate_file(file: &BoardFile, puzzles: &[Arc<AnyPuzzle>]) -> Res
     let rest = stream.take(if head.len() < RECOGNITION_BYTES { 0 } else { u64::MAX });
     match (contest.validate)(file.name(), Box::new(Cursor::new(head).chain(rest)), contest.limits) {
         Err(error) if error.is_io => Err(error.into()),
+        Ok(boards) if boards > MOST_DATASETS as u64 => {
+            let packages = format!("the packages that `suite` writes allow only {MOST_DATASETS}");
+            tell(format!(
+                "note: {} has {boards} boards: the contest states no bound, but {packages}",
+                file.name()
+            ));
+            Ok(Ok(boards))
+        }
         verdict => Ok(verdict),
     }
 }

@@ -13,12 +13,14 @@ pub(crate) struct Case {
     pub(crate) number: u64,
     pub(crate) board: Board,
     pub(crate) expected: Option<Expected>,
+    /// What the reader has to say about the file's answers.
+    pub(crate) note: Option<&'static str>,
 }
 
 impl Case {
     /// A board with no expected answer.
     pub(crate) fn new(number: u64, board: Board) -> Self {
-        Self { number, board, expected: None }
+        Self { number, board, expected: None, note: None }
     }
 }
 

@@ -17,6 +17,7 @@ use super::names::{self, RegisteredName};
 use super::prover::SpaceProver;
 use super::puzzle::AnyPuzzle;
 use super::workload::{ALL, MIXED};
+use crate::system::files;
 
 /// A puzzle on its way into a [`Registry`](crate::Registry).
 ///
@@ -209,6 +210,8 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
                 bail!("--{name} does not apply to the puzzle `{}`", self.name)
             };
             let text = value.as_deref().unwrap_or_default();
+            // The value may name a file that the puzzle reads.
+            value.iter().for_each(files::protect);
             puzzle = (flag.apply)(puzzle, text)
                 .map_err(|cause| anyhow!("invalid value {text:?} for --{name}: {cause}"))?;
             if flag.spec.changes_rules {
@@ -225,6 +228,16 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
         }
         let prover = SpaceProver::maker(puzzle.clone());
         let (name, methods, extras) = (self.name, Box::new(puzzle), self.extras.clone());
-        Ok(Arc::new(AnyPuzzle { name, variant, methods, prover, engines, auto, literal, extras }))
+        Ok(Arc::new(AnyPuzzle {
+            name,
+            flags: flags.clone(),
+            variant,
+            methods,
+            prover,
+            engines,
+            auto,
+            literal,
+            extras,
+        }))
     }
 }

@@ -68,7 +68,11 @@ impl FlagSettings {
 
     /// The flags as they go on a command line.
     pub(crate) fn arguments(&self) -> Vec<String> {
-        self.0.iter().flat_map(|(name, value)| chain([format!("--{name}")], value.clone())).collect()
+        let words = |(name, value): &(&str, Option<String>)| match value {
+            Some(value) if value.starts_with('-') => vec![format!("--{name}={value}")],
+            _ => chain([format!("--{name}")], value.clone()).collect(),
+        };
+        self.0.iter().flat_map(words).collect()
     }
 }
 

@@ -9,6 +9,7 @@ use super::catalog::Catalog;
 use super::flag::FlagSettings;
 use super::puzzle::AnyPuzzle;
 use super::workload::{BoardFile, Workload};
+use crate::system::shell;
 
 pub(crate) struct Invocation {
     pub(crate) catalog: Catalog,
@@ -43,12 +44,12 @@ impl Invocation {
 
     /// This run's command, quoted for a shell.
     pub(crate) fn own_command(&self) -> String {
-        shell_words::join(&self.command_line)
+        shell::command(&self.command_line)
     }
 
     /// A command that runs this program with the words of `start` and then `rest`, quoted for a shell.
     pub(crate) fn command(&self, start: &[&str], rest: Vec<String>) -> String {
         let program = self.command_line.iter().take(1).map(String::as_str);
-        shell_words::join(program.chain(start.iter().copied()).chain(rest.iter().map(String::as_str)))
+        shell::command(program.chain(start.iter().copied()).chain(rest.iter().map(String::as_str)))
     }
 }

@@ -1,8 +1,8 @@
 //! The budget and the vector level of a search.
 
-use gridrace_core::{Budget, Observer, Run, VectorLevel};
+use gridrace_core::{Budget, Observer, Run, Size, VectorLevel};
 
-use crate::system::interrupt;
+use crate::system::{interrupt, memory};
 
 /// What each search of a command may use.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +17,12 @@ impl SearchLimits {
         let mut budget = Budget::default();
         budget.interrupt = Some(&interrupt::REQUESTED);
         Self { budget, vector_level }
+    }
+
+    /// With a limit on memory, if a board of `size` is large enough to need one.
+    pub(crate) fn for_board(mut self, size: Size) -> Self {
+        self.budget.max_memory = memory::limit_for(size.area());
+        self
     }
 
     pub(crate) fn start<O: Observer>(&self, observer: O) -> Run<O> {

@@ -8,6 +8,7 @@ use gridrace_core::{Answer, Cell, Puzzle, Size};
 
 use super::board::Board;
 use super::case::{Case, Cases, Expected};
+use crate::system::files;
 
 /// The methods of [`Puzzle`] that commands need.
 pub(crate) trait PuzzleMethods: Send + Sync {
@@ -15,6 +16,7 @@ pub(crate) trait PuzzleMethods: Send + Sync {
     fn read(&self, input: Input) -> Cases;
     /// Writes a whole file, unless one of `boards` is an error.
     fn write(&self, boards: &mut dyn Iterator<Item = Result<Board>>, out: &mut dyn Write) -> Result<()>;
+    fn identity(&self, board: &Board) -> Option<Vec<u8>>;
     fn resemblance(&self, head: &[u8]) -> usize;
     fn size(&self, board: &Board) -> Size;
     fn format_answer(&self, answer: Answer) -> String;
@@ -25,8 +27,9 @@ pub(crate) trait PuzzleMethods: Send + Sync {
 impl<P: Puzzle> PuzzleMethods for P {
     fn read(&self, input: Input) -> Cases {
         Box::new(Puzzle::read(self, input).zip(1..).map(|(entry, number)| {
-            let Entry { board, published, .. } = entry?;
-            Ok(Case { number, board: Board::new(board), expected: published.map(Expected::Published) })
+            let Entry { board, published, note, other_file, .. } = entry?;
+            other_file.iter().for_each(files::protect);
+            Ok(Case { number, board: Board::new(board), expected: published.map(Expected::Published), note })
         }))
     }
 
@@ -36,6 +39,10 @@ impl<P: Puzzle> PuzzleMethods for P {
             Puzzle::write(self, board?.typed(), out)?;
         }
         Ok(out.write_all(self.closing().as_bytes())?)
+    }
+
+    fn identity(&self, board: &Board) -> Option<Vec<u8>> {
+        Puzzle::identity(self, board.typed())
     }
 
     fn resemblance(&self, head: &[u8]) -> usize {

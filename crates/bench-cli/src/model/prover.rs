@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridrace_core::audit::{SpaceFault, audit};
+use gridrace_core::audit::{SpaceFault, audit_within};
 use gridrace_core::proof::{ProofFault, verify};
 use gridrace_core::{Answer, Puzzle, Run, Search, Sink, Space, State, Stop, Tally};
 use gridrace_engines::Dijkstra;
@@ -23,7 +23,7 @@ pub(crate) struct Proof {
 /// Examines a puzzle's state space.
 pub(crate) trait Prover: Send {
     fn prove(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Proof, Stop>;
-    fn audit(&mut self, board: &Board) -> Result<(), SpaceFault>;
+    fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Result<(), SpaceFault>, Stop>;
     fn memory(&self) -> usize;
 }
 
@@ -58,9 +58,9 @@ impl<P: Puzzle> Prover for SpaceProver<P> {
         Ok(Proof { answer, labels, path: replay(puzzle, board.typed(), spell, None).1 })
     }
 
-    fn audit(&mut self, board: &Board) -> Result<(), SpaceFault> {
+    fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Result<(), SpaceFault>, Stop> {
         self.puzzle.load(board.typed(), &mut self.space);
-        audit(&mut self.space)
+        audit_within(&mut self.space, run)
     }
 
     fn memory(&self) -> usize {

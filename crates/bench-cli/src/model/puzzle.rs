@@ -5,9 +5,10 @@
 use anyhow::{Result, anyhow};
 use gridrace_core::{Answer, Size};
 use itertools::chain;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::board::Board;
-use super::case::Expected;
+use super::case::{Case, Expected};
 use super::engine::AnyEngine;
 use super::extras::{Contest, Extras};
 use super::flag::{BUILT_IN_PREFIX, FlagSettings};
@@ -19,7 +20,9 @@ use super::prover::Prover;
 /// One puzzle under one rule variant, with its engines and whatever else is registered for it.
 pub(crate) struct AnyPuzzle {
     pub(crate) name: &'static str,
-    /// The flags that change the rules.
+    /// All of its own flags that were given.
+    pub(crate) flags: FlagSettings,
+    /// Those that change the rules.
     pub(crate) variant: FlagSettings,
     pub(crate) methods: Box<dyn PuzzleMethods>,
     pub(crate) prover: Maker<dyn Prover>,
@@ -54,10 +57,19 @@ impl AnyPuzzle {
         format!("{} {}", self.name, self.variant).trim_end().to_owned()
     }
 
-    /// `--puzzle`, the variant's flags, then `more`. A flag in `more` gets [`BUILT_IN_PREFIX`] if this puzzle
+    /// `--puzzle`, its own flags, then `more`. A flag in `more` gets [`BUILT_IN_PREFIX`] if this puzzle
     /// has a flag of that name.
     pub(crate) fn arguments(&self, more: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
-        let own = ["--puzzle", self.name].map(str::to_owned).into_iter().chain(self.variant.arguments());
+        self.arguments_under(&self.flags, more)
+    }
+
+    /// As [`arguments`](Self::arguments), with `flags` as its own.
+    pub(crate) fn arguments_under(
+        &self,
+        flags: &FlagSettings,
+        more: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Vec<String> {
+        let own = ["--puzzle", self.name].map(str::to_owned).into_iter().chain(flags.arguments());
         let spelled = |word: String| match word.strip_prefix("--") {
             Some(flag) if self.extras.flags.iter().any(|own| flag.split('=').next() == Some(own.name)) => {
                 format!("--{BUILT_IN_PREFIX}{flag}")
@@ -86,6 +98,17 @@ impl AnyPuzzle {
     /// The puzzle's contest, or an error that names what needs it.
     pub(crate) fn contest(&self, needed_by: &str) -> Result<&Contest> {
         self.require(&self.extras.contest, "contest format", needed_by)
+    }
+
+    /// A hash of the board of `case` and its number, which is the same wherever its files lie.
+    pub(crate) fn hash(&self, case: &Case) -> u64 {
+        let identity = self.methods.identity(&case.board);
+        identity.map_or_else(|| self.text_hash(case), |bytes| xxh3_64_with_seed(&bytes, case.number))
+    }
+
+    /// A hash of the board of `case` as a file of its own, and its number.
+    pub(crate) fn text_hash(&self, case: &Case) -> u64 {
+        xxh3_64_with_seed(self.text([&case.board]).as_bytes(), case.number)
     }
 
     /// A whole file of `boards`, as text.

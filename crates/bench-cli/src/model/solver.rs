@@ -64,14 +64,19 @@ impl<P: Puzzle, E: Engine<P>> Solver for TypedSolver<P, E> {
     }
 }
 
-/// Tries each engine in turn until one does not decline.
+/// Tries each engine in turn until one does not decline. If all do, the last one's reason stands.
 pub(super) struct FirstThatAccepts(pub(super) Vec<Box<dyn Solver>>);
 
 impl FirstThatAccepts {
     fn try_each(&mut self, mut solve: impl FnMut(&mut dyn Solver) -> Outcome) -> Outcome {
-        let mut outcomes = self.0.iter_mut().map(|solver| solve(solver.as_mut()));
-        let accepted = outcomes.find(|outcome| !matches!(outcome, Err(Stop::Declined(_))));
-        accepted.unwrap_or_else(|| Err(Stop::declined("no engine accepts the board")))
+        let mut outcome = Err(Stop::declined("there is no engine"));
+        for solver in &mut self.0 {
+            outcome = solve(solver.as_mut());
+            if !matches!(outcome, Err(Stop::Declined(_))) {
+                break;
+            }
+        }
+        outcome
     }
 }
 

@@ -18,6 +18,39 @@ pub(crate) struct CheckSummary {
     pub(crate) interrupted: bool,
     pub(crate) engines: Vec<Coverage>,
     pub(crate) findings: Vec<Finding>,
+    /// Boards whose proof or audit ran out of budget.
+    pub(crate) unproved: u64,
+    /// Boards on which every check that was asked for was finished.
+    #[serde(skip)]
+    pub(crate) confirmed: u64,
+    /// Whether the boards are one shard's, which may be none.
+    #[serde(skip)]
+    pub(crate) is_shard: bool,
+}
+
+impl CheckSummary {
+    /// If the run found nothing only because it checked nothing, what it would need.
+    pub(crate) fn why_no_verdict(&self) -> Option<String> {
+        if self.confirmed > 0 || self.interrupted || !self.findings.is_empty() {
+            return None;
+        }
+        if self.boards == 0 {
+            return (!self.is_shard).then(|| "there is no board to check".to_owned());
+        }
+        let reason = self.engines.iter().find_map(|row| row.reason.as_ref());
+        let advice = match reason
+            .filter(|_| self.unproved == 0 && self.engines.iter().all(|row| row.out_of_budget == 0))
+        {
+            Some(reason) => reason,
+            None if self.unproved > 0 => {
+                "raise --timeout or --max-expanded, or free memory, so that a proof can finish"
+            }
+            None => "raise --timeout or --max-expanded",
+        };
+        let lack =
+            if self.unproved > 0 { "no answer could be proved" } else { "no engine answered any board" };
+        Some(format!("{lack}: {advice}"))
+    }
 }
 
 /// What one engine did with the boards of one puzzle and variant.

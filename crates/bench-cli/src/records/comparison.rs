@@ -14,6 +14,8 @@ pub(crate) struct Comparison {
     /// How to read the rows, and what limits them.
     pub(crate) notes: Vec<String>,
     pub(crate) findings: Vec<Finding>,
+    /// If nothing failed but some row had too few samples to be judged: what the comparison would need.
+    pub(crate) no_verdict: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -116,7 +118,9 @@ impl Comparison {
         self.results.iter_mut().for_each(|row| row.fails = row.verdict.fails(is_strict));
         let is_empty = !self.results.iter().any(|row| row.verdict.is_comparison());
         self.notes.extend(is_empty.then(|| "No row could be compared.".to_owned()));
-        self.passed = !is_empty && self.findings.is_empty() && !self.results.iter().any(|row| row.fails);
+        let has_failed = is_empty || !self.findings.is_empty() || self.results.iter().any(|row| row.fails);
+        self.no_verdict.take_if(|_| has_failed);
+        self.passed = !has_failed && self.no_verdict.is_none();
         self
     }
 }

@@ -39,6 +39,9 @@ pub(crate) enum Culprit {
     /// The puzzle's state space, which the textbook engines share.
     #[display("the state space")]
     Space,
+    /// Two or more, of which it is not known which is wrong.
+    #[display("the engines")]
+    Engines,
     /// The answer that came with the board.
     #[display("the expected answer")]
     ExpectedAnswer,
@@ -55,6 +58,9 @@ pub(crate) enum FaultKind {
     #[display("failed audit")]
     FailedAudit,
     Crash,
+    /// Answers differ, and no proof finished to say which is right.
+    #[display("unsettled dispute")]
+    Unsettled,
     #[display("time limit")]
     TimeLimit,
     #[display("memory limit")]

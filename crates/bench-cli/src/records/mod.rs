@@ -21,13 +21,13 @@ pub(crate) use comparison::{ComparedRow, Comparison, Method, Verdict};
 pub(crate) use fault::{Culprit, Fault, FaultKind};
 pub(crate) use finding::Finding;
 pub(crate) use listing::{Listing, PuzzleListing};
-pub(crate) use path_drawing::{HalfCells, PathDrawing};
+pub(crate) use path_drawing::{HalfSquares, PathDrawing, cells_per_square};
 pub(crate) use ratio::{Pair, Ratio, summarize};
 pub(crate) use results::{
     BoardAnswer, BoardRow, Build, FORMAT, Growth, Machine, Merged, PuzzleResults, Ranking, Results, Row,
-    RowStatus, TimedBy, WorkloadRecord, growths, merge, rankings,
+    RowStatus, TimedBy, WorkloadRecord, WorkloadRows, growths, merge, rankings, ranks,
 };
-pub(crate) use scene::{Scene, Trace};
+pub(crate) use scene::{Explored, Scene, Trace};
 pub(crate) use statistics::{RISK, fewest_samples};
 pub(crate) use stress::{JudgedRun, StressReport, Submission};
 pub(crate) use test::{SolvedCase, Test};

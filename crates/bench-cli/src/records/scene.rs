@@ -1,8 +1,9 @@
 //! What a picture of a board shows, whatever it is drawn on.
 
+use std::num::NonZeroU8;
 use std::sync::Arc;
 
-use gridrace_core::{Cell, GridFormat, Sketch};
+use gridrace_core::{Cell, GridFormat, Size, Sketch};
 use itertools::Itertools;
 
 use super::attempt::Attempt;
@@ -23,8 +24,7 @@ pub(crate) struct Scene {
 /// An attempt, with what it explored and walked until it ended or went wrong.
 pub(crate) struct Trace {
     pub(crate) attempt: Attempt,
-    /// In the order of their first visits.
-    pub(crate) explored: Vec<Cell>,
+    pub(crate) explored: Explored,
     pub(crate) path: PathDrawing,
 }
 
@@ -40,9 +40,34 @@ impl Scene {
     }
 }
 
-impl Trace {
-    /// Each explored cell, with which of `bands` equal parts of the order it is in.
-    pub(crate) fn banded(&self, bands: usize) -> impl Iterator<Item = (Cell, usize)> {
-        (0..).zip(&self.explored).map(move |(place, &cell)| (cell, place * bands / self.explored.len()))
+/// When a search first came to each cell, in a byte a cell.
+pub(crate) struct Explored {
+    width: usize,
+    /// Which of [`Self::STAGES`] equal parts of the order each cell is in, from 1. It is empty if none was explored.
+    stages: Vec<Option<NonZeroU8>>,
+}
+
+impl Explored {
+    /// The number of bands in each kind of picture divides it.
+    const STAGES: usize = 144;
+
+    /// `order` has cells of a board of `size`, each once.
+    pub(crate) fn new(size: Size, order: &[Cell]) -> Self {
+        let mut stages = vec![None; if order.is_empty() { 0 } else { size.area() }];
+        for (place, cell) in order.iter().enumerate() {
+            stages[cell.row * size.width + cell.column] =
+                NonZeroU8::new((place * Self::STAGES / order.len() + 1) as u8);
+        }
+        Self { width: size.width, stages }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.stages.is_empty()
+    }
+
+    /// Which of `bands` equal parts of the order `cell` is in, if it was explored.
+    pub(crate) fn band(&self, cell: Cell, bands: usize) -> Option<usize> {
+        let stage = (*self.stages.get(cell.row * self.width + cell.column)?)?;
+        Some(usize::from(stage.get() - 1) * bands / Self::STAGES)
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct JudgedRun {
     /// None if the run was accepted.
     pub(crate) fault: Option<FaultKind>,
     /// Where the input was saved, with its answers beside it, once it has been.
-    pub(crate) path: String,
+    pub(crate) path: Option<String>,
 }
 
 /// Totals over the accepted runs.
@@ -50,6 +50,8 @@ pub(crate) struct StressReport {
     /// The slowest run that passed.
     pub(crate) slowest: Option<JudgedRun>,
     pub(crate) passed: Passed,
+    /// Whether the program passed nothing, not even a sample, and so may not be running at all.
+    pub(crate) fails_samples: bool,
     /// Inputs from the user's files that got no verdict.
     pub(crate) not_run: usize,
 }
@@ -61,10 +63,13 @@ pub(crate) struct Submission {
     pub(crate) must_pass: bool,
     /// The name and run of the test that broke it. For an accepted program that passed, the slowest test.
     pub(crate) decisive: Option<(String, JudgedRun)>,
+    /// Whether it was given as wrong and fails every test and sample, so that breaking it shows nothing.
+    pub(crate) is_not_running: bool,
 }
 
 impl Submission {
     pub(crate) fn is_finding(&self) -> bool {
-        self.must_pass == self.decisive.as_ref().is_some_and(|(_, run)| run.fault.is_some())
+        self.is_not_running
+            || self.must_pass == self.decisive.as_ref().is_some_and(|(_, run)| run.fault.is_some())
     }
 }

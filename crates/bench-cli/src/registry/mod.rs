@@ -16,7 +16,7 @@ use crate::builtin::{self, BuiltInPuzzles};
 use crate::cli;
 use crate::experiments::conformance::{self, Nonconformance};
 use crate::model::{Catalog, PuzzleEntry};
-use crate::system::interrupt;
+use crate::system::{files, interrupt};
 
 /// The puzzles, engines and families that a command line offers.
 ///
@@ -104,6 +104,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// commands that do so work only if those reach this function, as they do through [`main`](Self::main).
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         interrupt::reset();
+        files::reset();
         cli::run(self.catalog, arguments.into_iter().map(Into::into).collect())
     }
 

@@ -38,11 +38,14 @@ impl CheckSummary {
         let counts = [
             (self.proved, "proved"),
             (self.held_to_expected, "held to an expected answer"),
+            (self.unproved, "too large to prove or audit within the budget"),
             (self.unanswered, "answered by no engine"),
         ];
         let counts = counts.into_iter().filter(|&(count, _)| count > 0);
         parts.extend(counts.map(|(count, what)| format!("{} {what}", grouped(count))));
         parts.extend(self.interrupted.then(|| "then interrupted".to_owned()));
-        format!("{}: {}.", parts.join(", "), count_findings(self.findings.len()))
+        let outcome =
+            self.why_no_verdict().map_or(count_findings(self.findings.len()), |_| "no verdict".to_owned());
+        format!("{}: {outcome}.", parts.join(", "))
     }
 }

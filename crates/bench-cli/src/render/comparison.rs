@@ -79,6 +79,7 @@ fn summary(comparison: &Comparison) -> String {
     let findings = comparison.findings.len() as u64;
     parts.extend((findings > 0 || parts.is_empty()).then(|| counted(findings, "finding")));
     let outcome = match (comparison.passed, counts.contains_key(&Verdict::TooNoisy)) {
+        _ if comparison.no_verdict.is_some() => "No verdict",
         (false, _) => "Failed",
         (true, true) => "No regression shown",
         (true, false) => "Passed",

@@ -8,7 +8,7 @@ use super::escape::{self, strong};
 use super::finding::{finding_card, finding_text};
 use super::table::{Table, WIDTH};
 use crate::records::Finding;
-use crate::system::output::json;
+use crate::system::output::{json, printable};
 
 /// A record in the shapes that the output formats need. Its JSON is its serialized form.
 pub(crate) trait View: Serialize {
@@ -32,6 +32,8 @@ enum Block {
     Table(Table),
     /// A line under a table.
     Note(String),
+    /// A paragraph that those who read CSV or JSON must see too.
+    Warning(String),
     Finding(Box<Finding>),
 }
 
@@ -53,6 +55,10 @@ impl Document {
         self.add(notes.into_iter().unique().map(Block::Note))
     }
 
+    pub(crate) fn warning(&mut self, text: Option<String>) -> &mut Self {
+        self.add(text.map(Block::Warning))
+    }
+
     pub(crate) fn findings(&mut self, findings: &[Finding]) -> &mut Self {
         self.add(findings.iter().cloned().map(Box::new).map(Block::Finding))
     }
@@ -69,8 +75,14 @@ impl Document {
         })
     }
 
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.0
+            .iter()
+            .filter_map(|block| if let Block::Warning(text) = block { Some(text.clone()) } else { None })
+    }
+
     pub(crate) fn text(&self) -> String {
-        let wrapped = |text: &str| textwrap::fill(&escape::terminal(text), usize::from(WIDTH));
+        let wrapped = |text: &str| textwrap::fill(&printable(text), usize::from(WIDTH));
         let mut out = String::new();
         let previous = [None].into_iter().chain(self.0.iter().map(Some));
         for (previous, block) in previous.zip(&self.0) {
@@ -80,7 +92,7 @@ impl Document {
             }
             out += &match block {
                 Block::Heading(text) => strong(&wrapped(text)) + "\n",
-                Block::Paragraph(text) | Block::Note(text) => wrapped(text) + "\n",
+                Block::Paragraph(text) | Block::Note(text) | Block::Warning(text) => wrapped(text) + "\n",
                 Block::Table(table) => table.text(),
                 Block::Finding(finding) => finding_text(finding),
             };
@@ -92,7 +104,9 @@ impl Document {
         let indented = |line: &str| format!("    {line}\n");
         self.spaced(|block| match block {
             Block::Heading(text) => format!("**{}**\n", escape::markdown(text)),
-            Block::Paragraph(text) | Block::Note(text) => escape::markdown(text) + "\n",
+            Block::Paragraph(text) | Block::Note(text) | Block::Warning(text) => {
+                escape::markdown(text) + "\n"
+            }
             Block::Table(table) => table.markdown(),
             Block::Finding(finding) => finding_text(finding).lines().map(indented).collect(),
         })
@@ -103,7 +117,9 @@ impl Document {
             |line: &str| format!("\\noindent\\texttt{{{}}}\\par\n", escape::latex(line).replace(' ', "\\ "));
         self.spaced(|block| match block {
             Block::Heading(text) => format!("\\medskip\\noindent\\textbf{{{}}}\n", escape::latex(text)),
-            Block::Paragraph(text) | Block::Note(text) => format!("\\noindent {}\n", escape::latex(text)),
+            Block::Paragraph(text) | Block::Note(text) | Block::Warning(text) => {
+                format!("\\noindent {}\n", escape::latex(text))
+            }
             Block::Table(table) => table.latex(),
             Block::Finding(finding) => finding_text(finding).lines().map(typed).collect(),
         })
@@ -115,7 +131,7 @@ impl Document {
             @for block in &self.0 {
                 @match block {
                     Block::Heading(text) => h2 { (text) },
-                    Block::Paragraph(text) | Block::Note(text) => p { (text) },
+                    Block::Paragraph(text) | Block::Note(text) | Block::Warning(text) => p { (text) },
                     Block::Table(table) => (table.html(icon)),
                     Block::Finding(finding) => (finding_card(finding)),
                 }

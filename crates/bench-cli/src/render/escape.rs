@@ -2,10 +2,7 @@
 
 use anstyle::Style;
 
-/// Control characters are shown and not obeyed.
-pub(crate) fn terminal(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
-}
+use crate::system::output::printable;
 
 /// `text` in bold, for a terminal.
 pub(super) fn strong(text: &str) -> String {
@@ -16,7 +13,7 @@ pub(super) fn strong(text: &str) -> String {
 /// For a table's cell or a paragraph.
 pub(super) fn markdown(text: &str) -> String {
     let escape = |c: char| if "\\`*_[]<>|&~#$".contains(c) { format!("\\{c}") } else { c.into() };
-    terminal(text).trim().chars().map(escape).collect()
+    printable(text).trim().chars().map(escape).collect()
 }
 
 /// For LaTeX with no packages.
@@ -35,7 +32,7 @@ pub(super) fn latex(text: &str) -> String {
         '[' | '*' => format!("{{{letter}}}"),
         _ => letter.to_string(),
     };
-    terminal(text).chars().map(escape).collect::<String>().replace("--", "-{}-")
+    printable(text).chars().map(escape).collect::<String>().replace("--", "-{}-")
 }
 
 #[cfg(test)]

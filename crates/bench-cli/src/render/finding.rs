@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::escape;
 use crate::records::Finding;
+use crate::system::output::printable;
 use crate::system::units::counted;
 
 /// `no findings`, `1 finding`, `2 findings`.
@@ -21,7 +21,7 @@ pub(crate) fn finding_text(finding: &Finding) -> String {
     lines.extend(finding.file.iter().map(|file| format!("  saved:     {file}")));
     lines.extend(finding.original_file.iter().map(|file| format!("  unshrunk:  {file}")));
     lines.push(format!("  reproduce: {command}"));
-    lines.join("\n").lines().map(|line| escape::terminal(line) + "\n").collect()
+    lines.join("\n").lines().map(|line| printable(line) + "\n").collect()
 }
 
 pub(super) fn finding_card(finding: &Finding) -> Markup {

@@ -14,6 +14,7 @@ mod report;
 mod results;
 mod stress;
 mod table;
+mod uncertainty;
 
 pub(crate) use document::View;
 pub(crate) use report::HtmlReport;

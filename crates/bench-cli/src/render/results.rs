@@ -4,9 +4,11 @@ use itertools::{Itertools, chain};
 
 use super::document::{Document, View};
 use super::table::Table;
+use super::uncertainty::{few_samples_warning, has_few_samples, noise_warning, rank_label, ties_note};
 use crate::records::{
-    BoardRow, Growth, Ranking, Results, Row, RowStatus, TimedBy, WorkloadRecord, growths, rankings,
+    BoardRow, Growth, Ranking, Results, Row, RowStatus, TimedBy, WorkloadRows, growths, rankings,
 };
+use crate::system::shell;
 use crate::system::units::{bytes, counted, duration, grouped, ratio};
 
 const PROCESS_NOTE: &str = "* Timed as a whole process, with its start and its reading.";
@@ -17,16 +19,19 @@ impl View for Results {
         let mut document = Document::default();
         document.paragraph(format!("gridrace {} on {}", self.build.version, self.machine));
         document.notes(self.shard.map(|shard| format!("Only shard {shard} of the boards.")));
-        for workloads in self.workloads.chunk_by(|one, other| one.title() == other.title()) {
-            add_times(&mut document, self, workloads);
+        for workloads in self.by_workload().chunk_by(|one, other| one.0.title() == other.0.title()) {
+            add_times(&mut document, workloads);
         }
+        // Each board gets as many samples as `--samples` asks for, or else enough.
+        let has_intervals = !has_few_samples(self);
         let is_same = |a: &BoardRow, b: &BoardRow| (&a.puzzle, &a.workload) == (&b.puzzle, &b.workload);
-        self.per_board.chunk_by(is_same).for_each(|rows| add_boards(&mut document, rows));
+        self.per_board.chunk_by(is_same).for_each(|rows| add_boards(&mut document, rows, has_intervals));
         document.findings(&self.findings);
         for growths in growths(self).chunk_by(|one, other| one.puzzle == other.puzzle) {
             add_growth(&mut document, growths);
         }
         rankings(self).iter().for_each(|ranking| add_ranking(&mut document, ranking));
+        document.warning(few_samples_warning(self)).warning(noise_warning(self));
         if self.partial {
             document.paragraph("These results are partial: the run was cut short, or a shard is missing.");
         }
@@ -47,15 +52,14 @@ impl View for Results {
 }
 
 /// An engine that declined is named once below the table, and not in a row of every workload.
-fn add_times(document: &mut Document, results: &Results, workloads: &[WorkloadRecord]) {
+fn add_times(document: &mut Document, workloads: &[WorkloadRows<'_>]) {
     let mut table =
         Table::new(["workload", "engine", "median", "95% interval", "ratio", "expanded", "memory"])
             .numbers_from(2);
     let mut notes = Vec::new();
-    for workload in workloads {
-        notes.extend(results.rows_of(workload).filter_map(note));
-        let rows = fastest_first(results, workload).into_iter();
-        let shown = rows.filter(|(row, _)| row.status != RowStatus::Declined);
+    for (workload, rows) in workloads {
+        notes.extend(rows.iter().copied().filter_map(note));
+        let shown = fastest_first(rows).filter(|(row, _)| row.status != RowStatus::Declined);
         let labels = [workload.short_name().to_owned(), format!("  {}", counted(workload.boards, "board"))];
         for (place, (row, [median, interval, ratio, expanded, memory])) in shown.enumerate() {
             let label = labels.get(place).cloned().unwrap_or_default();
@@ -63,7 +67,7 @@ fn add_times(document: &mut Document, results: &Results, workloads: &[WorkloadRe
         }
     }
     notes.sort();
-    document.heading(workloads[0].title()).table(table).notes(notes);
+    document.heading(workloads[0].0.title()).table(table).notes(notes);
 }
 
 /// Every row with its workload's arguments, its number of samples, and the reason if it did not finish.
@@ -71,10 +75,10 @@ pub(super) fn full_table(results: &Results) -> Table {
     let mut table =
         Table::new(["engine", "median", "95% interval", "ratio", "samples", "expanded", "memory"])
             .numbers_from(1);
-    for workload in &results.workloads {
+    for (workload, rows) in results.by_workload() {
         let title = format!("{}, {}", workload.title(), workload.short_name());
-        table.add_subheading(title, shell_words::join(&workload.arguments));
-        for (row, [median, interval, ratio, expanded, memory]) in fastest_first(results, workload) {
+        table.add_subheading(title, shell::command(&workload.arguments));
+        for (row, [median, interval, ratio, expanded, memory]) in fastest_first(&rows) {
             let (engine, samples) = (marked(&row.engine, row.timed_by), grouped(row.samples_ns.len() as u64));
             if row.status == RowStatus::Timed {
                 let median = row.median_ns.map(|_| median).unwrap_or_default();
@@ -87,24 +91,19 @@ pub(super) fn full_table(results: &Results) -> Table {
     table
 }
 
-/// The rows of `workload`, each with its median, interval, ratio to the fastest, expansions and memory.
-fn fastest_first<'a>(results: &'a Results, workload: &WorkloadRecord) -> Vec<(&'a Row, [String; 5])> {
-    let fastest = results.rows_of(workload).filter_map(|row| row.median_ns).min().unwrap_or(1).max(1);
-    let with_figures = |row: &'a Row| {
+/// The `rows` of a workload, each with its median, interval, ratio to the fastest, expansions and memory.
+fn fastest_first<'a>(rows: &[&'a Row]) -> impl Iterator<Item = (&'a Row, [String; 5])> {
+    let fastest = rows.iter().filter_map(|row| row.median_ns).min().unwrap_or(1).max(1);
+    rows.iter().sorted_by_key(|row| row.median_ns.unwrap_or(u64::MAX)).map(move |&row| {
         let figures = [
             median(row.median_ns, row.status),
-            interval(row.low_ns, row.high_ns),
+            interval(row.interval()),
             row.median_ns.map(|median| ratio(median as f64 / fastest as f64)).unwrap_or_default(),
             row.expanded.map(grouped).unwrap_or_default(),
             row.memory_bytes.map(bytes).unwrap_or_default(),
         ];
         (row, figures)
-    };
-    results
-        .rows_of(workload)
-        .sorted_by_key(|row| row.median_ns.unwrap_or(u64::MAX))
-        .map(with_figures)
-        .collect()
+    })
 }
 
 fn note(row: &Row) -> Option<String> {
@@ -115,7 +114,7 @@ fn note(row: &Row) -> Option<String> {
     }
 }
 
-fn add_boards(document: &mut Document, rows: &[BoardRow]) {
+fn add_boards(document: &mut Document, rows: &[BoardRow], has_intervals: bool) {
     let mut table = Table::new(["board", "size", "engine", "answer", "median", "95% interval", "expanded"])
         .numbers_from(3);
     for row in rows {
@@ -125,7 +124,7 @@ fn add_boards(document: &mut Document, rows: &[BoardRow]) {
             marked(&row.engine, row.timed_by),
             row.answer.clone().unwrap_or_default(),
             median(row.median_ns, row.status),
-            interval(row.low_ns, row.high_ns),
+            interval(row.low_ns.zip(row.high_ns).filter(|_| has_intervals)),
             row.expanded.map(grouped).unwrap_or_default(),
         ]);
     }
@@ -141,9 +140,9 @@ fn median(nanoseconds: Option<u64>, status: RowStatus) -> String {
     nanoseconds.map_or_else(|| status.to_string(), |time| duration(time as f64))
 }
 
-fn interval(low: Option<u64>, high: Option<u64>) -> String {
+fn interval(ends: Option<(u64, u64)>) -> String {
     let span = |(low, high): (u64, u64)| format!("{} - {}", duration(low as f64), duration(high as f64));
-    low.zip(high).map(span).unwrap_or_default()
+    ends.map(span).unwrap_or_default()
 }
 
 fn add_growth(document: &mut Document, growths: &[Growth]) {
@@ -157,13 +156,14 @@ fn add_growth(document: &mut Document, growths: &[Growth]) {
 }
 
 fn add_ranking(document: &mut Document, ranking: &Ranking) {
-    let Ranking { puzzle, workloads, places, unranked } = ranking;
+    let Ranking { puzzle, workloads, places, unranked, .. } = ranking;
     let mut table = Table::new(["rank", "engine", "time"]).numbers_from(2);
     for (place, (engine, time)) in places.iter().enumerate() {
-        table.add([(place + 1).to_string(), engine.clone(), ratio(*time)]);
+        table.add([rank_label(ranking, place), engine.clone(), ratio(*time)]);
     }
     let workloads = counted(*workloads as u64, "workload");
     document.heading(format!("Ranking: {puzzle} (geometric mean over {workloads})")).table(table);
+    document.notes(ties_note(ranking));
     document
         .notes((!unranked.is_empty()).then(|| format!("Finished too few to rank: {}.", unranked.join(", "))));
 }

@@ -8,8 +8,9 @@ use super::escape::strong;
 use super::finding::count_findings;
 use super::pictures::terminal;
 use super::table::Table;
-use crate::model::AnyPuzzle;
+use crate::model::{AnyPuzzle, STANDARD_INPUT};
 use crate::records::{FaultKind, JudgedRun, StressReport, Submission, first_difference};
+use crate::system::output::printable;
 use crate::system::process::ProcessLimits;
 use crate::system::units::{bytes, counted, elapsed};
 
@@ -28,17 +29,19 @@ impl StressView<'_> {
     pub(crate) fn text(&self) -> String {
         let StressReport { failure, time_limit, unconfirmed, slowest, .. } = self.report;
         let mut parts: Vec<String> = failure.iter().flat_map(|failure| self.failure(failure)).collect();
-        if let Some(run @ JudgedRun { path, .. }) = time_limit {
+        if let Some(run) = time_limit {
+            let path = saved_as(run);
             parts.push(format!("It also ran past the time limit on {}: {path}", self.boards_and_source(run)));
         }
-        if let Some(JudgedRun { path, .. }) = unconfirmed {
+        if let Some(run) = unconfirmed {
             parts.push(format!(
                 "One run went past the time limit beside others, and the time was up before it could be \
                  confirmed alone. To settle it:\n  {}",
-                (self.rerun)(path)
+                self.rerun_command(run)
             ));
         }
-        if let Some(run @ JudgedRun { path, .. }) = slowest {
+        if let Some(run) = slowest {
+            let path = saved_as(run);
             let (time, memory) = (elapsed(run.execution.wall_time), bytes(run.execution.peak_memory));
             parts.push(format!("Slowest: {time} and {memory}, on {}: {path}", self.boards_and_source(run)));
         }
@@ -47,7 +50,7 @@ impl StressView<'_> {
     }
 
     fn failure(&self, run: &JudgedRun) -> Vec<String> {
-        let JudgedRun { test, execution, fault, path, .. } = run;
+        let JudgedRun { test, execution, fault, .. } = run;
         let cause = match (fault, first_difference(&test.answers, &execution.stdout)) {
             (Some(FaultKind::WrongAnswer), Some(difference)) => difference.to_string(),
             (Some(FaultKind::TimeLimit), _) => format!("over {}, running alone", elapsed(self.limits.time)),
@@ -56,7 +59,7 @@ impl StressView<'_> {
             _ => execution.ending.to_string(),
         };
         let mut parts = vec![format!("{} on {}: {cause}", strong(&fault.iter().join("")), self.boards(run))];
-        parts.extend(test.is_readable().then(|| format!("Input:\n{}", test.input)));
+        parts.extend((test.is_readable() || run.path.is_none()).then(|| format!("Input:\n{}", test.input)));
         parts.push(format!("Expected:\n{}", test.answers));
         parts.push(format!("Actual:\n{}", excerpt(&execution.stdout, false)));
         if !execution.stderr_end.is_empty() {
@@ -66,12 +69,27 @@ impl StressView<'_> {
             let number = test.first_wrong_board(&execution.stdout) + 1;
             parts.push(format!("A best path on board {number}:\n{}", terminal::plain(scene)));
         }
-        let mut saved = format!("Saved as {path}, with its answers beside it.\n");
-        if let Some(run @ JudgedRun { path, .. }) = &self.report.original {
-            saved += &format!("First met on {}: {path}\n", self.boards_and_source(run));
+        let mut saved = run
+            .path
+            .iter()
+            .map(|path| format!("Saved as {}, with its answers beside it.\n", printable(path)))
+            .join("");
+        if let Some(run) = &self.report.original {
+            saved += &format!("First met on {}: {}\n", self.boards_and_source(run), saved_as(run));
         }
-        parts.push(format!("{saved}Replay:\n  {}", (self.rerun)(path)));
+        parts.push(format!("{saved}Replay:\n  {}", self.rerun_command(run)));
+        if self.report.fails_samples {
+            parts.push(
+                "It passed no input and no sample, so it may not be running at all: check the command."
+                    .to_owned(),
+            );
+        }
         parts
+    }
+
+    /// An input that could not be saved is read from standard input.
+    fn rerun_command(&self, run: &JudgedRun) -> String {
+        (self.rerun)(run.path.as_deref().unwrap_or(STANDARD_INPUT))
     }
 
     fn boards(&self, run: &JudgedRun) -> String {
@@ -110,6 +128,10 @@ impl StressView<'_> {
     }
 }
 
+fn saved_as(run: &JudgedRun) -> String {
+    printable(run.path.as_deref().unwrap_or("not saved"))
+}
+
 /// The first lines of what a program printed, or the last, with nothing that a terminal would obey.
 fn excerpt(printed: &[u8], wants_end: bool) -> String {
     let text = String::from_utf8_lossy(printed);
@@ -126,20 +148,29 @@ fn excerpt(printed: &[u8], wants_end: bool) -> String {
 
 /// How each of `submissions` did on the package in `folder`, which has `tests` secret tests.
 pub(crate) fn suite_summary(folder: &Path, tests: usize, submissions: &[Submission]) -> String {
-    let written = format!("Wrote {}, with {tests} secret tests", folder.display());
+    let written = printable(&format!("Wrote {}, with {tests} secret tests", folder.display()));
     if submissions.is_empty() {
         return written + ".\n";
     }
     let mut table = Table::new(["program", "given as", "verdict", "test"]);
-    for Submission { command, must_pass, decisive } in submissions {
+    let mut notes = String::new();
+    for Submission { command, must_pass, decisive, is_not_running } in submissions {
         let verdict = match decisive.as_ref().map(|(_, run)| (run.fault, run.execution.wall_time)) {
+            _ if *is_not_running => "NOT RUNNING".to_owned(),
             None => "SURVIVED".to_owned(),
             Some((None, time)) => format!("passed, slowest {}", elapsed(time)),
             Some((Some(fault), _)) => format!("{}{fault}", if *must_pass { "FAILED: " } else { "" }),
         };
-        let test = decisive.as_ref().map_or("", |(test, _)| test);
+        let test = decisive.as_ref().filter(|_| !is_not_running).map_or("", |(test, _)| test);
+        if let Some((_, JudgedRun { execution, fault, .. })) = decisive.as_ref().filter(|_| *is_not_running) {
+            let said = execution.last_words().map(|line| format!(", after `{line}`")).unwrap_or_default();
+            let how = format!("{}, with {}{said}", fault.iter().join(""), execution.ending);
+            notes +=
+                &(printable(&format!("`{command}` is not running: it fails every test and sample ({how})."))
+                    + "\n");
+        }
         table.add([command.as_str(), if *must_pass { "accepted" } else { "wrong" }, &verdict, test]);
     }
     let findings = submissions.iter().filter(|submission| submission.is_finding()).count();
-    format!("{}\n{written}: {}.\n", table.text(), strong(&count_findings(findings)))
+    format!("{}{notes}\n{written}: {}.\n", table.text(), strong(&count_findings(findings)))
 }

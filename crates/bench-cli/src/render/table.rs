@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::escape::{self, strong};
+use crate::system::output::printable;
 
 /// The columns of a terminal that output stays within.
 pub(super) const WIDTH: u16 = 100;
@@ -62,7 +63,7 @@ impl Table {
 
     /// For a terminal, within 100 columns. Control characters are shown and not obeyed.
     pub(crate) fn text(&self) -> String {
-        let escaped = |cell: &String| escape::terminal(cell);
+        let escaped = |cell: &String| printable(cell);
         let mut table = comfy_table::Table::new();
         table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
         table.set_width(WIDTH).set_header(&self.header);
@@ -126,11 +127,12 @@ impl Table {
         (0..self.header.len()).map(move |column| if column < self.first_number { left } else { right })
     }
 
-    /// A cell that a spreadsheet would take for a formula gets a leading `'`.
+    /// A cell that a spreadsheet would take for a formula gets a leading `'`. No escape reaches a terminal.
     pub(crate) fn csv(&self) -> String {
         let escaped = |cell: &String| {
             let is_formula =
                 cell.starts_with(['=', '+', '-', '@', '\t', '\r']) && cell.parse::<f64>().is_err();
+            let cell = cell.replace(|c: char| c.is_control() && !c.is_ascii_whitespace(), "\u{fffd}");
             format!("{}{cell}", if is_formula { "'" } else { "" })
         };
         let mut writer = csv::Writer::from_writer(Vec::new());

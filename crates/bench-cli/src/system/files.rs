@@ -1,40 +1,109 @@
-//! Writes files whole or not at all.
+//! Writes files whole or not at all, and never over an input.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use parking_lot::Mutex;
 
-/// Replaces the file at `path` with `contents`.
-pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let write = || -> io::Result<()> {
-        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return fs::write(path, contents);
-        }
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(contents.as_ref())?;
-        file.commit()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+use super::output::print;
+
+/// What this run reads or executes. Maps and answers are found deep inside it, far from where it writes.
+static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// Marks `path` as an input, which [`write()`] then refuses under any of its names. `-` is standard input.
+pub(crate) fn protect(path: impl AsRef<Path>) {
+    let path = path.as_ref();
+    INPUTS.lock().insert(if path == "-" { "/dev/stdin".into() } else { path.to_owned() });
+}
+
+/// Forgets the inputs of earlier runs in this process.
+pub(crate) fn reset() {
+    INPUTS.lock().clear();
+}
+
+pub(crate) fn is_input(path: &Path) -> bool {
+    path.is_file() && INPUTS.lock().iter().any(|input| is_same_file(input, path))
+}
+
+/// Whether writing to `path` is printing.
+pub(crate) fn is_standard_output(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == *name)
+        || is_same_file(path, "/dev/stdout".as_ref())
+}
+
+/// Only for regular files, as opening a pipe could block.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+/// Replaces the file at `path`, or the one that it links to, with `contents`.
+pub(crate) fn write(path: &Path, contents: &str) -> Result<()> {
+    if is_standard_output(path) {
+        return print(contents);
+    }
+    // Reproducing a finding saves the very board that was read.
+    if is_input(path) && fs::read(path).is_ok_and(|saved| saved == contents.as_bytes()) {
+        return Ok(());
+    }
+    write_with(path, |file| match file {
+        None => fs::File::options().append(true).open(path)?.write_all(contents.as_bytes()),
+        Some(mut file) => file.write_all(contents.as_bytes()).and_then(|()| file.commit()),
+    })
+}
+
+/// Prints `text`, on standard error if the file written to `path` has taken standard output.
+pub(crate) fn print_beside(path: &Path, text: &str) -> Result<()> {
+    if !is_standard_output(path) {
+        return print(text);
+    }
+    let _ = anstream::stderr().write_all(text.as_bytes());
+    Ok(())
 }
 
 /// Fails now if [`write()`] would fail after a long run. It changes nothing.
 pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
-    let attempt = match fs::metadata(path) {
-        _ if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) => {
-            Err(io::ErrorKind::IsADirectory.into())
+    if is_standard_output(path) {
+        return Ok(());
+    }
+    write_with(path, |file| file.map_or(Ok(()), AtomicWriteFile::discard))
+}
+
+/// Gives `finish` a draft of the file, or none for a device or a pipe, which must not be replaced.
+fn write_with(path: &Path, finish: impl FnOnce(Option<AtomicWriteFile>) -> io::Result<()>) -> Result<()> {
+    ensure!(!is_input(path), "{} is an input: write to another file", path.display());
+    let draft = regular_file(path).and_then(|file| file.map(AtomicWriteFile::open).transpose());
+    draft.and_then(finish).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Where the links from `path` lead, even if nothing is there yet. A device, a pipe or an open descriptor
+/// gives none.
+fn regular_file(path: &Path) -> io::Result<Option<PathBuf>> {
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    match fs::metadata(path) {
+        Ok(found) if !found.is_file() => return Ok(None),
+        // A circle of links ends here too.
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        _ => {}
+    }
+    let mut path = path.to_owned();
+    while let Ok(target) = path.read_link() {
+        if path.starts_with("/proc") || path.starts_with("/dev/fd") {
+            return Ok(None);
         }
-        Ok(found) if !found.is_file() => Ok(()),
-        _ => AtomicWriteFile::open(path).and_then(AtomicWriteFile::discard),
-    };
-    attempt.with_context(|| format!("cannot write {}", path.display()))
+        path.set_file_name(target);
+    }
+    Ok(Some(path))
 }
 
 /// Makes `folder` and its parents.
 pub(crate) fn make_folder(folder: &Path) -> Result<()> {
+    ensure!(folder != "-", "`-` is standard output, and this needs a folder");
     fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
 }
 
@@ -43,12 +112,4 @@ pub(crate) fn make_empty_folder(folder: &Path, force: bool) -> Result<()> {
     let is_free = force || fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none());
     ensure!(is_free, "the folder {} is not empty: choose another, or give --force", folder.display());
     make_folder(folder)
-}
-
-/// Fails if `output` is the same file as one of `inputs`.
-pub(crate) fn refuse_to_overwrite_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let mut inputs = inputs.iter().flat_map(|input| input.as_ref().canonicalize());
-    ensure!(inputs.all(|input| input != target), "{} is an input: write to another file", output.display());
-    Ok(())
 }

@@ -2,9 +2,11 @@
 
 pub(crate) mod files;
 pub(crate) mod interrupt;
+pub(crate) mod memory;
 pub(crate) mod output;
 pub(crate) mod panics;
 pub(crate) mod pipeline;
 pub(crate) mod process;
 pub(crate) mod progress;
+pub(crate) mod shell;
 pub(crate) mod units;

@@ -1,6 +1,7 @@
-//! Text for standard output.
+//! Text for standard output and standard error.
 
-use std::io::{ErrorKind, Write};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -18,4 +19,15 @@ pub(crate) fn print(text: &str) -> Result<()> {
 /// `record` as indented JSON, with a last line end.
 pub(crate) fn json(record: &impl Serialize) -> String {
     serde_json::to_string_pretty(record).expect("records have only text keys") + "\n"
+}
+
+/// Prints `message` and a line end on standard error. If that cannot be written, the run goes on.
+pub(crate) fn tell(message: impl Display) {
+    let lines: String = message.to_string().split('\n').map(|line| printable(line) + "\n").collect();
+    let _ = io::stderr().write_all(lines.as_bytes());
+}
+
+/// `text` on one line, with control characters shown and not obeyed.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace('\t', " ").replace(char::is_control, "\u{fffd}")
 }

@@ -24,7 +24,7 @@ pub(crate) fn elapsed(time: Duration) -> String {
 
 /// A size to three digits: `1.50 MB`.
 pub(crate) fn bytes(bytes: u64) -> String {
-    scaled(bytes as f64, &["B", "kB", "MB", "GB"])
+    scaled(bytes as f64, &["B", "kB", "MB", "GB", "TB"])
 }
 
 /// A ratio to three digits: `2.50x`.

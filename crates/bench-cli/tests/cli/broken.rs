@@ -46,6 +46,21 @@ impl<const FAULT: u8> Search for Broken<FAULT> {
     }
 }
 
+/// Calls every board unsolvable without a look.
+#[derive(Default)]
+struct Quits;
+
+impl Search for Quits {
+    fn search(
+        &mut self,
+        _: &mut impl Space,
+        _: &mut Run<impl Observer>,
+        _: Option<&mut Vec<State>>,
+    ) -> Outcome {
+        Ok(Answer::Unsolvable)
+    }
+}
+
 #[derive(Default)]
 struct Overestimate;
 
@@ -58,8 +73,10 @@ impl Heuristic<CrateChucking> for Overestimate {
 }
 
 /// The literal rules allow repeats and the space does not. It has no predecessors and no bounds either.
-#[derive(Clone)]
-pub(crate) struct Mismatched;
+#[derive(Clone, Default)]
+pub(crate) struct Mismatched {
+    panics_on_loading: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct Bare(CrateSpace);
@@ -128,6 +145,7 @@ impl Puzzle for Mismatched {
     }
 
     fn load(&self, board: &CrateBoard, space: &mut Bare) {
+        assert!(!self.panics_on_loading, "no space");
         CrateChucking::default().load(board, &mut space.0);
     }
 
@@ -139,7 +157,8 @@ impl Puzzle for Mismatched {
 type OnCrate<const FAULT: u8> = engines::OnSpace<CrateChucking, Broken<FAULT>>;
 
 fn registry() -> Registry<impl PuzzleList, impl SearchList> {
-    let mismatched = PuzzleEntry::new("mismatched", "", Mismatched)
+    let mismatched = PuzzleEntry::new("mismatched", "", Mismatched::default())
+        .flag(Flag::switch("no-space", "", |_| Mismatched { panics_on_loading: true }))
         .grid()
         .families(crate_families())
         .enumeration(crate_enumeration());
@@ -152,6 +171,7 @@ fn registry() -> Registry<impl PuzzleList, impl SearchList> {
         .engine::<CrateChucking, OnCrate<GIVES_UP>>("gives-up", "")
         .engine::<CrateChucking, OnCrate<WRONG_WITHOUT_A_PATH>>("wrong-when-timed", "")
         .engine::<CrateChucking, OnCrate<WEARS_OUT>>("wears-out", "")
+        .engine::<CrateChucking, engines::OnSpace<CrateChucking, Quits>>("quits", "")
         .heuristic::<CrateChucking, Overestimate>("double", "")
 }
 
@@ -250,4 +270,32 @@ fn the_conformance_suite_rejects_each_fault() {
         let failure = registry().conformance(engine).unwrap_err().to_string();
         assert!(failure.starts_with(engine) && failure.contains("4 4\nS...\n"), "{failure}");
     }
+}
+
+#[test]
+fn a_space_that_is_wrong_or_panics_convicts_no_right_engine() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", "1 4\nS..E\n");
+    let wrong_counts = |flags| {
+        let summary =
+            run(&sandbox, &format!("check a.in --puzzle mismatched --format json {flags}")).exits(1).json();
+        assert_eq!(summary["findings"][0]["culprit"], "the state space");
+        crate::bench::list(&summary["engines"])
+            .iter()
+            .map(|row| row["wrong"].as_u64().unwrap())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(wrong_counts("--engine literal,dijkstra"), [0, 1]);
+    assert_eq!(wrong_counts("--engine literal --no-space"), [0]);
+}
+
+#[test]
+fn a_legal_path_settles_a_dispute_when_the_proof_is_out_of_budget() {
+    let boards = "--puzzle crate --family open --size 60 --count 1 --max-expanded 2000";
+    let ran = run(&Sandbox::new(), &format!("check {boards} --engine astar,quits --format json")).exits(1);
+    let summary = ran.json();
+    assert_eq!(
+        [&summary["proved"], &summary["engines"][0]["wrong"], &summary["engines"][1]["wrong"]],
+        [0, 0, 1]
+    );
 }

@@ -191,10 +191,10 @@ mod paired {
     }
 
     #[test]
-    fn a_build_that_hangs_is_slower_and_no_time_is_too_noisy() {
+    fn a_build_that_hangs_is_slower_and_no_time_is_no_verdict() {
         let (right, hangs) = ([("a", "echo 5 16")], [("a", "sleep 600")]);
         fake_builds("--seconds 60", &right, &hangs).exits(1).says("NEW a did not finish");
-        fake_builds("--seconds 0.2", &hangs, &right).exits(0).says("1 too noisy").says("not checked");
+        fake_builds("--seconds 0.2", &hangs, &right).exits(2).says("1 too noisy").says("not checked");
         fake_builds("--seconds 0.2 --strict", &hangs, &right).exits(1);
     }
 
@@ -227,14 +227,14 @@ mod paired {
     fn real_builds_and_programs_are_run_and_checked() {
         let compare = |rivals: String| {
             Sandbox::new().run(&format!(
-                "compare --puzzle sliding --family maze --size 9 --samples 2 --format json {rivals}"
+                "compare --puzzle sliding --family maze --size 9 --samples 6 --noise-floor 100000 --format json {rivals}"
             ))
         };
         let (build, solve) = (format!("'{GRIDRACE}'"), format!("\"'{GRIDRACE}' solve\""));
         for rivals in
             [format!("--engine auto --builds {build} {build}"), format!("--programs {solve} {solve}")]
         {
-            assert_eq!(compare(rivals).exits(0).json()["results"][0]["pairs"], 2);
+            assert_eq!(compare(rivals).exits(0).json()["results"][0]["pairs"], 6);
         }
         assert_eq!(verdicts(&compare(format!("--programs {solve} 'echo 0'")).exits(1)), ["wrong"]);
     }

@@ -76,3 +76,33 @@ fn times_from_unlike_machines_are_not_pooled() {
             .all(|row| row["median_ns"].is_null())
     );
 }
+
+#[test]
+fn merging_in_two_steps_is_complete_unless_a_shard_was_cut_short() {
+    let sandbox = three_shards();
+    let in_two_steps = || {
+        sandbox.run("merge 1.json 2.json --save most.json").exits(1);
+        sandbox.run("merge most.json 3.json --format json")
+    };
+    let at_once = sandbox.run("merge 1.json 2.json 3.json --format json").json();
+    assert_eq!(in_two_steps().exits(0).json(), at_once);
+    let mut cut_short = saved(&sandbox, "2.json");
+    cut_short["partial"] = json!(true);
+    sandbox.write("2.json", cut_short.to_string());
+    assert_eq!(in_two_steps().exits(1).says("shard 2/3 is partial").json()["partial"], true);
+}
+
+#[test]
+fn shards_of_a_file_that_changed_in_between_are_refused() {
+    let boards = "2 3\nS..\nE..\n".repeat(3);
+    for changed in [boards.replacen("E..", "E.B", 1), boards.clone() + "1 2\nSE\n", boards[..24].to_owned()] {
+        let sandbox = Sandbox::new();
+        for (shard, text) in [(1, &boards), (2, &changed)] {
+            sandbox
+                .write("a.in", text)
+                .run(&format!("bench a.in --samples 1 --shard {shard}/2 --save {shard}.json"))
+                .exits(0);
+        }
+        sandbox.run("merge 1.json 2.json").exits(2).says("a.in changed between");
+    }
+}

@@ -40,7 +40,7 @@ fn accept<P>(puzzle: P, value: &str) -> Result<P, String> {
 }
 
 fn registry() -> Registry<impl PuzzleList, impl SearchList> {
-    let own = PuzzleEntry::new("own", "", Mismatched)
+    let own = PuzzleEntry::new("own", "", Mismatched::default())
         .grid()
         .families([corridor("all", 2), corridor("long", 4)])
         .enumeration(crate_enumeration())
@@ -104,7 +104,7 @@ fn the_built_in_literal_still_judges_the_space() {
         .exits(1)
         .says(conviction)
         .says("literal declined: it is the plug-in's");
-    let own = PuzzleEntry::new("own", "", Mismatched).families(crate_families());
+    let own = PuzzleEntry::new("own", "", Mismatched::default()).families(crate_families());
     let failure =
         Registry::new().puzzle(own).search::<Declines>("literal", "").conformance("bucket").unwrap_err();
     assert!(failure.to_string().contains("built-in literal has a legal path"), "{failure}");
@@ -185,7 +185,7 @@ fn list_says_what_is_replaced() {
 
 #[test]
 fn two_plug_ins_of_one_name_and_reserved_names_are_refused() {
-    let own = || PuzzleEntry::new("own", "", Mismatched);
+    let own = || PuzzleEntry::new("own", "", Mismatched::default());
     let flag = |name| Flag::switch(name, "", |puzzle| puzzle);
     let refusals: [(&dyn Fn(), &str); 9] = [
         (

@@ -52,6 +52,20 @@ impl Sandbox {
         Ran::of(&mut self.command(arguments))
     }
 
+    /// Runs `script` in bash, where `gridrace` is the program under test.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Ran {
+        let folders =
+            format!("{}:{}", Path::new(GRIDRACE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        Ran::of(
+            Command::new("bash")
+                .args(["-c", script])
+                .env("PATH", folders)
+                .current_dir(self.0.path())
+                .stdin(Stdio::null()),
+        )
+    }
+
     /// Runs with `input` as standard input.
     pub(crate) fn feed(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
         self.write(".stdin", input);

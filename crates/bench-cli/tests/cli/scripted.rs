@@ -36,7 +36,7 @@ fn plugged_in_main() {
         .engine::<CrateChucking, Scripted<2, 5>>("dear", "")
         .engine::<CrateChucking, Scripted<1, 4>>("short", "")
         .engine::<CrateChucking, Scripted<0, 4>>("panics", "")
-        .puzzle(PuzzleEntry::new("undrawn", "", Mismatched));
+        .puzzle(PuzzleEntry::new("undrawn", "", Mismatched::default()));
     plugged_in::main(|arguments| registry.run(arguments));
 }
 

@@ -1,9 +1,13 @@
 //! `--format`.
 
+use std::path::Path;
+
 use anyhow::Result;
 
+use crate::records::Results;
 use crate::render::View;
-use crate::system::output::print;
+use crate::system::files;
+use crate::system::output::{print, tell};
 
 /// How results are printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -17,17 +21,36 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// Findings have no place in CSV, and go to standard error.
     pub(crate) fn print(self, view: &impl View) -> Result<()> {
-        print(&match self {
-            Self::Text => view.document().text(),
-            Self::Markdown => view.document().markdown(),
-            Self::Latex => view.document().latex(),
-            Self::Json => view.json(),
+        print(&self.text(view))
+    }
+
+    /// Prints `results`, and saves them if there is a `path`. Neither is lost if the other fails.
+    pub(crate) fn print_and_save(self, results: &Results, path: Option<&Path>) -> Result<()> {
+        let Some(path) = path else { return self.print(results) };
+        let saved = files::write(path, &results.to_json());
+        let text = self.text(results);
+        if self == Self::Json && files::is_standard_output(path) {
+            return saved;
+        }
+        files::print_beside(path, &text).and(saved)
+    }
+
+    /// What has no place in CSV or JSON goes to standard error.
+    fn text(self, view: &impl View) -> String {
+        let document = view.document();
+        match self {
+            Self::Text => document.text(),
+            Self::Markdown => document.markdown(),
+            Self::Latex => document.latex(),
+            Self::Json => {
+                document.warnings().for_each(tell);
+                view.json()
+            }
             Self::Csv => {
-                view.document().finding_texts().for_each(|finding| eprintln!("{finding}"));
+                document.finding_texts().chain(document.warnings()).for_each(tell);
                 view.csv_table().csv()
             }
-        })
+        }
     }
 }

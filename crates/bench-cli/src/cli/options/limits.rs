@@ -42,7 +42,8 @@ impl ProcessLimitOptions {
     pub(crate) fn limits(&self) -> ProcessLimits {
         let usual = ProcessLimits::default();
         let memory = self.memory_limit.map_or(usual.memory, |megabytes| megabytes * MEGABYTE);
-        ProcessLimits { time: self.time_limit.unwrap_or(usual.time), memory, ..usual }
+        // Judges let the stack use all of the memory limit.
+        ProcessLimits { time: self.time_limit.unwrap_or(usual.time), memory, stack: memory, ..usual }
     }
 
     /// The flags that were given.

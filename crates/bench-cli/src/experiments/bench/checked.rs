@@ -1,10 +1,12 @@
 //! A workload that has been through the cross-check and is held in memory for timing.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use anyhow::Result;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::experiments::check::{BoardCheck, CheckRun};
-use crate::model::{AnyEngine, Case, Source, Workload};
+use crate::model::{AnyEngine, AnyPuzzle, Case, Source, Workload};
 use crate::records::{BoardAnswer, BoardRow, Coverage, Row, RowStatus, SolvedCase, WorkloadRecord};
 
 pub(super) struct CheckedWorkload<'a> {
@@ -14,6 +16,8 @@ pub(super) struct CheckedWorkload<'a> {
     pub(super) engines: Vec<(AnyEngine, Coverage)>,
     /// Each board as a workload of its own, if that was asked for.
     pub(super) single_boards: Vec<CheckedWorkload<'a>>,
+    /// For a share of a file: the hash of all its boards.
+    file_hash: Option<u64>,
 }
 
 impl<'a> CheckedWorkload<'a> {
@@ -24,17 +28,30 @@ impl<'a> CheckedWorkload<'a> {
             cases: Vec::new(),
             engines: engines.iter().map(|engine| (engine.clone(), Coverage::default())).collect(),
             single_boards: Vec::new(),
+            file_hash: None,
         };
         let mut whole = empty();
-        run.check(workload, |case, check| {
-            whole.add(case, check);
-            if per_board {
-                let mut board = empty();
-                board.add(case, check);
-                whole.single_boards.push(board);
+        let is_shared_file = workload.shard.is_some() && matches!(workload.source, Source::File(_));
+        let file_hash = Arc::new(AtomicU64::new(0));
+        let (puzzle, sum) = (Arc::clone(&workload.puzzle), Arc::clone(&file_hash));
+        let add_hash = move |case: &Case| {
+            if is_shared_file {
+                sum.fetch_add(puzzle.hash(case), Ordering::Relaxed);
             }
-        })?;
-        Ok(whole)
+        };
+        run.check(
+            workload,
+            || workload.cases_showing(add_hash),
+            |case, check| {
+                whole.add(case, check);
+                if per_board {
+                    let mut board = empty();
+                    board.add(case, check);
+                    whole.single_boards.push(board);
+                }
+            },
+        )?;
+        Ok(Self { file_hash: is_shared_file.then(|| file_hash.load(Ordering::Relaxed)), ..whole })
     }
 
     fn add(&mut self, case: &Case, check: &BoardCheck) {
@@ -69,8 +86,9 @@ impl<'a> CheckedWorkload<'a> {
         let Workload { puzzle, source, .. } = self.workload;
         let recipe = if let Source::Generated(recipe) = source { Some(recipe) } else { None };
         let cases = || self.cases.iter().map(|(case, _)| case);
-        let hashes =
-            cases().map(|case| xxh3_64_with_seed(puzzle.text([&case.board]).as_bytes(), case.number));
+        let hex = |hash: u64| format!("{hash:016x}");
+        let [hash, text_hash] = [AnyPuzzle::hash, AnyPuzzle::text_hash]
+            .map(|hash| hex(cases().map(|case| hash(puzzle, case)).fold(0, u64::wrapping_add)));
         let answer = |(case, answer): &SolvedCase| BoardAnswer {
             board: case.number,
             answer: answer.map(|answer| puzzle.format_answer(answer)),
@@ -85,7 +103,9 @@ impl<'a> CheckedWorkload<'a> {
             size: recipe.map(|recipe| recipe.request.size.to_string()),
             boards: self.cases.len() as u64,
             cells: cases().map(|case| puzzle.size(&case.board).area() as u64).sum(),
-            hash: format!("{:016x}", hashes.fold(0, u64::wrapping_add)),
+            text_hash: (text_hash != hash).then_some(text_hash),
+            hash,
+            file_hash: self.file_hash.map(hex),
             answers: self.cases.iter().map(answer).collect(),
         }
     }

@@ -21,7 +21,7 @@ use super::sample::ensure_one_puzzle;
 use crate::model::{EngineSelection, Invocation, SearchLimits, Shard, Workload};
 use crate::records::{Build, FORMAT, Fault, Machine, Results, Row, RowStatus};
 use crate::system::interrupt;
-use crate::system::output::json;
+use crate::system::output::{json, tell};
 use crate::system::process::Program;
 
 const TIME_PER_WORKLOAD: Duration = Duration::from_millis(250);
@@ -43,12 +43,13 @@ pub(crate) struct Benchmark<'a> {
 }
 
 impl<'a> Benchmark<'a> {
-    /// The results, and the error that cut them short, such as a board that cannot be read.
+    /// The results, and the error that cut them short or left them without a verdict.
     pub(crate) fn run(&self) -> Result<(Results, Option<anyhow::Error>)> {
         self.verify_programs()?;
+        self.workloads.iter().try_for_each(Workload::ensure_fits_in_memory)?;
         let mut check = CheckRun::new(self.workloads, self.engines, CheckPlan::new(self.limits))?;
         if cfg!(debug_assertions) {
-            eprintln!("warning: this is a debug build, so its times mean little; build with --release");
+            tell("warning: this is a debug build, so its times mean little; build with --release");
         }
         let mut results = Results {
             format: FORMAT,
@@ -63,9 +64,11 @@ impl<'a> Benchmark<'a> {
         let error = self.measure(&mut check, &mut results, &mut log).err();
         results.partial = error.is_some() || interrupt::is_requested();
         self.report_programs_that_never_finished(&results.results, &mut log);
-        results.findings =
-            [check.finish(self.invocation, self.findings_folder).findings, log.findings].concat();
-        Ok((results, error))
+        let summary = check.finish(self.invocation, self.findings_folder);
+        let lack = summary.why_no_verdict().or_else(|| why_no_times(&results));
+        results.findings = [summary.findings, log.findings].concat();
+        let lack = lack.filter(|_| results.findings.is_empty() && !results.partial);
+        Ok((results, error.or(lack.map(anyhow::Error::msg))))
     }
 
     /// Each workload is timed as soon as it is checked, so a run that is cut short has rows to keep.
@@ -130,10 +133,21 @@ impl<'a> Benchmark<'a> {
     fn experiment_hash(&self) -> String {
         let with_engines = |workload: &Workload| {
             let engines = self.engines.of(&workload.puzzle);
-            (workload.arguments(), engines.iter().map(|engine| engine.name.to_string()).collect_vec())
+            // As the first release hashed it, so that its shards still merge. The boards' own hashes cover `--map`.
+            let arguments =
+                workload.puzzle.arguments_under(&workload.puzzle.variant, workload.source_arguments());
+            (arguments, engines.iter().map(|engine| engine.name.to_string()).collect_vec())
         };
         let workloads = self.workloads.iter().map(with_engines).collect_vec();
         let asked = (workloads, self.program_names(), self.per_board, self.limits.budget.max_expanded);
         format!("{:016x}", xxh3_64(json(&asked).as_bytes()))
     }
+}
+
+fn why_no_times(results: &Results) -> Option<String> {
+    let is_untimed = !results.results.is_empty() && results.results.iter().all(|row| row.median_ns.is_none());
+    is_untimed.then(|| {
+        "no engine finished a whole workload: raise --timeout or --max-expanded, or choose other engines"
+            .to_owned()
+    })
 }

@@ -10,6 +10,8 @@ use super::checked::CheckedWorkload;
 use crate::experiments::sample::{NoSample, Sample, TimedProcess};
 use crate::model::{AnyEngine, LazyInstance, SearchLimits};
 use crate::records::{Culprit, Fault, FaultKind, Test};
+use crate::system::memory;
+use crate::system::output::tell;
 use crate::system::process::Program;
 
 /// How long a process may take when there is no `--timeout`.
@@ -29,6 +31,8 @@ pub(super) struct EngineTimer<'a> {
     checked: &'a CheckedWorkload<'a>,
     limits: SearchLimits,
     instance: LazyInstance,
+    /// Whether the instances of all engines would not fit in memory together.
+    is_too_large_to_keep: bool,
     /// How many times a sample goes through the boards.
     passes: u32,
     outcomes: Vec<Outcome>,
@@ -36,7 +40,8 @@ pub(super) struct EngineTimer<'a> {
 
 impl<'a> EngineTimer<'a> {
     pub(super) fn new(engine: &'a AnyEngine, checked: &'a CheckedWorkload<'a>, limits: SearchLimits) -> Self {
-        Self { engine, checked, limits, instance: LazyInstance::default(), passes: 1, outcomes: Vec::new() }
+        let (instance, is_too_large_to_keep, outcomes) = Default::default();
+        Self { engine, checked, limits, instance, is_too_large_to_keep, passes: 1, outcomes }
     }
 
     fn verify(&self) -> Result<(), NoSample> {
@@ -64,7 +69,15 @@ impl Timer for EngineTimer<'_> {
     fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample> {
         let cold = self.sample()?;
         let memory = self.instance.run(&self.engine.make, |solver| solver.memory() as u64).ok();
-        if cold < 20 * shortest_sample {
+        let all_engines = memory.unwrap_or(0) * self.checked.engines.len() as u64;
+        if all_engines > memory::available() {
+            (self.is_too_large_to_keep, self.instance) = (true, LazyInstance::default());
+            let name = &self.engine.name;
+            tell(format!(
+                "warning: memory is short, so {name} allocates afresh in each sample of {}",
+                self.checked.workload.name()
+            ));
+        } else if cold < 20 * shortest_sample {
             let warm = self.sample()?.max(Duration::from_nanos(100));
             self.passes = shortest_sample.div_duration_f64(warm).ceil() as u32;
         }
@@ -72,8 +85,9 @@ impl Timer for EngineTimer<'_> {
     }
 
     fn sample(&mut self) -> Result<Duration, NoSample> {
-        let Self { engine, checked: CheckedWorkload { cases, .. }, limits, instance, passes, outcomes } =
-            self;
+        let Self {
+            engine, checked: CheckedWorkload { cases, .. }, limits, instance, passes, outcomes, ..
+        } = self;
         let boards = || cases.iter().map(|(case, _)| &case.board);
         outcomes.clear();
         outcomes.reserve(cases.len() * *passes as usize);
@@ -84,6 +98,9 @@ impl Timer for EngineTimer<'_> {
             }
             start.elapsed()
         });
+        if self.is_too_large_to_keep {
+            *instance = LazyInstance::default();
+        }
         let board = cases[outcomes.len() % cases.len()].0.number;
         let time =
             time.map_err(|panic| self.wrong(FaultKind::Crash, format!("{panic} when timed"), board))?;

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use gridrace_core::{Quiet, Stop, Tally};
+use gridrace_core::{Quiet, Tally};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::judge::BoardCheck;
 use crate::model::{AnyEngine, AnyPuzzle, Board, Case, PerThread, Prover, SearchLimits, Solver};
 use crate::records::{Attempt, Culprit, Fault, FaultKind};
+use crate::system::memory;
 
 /// What is done for every board.
 #[derive(Clone, Copy, Debug)]
@@ -54,59 +56,64 @@ impl Checker {
         Self::new(Arc::clone(&self.puzzle), self.engines.clone(), self.plan)
     }
 
-    /// Checks `cases`, spreading both them and the engines over the threads.
+    /// Checks `cases`, spreading both them and the engines over as many threads as memory allows.
     pub(crate) fn check_all(&self, cases: &[Case]) -> Vec<BoardCheck> {
+        let largest = cases.iter().map(|case| self.puzzle.size(&case.board).area()).max();
+        if largest.and_then(memory::thread_limit_for).is_some() {
+            return cases.iter().map(|case| self.check(case)).collect();
+        }
         cases.par_iter().map(|case| self.check(case)).collect()
     }
 
     pub(crate) fn check(&self, case: &Case) -> BoardCheck {
         // Below this, handing an engine to another thread costs more than running it.
         const CELLS_WORTH_SHARING: usize = 400;
-        let attempt = |place| self.attempt(place, &case.board);
-        let attempts = if self.puzzle.size(&case.board).area() < CELLS_WORTH_SHARING {
-            (0..self.engines.len()).map(attempt).collect()
+        let size = self.puzzle.size(&case.board);
+        let (places, limits) = (0..self.engines.len(), self.plan.limits.for_board(size));
+        let attempt = |place| self.attempt(place, &case.board, limits);
+        let attempts = if size.area() < CELLS_WORTH_SHARING {
+            places.map(attempt).collect()
         } else {
-            (0..self.engines.len()).into_par_iter().map(attempt).collect()
+            let at_once = memory::thread_limit_for(size.area()).unwrap_or(usize::MAX);
+            let group = |places: &[usize]| places.par_iter().copied().map(attempt).collect::<Vec<_>>();
+            places.collect_vec().chunks(at_once).flat_map(group).collect()
         };
         let mut check = BoardCheck::of(attempts);
-        self.settle(case, &mut check);
+        self.settle(case, &mut check, limits);
         if self.plan.audit {
-            self.audit(&case.board, &mut check);
+            self.audit(&case.board, &mut check, limits);
         }
         check.faults.iter_mut().for_each(|fault| fault.board = Some(case.number));
         check
     }
 
-    fn attempt(&self, place: usize, board: &Board) -> Attempt {
-        let mut run = self.plan.limits.start(Tally::default());
+    fn attempt(&self, place: usize, board: &Board, limits: SearchLimits) -> Attempt {
+        let mut run = limits.start(Tally::default());
         let mut quiet = None;
         let result = self.solvers[place].run(|solver| {
-            quiet = self.plan.rerun_quietly.then(|| solver.solve(board, &mut self.plan.limits.start(Quiet)));
+            quiet = self.plan.rerun_quietly.then(|| solver.solve(board, &mut limits.start(Quiet)));
             solver.replay(board, &mut run, None)
         });
         Attempt { quiet, ..Attempt::new(&self.engines[place], result, &run) }
     }
 
     /// Proves the answer if it is disputed, if only one engine gave it, or on request, and then judges.
-    fn settle(&self, case: &Case, check: &mut BoardCheck) {
+    fn settle(&self, case: &Case, check: &mut BoardCheck, limits: SearchLimits) {
         let is_disputed = check.is_disputed(&self.puzzle, case.expected.as_ref());
         let mut proof = None;
         let has_panic = check.attempts.iter().any(|attempt| attempt.outcome.is_err());
         let is_asked = self.plan.prove && (check.answer.is_some() || has_panic);
         if is_disputed || check.answers().count() == 1 || is_asked {
-            // If the other engines ran out of budget, a proof with no budget could take as long as they would.
-            let ran_out = check.attempts.iter().any(|attempt| attempt.outcome == Ok(Err(Stop::OutOfBudget)));
-            let unbounded = SearchLimits::unbounded(self.plan.limits.vector_level);
-            let limits = if ran_out && !is_disputed { self.plan.limits } else { unbounded };
             match self.provers.run(|prover| prover.prove(&case.board, &mut limits.start(Tally::default()))) {
-                Ok(result) => proof = result.ok(),
+                Ok(Ok(finished)) => proof = Some(finished),
+                Ok(Err(_)) => check.is_cut_short = true,
                 Err(panic) => check.faults.push(Fault::new(Culprit::Space, FaultKind::Panic, panic)),
             }
         }
         check.judge(&self.puzzle, case.expected.as_ref(), proof);
     }
 
-    fn audit(&self, board: &Board, check: &mut BoardCheck) {
+    fn audit(&self, board: &Board, check: &mut BoardCheck, limits: SearchLimits) {
         let fault = |culprit, result| match result {
             Ok(Ok(())) => None,
             Ok(Err(why)) => {
@@ -114,7 +121,14 @@ impl Checker {
             }
             Err(panic) => Some(Fault::new(culprit, FaultKind::Panic, panic)),
         };
-        if let Some(fault) = fault(Culprit::Space, self.provers.run(|prover| prover.audit(board))) {
+        let of_space =
+            match self.provers.run(|prover| prover.audit(board, &mut limits.start(Tally::default()))) {
+                Ok(Ok(verdict)) => Ok(verdict),
+                // A heuristic's audit would walk the same states.
+                Ok(Err(_)) => return check.is_cut_short = true,
+                Err(panic) => Err(panic),
+            };
+        if let Some(fault) = fault(Culprit::Space, of_space) {
             return check.faults.push(fault);
         }
         for (place, engine) in self.engines.iter().enumerate() {

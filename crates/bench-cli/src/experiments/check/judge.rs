@@ -7,6 +7,9 @@ use itertools::Itertools;
 
 use crate::model::{AnyPuzzle, Expected, Proof, Replayed};
 use crate::records::{Attempt, Culprit, Fault, FaultKind};
+use crate::system::interrupt;
+
+const RAISE_BUDGET: &str = "the proof ran out of budget: raise --timeout or --max-expanded to settle it";
 
 /// All that is known of one board.
 pub(crate) struct BoardCheck {
@@ -15,13 +18,15 @@ pub(crate) struct BoardCheck {
     /// The proved answer, or else the one that all who answered agree on.
     pub(crate) answer: Option<Answer>,
     pub(crate) is_proved: bool,
+    /// Whether a proof or an audit ran out of budget or of memory.
+    pub(crate) is_cut_short: bool,
     pub(crate) faults: Vec<Fault>,
 }
 
 impl BoardCheck {
     pub(super) fn of(attempts: Vec<Attempt>) -> Self {
         let answer = attempts.iter().filter_map(Attempt::answer).all_equal_value().ok();
-        Self { attempts, answer, is_proved: false, faults: Vec::new() }
+        Self { attempts, answer, is_proved: false, is_cut_short: false, faults: Vec::new() }
     }
 
     pub(super) fn answers(&self) -> impl Iterator<Item = Answer> + '_ {
@@ -35,47 +40,74 @@ impl BoardCheck {
             || self.attempts.iter().any(Attempt::has_wrong_path)
     }
 
-    /// Whether the engine that made `attempt` is at fault, or has an answer that is not the settled one.
+    /// Whether the engine that made `attempt` is at fault, or a path shows its answer to be wrong.
     pub(crate) fn is_wrong(&self, attempt: &Attempt) -> bool {
-        self.faults.iter().any(|fault| fault.culprit == Culprit::Engine(Arc::clone(&attempt.engine)))
-            || (!self.faults.is_empty() && attempt.answer().is_some_and(|answer| Some(answer) != self.answer))
+        let is_beaten = || attempt.answer().and_then(|answer| self.legal_path_below(answer)).is_some();
+        let is_culprit =
+            |fault: &Fault| matches!(&fault.culprit, Culprit::Engine(name) if *name == attempt.engine);
+        !self.faults.is_empty()
+            && (self.faults.iter().any(is_culprit) || attempt.has_wrong_path() || is_beaten())
     }
 
-    /// Settles the answer by `proof`, if there is one, and adds a fault for everyone who is wrong.
+    /// The cheapest legal path and its engine, if that beats `answer`.
+    fn legal_path_below(&self, answer: Answer) -> Option<(Answer, &str)> {
+        let legal = self.attempts.iter().filter_map(|attempt| match attempt.path {
+            Replayed::Legal(cost) => Some((Answer::Solved(cost), &*attempt.engine)),
+            _ => None,
+        });
+        legal.min().filter(|(cost, _)| *cost < answer)
+    }
+
+    /// Settles the answer by `proof`, if there is one, and adds a fault for everyone who is shown to be wrong.
     pub(super) fn judge(&mut self, puzzle: &AnyPuzzle, expected: Option<&Expected>, proof: Option<Proof>) {
+        let space_fault = proof.as_ref().and_then(|proof| self.space_fault(puzzle, proof));
+        // An engine cannot be blamed for following a space that is wrong.
+        let is_space_wrong = space_fault.is_some();
+        self.faults.extend(space_fault);
         if let Some(proof) = proof {
-            self.faults.extend(self.space_fault(puzzle, &proof));
-            self.is_proved = self.faults.is_empty();
+            self.is_proved = !is_space_wrong;
             self.answer = self.is_proved.then_some(proof.answer);
         }
-        // An engine cannot be blamed for following a space that is wrong.
-        let space_is_sound = self.faults.is_empty();
         for attempt in &self.attempts {
             let fault = match &attempt.outcome {
                 Err(panic) => Some((FaultKind::Panic, panic.to_string())),
-                Ok(_) => self.engine_fault(puzzle, attempt).filter(|_| space_is_sound),
+                Ok(_) => self.engine_fault(puzzle, attempt).filter(|_| !is_space_wrong),
             };
             let culprit = || Culprit::Engine(Arc::clone(&attempt.engine));
             self.faults.extend(fault.map(|(kind, detail)| Fault::new(culprit(), kind, detail)));
         }
-        if let (Some(expected), Some(answer)) = (expected, self.answer)
-            && !puzzle.admits(expected, answer)
-        {
-            let detail = format!("is {expected}, but {} is proved", puzzle.format_answer(answer));
-            self.faults.push(Fault::new(Culprit::ExpectedAnswer, FaultKind::WrongAnswer, detail));
+        // A proof that Ctrl-C stopped is no finding.
+        if self.is_proved || !interrupt::is_requested() {
+            self.faults.extend(self.remaining_dispute(puzzle, expected));
         }
+    }
+
+    /// An expected answer that the engines contradict, or engines that disagree with no culprit found.
+    fn remaining_dispute(&self, puzzle: &AnyPuzzle, expected: Option<&Expected>) -> Option<Fault> {
+        let advice = if self.is_cut_short { RAISE_BUDGET } else { "no proof says which is right" };
+        let Some(answer) = self.answer else {
+            let is_open = self.faults.is_empty() && self.answers().next().is_some();
+            return is_open.then(|| {
+                Fault::new(Culprit::Engines, FaultKind::Unsettled, format!("disagree, and {advice}"))
+            });
+        };
+        let expected = expected.filter(|expected| !puzzle.admits(expected, answer))?;
+        let answer = puzzle.format_answer(answer);
+        let (kind, detail) = if self.is_proved {
+            (FaultKind::WrongAnswer, format!("is {expected}, but {answer} is proved"))
+        } else {
+            (FaultKind::Unsettled, format!("is {expected}, the engines answer {answer}, and {advice}"))
+        };
+        Some(Fault::new(Culprit::ExpectedAnswer, kind, detail))
     }
 
     /// The proof is about the space, so wherever the literal rules contradict it the space is wrong.
     fn space_fault(&self, puzzle: &AnyPuzzle, proof: &Proof) -> Option<Fault> {
         let text = |answer| puzzle.format_answer(answer);
-        let legal = self.attempts.iter().filter_map(|attempt| match attempt.path {
-            Replayed::Legal(cost) => Some((Answer::Solved(cost), &attempt.engine)),
-            _ => None,
-        });
+
         let (kind, detail) = if let Err(fault) = &proof.labels {
             (FaultKind::WrongAnswer, format!("does not bear out its own Dijkstra labels: {fault}"))
-        } else if let Some((cheaper, engine)) = legal.min().filter(|(cost, _)| *cost < proof.answer) {
+        } else if let Some((cheaper, engine)) = self.legal_path_below(proof.answer) {
             let (claim, cheaper) = (text(proof.answer), text(cheaper));
             (FaultKind::WrongAnswer, format!("gives {claim}, but {engine} has a legal path of {cheaper}"))
         } else {
@@ -91,6 +123,9 @@ impl BoardCheck {
             let evidence = if answer < truth { "no path is better than" } else { "a legal path gives" };
             let evidence = if truth == Answer::Unsolvable { "no path exists:" } else { evidence };
             return wrong(format!(", but the proof shows that {evidence} {}", text(truth)));
+        }
+        if let Some((cheaper, engine)) = self.legal_path_below(answer).filter(|_| !attempt.has_wrong_path()) {
+            return wrong(format!(", but {engine} has a legal path of {}", text(cheaper)));
         }
         if let Some(&Ok(quiet)) = attempt.quiet.as_ref().filter(|&quiet| *quiet != Ok(answer)) {
             return wrong(format!(" with a path, but {} without", text(quiet)));

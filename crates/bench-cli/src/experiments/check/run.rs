@@ -11,8 +11,9 @@ use super::checker::{CheckPlan, Checker};
 use super::fault_group::{FaultGroup, FaultyBoard};
 use super::judge::BoardCheck;
 use crate::experiments::findings::FindingLog;
-use crate::model::{AnyEngine, Case, EngineSelection, Invocation, Workload, batches};
+use crate::model::{AnyEngine, Case, Cases, EngineSelection, Invocation, Workload, batches};
 use crate::records::{CheckSummary, Coverage};
+use crate::system::output::{printable, tell};
 use crate::system::{interrupt, progress};
 
 /// Two batches of this many cells are in memory at once: one being checked, and the next being read.
@@ -43,14 +44,16 @@ impl<'a> CheckRun<'a> {
             Some(workload.count()?.div_ceil(workload.shard.map_or(1, |shard| shard.count)))
         };
         let progress = progress::bar("checking", workloads.iter().map(share).sum());
-        let summary = CheckSummary::default();
+        let is_shard = workloads.iter().any(|workload| workload.shard.is_some());
+        let summary = CheckSummary { is_shard, ..CheckSummary::default() };
         Ok(Self { engines, plan, checker: None, progress, faults: Vec::new(), summary })
     }
 
-    /// Checks every board of `workload`, and shows each in order to `keep`, until the user interrupts.
+    /// Checks `cases` of `workload`, and shows each in order to `keep`, until the user interrupts.
     pub(crate) fn check(
         &mut self,
         workload: &'a Workload,
+        cases: impl FnOnce() -> Result<Cases>,
         mut keep: impl FnMut(&Case, &BoardCheck),
     ) -> Result<()> {
         if interrupt::is_requested() {
@@ -62,9 +65,9 @@ impl<'a> CheckRun<'a> {
             reused.unwrap_or_else(|| Checker::new(Arc::clone(puzzle), self.engines.of(puzzle), self.plan));
         let row = |engine: &AnyEngine| self.coverage_row(puzzle.title(), &engine.name);
         let rows = checker.engines.iter().map(row).collect_vec();
-        self.progress.set_message(format!("{} {}", puzzle.name, workload.name()));
+        self.progress.set_message(printable(&format!("{} {}", puzzle.name, workload.name())));
 
-        let mut batches = batches(puzzle, workload.cases()?, BATCH_CELLS);
+        let mut batches = batches(puzzle, cases()?, BATCH_CELLS);
         let mut next = batches.next();
         while let Some(batch) = next {
             let checks;
@@ -105,6 +108,10 @@ impl<'a> CheckRun<'a> {
         summary.boards += 1;
         summary.proved += u64::from(check.is_proved);
         summary.held_to_expected += u64::from(case.expected.is_some() && check.answer.is_some());
+        summary.unproved += u64::from(check.is_cut_short);
+        // A lone engine has nothing else to be held to.
+        let needs_proof = self.plan.prove || self.plan.audit || (rows.len() == 1 && case.expected.is_none());
+        summary.confirmed += u64::from(check.answer.is_some() && !(needs_proof && check.is_cut_short));
         summary.unanswered += u64::from(check.answers().next().is_none());
         for (&row, attempt) in rows.iter().zip(&check.attempts) {
             summary.engines[row].add(attempt, check.is_wrong(attempt));
@@ -130,6 +137,9 @@ impl<'a> CheckRun<'a> {
                 let why = declined.as_deref().unwrap_or("it ran out of budget");
                 log.add_no_coverage(&first.puzzle, name, format!("covered no board: {why}"));
             }
+        }
+        if self.summary.is_shard && self.summary.boards == 0 && !interrupted {
+            tell("note: this shard has no boards, so only the others check anything");
         }
         CheckSummary { interrupted, findings: log.findings, ..self.summary }
     }

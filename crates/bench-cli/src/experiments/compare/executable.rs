@@ -89,6 +89,10 @@ impl Executable {
             flags.extend(["--simd", &level_name]);
         }
         flags.push("--passes");
-        [vec![self.path.display().to_string(), "time".to_owned()], puzzle.arguments(flags)].concat()
+        [
+            vec![self.path.display().to_string(), "time".to_owned()],
+            puzzle.arguments_under(&puzzle.variant, flags),
+        ]
+        .concat()
     }
 }

@@ -13,11 +13,14 @@ use super::sides::Sides;
 use crate::experiments::findings::FindingLog;
 use crate::experiments::oracle::Oracle;
 use crate::model::{Invocation, SearchLimits, Workload, batches};
-use crate::records::{Comparison, Finding, Method, RISK, SolvedCase, Verdict};
+use crate::records::{Comparison, Finding, Method, RISK, SolvedCase, Verdict, fewest_samples};
+use crate::system::units::counted;
 use crate::system::{interrupt, progress};
 
 const TIME_PER_ROW: Duration = Duration::from_millis(500);
 const LEAST_TIME: Duration = Duration::from_secs(10);
+/// Without `--seconds`, rows that lack an interval may take this many times the usual time.
+const MOST_OVERTIME: u32 = 10;
 /// Stands for no deadline, when only the number of pairs is given.
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
 /// For each input. More would narrow the interval far below the noise floor.
@@ -45,11 +48,16 @@ impl PairedComparison<'_> {
         let mut comparison = Comparison { old, new, method: Method::Paired, ..Comparison::default() };
         let mut log = FindingLog::new(self.invocation, self.findings_folder);
         self.sides.verify(workloads)?;
+        workloads.iter().try_for_each(Workload::ensure_fits_in_memory)?;
         let mut by_workload = workloads.iter().map(|one| self.sides.runs(one, self.invocation)).collect_vec();
         let rows = by_workload.iter().flatten().filter(|run| run.is_open()).count();
         let usual_time = LEAST_TIME.max(TIME_PER_ROW * rows as u32);
-        let time = self.time.or(self.pairs.map(|_| LONGEST_TIME)).unwrap_or(usual_time);
-        let deadline = self.started + time;
+        let time = self.time.or(self.pairs.map(|_| LONGEST_TIME));
+        let (deadline, usual_end) = match time {
+            Some(time) => (self.started + time, self.started + time),
+            None => (self.started + usual_time * MOST_OVERTIME, self.started + usual_time),
+        };
+        let time = time.unwrap_or(usual_time);
         let progress = progress::bar("comparing", (time < LONGEST_TIME).then_some(time.as_secs()));
         let has_time = || {
             progress.set_position(self.started.elapsed().as_secs());
@@ -70,12 +78,17 @@ impl PairedComparison<'_> {
                 None => runs.iter_mut().for_each(|run| run.close(Verdict::Unfinished, NO_ANSWER)),
             }
         }
-        // Rows share the time evenly, so a slow one does not starve the rest of pairs.
+        // Rows that lack an interval go first. Otherwise they share the time evenly.
         let mut runs: Vec<PairedRun<'_>> = by_workload.into_iter().flatten().collect();
         let (mut random, pairs) = (Random::new(self.seed), self.pairs.unwrap_or(MOST_PAIRS));
-        let is_wanted = |run: &&mut PairedRun<'_>| run.wants_a_pair(pairs, time_until(deadline));
+        let risk = risk_for_each(&runs);
+        let is_wanted = |run: &&mut PairedRun<'_>| {
+            let end = if run.pairs_lacking(risk) > 0 { deadline } else { usual_end };
+            run.wants_a_pair(pairs, time_until(end))
+        };
+        let urgency = |run: &&mut PairedRun<'_>| (run.pairs_lacking(risk) == 0, run.spent);
         while has_time()
-            && let Some(run) = runs.iter_mut().filter(is_wanted).min_by_key(|run| run.spent)
+            && let Some(run) = runs.iter_mut().filter(is_wanted).min_by_key(urgency)
         {
             run.run_pair(&mut random, deadline)?;
         }
@@ -112,9 +125,29 @@ impl PairedComparison<'_> {
         Ok(Some(solved))
     }
 
-    /// The risk of a false verdict is split among the rows, so a wide table raises no more false alarms.
+    /// If some row has no interval: the flag that would give every row one.
+    fn need(&self, runs: &[PairedRun<'_>], risk: f64) -> Option<String> {
+        let lacking = runs.iter().filter(|run| run.pairs_lacking(risk) > 0).collect_vec();
+        let (rows, fewest) = (counted(lacking.len() as u64, "row"), fewest_samples(risk));
+        lacking.first()?;
+        let spent = self.started.elapsed();
+        // A row that never finished a pair may be far slower than the time that it had.
+        let unknown = runs.iter().filter_map(PairedRun::time_per_pair).max().unwrap_or(spent);
+        let more: Duration = lacking
+            .iter()
+            .map(|run| run.time_per_pair().unwrap_or(unknown) * (run.pairs_lacking(risk) as u32 + 1))
+            .sum();
+        let seconds = (1.5 * (spent + more).as_secs_f64()).ceil();
+        let advice = match self.pairs {
+            Some(pairs) if pairs < fewest => format!("give --samples {fewest} or more"),
+            _ => format!("give --seconds {seconds} or more, or compare fewer engines and boards"),
+        };
+        Some(format!("{rows} had fewer than the {fewest} pairs that an interval needs: {advice}"))
+    }
+
     fn judge(&self, runs: Vec<PairedRun<'_>>, comparison: &mut Comparison) {
-        let risk = RISK / runs.iter().filter(|run| run.is_open()).count().max(1) as f64;
+        let risk = risk_for_each(&runs);
+        comparison.no_verdict = self.need(&runs, risk);
         comparison.results.extend(runs.into_iter().map(|run| run.finish(risk, self.noise_floor)));
         let notes = &mut comparison.notes;
         notes.push(format!(
@@ -133,4 +166,9 @@ impl PairedComparison<'_> {
         }
         notes.extend(interrupt::is_requested().then(|| "Interrupted: these results are partial.".to_owned()));
     }
+}
+
+/// The risk of a false verdict is split among the rows, so a wide table raises no more false alarms.
+fn risk_for_each(runs: &[PairedRun<'_>]) -> f64 {
+    RISK / runs.iter().filter(|run| run.is_open()).count().max(1) as f64
 }

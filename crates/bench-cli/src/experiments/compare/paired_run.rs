@@ -67,6 +67,16 @@ impl<'a> PairedRun<'a> {
             && self.quickest_pair.is_some_and(|pair| pair < time_left)
     }
 
+    /// The pairs that an open row lacks for an interval that misses with probability `risk`.
+    pub(super) fn pairs_lacking(&self, risk: f64) -> usize {
+        if self.is_open() { fewest_samples(risk).saturating_sub(self.pairs.len()) } else { 0 }
+    }
+
+    /// The mean wall time of a pair, once one is finished.
+    pub(super) fn time_per_pair(&self) -> Option<Duration> {
+        self.spent.checked_div(self.pairs.len() as u32).or(self.quickest_pair)
+    }
+
     /// Runs a pair that is not recorded, to fill the caches and to choose the number of passes.
     pub(super) fn warm_up(&mut self, tests: Rc<[Test]>, deadline: Instant) -> Result<()> {
         self.tests = tests;

@@ -30,7 +30,10 @@ pub(crate) fn compare_saved(files: [(String, Results); 2], thresholds: SavedThre
         let rows = rows.each_ref().map(|side| side.get(&name_of(row)).copied());
         thresholds.compare(ComparedRow::new(&row.puzzle, &row.workload, &row.engine), rows, workloads)
     };
-    let results = old.results.iter().chain(added).map(compare).collect();
+    let results: Vec<_> = old.results.iter().chain(added).map(compare).collect();
+    let no_verdict = (thresholds.fail_on_time && results.iter().any(lacks_interval)).then(|| {
+format!("--fail-on-time needs an interval for each row: save both sides with `bench --samples {}` or more, on like machines", fewest_samples(RISK))
+});
 
     let mut notes = vec![format!(
         "A row fails if an answer changed, or the states expanded grew by more than {}%. Times are from separate runs, {}.",
@@ -46,7 +49,12 @@ pub(crate) fn compare_saved(files: [(String, Results); 2], thresholds: SavedThre
     let partial = [(&old_name, &old), (&new_name, &new)].into_iter().filter(|(_, side)| side.partial);
     notes.extend(partial.map(|(name, _)| format!("{name} is partial.")));
     let (old, new, findings) = (old_name, new_name, new.findings);
-    Comparison { old, new, results, notes, findings, ..Comparison::default() }
+    Comparison { old, new, results, notes, findings, no_verdict, ..Comparison::default() }
+}
+
+/// Whether both sides finished the row, and its times cannot be compared.
+fn lacks_interval(row: &ComparedRow) -> bool {
+    matches!(row.verdict, Verdict::Same | Verdict::LessWork) && row.low.is_none()
 }
 
 fn name_of(row: &Row) -> [&str; 3] {
@@ -63,7 +71,7 @@ impl SavedThresholds {
             return row.judged(Verdict::Wrong, format!("{} is {} in NEW", new.engine, outcome(new)));
         }
         if let [Some(old), Some(new)] = workloads {
-            if (&old.hash, old.boards) != (&new.hash, new.boards) {
+            if !old.has_boards_of(new) {
                 let [was, is] = [old, new].map(|side| format!("{} (hash {})", side.boards, side.hash));
                 let note =
                     format!("{} {} was run on other boards: {was} in OLD, {is} in NEW", old.puzzle, old.name);
@@ -124,8 +132,8 @@ fn changed_answer(old: &WorkloadRecord, new: &WorkloadRecord) -> Option<String> 
 
 /// The ratio of times from separate runs. Its interval joins the worst and the best ends of the two rows' own.
 fn separate_ratio(old: &Row, new: &Row) -> Option<Ratio> {
-    let over = |new: Option<u64>, old: Option<u64>| Some(new?.max(1) as f64 / old?.max(1) as f64);
-    let has_interval = old.samples_ns.len().min(new.samples_ns.len()) >= fewest_samples(RISK);
-    let interval = over(new.low_ns, old.high_ns).zip(over(new.high_ns, old.low_ns)).filter(|_| has_interval);
-    Some(Ratio { middle: over(new.median_ns, old.median_ns)?, interval })
+    let over = |new: u64, old: u64| new.max(1) as f64 / old.max(1) as f64;
+    let ends = |(old, new): ((u64, u64), (u64, u64))| (over(new.0, old.1), over(new.1, old.0));
+    let interval = old.interval().zip(new.interval()).map(ends);
+    Some(Ratio { middle: over(new.median_ns?, old.median_ns?), interval })
 }

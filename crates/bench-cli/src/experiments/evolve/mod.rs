@@ -12,12 +12,15 @@ use rayon::prelude::*;
 use objective::Objective;
 
 use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe, SearchLimits};
-use crate::system::{interrupt, progress};
+use crate::system::{interrupt, memory, progress};
 
 /// The most boards of each family to start from.
 const MOST_STARTS: usize = 8;
 /// The cells that each family may add to the starts, if it has more than one.
 const CELLS_PER_FAMILY: usize = 100_000;
+
+/// However short the search, making boards may take this long.
+const LEAST_STARTING_TIME: Duration = Duration::from_millis(500);
 
 pub(crate) struct BoardSearch<'a> {
     pub(crate) puzzle: &'a AnyPuzzle,
@@ -40,7 +43,8 @@ impl BoardSearch<'_> {
         let (began, puzzle) = (Instant::now(), self.puzzle);
         let editor = puzzle.require(&puzzle.extras.editor, "edits", "evolve")?;
         let mut objective = Objective::new(puzzle, self.goal, self.allows_unsolvable, self.limits)?;
-        let mut starts = if self.files.is_empty() { self.family_boards(puzzle)? } else { Vec::new() };
+        objective.deadline = self.steps.is_none().then(|| began + self.time);
+        let mut starts = if self.files.is_empty() { self.family_boards(began)? } else { Vec::new() };
         for file in self.files {
             file.cases(puzzle)?.try_for_each(|case| case.map(|case| starts.push(case.board)))?;
         }
@@ -61,7 +65,11 @@ impl BoardSearch<'_> {
             bar.set_message(format!("best {}", objective.format(best.score)));
         };
         let score = |instances: &mut _, board: &Board| objective.score(instances, board);
-        let best = evolution.run(editor.as_ref(), starts, Default::default, score, report);
+        let search = || evolution.run(editor.as_ref(), starts, Default::default, score, report);
+        let best = match memory::thread_limit_for(cells) {
+            Some(threads) => rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(search),
+            None => search(),
+        };
 
         if let Some((board, fault)) = objective.fault.take() {
             return Ok(Some((board, Evolved::Faulty(fault))));
@@ -78,13 +86,16 @@ impl BoardSearch<'_> {
         Ok(Some((board, Evolved::Best { first, last, steps })))
     }
 
-    /// Some boards of each family that have exactly the size.
-    fn family_boards(&self, puzzle: &AnyPuzzle) -> Result<Vec<Board>> {
+    /// Some boards of each family that have exactly the size, or of as many families as there is time for.
+    fn family_boards(&self, began: Instant) -> Result<Vec<Board>> {
+        let puzzle = self.puzzle;
         let size = self.size.unwrap_or(puzzle.extras.usual_size);
         let request = Request::new(size);
         Recipe::new(puzzle, ALL, request, self.seed, 1).context("there is no board to start from")?;
         let each = (CELLS_PER_FAMILY / size.area()).clamp(1, MOST_STARTS) as u64;
-        let boards = puzzle.extras.families.par_iter().flat_map_iter(|family| {
+        // Scoring them needs most of the time.
+        let has_time = || self.steps.is_some() || began.elapsed() < (self.time / 3).max(LEAST_STARTING_TIME);
+        let boards = puzzle.extras.families.par_iter().filter(|_| has_time()).flat_map_iter(|family| {
             (0..each).filter_map(|index| family.generate(&request, self.seed, index).ok())
         });
         Ok(boards.filter(|board| puzzle.size(board) == size).collect())

@@ -1,13 +1,18 @@
 //! What `evolve` maximizes.
 
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use gridrace_core::{Answer, Tally};
 
 use crate::model::{AnyEngine, AnyPuzzle, Board, LazyInstance, SearchLimits};
 use crate::system::interrupt;
+
+/// How far past the deadline the first score may come, so that a very short search still gives a board.
+const TIME_FOR_FIRST_SCORE: Duration = Duration::from_secs(1);
+const TIME_IS_UP: &str = "the time was up first: raise --seconds, or lower --size";
 
 #[derive(Clone, Copy)]
 enum Goal<'a> {
@@ -22,6 +27,9 @@ pub(crate) struct Objective<'a> {
     goal: Goal<'a>,
     allows_unsolvable: bool,
     limits: SearchLimits,
+    /// No search goes on past this, but for a little while no board has a score.
+    pub(super) deadline: Option<Instant>,
+    has_score: AtomicBool,
     /// The first decline or spent budget.
     stop: OnceLock<String>,
     /// The board on which an engine panicked or two disagreed, and what happened.
@@ -49,15 +57,15 @@ impl<'a> Objective<'a> {
         if allows_unsolvable && matches!(goal, Goal::Answer) {
             bail!("an unsolvable board has no answer to maximize: drop --allow-unsolvable");
         }
-        let (stop, fault) = Default::default();
-        Ok(Self { puzzle, goal, allows_unsolvable, limits, stop, fault })
+        let (deadline, has_score, stop, fault) = Default::default();
+        Ok(Self { puzzle, goal, allows_unsolvable, limits, deadline, has_score, stop, fault })
     }
 
     /// The score of `board`, unless it must not be kept. `instances` belong to one thread.
     pub(crate) fn score(&self, instances: &mut [LazyInstance; 2], board: &Board) -> Option<f64> {
         let [first, second] = instances;
         let is_kept = |&(answer, _): &(Answer, u64)| self.allows_unsolvable || answer != Answer::Unsolvable;
-        match self.goal {
+        let score = match self.goal {
             Goal::Answer => Some(self.solve(first, &self.puzzle.auto, board)?.0.cost()? as f64),
             Goal::Expanded(engine) => Some(self.solve(first, engine, board).filter(is_kept)?.1 as f64),
             Goal::Ratio(over, under) => {
@@ -71,18 +79,32 @@ impl<'a> Objective<'a> {
                 }
                 Some(many as f64 / few.max(1) as f64)
             }
-        }
+        };
+        score.inspect(|_| self.has_score.store(true, Ordering::Relaxed))
     }
 
     /// The answer, and the states expanded if the goal needs them.
     fn solve(&self, instance: &mut LazyInstance, engine: &AnyEngine, board: &Board) -> Option<(Answer, u64)> {
-        let mut run = self.limits.start(Tally::default());
+        let mut limits = self.limits.for_board(self.puzzle.size(board));
+        let grace =
+            if self.has_score.load(Ordering::Relaxed) { Duration::ZERO } else { TIME_FOR_FIRST_SCORE };
+        let end = self.deadline.map(|deadline| deadline + grace);
+        let time_left = end.map(|end| end.saturating_duration_since(Instant::now()));
+        if time_left.is_some_and(|time| time.is_zero()) {
+            self.stop.get_or_init(|| TIME_IS_UP.to_owned());
+            return None;
+        }
+        limits.budget.timeout = limits.budget.timeout.into_iter().chain(time_left).min();
+        let mut run = limits.start(Tally::default());
         let outcome = instance.run(&engine.make, |solver| match self.goal {
-            Goal::Answer => solver.answer(board, &self.limits),
+            Goal::Answer => solver.answer(board, &limits),
             _ => solver.count(board, &mut run),
         });
         match outcome {
             Ok(Ok(answer)) => return Some((answer, run.counters().expanded)),
+            Ok(Err(_)) if end.is_some_and(|end| Instant::now() >= end) => {
+                _ = self.stop.get_or_init(|| TIME_IS_UP.to_owned())
+            }
             Ok(Err(stop)) => _ = self.stop.get_or_init(|| format!("{}: {stop}", engine.name)),
             Err(panic) => self.note_fault(board, format!("{} {panic}", engine.name)),
         }

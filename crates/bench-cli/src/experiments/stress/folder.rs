@@ -1,54 +1,97 @@
 //! The folder in which `stress` leaves inputs.
+//!
+//! Each run's files go in a subfolder named after their contents, which no other run changes. The latest run's
+//! are also copied to the top, where scripts look for them.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use itertools::{Itertools, iproduct};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::records::StressReport;
-use crate::system::files;
+use crate::records::{JudgedRun, StressReport};
+use crate::system::output::tell;
+use crate::system::{files, shell};
 
 /// The files of the failure, of that as it was first met, of a time limit, and of the slowest run.
 const NAMES: [&str; 4] = ["failure", "original", "time-limit", "slowest"];
+const RUN_PREFIX: &str = "run-";
+
+type NamedRuns<'a> = Vec<(&'static str, &'a mut JudgedRun)>;
 
 pub(super) struct StressFolder<'a>(&'a Path);
 
 impl<'a> StressFolder<'a> {
-    /// Refuses a folder that holds anything but what an earlier run left, unless `force` is set.
+    /// Refuses a folder that holds anything but what earlier runs left, unless `force` is set.
     pub(super) fn open(folder: &'a Path, force: bool) -> Result<Self> {
-        let opened = Self(folder);
-        let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let is_free = force || entries.all(|entry| opened.own_files().contains(&entry.path()));
-        ensure!(is_free, "the folder {} holds other work: choose another, or give --force", folder.display());
         files::make_folder(folder)?;
+        let opened = Self(folder);
+        let _lock = opened.lock();
+        let is_own = |entry: fs::DirEntry| {
+            opened.latest_files().contains(&entry.path())
+                || (entry.file_name().to_string_lossy().starts_with(RUN_PREFIX) && entry.path().is_dir())
+        };
+        let is_free = force || fs::read_dir(folder).into_iter().flatten().flatten().all(is_own);
+        ensure!(is_free, "the folder {} holds other work: choose another, or give --force", folder.display());
         Ok(opened)
     }
 
-    fn own_files(&self) -> impl Iterator<Item = PathBuf> {
+    /// Keeps other runs out while it lives, where the system can lock a folder.
+    fn lock(&self) -> Option<File> {
+        File::open(self.0).ok().filter(|folder| folder.lock().is_ok())
+    }
+
+    fn latest_files(&self) -> impl Iterator<Item = PathBuf> {
         iproduct!(NAMES, ["in", "ans"]).map(|(name, extension)| self.0.join(name).with_extension(extension))
     }
 
-    /// Removes what an earlier run left, which could be taken for this one's.
-    pub(super) fn clear(&self) -> Result<()> {
+    /// Saves the test of each run of `report`, and notes its path there. If the folder cannot be written, the
+    /// system's temporary folder is tried. A finding is worth printing even if neither can.
+    pub(super) fn save(&self, report: &mut StressReport, inputs: &[&Path]) {
+        let StressReport { failure, original, time_limit, unconfirmed, slowest, .. } = report;
+        let runs = [failure, original, if time_limit.is_some() { time_limit } else { unconfirmed }, slowest];
+        let mut runs: NamedRuns<'_> =
+            NAMES.into_iter().zip(runs).filter_map(|(name, run)| Some((name, run.as_mut()?))).collect();
+        if runs.is_empty() {
+            return;
+        }
+        let texts =
+            runs.iter().map(|(name, run)| format!("{name}\n{}{}", run.test.input, run.test.answers)).join("");
+        let own = format!("{RUN_PREFIX}{:08x}", xxh3_64(texts.as_bytes()) as u32);
+        let warn = |error: &anyhow::Error| tell(format!("warning: {error:#}"));
+
+        let _lock = self.lock();
+        let places = [self.0.join(&own), std::env::temp_dir().join(format!("gridrace-stress-{own}"))];
+        if let Some(place) = places.iter().find(|place| write(place, &runs).inspect_err(warn).is_ok()) {
+            for (name, run) in &mut runs {
+                run.path = Some(shell::path_argument(place.join(name).with_extension("in")));
+            }
+        }
+        // A replay of a saved input is no new finding.
+        let real = |path: &Path| path.canonicalize().ok();
+        let is_inside = |input: &&Path| {
+            real(input).zip(real(self.0)).is_some_and(|(input, folder)| input.starts_with(folder))
+        };
+        if !inputs.iter().any(is_inside) && self.0.join(own).is_dir() {
+            let _ = self.clear_latest().and_then(|()| write(self.0, &runs)).inspect_err(warn);
+        }
+    }
+
+    /// Removes the copies of an earlier run, which could be taken for this one's.
+    fn clear_latest(&self) -> Result<()> {
         let remove = |path: PathBuf| {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
         };
-        self.own_files().filter(|path| path.exists()).try_for_each(remove)
+        self.latest_files().filter(|path| path.exists() && !files::is_input(path)).try_for_each(remove)
     }
+}
 
-    /// Writes the test of each run of `report`, as `NAME.in` and `NAME.ans`.
-    pub(super) fn save(&self, report: &mut StressReport) -> Result<()> {
-        let paths = NAMES.map(|name| self.0.join(name).with_extension("in"));
-        // A replay must not overwrite the original of the failure that it replays.
-        report.original.take_if(|original| paths[0] == original.sources[0]);
-        let StressReport { failure, original, time_limit, unconfirmed, slowest, .. } = report;
-        let runs = [failure, original, if time_limit.is_some() { time_limit } else { unconfirmed }, slowest];
-        for (path, run) in paths.iter().zip(runs).filter_map(|(path, run)| Some((path, run.as_mut()?))) {
-            files::write(path, &run.test.input)?;
-            files::write(&path.with_extension("ans"), &run.test.answers)?;
-            run.path = path.display().to_string();
-        }
-        Ok(())
-    }
+/// Writes each test as `NAME.in` and `NAME.ans`.
+fn write(folder: &Path, runs: &NamedRuns<'_>) -> Result<()> {
+    files::make_folder(folder)?;
+    runs.iter().try_for_each(|(name, run)| {
+        files::write(&folder.join(name).with_extension("in"), &run.test.input)?;
+        files::write(&folder.join(name).with_extension("ans"), &run.test.answers)
+    })
 }

@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use gridrace_core::text::ContestLimits;
 use gridrace_core::{Size, VectorLevel};
+use itertools::Itertools;
 
 use folder::StressFolder;
 pub(crate) use input_source::{InputBoards, InputSource, Scale};
@@ -61,6 +62,9 @@ impl StressTest<'_> {
         let Self { program, limits, .. } = *self;
         let stress = StressRun { oracle, program, limits, deadline, stops_at_time_limit: false };
         let mut report = stress.run(schedule)?;
+        if report.failure.is_some() && report.passed.inputs == 0 {
+            report.fails_samples = stress.fails_all(&oracle.samples()?.iter().collect_vec())?;
+        }
         let shrunk = report.failure.as_ref().map(|run| stress.shrink(run, contest, seed)).transpose()?;
         report.original = report.failure.take().or_else(|| report.time_limit.take());
         report.failure = shrunk.or_else(|| report.original.clone());
@@ -68,11 +72,8 @@ impl StressTest<'_> {
             report.best_path = self.best_path(oracle, failure);
             (report.unconfirmed, report.slowest) = (None, None);
         }
-        // Given files may be the earlier run's own.
-        if self.files.is_empty() && (report.failure.is_some() || report.passed.inputs > 0) {
-            folder.clear()?;
-        }
-        folder.save(&mut report).map(|()| report)
+        folder.save(&mut report, &self.files.iter().map(BoardFile::path).collect_vec());
+        Ok(report)
     }
 
     /// This shard's inputs. A file with more boards than a contest's input may have makes several.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::ProgressBar;
 use parking_lot::{Mutex, RwLock};
+use rayon::prelude::*;
 
 use super::input_source::InputBoards;
 use super::schedule::{InputSchedule, PendingInput};
@@ -70,8 +71,17 @@ impl<'a> StressRun<'a> {
         let job = Job { input: test.input.as_bytes(), limits: self.limits, is_cancelled };
         Ok(self.program.run_job(&job)?.map(|execution| {
             let fault = test.judge(execution.ending, &execution.stdout);
-            JudgedRun { place: 0, test, sources: Vec::new(), execution, fault, path: String::new() }
+            JudgedRun { place: 0, test, sources: Vec::new(), execution, fault, path: None }
         }))
+    }
+
+    /// Whether the program fails on each of `tests`, of which there must be one.
+    pub(crate) fn fails_all(&self, tests: &[&Test]) -> Result<bool> {
+        let fails = |test: &&Test| {
+            Ok(self.try_on(Test::clone(test), &|| false)?.is_some_and(|run| run.fault.is_some()))
+        };
+        let other = tests.par_iter().map(fails).find_any(|fails| !matches!(fails, Ok(true)));
+        other.unwrap_or(Ok(!tests.is_empty()))
     }
 
     pub(super) fn with_time_limit(self, time: Duration) -> Self {

@@ -14,18 +14,20 @@ use itertools::Itertools;
 
 use breaking::{break_all, run_on};
 pub(crate) use selection::MOST_TESTS;
-use selection::select_tests;
+use selection::{SecretTest, select_tests};
 use writing::Destination;
 
 use super::oracle::Oracle;
 use super::stress::{InputSource, StressRun};
-use crate::model::{AnyPuzzle, SearchLimits};
-use crate::records::{JudgedRun, Submission};
+use crate::model::{AnyPuzzle, KattisPackage, SearchLimits};
+use crate::records::{JudgedRun, Submission, Test};
 use crate::system::interrupt;
 use crate::system::process::{ProcessLimits, Program};
 
 pub(crate) struct TestSuite<'a> {
     pub(crate) puzzle: &'a Arc<AnyPuzzle>,
+    /// Every puzzle's package, to tell the files that an earlier run wrote from the user's edits.
+    pub(crate) known_packages: &'a [KattisPackage],
     pub(crate) accepted: &'a [Program],
     pub(crate) wrong: &'a [Program],
     pub(crate) limits: ProcessLimits,
@@ -53,21 +55,50 @@ impl TestSuite<'_> {
         };
         let stress =
             |program| StressRun { oracle, program, limits, deadline: None, stops_at_time_limit: true };
-        let mut runs =
-            break_all(&self.wrong.iter().map(stress).collect_vec(), &mut tests, &source, self.search_time)?;
+        let samples = oracle.samples()?;
+        let wrong = self.wrong.iter().map(stress).collect_vec();
+        let mut submissions = Vec::new();
+        for (wrong, run) in wrong.iter().zip(break_all(&wrong, &mut tests, &source, self.search_time)?) {
+            let all = samples.iter().chain(tests.iter().map(|secret| &secret.test)).collect_vec();
+            let decisive = match run {
+                Some(run) => Some((Destination::stem(run.place, &tests[run.place]), run)),
+                // A sample breaks it as surely as a secret test.
+                None => decisive_run(*wrong, &samples, &[])?.filter(|(_, run)| run.fault.is_some()),
+            };
+            submissions.push(Submission {
+                command: wrong.program.to_string(),
+                must_pass: false,
+                is_not_running: decisive.is_some() && wrong.fails_all(&all)?,
+                decisive,
+            });
+        }
         for program in self.accepted {
-            let result = run_on(stress(program), &tests)?;
-            runs.push(result.failure.or(result.time_limit).or(result.slowest));
+            let decisive = decisive_run(stress(program), &samples, &tests)?;
+            submissions.push(Submission {
+                command: program.to_string(),
+                must_pass: true,
+                is_not_running: false,
+                decisive,
+            });
         }
         if interrupt::is_requested() {
             return Ok(None);
         }
-        destination.write(puzzle, package, &tests, limits)?;
-        let submission = |(place, (program, run)): (usize, (&Program, Option<JudgedRun>))| Submission {
-            command: program.to_string(),
-            must_pass: place >= self.wrong.len(),
-            decisive: run.map(|run| (Destination::stem(run.place, &tests[run.place]), run)),
-        };
-        Ok(Some(self.wrong.iter().chain(self.accepted).zip(runs).enumerate().map(submission).collect()))
+        destination.write(puzzle, package, &tests, limits, self.known_packages)?;
+        Ok(Some(submissions))
     }
+}
+
+/// The name and run of the first sample or test that the program fails, or else of its slowest.
+fn decisive_run(
+    stress: StressRun<'_>,
+    samples: &[Test],
+    tests: &[SecretTest],
+) -> Result<Option<(String, JudgedRun)>> {
+    let report = run_on(stress, samples.iter().chain(tests.iter().map(|secret| &secret.test)))?;
+    let name = |place: usize| match place.checked_sub(samples.len()) {
+        None => format!("data/sample/{}", place + 1),
+        Some(place) => Destination::stem(place, &tests[place]),
+    };
+    Ok(report.failure.or(report.time_limit).or(report.slowest).map(|run| (name(run.place), run)))
 }

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use crate::experiments::stress::{InputBoards, InputSource, Scale};
 use crate::model::{KattisPackage, Misreadings};
 use crate::records::Test;
+use crate::system::interrupt;
 
 /// The most files in `data/secret`.
 pub(crate) const MOST_TESTS: usize = 40;
@@ -94,7 +95,11 @@ fn most_exposing(source: &InputSource<'_>, misreadings: Misreadings, count: usiz
         let input = source.draw(scale, FIRST_CANDIDATE + index);
         (misreadings(&input.boards[0]), input)
     };
-    let mut candidates: Vec<_> = places.collect_vec().into_par_iter().map(score).collect();
+    let places = places.collect_vec().into_par_iter().filter(|_| !interrupt::is_requested());
+    let mut candidates: Vec<_> = places.map(score).collect();
+    if interrupt::is_requested() {
+        return Vec::new();
+    }
     let mut worth = vec![1u64 << 40; candidates[0].0.len()];
     let choose = |_| {
         let gain = |exposed: &[bool]| {

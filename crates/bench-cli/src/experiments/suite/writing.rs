@@ -10,27 +10,36 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::selection::SecretTest;
 use crate::model::{AnyPuzzle, KattisPackage};
 use crate::system::files;
+use crate::system::output::tell;
 use crate::system::process::ProcessLimits;
 
 pub(super) struct Destination {
     folder: PathBuf,
-    draft: TempDir,
 }
 
 impl Destination {
-    /// Refuses a folder that holds anything, unless `force` is set.
+    /// Refuses a folder that cannot be written or, unless `force` is set, that holds anything.
     pub(super) fn open(folder: &Path, force: bool) -> Result<Self> {
-        ensure!(!folder.exists() || folder.is_dir(), "{} is not a folder", folder.display());
-        let folder = std::path::absolute(folder)?;
-        let parent = if folder.exists() {
-            files::make_empty_folder(&folder, force)?;
-            &folder
-        } else {
-            folder.parent().unwrap_or(&folder)
-        };
+        ensure!(
+            folder != "-" && (!folder.exists() || folder.is_dir()),
+            "{} is not a folder",
+            folder.display()
+        );
+        let opened = Self { folder: std::path::absolute(folder)? };
+        if folder.exists() {
+            files::make_empty_folder(folder, force)?;
+        }
+        opened.draft()?;
+        Ok(opened)
+    }
+
+    /// An empty folder on the same file system. It lives only while files are written, so a run that is killed
+    /// during its long search leaves none behind.
+    fn draft(&self) -> Result<TempDir> {
+        let parent = self.folder.parent().filter(|_| !self.folder.exists()).unwrap_or(&self.folder);
         files::make_folder(parent)?;
-        let draft = TempDir::with_prefix_in(".gridrace-", parent);
-        Ok(Self { draft: draft.with_context(|| format!("cannot write in {}", parent.display()))?, folder })
+        TempDir::with_prefix_in(".gridrace-", parent)
+            .with_context(|| format!("cannot write in {}", parent.display()))
     }
 
     /// The name of the secret test at `place`, without its extension.
@@ -44,13 +53,16 @@ impl Destination {
         package: &KattisPackage,
         tests: &[SecretTest],
         limits: ProcessLimits,
+        known_packages: &[KattisPackage],
     ) -> Result<()> {
-        let mut contents = vec![
-            ("problem.yaml".to_owned(), configuration(package, limits)),
-            ("problem_statement/problem.en.tex".to_owned(), package.statement.to_owned()),
-            (format!("input_validators/{}", package.validator.0), package.validator.1.to_owned()),
-            (format!("submissions/accepted/{}", package.solution.0), package.solution.1.to_owned()),
-        ];
+        let mut contents = fixed_files(package, limits.memory).to_vec();
+        contents.retain(|(name, text)| {
+            let is_edited = self.is_edited(name, text, limits.memory, known_packages);
+            if is_edited {
+                tell(format!("note: kept {name}, which was edited; delete it to have it written anew"));
+            }
+            !is_edited
+        });
         let mut parts: Vec<String> = contents.iter().map(|file| file.0.clone()).collect();
         parts.extend(["data/sample", "data/secret"].map(str::to_owned));
         for (number, &(input, answers)) in (1..).zip(&puzzle.extras.samples) {
@@ -62,13 +74,26 @@ impl Destination {
             let texts = [("in", &secret.test.input), ("ans", &secret.test.answers), ("desc", &purpose)];
             contents.extend(texts.map(|(kind, text)| (format!("{stem}.{kind}"), text.clone())));
         }
-        self.commit(&contents, &parts).with_context(|| format!("cannot write {}", self.folder.display()))
+        self.commit(self.draft()?.path(), &contents, &parts)
+            .with_context(|| format!("cannot write {}", self.folder.display()))
+    }
+
+    /// Whether the folder has a file `name` that is neither `text` nor what gridrace writes for some puzzle.
+    fn is_edited(&self, name: &str, text: &str, memory: u64, known_packages: &[KattisPackage]) -> bool {
+        let Ok(saved) = fs::read(self.folder.join(name)) else { return false };
+        // A memory limit that the user gives now replaces whichever the file has.
+        let usual = ProcessLimits::default().memory;
+        let mebibytes = || String::from_utf8_lossy(&saved).split_whitespace().last()?.parse::<u64>().ok();
+        let earlier =
+            mebibytes().filter(|_| memory != usual).map_or(usual, |size| size.saturating_mul(1 << 20));
+        let mut written = known_packages.iter().flat_map(|package| fixed_files(package, earlier));
+        saved != text.as_bytes() && written.all(|(_, text)| saved != text.as_bytes())
     }
 
     /// A new folder appears in one step. In one that exists, only `parts` are replaced.
-    fn commit(&self, contents: &[(String, String)], parts: &[String]) -> std::io::Result<()> {
+    fn commit(&self, draft: &Path, contents: &[(String, String)], parts: &[String]) -> std::io::Result<()> {
         let make_parent = |path: &Path| path.parent().map_or(Ok(()), fs::create_dir_all);
-        let new = self.draft.path().join("new");
+        let new = draft.join("new");
         fs::create_dir_all(new.join("data/sample"))?;
         for (name, text) in contents {
             make_parent(&new.join(name))?;
@@ -81,7 +106,7 @@ impl Destination {
         for (number, part) in parts.iter().enumerate() {
             let target = self.folder.join(part);
             if target.exists() {
-                fs::rename(&target, self.draft.path().join(format!("old-{number}")))?;
+                fs::rename(&target, draft.join(format!("old-{number}")))?;
             }
             fs::rename(new.join(part), target)?;
         }
@@ -89,12 +114,22 @@ impl Destination {
     }
 }
 
-fn configuration(package: &KattisPackage, limits: ProcessLimits) -> String {
+/// The name and text of each file that is not a test.
+fn fixed_files(package: &KattisPackage, memory: u64) -> [(String, String); 4] {
+    [
+        ("problem.yaml".to_owned(), configuration(package, memory)),
+        ("problem_statement/problem.en.tex".to_owned(), package.statement.to_owned()),
+        (format!("input_validators/{}", package.validator.0), package.validator.1.to_owned()),
+        (format!("submissions/accepted/{}", package.solution.0), package.solution.1.to_owned()),
+    ]
+}
+
+fn configuration(package: &KattisPackage, memory: u64) -> String {
     // Released packages have 8 as their UUID's 17th digit. Clearing these bits keeps it so.
     let hash = xxh3_128(package.statement.as_bytes()) & !(0xf << 60);
     let uuid = uuid::Builder::from_custom_bytes(hash.to_be_bytes()).into_uuid();
     let title = serde_json::Value::from(package.title);
-    let mebibytes = limits.memory.div_ceil(1 << 20);
+    let mebibytes = memory.div_ceil(1 << 20);
     format!(
         "name: {title}\nuuid: {uuid}\nlicense: permission\nrights_owner: The gridrace project\n\
          validator_flags: case_sensitive\nlimits:\n  memory: {mebibytes}\n"

@@ -13,6 +13,7 @@ use crate::model::invocation::Invocation;
 use crate::model::names;
 use crate::model::puzzle::AnyPuzzle;
 use crate::model::workload::{BoardFile, MIXED, Recipe, Shard, Source, Workload, family_names, files_in};
+use crate::system::output::tell;
 use crate::system::units::{counted, grouped};
 
 /// The default set has one workload this small, so that `literal` takes part.
@@ -70,7 +71,7 @@ impl BoardSelection<'_> {
                 let limit = grouped(MOST_EXHAUSTIVE_BOARDS);
                 bail!("`{}` has more than the limit of {limit} boards up to {largest}", puzzle.name)
             };
-            eprintln!("{}: {} up to {largest}", puzzle.title(), counted(total, "board"));
+            tell(format!("{}: {} up to {largest}", puzzle.title(), counted(total, "board")));
             let filled = sizes().filter(|&size| boards.count(size) != Some(0));
             workloads.extend(filled.map(|size| self.workload(&puzzle, Source::Every(size))));
         }

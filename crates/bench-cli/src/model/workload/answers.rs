@@ -4,19 +4,17 @@ use std::io::{BufRead, BufReader};
 
 use anyhow::{Result, anyhow};
 
-use super::file::{BoardFile, has_extension, open_input};
+use super::file::{BoardFile, open_input};
 use crate::model::case::{Case, Cases, Expected};
 use crate::model::puzzle::AnyPuzzle;
+use crate::system::output::tell;
 
 /// Gives each of `cases` its word of the `.ans` file beside `file`, if there is one.
 pub(super) fn attach(file: &BoardFile, puzzle: &AnyPuzzle, mut cases: Cases) -> Result<Cases> {
-    let path = file.path().with_extension("ans");
-    if !has_extension(file.path(), "in") || !path.is_file() {
-        return Ok(cases);
-    }
+    let Some(path) = file.answers_path().filter(|path| path.is_file()) else { return Ok(cases) };
     let name = path.display().to_string();
     if !puzzle.variant.is_empty() {
-        eprintln!("note: {name} is not used, as it answers for the default rules");
+        tell(format!("note: {name} is not used, as it answers for the default rules"));
         return Ok(cases);
     }
     let mut words = BufReader::new(open_input(&path)?).lines().flat_map(|line| match line {

@@ -1,11 +1,15 @@
 //! Cuts a stream of boards into pieces that fit in memory.
 
+use gridrace_core::Size;
+
 use crate::model::case::{Case, Cases};
 use crate::model::puzzle::AnyPuzzle;
 
 /// Cases that are held in memory together, and the error that ended their stream.
 pub(crate) struct Batch {
     pub(crate) cases: Vec<Case>,
+    /// The size of the board with the most cells.
+    pub(crate) largest: Size,
     pub(crate) error: Option<anyhow::Error>,
 }
 
@@ -14,11 +18,13 @@ pub(crate) fn batches(puzzle: &AnyPuzzle, mut cases: Cases, cells: usize) -> imp
     // A tiny board counts as this many cells, since it still has its allocations.
     const LEAST_WEIGHT: usize = 512;
     std::iter::from_fn(move || {
-        let (mut batch, mut weight) = (Batch { cases: Vec::new(), error: None }, 0);
+        let (mut batch, mut weight) = (Batch { cases: Vec::new(), largest: Size::default(), error: None }, 0);
         while weight < cells && batch.error.is_none() {
             match cases.next() {
                 Some(Ok(case)) => {
-                    weight += puzzle.size(&case.board).area().max(LEAST_WEIGHT);
+                    let size = puzzle.size(&case.board);
+                    weight += size.area().max(LEAST_WEIGHT);
+                    batch.largest = std::cmp::max_by_key(batch.largest, size, |size| size.area());
                     batch.cases.push(case);
                 }
                 Some(Err(error)) => (batch.error, cases) = (Some(error), Box::new(std::iter::empty())),

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use crate::model::case::Cases;
 use crate::model::puzzle::AnyPuzzle;
+use crate::system::files;
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 /// How much of a file is read to tell its puzzle: enough for a title and the first rows of the widest board.
@@ -24,6 +25,7 @@ pub(crate) fn input_name(path: &Path) -> String {
 
 /// The text of the file at `path`, or of standard input for `-`.
 pub(crate) fn open_input(path: &Path) -> Result<Input> {
+    files::protect(path);
     if path == STANDARD_INPUT {
         return Ok(Input::new(input_name(path), io::stdin()));
     }
@@ -31,7 +33,7 @@ pub(crate) fn open_input(path: &Path) -> Result<Input> {
 }
 
 /// Whether the name of `path` ends in `.extension`, in any case.
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
@@ -77,8 +79,11 @@ pub(crate) struct BoardFile {
 
 impl BoardFile {
     pub(crate) fn new(path: PathBuf) -> Self {
+        files::protect(&path);
         let name = input_name(&path);
-        Self { path, name, peeked: Mutex::default() }
+        let file = Self { path, name, peeked: Mutex::default() };
+        file.answers_path().iter().for_each(files::protect);
+        file
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -88,6 +93,11 @@ impl BoardFile {
     /// As the user gave it: `-` for standard input.
     pub(crate) fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Where its answers would be, if it is an `.in` file.
+    pub(super) fn answers_path(&self) -> Option<PathBuf> {
+        has_extension(&self.path, "in").then(|| self.path.with_extension("ans"))
     }
 
     /// The bytes as they were saved.
@@ -113,6 +123,13 @@ impl BoardFile {
             *self.peeked.lock() = Some(input);
         }
         recognize(puzzles, &head, &self.name)
+    }
+
+    /// Reads it through, unless it is a pipe, so that the maps that it names are known as inputs.
+    pub(crate) fn find_other_files(&self, puzzle: &AnyPuzzle) {
+        if self.path.is_file() && self.path() != STANDARD_INPUT {
+            self.cases(puzzle).into_iter().flatten().for_each(drop);
+        }
     }
 
     /// The boards, with the answers that the file itself has.

@@ -21,6 +21,9 @@ pub(crate) use shard::Shard;
 
 use super::case::{Case, Cases};
 use super::puzzle::AnyPuzzle;
+use crate::system::output::tell;
+use crate::system::units::grouped;
+use crate::system::{memory, shell};
 
 /// Boards that are timed and counted as one.
 pub(crate) struct Workload {
@@ -49,12 +52,18 @@ impl Workload {
 
     /// The arguments of `check` that give these boards.
     pub(crate) fn arguments(&self) -> Vec<String> {
-        let source = match &self.source {
+        let is_file = matches!(self.source, Source::File(_));
+        let source = self.source_arguments().into_iter();
+        self.puzzle.arguments(source.map(|word| if is_file { shell::path_argument(word) } else { word }))
+    }
+
+    /// The file as it was typed, or the flags that generate the boards.
+    pub(crate) fn source_arguments(&self) -> Vec<String> {
+        match &self.source {
             Source::File(file) => vec![file.path().display().to_string()],
             Source::Generated(recipe) => recipe.arguments(),
             Source::Every(size) => vec!["--exhaustive".to_owned(), size.to_string()],
-        };
-        self.puzzle.arguments(source)
+        }
     }
 
     /// The number of boards before sharding, if it is known without reading them.
@@ -66,8 +75,27 @@ impl Workload {
         }
     }
 
+    /// Refuses generated boards that are too many to hold at once, as timing them does.
+    pub(crate) fn ensure_fits_in_memory(&self) -> Result<()> {
+        /// Besides a bit a cell: its allocations, its outcomes, and its answer in the results.
+        const BYTES_PER_BOARD: u64 = 500;
+        let Source::Generated(recipe) = &self.source else { return Ok(()) };
+        let boards = recipe.count / self.shard.map_or(1, |shard| shard.count);
+        let bytes = boards.saturating_mul(recipe.request.size.area() as u64 / 8 + BYTES_PER_BOARD);
+        memory::require(
+            bytes,
+            &format!("holding {} boards", grouped(boards)),
+            "lower --count, or give --shard",
+        )
+    }
+
     /// This shard's boards, with the answers that came with them. A pipe can be read only once.
     pub(crate) fn cases(&self) -> Result<Cases> {
+        self.cases_showing(|_| {})
+    }
+
+    /// As [`cases`](Self::cases), and shows every board of a file to `see`, whichever shard has it.
+    pub(crate) fn cases_showing(&self, see: impl Fn(&Case) + Send + 'static) -> Result<Cases> {
         let (puzzle, shard) = (&self.puzzle, self.shard);
         // Shards start at different boards of each workload, or one shard would get every one-board file.
         let offset = xxhash_rust::xxh3::xxh3_64(self.name().as_bytes()) >> 32;
@@ -75,7 +103,14 @@ impl Workload {
         Ok(match &self.source {
             Source::File(file) => {
                 let cases = answers::attach(file, puzzle, file.cases(puzzle)?)?;
-                Box::new(cases.filter_ok(move |case| is_in_shard(case.number)))
+                let name = file.name().to_owned();
+                Box::new(cases.filter_ok(move |case| {
+                    case.note
+                        .iter()
+                        .for_each(|note| tell(format!("note: {name}, board {}: {note}", case.number)));
+                    see(case);
+                    is_in_shard(case.number)
+                }))
             }
             Source::Generated(recipe) => recipe.cases(puzzle, is_in_shard),
             &Source::Every(size) => {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::schema::{Results, Row, RowStatus, WorkloadRecord};
+use super::schema::{Results, Row, RowStatus, WorkloadRecord, grouped_in_order};
 
 /// One engine on one family, over the sizes that it finished.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,15 +32,12 @@ pub(crate) struct SizePoint {
 /// A fit for each puzzle and variant, family and engine that was swept over sizes.
 pub(crate) fn growths(results: &Results) -> Vec<Growth> {
     let mut growths = Vec::new();
-    for series in results.workloads.iter().filter_map(series_of).unique() {
-        let sizes = results.workloads.iter().filter(|workload| series_of(workload).as_ref() == Some(&series));
-        let finished: Vec<(&WorkloadRecord, &Row)> = sizes
-            .flat_map(|workload| results.rows_of(workload).map(move |row| (workload, row)))
-            .filter(|(_, row)| row.status == RowStatus::Timed)
-            .collect();
-        for engine in finished.iter().map(|(_, row)| &row.engine).unique() {
-            let own = finished.iter().filter(|(_, row)| row.engine == *engine);
-            let mut points = own.map(|(workload, row)| SizePoint::of(workload, row)).collect_vec();
+    for (series, sizes) in grouped_in_order(results.by_workload(), |(workload, _)| series_of(workload)) {
+        let Some(series) = series else { continue };
+        let rows = sizes.iter().flat_map(|(workload, rows)| rows.iter().map(|row| (*workload, *row)));
+        let finished = rows.filter(|(_, row)| row.status == RowStatus::Timed);
+        for (engine, own) in grouped_in_order(finished, |&(_, row)| &row.engine) {
+            let mut points = own.iter().map(|(workload, row)| SizePoint::of(workload, row)).collect_vec();
             points.sort_by(|one, other| one.cells.total_cmp(&other.cells));
             let time_exponent = exponent(&points, |point| point.median_ns);
             let expanded_exponent = exponent(&points, |point| point.expanded);

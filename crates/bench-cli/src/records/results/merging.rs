@@ -1,15 +1,17 @@
 //! Joins the shards of one experiment.
 
 use std::collections::BTreeMap;
+use std::iter::repeat;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::machine::Machine;
-use super::schema::{BoardRow, Origin, Results, Row, RowStatus, WorkloadRecord};
+use super::schema::{Origin, Results, Row, RowStatus, WorkloadRecord, grouped_in_order};
 
 const UNLIKE: &str =
     "the shards ran on unlike machines or builds, so each one's times are only in its own file";
+const IN_ONE_SHARD: &str = ", in one shard";
 /// How many missing shards are named.
 const MOST_NAMED: usize = 100;
 
@@ -25,11 +27,12 @@ pub(crate) struct Merged {
 pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     files.sort_by_key(|(_, results)| results.shard.map(|shard| shard.index));
     let origins = origins(&files)?;
-    let (gaps, unlike) = (gaps(&files, &origins), unlike(&origins));
+    let (mut gaps, unlike) = (gaps(&origins), unlike(&origins));
+    let has_every_board = gaps.is_empty();
     let (first, machines) = (&files[0].1, origins.iter().map(|origin| &origin.machine));
     let mut results = Results {
         format: first.format,
-        partial: !gaps.is_empty(),
+
         command: first.command.clone(),
         experiment: first.experiment.clone(),
         machine: machines.fold(first.machine.clone(), Machine::shared_with),
@@ -38,17 +41,25 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
         ..Results::default()
     };
 
-    let parts = files.iter().flat_map(|(_, shard)| shard.workloads.iter().map(move |part| (shard, part)));
-    for (_, parts) in parts.into_group_map_by(|(_, part)| part.number).iter().sorted_by_key(|group| group.0) {
-        let whole = join_workload(parts.iter().map(|part| part.1))?;
-        let rows: Vec<&Row> = parts.iter().flat_map(|(shard, workload)| shard.rows_of(workload)).collect();
-        for engine in rows.iter().map(|row| &row.engine).unique() {
-            let own: Vec<&Row> = rows.iter().copied().filter(|row| row.engine == *engine).collect();
-            results.results.push(join_row(&own, unlike.is_empty()));
+    let boards = files.iter().flat_map(|(_, shard)| &shard.per_board);
+    let mut boards_of = boards.cloned().into_group_map_by(|row| (row.puzzle.clone(), row.workload.clone()));
+    let parts = files.iter().flat_map(|(name, shard)| repeat(name).zip(shard.by_workload()));
+    for (_, parts) in parts.into_group_map_by(|(_, part)| part.0.number).iter().sorted_by_key(|group| group.0)
+    {
+        let whole = join_workload(
+            &parts.iter().map(|(name, part)| (name.as_str(), part.0)).collect_vec(),
+            has_every_board,
+        )?;
+        // Files of the first release do not say which of their shards were cut short.
+        if has_every_board && whole.answers.last().is_some_and(|last| last.board != whole.boards) {
+            gaps.push(format!(
+                "{} {} lacks boards: a shard was cut short, or its input changed",
+                whole.puzzle, whole.name
+            ));
         }
-        let boards = parts.iter().flat_map(|(shard, _)| &shard.per_board);
-        let mut boards: Vec<BoardRow> =
-            boards.filter(|row| row.puzzle == whole.puzzle && row.workload == whole.name).cloned().collect();
+        let rows = grouped_in_order(parts.iter().flat_map(|(_, part)| &part.1).copied(), |&row| &row.engine);
+        results.results.extend(rows.values().map(|own| join_row(own, unlike.is_empty())));
+        let mut boards = boards_of.remove(&(whole.puzzle.clone(), whole.name.clone())).unwrap_or_default();
         boards.sort_by_key(|row| row.board);
         for row in boards.iter_mut().filter(|_| !unlike.is_empty()) {
             (row.low_ns, row.median_ns, row.high_ns) = (None, None, None);
@@ -64,6 +75,7 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     let findings = files.iter().flat_map(|(_, shard)| &shard.findings);
     results.findings =
         findings.filter(|finding| finding.boards > 0 || !is_covered(&finding.culprit)).cloned().collect();
+    results.partial = !gaps.is_empty();
     results.verify().context("the shards do not fit together")?;
     Ok(Merged { results, gaps, unlike })
 }
@@ -74,7 +86,12 @@ fn origins(files: &[(String, Results)]) -> Result<Vec<Origin>> {
     let mut found: BTreeMap<u64, (&str, Origin)> = BTreeMap::new();
     for (name, results) in files {
         let Results { machine, build, command, merged_from, .. } = results;
-        let own = results.shard.map(|shard| Origin { shard, machine: machine.clone(), build: build.clone() });
+        let own = results.shard.map(|shard| Origin {
+            shard,
+            machine: machine.clone(),
+            build: build.clone(),
+            partial: results.partial,
+        });
         ensure!(
             own.is_some() || !merged_from.is_empty(),
             "{name} is no shard: save each with `bench --shard I/N`"
@@ -105,15 +122,15 @@ fn origins(files: &[(String, Results)]) -> Result<Vec<Origin>> {
     Ok(found.into_values().map(|(_, origin)| origin).collect())
 }
 
-fn gaps(files: &[(String, Results)], origins: &[Origin]) -> Vec<String> {
+fn gaps(origins: &[Origin]) -> Vec<String> {
     let count = origins[0].shard.count;
     let is_missing = |index: &u64| origins.binary_search_by_key(index, |origin| origin.shard.index).is_err();
     let missing = (1..=count).filter(is_missing).take(MOST_NAMED);
     let mut gaps = missing.map(|index| format!("shard {index}/{count} is missing")).collect_vec();
     let unnamed = count - (origins.len() + gaps.len()) as u64;
     gaps.extend((unnamed > 0).then(|| format!("{unnamed} more shards are missing")));
-    let cut_short = files.iter().filter(|(_, results)| results.partial);
-    gaps.extend(cut_short.map(|(name, _)| format!("{name} is partial")));
+    let cut_short = origins.iter().filter(|origin| origin.partial);
+    gaps.extend(cut_short.map(|origin| format!("shard {} is partial", origin.shard)));
     gaps
 }
 
@@ -129,17 +146,47 @@ fn unlike(origins: &[Origin]) -> Vec<String> {
     kinds.iter().filter(|_| kinds.len() > 1).map(with_shards).collect()
 }
 
-fn join_workload<'a>(mut parts: impl Iterator<Item = &'a WorkloadRecord>) -> Result<WorkloadRecord> {
-    let mut whole = parts.next().expect("a workload comes from some shard").clone();
-    let hash = |workload: &WorkloadRecord| u64::from_str_radix(&workload.hash, 16);
-    for part in parts {
-        whole.hash = format!("{:016x}", hash(&whole)?.wrapping_add(hash(part)?));
-        whole.boards += part.boards;
-        whole.cells = whole.cells.saturating_add(part.cells);
-        whole.answers.extend(part.answers.iter().cloned());
+/// Joins the `parts` of a workload, each with the name of its file, unless they were read from different input.
+fn join_workload(parts: &[(&str, &WorkloadRecord)], has_every_board: bool) -> Result<WorkloadRecord> {
+    let records = || parts.iter().map(|part| part.1);
+    let sum = |hash: fn(&WorkloadRecord) -> &String| {
+        let terms = records().flat_map(|part| u64::from_str_radix(hash(part), 16));
+        format!("{:016x}", terms.fold(0, u64::wrapping_add))
+    };
+    let text_hash = sum(|part| part.text_hash.as_ref().unwrap_or(&part.hash));
+    // A part from the first release has only the hash of its text, and then so has the whole.
+    let is_by_cells = records().all(|part| part.text_hash.is_some());
+    let (hash, text_hash) =
+        if is_by_cells { (sum(|part| &part.hash), Some(text_hash)) } else { (text_hash, None) };
+
+    let WorkloadRecord { name, .. } = parts[0].1;
+    let mut file_hashes = parts.iter().filter_map(|(file, part)| Some((file, part.file_hash.as_ref()?)));
+    let first = file_hashes.next();
+    if let Some((one, file_hash)) = first
+        && let Some((other, _)) = file_hashes.find(|other| other.1 != file_hash)
+    {
+        bail!(
+            "{name} changed between the runs that saved {one} and {other}: run every shard on the same input"
+        );
     }
-    whole.answers.sort_by_key(|answer| answer.board);
-    Ok(whole)
+    let file_hash =
+        first.map(|(_, hash)| hash.clone()).filter(|_| records().all(|part| part.file_hash.is_some()));
+    if has_every_board && file_hash.as_ref().is_some_and(|whole| *whole != hash) {
+        bail!("{name} changed between the shards' runs: run every shard on the same input");
+    }
+    Ok(WorkloadRecord {
+        boards: records().map(|part| part.boards).sum(),
+        cells: records().map(|part| part.cells).fold(0, u64::saturating_add),
+        hash,
+        text_hash,
+        file_hash: file_hash.filter(|_| !has_every_board),
+        answers: records()
+            .flat_map(|part| &part.answers)
+            .cloned()
+            .sorted_by_key(|answer| answer.board)
+            .collect(),
+        ..parts[0].1.clone()
+    })
 }
 
 /// The i-th samples of the shards add up to one sample of the whole workload. These sums are independent,
@@ -156,7 +203,10 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
         reason: match worst.status {
             RowStatus::Timed => (!are_alike).then(|| UNLIKE.to_owned()),
             RowStatus::Declined => worst.reason.clone(),
-            _ => worst.reason.as_ref().map(|reason| format!("{reason}, in one shard")),
+            _ => worst
+                .reason
+                .as_ref()
+                .map(|reason| format!("{}{IN_ONE_SHARD}", reason.trim_end_matches(IN_ONE_SHARD))),
         },
         boards: parts.iter().map(|row| row.boards).sum(),
         expanded: total(|row| row.expanded),

@@ -10,7 +10,8 @@ mod storage;
 pub(crate) use growth::{Growth, growths};
 pub(crate) use machine::{Build, Machine};
 pub(crate) use merging::{Merged, merge};
-pub(crate) use ranking::{Ranking, rankings};
+pub(crate) use ranking::{Ranking, rankings, ranks};
 pub(crate) use schema::{
     BoardAnswer, BoardRow, FORMAT, PuzzleResults, Results, Row, RowStatus, TimedBy, WorkloadRecord,
+    WorkloadRows,
 };

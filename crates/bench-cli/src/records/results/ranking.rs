@@ -13,6 +13,8 @@ pub(crate) struct Ranking {
     pub(crate) workloads: usize,
     /// Each engine, with its time over the fastest's.
     pub(crate) places: Vec<(String, f64)>,
+    /// The rank of each place, which tied engines share. None if there are too few samples to tell.
+    pub(crate) ranks: Option<Vec<usize>>,
     /// Engines that finished at most half as many workloads as the best. They would shrink the common set.
     pub(crate) unranked: Vec<String>,
 }
@@ -22,8 +24,12 @@ pub(crate) fn rankings(results: &Results) -> Vec<Ranking> {
     results.by_puzzle().into_iter().filter_map(rank).collect()
 }
 
+type Figure = fn(&Row) -> Option<u64>;
+
 fn rank(results: PuzzleResults<'_>) -> Option<Ranking> {
-    let time = |rows: &[&Row], engine: &str| rows.iter().find(|row| row.engine == engine)?.median_ns;
+    let figure =
+        |rows: &[&Row], engine: &str, of: Figure| of(rows.iter().find(|row| row.engine == engine)?);
+    let time = |rows: &[&Row], engine: &str| figure(rows, engine, |row| row.median_ns);
     let workloads = || results.workloads.iter().map(|(_, rows)| rows);
     let finished = |engine: &str| workloads().filter_map(|rows| time(rows, engine)).count();
     let engines = results.rows().map(|row| row.engine.clone()).unique().collect_vec();
@@ -31,14 +37,36 @@ fn rank(results: PuzzleResults<'_>) -> Option<Ranking> {
     let (ranked, unranked): (Vec<_>, _) = engines.into_iter().partition(|engine| 2 * finished(engine) > most);
     let common =
         workloads().filter(|rows| ranked.iter().all(|engine| time(rows, engine).is_some())).collect_vec();
-    let mean = |engine: &str| {
-        let times = common.iter().filter_map(|rows| time(rows, engine));
-        (times.map(|time| (time.max(1) as f64).ln()).sum::<f64>() / common.len() as f64).exp()
+    let mean = |engine: &str, of: Figure| {
+        let logarithms = common.iter().map(|rows| Some((figure(rows, engine, of)?.max(1) as f64).ln()));
+        Some((logarithms.sum::<Option<f64>>()? / common.len() as f64).exp())
     };
-    let fastest = ranked.iter().map(|engine| mean(engine)).reduce(f64::min).filter(|_| !common.is_empty())?;
-    let mut places: Vec<_> = ranked.iter().map(|engine| (engine.clone(), mean(engine) / fastest)).collect();
-    places.sort_by(|one, other| one.1.total_cmp(&other.1));
-    Some(Ranking { puzzle: results.puzzle.clone(), workloads: common.len(), places, unranked })
+    common.first()?;
+    let medians = ranked.into_iter().filter_map(|engine| Some((mean(&engine, |row| row.median_ns)?, engine)));
+    let medians = medians.sorted_by(|one, other| one.0.total_cmp(&other.0)).collect_vec();
+    // The means of the rows' ends give an interval that errs on the wide side.
+    let interval = |(_, engine): &(f64, String)| {
+        mean(engine, |row| Some(row.interval()?.0)).zip(mean(engine, |row| Some(row.interval()?.1)))
+    };
+    let ranks = medians.iter().map(interval).collect::<Option<Vec<_>>>().map(|intervals| ranks(&intervals));
+    let ranks = ranks.or((medians.len() == 1).then(|| vec![1]));
+    let fastest = medians.first()?.0;
+    let places = medians.into_iter().map(|(time, engine)| (engine, time / fastest)).collect();
+    Some(Ranking { puzzle: results.puzzle.clone(), workloads: common.len(), places, ranks, unranked })
+}
+
+/// The rank of each of `intervals`, which are in the order of their medians. A new rank starts only where every
+/// interval before it lies below every one after.
+pub(crate) fn ranks<T: Copy + PartialOrd>(intervals: &[(T, T)]) -> Vec<usize> {
+    let mut rank = 1;
+    let rank_at = |place: usize| {
+        let (before, after) = intervals.split_at(place);
+        if before.iter().all(|faster| after.iter().all(|slower| faster.1 < slower.0)) {
+            rank = place + 1;
+        }
+        rank
+    };
+    (0..intervals.len()).map(rank_at).collect()
 }
 
 #[cfg(test)]
@@ -56,5 +84,11 @@ mod tests {
         assert_eq!((ranking.workloads, ranking.unranked), (2, vec!["c".to_owned()]));
         assert_eq!(ranking.places[0], ("a".to_owned(), 1.0));
         assert!((ranking.places[1].1 - 4.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn engines_with_different_ranks_never_overlap() {
+        assert_eq!(ranks(&[(1, 2), (3, 5), (5, 7), (6, 8), (9, 9)]), [1, 2, 2, 2, 5]);
+        assert_eq!(ranks(&[(1, 2), (3, 4), (0, 90)]), [1, 1, 1]);
     }
 }

@@ -1,13 +1,16 @@
 //! The saved format, which docs/results-format.md describes. A field may be added, with a default, and none
 //! may change.
 
+use std::hash::Hash;
+
+use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::machine::{Build, Machine};
 use crate::model::Shard;
 use crate::records::finding::Finding;
-use crate::records::statistics::estimate;
+use crate::records::statistics::{RISK, estimate, fewest_samples};
 
 /// The version of the saved format.
 pub(crate) const FORMAT: u64 = 1;
@@ -33,18 +36,18 @@ pub(crate) struct Results {
 }
 
 impl Results {
-    /// The rows of one workload.
-    pub(crate) fn rows_of(&self, workload: &WorkloadRecord) -> impl Iterator<Item = &Row> + Clone {
-        self.results.iter().filter(|row| row.puzzle == workload.puzzle && row.workload == workload.name)
+    /// Each workload with its rows.
+    pub(crate) fn by_workload(&self) -> Vec<WorkloadRows<'_>> {
+        let mut rows = self.results.iter().into_group_map_by(|row| (&row.puzzle, &row.workload));
+        self.workloads
+            .iter()
+            .map(|own| (own, rows.remove(&(&own.puzzle, &own.name)).unwrap_or_default()))
+            .collect()
     }
 
     pub(crate) fn by_puzzle(&self) -> Vec<PuzzleResults<'_>> {
-        let of_puzzle = |puzzle: String| {
-            let own = self.workloads.iter().filter(|workload| workload.title() == puzzle);
-            let workloads = own.map(|workload| (workload, self.rows_of(workload).collect())).collect();
-            PuzzleResults { puzzle, workloads }
-        };
-        self.workloads.iter().map(WorkloadRecord::title).unique().map(of_puzzle).collect()
+        let puzzles = grouped_in_order(self.by_workload(), |(workload, _)| workload.title());
+        puzzles.into_iter().map(|(puzzle, workloads)| PuzzleResults { puzzle, workloads }).collect()
     }
 
     /// Each engine's median on each of as many workloads.
@@ -63,10 +66,22 @@ impl Results {
     }
 }
 
+pub(crate) type WorkloadRows<'a> = (&'a WorkloadRecord, Vec<&'a Row>);
+
+/// `items` by their keys, in the order in which the keys first come.
+pub(super) fn grouped_in_order<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> IndexMap<K, Vec<T>> {
+    let mut groups = IndexMap::<K, Vec<T>>::new();
+    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
+    groups
+}
+
 /// The results of one puzzle and variant. Engines are compared only within these.
 pub(crate) struct PuzzleResults<'a> {
     pub(crate) puzzle: String,
-    pub(crate) workloads: Vec<(&'a WorkloadRecord, Vec<&'a Row>)>,
+    pub(crate) workloads: Vec<WorkloadRows<'a>>,
 }
 
 impl<'a> PuzzleResults<'a> {
@@ -81,6 +96,9 @@ pub(crate) struct Origin {
     pub(crate) shard: Shard,
     pub(crate) machine: Machine,
     pub(crate) build: Build,
+    /// Whether that shard was cut short.
+    #[serde(default)]
+    pub(crate) partial: bool,
 }
 
 /// How a workload was made, and what is true of its boards.
@@ -102,8 +120,14 @@ pub(crate) struct WorkloadRecord {
     pub(crate) boards: u64,
     /// The sum of the boards' areas.
     pub(crate) cells: u64,
-    /// The sum of a hash of each board's number and text, so that shards add up to the whole.
+    /// The sum of a hash of each board and its number, so that shards add up to the whole.
     pub(crate) hash: String,
+    /// The same sum over the boards' text, where that differs. The first release saved it as `hash`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) text_hash: Option<String>,
+    /// For a share of a file: the `hash` of all its boards, which the shards must agree on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) file_hash: Option<String>,
     /// In the order of the boards.
     pub(crate) answers: Vec<BoardAnswer>,
 }
@@ -120,6 +144,16 @@ impl WorkloadRecord {
     /// The puzzle and its variant. Engines are ranked among the workloads that share it.
     pub(crate) fn title(&self) -> String {
         format!("{} {}", self.puzzle, self.variant).trim_end().to_owned()
+    }
+
+    /// Whether both were run on the same boards. The first release knew only the hash of their text.
+    pub(crate) fn has_boards_of(&self, other: &Self) -> bool {
+        let hashes = match (&self.text_hash, &other.text_hash) {
+            (Some(own), None) => [own, &other.hash],
+            (None, Some(others)) => [&self.hash, others],
+            _ => [&self.hash, &other.hash],
+        };
+        hashes[0] == hashes[1] && self.boards == other.boards
     }
 
     /// The name without the variant.
@@ -151,6 +185,11 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// The ends of the 95% interval. With too few samples, `low_ns` and `high_ns` are only their range.
+    pub(crate) fn interval(&self) -> Option<(u64, u64)> {
+        self.low_ns.zip(self.high_ns).filter(|_| self.samples_ns.len() >= fewest_samples(RISK))
+    }
+
     /// With these samples, and the median and the interval that they give.
     pub(crate) fn with_samples(self, samples_ns: Vec<u64>) -> Self {
         let [low_ns, median_ns, high_ns] = estimate(&samples_ns).map_or([None; 3], |times| times.map(Some));

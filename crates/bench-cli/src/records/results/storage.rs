@@ -83,12 +83,15 @@ impl Results {
 
 impl WorkloadRecord {
     fn verify(&self) -> Result<()> {
-        let Self { boards, cells, hash, answers, .. } = self;
+        let Self { boards, cells, hash, text_hash, file_hash, answers, .. } = self;
         ensure!(*boards == answers.len() as u64, "it has {boards} boards and {} answers", answers.len());
         ensure!((1..=*cells).contains(boards), "it has {boards} boards and {cells} cells");
         ensure!(answers.is_sorted_by(|one, next| one.board < next.board), "its answers are out of order");
-        let is_hash = hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
-        ensure!(is_hash, "its hash is not 16 hexadecimal digits");
+        let is_hash = |hash: &String| hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+        ensure!(
+            [hash].into_iter().chain(text_hash).chain(file_hash).all(is_hash),
+            "its hash is not 16 hexadecimal digits"
+        );
         Ok(())
     }
 }

@@ -33,7 +33,7 @@ pub(super) fn remarks(scene: &Scene) -> Vec<String> {
             remarks.push(format!("{} traced no cells, so its search is not drawn.", attempt.engine));
         }
     }
-    if scene.traces.iter().any(|Trace { path, .. }| path.moves > 0 && path.covered.is_empty()) {
+    if scene.traces.iter().any(|Trace { path, .. }| path.moves > 0 && path.footprint.is_empty()) {
         remarks.push("The puzzle gives its piece no footprint, so the path is not drawn.".to_owned());
     }
     if scene.has_disagreement() {

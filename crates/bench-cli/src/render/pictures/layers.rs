@@ -1,14 +1,10 @@
 //! Cells and paths as SVG path data, in units of one square.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 
 use gridrace_core::{Cell, Size};
 
-use crate::records::{HalfCells, PathDrawing};
-
-/// More squares than this to a side would make a slow file and show nothing more.
-const MOST_SQUARES: usize = 512;
+use crate::records::{HalfSquares, PathDrawing, cells_per_square};
 
 /// The squares that a board is drawn with. Each is one cell, unless the board is very large.
 #[derive(Clone, Copy)]
@@ -21,7 +17,7 @@ pub(super) struct Squares {
 
 impl Squares {
     pub(super) fn of(board: Size) -> Self {
-        let cells_per_side = board.height.max(board.width).div_ceil(MOST_SQUARES).max(1);
+        let cells_per_side = cells_per_square(board);
         let size = Size::new(board.height.div_ceil(cells_per_side), board.width.div_ceil(cells_per_side));
         Self { board, cells_per_side, size }
     }
@@ -35,11 +31,12 @@ impl Squares {
         self.runs(|index| votes[index] > 0)
     }
 
-    /// The squares of each of `count` bands. A square is in the band of the first cell that falls in it.
+    /// The squares of each of `count` bands. A square is in the earliest band of its cells.
     pub(super) fn bands(self, cells: impl Iterator<Item = (Cell, usize)>, count: usize) -> Vec<String> {
         let mut bands = vec![None; self.size.area()];
         for (cell, band) in cells.filter(|&(cell, _)| self.board.contains(cell)) {
-            bands[self.index(cell)].get_or_insert(band);
+            let known = &mut bands[self.index(cell)];
+            *known = Some(band.min(known.unwrap_or(band)));
         }
         (0..count).map(|band| self.runs(|index| bands[index] == Some(band))).collect()
     }
@@ -49,19 +46,13 @@ impl Squares {
         self.bands(cells.map(|cell| (cell, 0)), 1).concat()
     }
 
-    /// A line through `path`, with each stretch once and a straight run as one.
-    pub(super) fn line(self, path: &PathDrawing) -> String {
-        let cells_per_side = self.cells_per_side as isize;
-        let snap =
-            |along: isize| if cells_per_side == 1 { along } else { along / (2 * cells_per_side) * 2 + 1 };
-        let snapped = path.stretches.iter().map(|ends| [ends.0, ends.1].map(|(x, y)| (snap(x), snap(y))));
-        let mut drawn = HashSet::new();
-        let stretches: Vec<_> = snapped.filter(|&ends| ends[0] != ends[1] && drawn.insert(ends)).collect();
-        let goes_straight_on = |&[a, b]: &[HalfCells; 2], &[c, d]: &[HalfCells; 2]| {
+    /// A line through `path`, with a straight run as one stretch.
+    pub(super) fn line(path: &PathDrawing) -> String {
+        let goes_straight_on = |&[a, b]: &[HalfSquares; 2], &[c, d]: &[HalfSquares; 2]| {
             b == c && (b.0 - a.0, b.1 - a.1) == (d.0 - c.0, d.1 - c.1)
         };
         let (mut data, mut position) = (String::new(), None);
-        for run in stretches.chunk_by(goes_straight_on) {
+        for run in path.stretches.chunk_by(goes_straight_on) {
             let (from, to) = (run[0][0], run[run.len() - 1][1]);
             let pair = |x: isize, y: isize| format!("{} {}", x as f64 / 2.0, y as f64 / 2.0);
             if position.replace(to) != Some(from) {
@@ -102,9 +93,9 @@ mod tests {
     fn neighbours_make_one_run_and_a_straight_path_one_line() {
         let squares = Squares::of(Size::new(2, 5));
         assert_eq!(squares.mostly(|cell| cell.row == 1 && cell.column != 2), "M0 1.5h2m1 0h2");
-        let mut path = PathDrawing::starting_on(vec![Cell::new(0, 0)]);
+        let mut path = PathDrawing::starting_on(Size::new(2, 5), &[Cell::new(0, 0)]);
         [(0, 1), (0, 2), (1, 2)].iter().for_each(|&(row, column)| path.follow(&[Cell::new(row, column)]));
-        assert_eq!(squares.line(&path), "M0.5 0.5l2 0l0 1");
+        assert_eq!(Squares::line(&path), "M0.5 0.5l2 0l0 1");
     }
 
     #[test]

@@ -114,12 +114,14 @@ impl<'a> Layout<'a> {
         let mut letters: BTreeMap<u8, Vec<Cell>> = BTreeMap::new();
         scene.sketch.marks().iter().for_each(|&(cell, letter)| letters.entry(letter).or_default().push(cell));
         let marked_floor = letters.values().filter(|cells| cells.len() > LARGEST_PIECE).flatten().copied();
-        let path_cells = trace.path.covered.keys().copied().filter(|_| !scene.shows_search);
-        let bands = squares.bands(trace.banded(BANDS), BANDS).into_iter().enumerate();
+        let cells = || scene.sketch.size().cells();
+        let path_cells = cells().filter(|&cell| !scene.shows_search && trace.path.arrival(cell).is_some());
+        let explored = cells().filter_map(|cell| Some((cell, trace.explored.band(cell, BANDS)?)));
+        let bands = squares.bands(explored, BANDS).into_iter().enumerate();
         let floors =
             [(squares.holding(marked_floor), MARKED_FLOOR), (squares.holding(path_cells), PATH_CELLS)];
         let layers = floors.into_iter().chain(bands.map(|(band, data)| (data, colour.shade(band, BANDS))));
-        let (line, stroke) = (squares.line(&trace.path), (1.3 / scale).max(0.16));
+        let (line, stroke) = (Squares::line(&trace.path), (1.3 / scale).max(0.16));
         // A wider line beneath sets the path off from the shades, and from walls as thin as the path.
         let (outline, spread) = if scene.shows_search { (Colour::WHITE, 2.4) } else { (PATH_CELLS, 5.0) };
         let width = squares.size.width as f64 * scale;

@@ -1,11 +1,10 @@
 //! A scene as text: the board's own letters, with arrows for the path and digits for the order of a search.
 //! Colour adds nothing that the characters do not say.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
-use gridrace_core::Cell;
+use gridrace_core::{Cell, Size};
 
 use super::captions;
 use super::colour::Colour;
@@ -13,6 +12,7 @@ use super::palette::engine_colour;
 use crate::records::{Scene, Trace};
 use crate::render::escape::strong;
 use crate::render::table;
+use crate::system::output::printable;
 
 const WIDTH: usize = table::WIDTH as usize;
 const GAP: usize = 3;
@@ -36,14 +36,24 @@ pub(crate) fn coloured(scene: &Scene) -> String {
         panels.chunks(((WIDTH + GAP) / pitch).max(1)).map(|panels| side_by_side(panels, pitch)).collect();
     let key = "Explored cells go from 1, the first, to 9, the last. Arrows are the path.";
     let notes = scene.shows_search.then(|| key.to_owned()).into_iter().chain(captions::remarks(scene));
-    parts.extend(Some(notes.map(|note| note + "\n").collect::<String>()).filter(|notes| !notes.is_empty()));
+    parts.extend(
+        Some(notes.map(|note| printable(&note) + "\n").collect::<String>()).filter(|notes| !notes.is_empty()),
+    );
     parts.join("\n")
+}
+
+/// About the most bytes that [`coloured`] takes: each cell's colour codes, in three copies of the text.
+pub(crate) fn memory_for(size: Size, engines: usize) -> u64 {
+    (size.area() * engines.max(1)) as u64 * 100
 }
 
 /// What [`coloured`] says, without the boards.
 pub(crate) fn captions_only(scene: &Scene) -> String {
     let headings = scene.traces.iter().map(|trace| heading(scene, trace).join(", "));
-    headings.chain(captions::remarks(scene)).map(|line| line + "\n").collect()
+    headings
+        .chain(captions::remarks(scene).iter().map(|remark| printable(remark)))
+        .map(|line| line + "\n")
+        .collect()
 }
 
 fn heading(scene: &Scene, trace: &Trace) -> Vec<String> {
@@ -61,19 +71,18 @@ fn cell_width(scene: &Scene) -> usize {
 }
 
 fn board_lines(scene: &Scene, trace: &Trace, cell_width: usize) -> Vec<String> {
-    let bands: HashMap<Cell, usize> = trace.banded(BANDS).collect();
     let on = |paper: Colour| Style::new().bg_color(Some(paper.into())).fg_color(Some(paper.ink().into()));
     let colour = engine_colour(scene, trace);
     let look = |cell: Cell| {
         let letter = char::from(scene.format.letter_at(&scene.sketch, cell));
         if scene.sketch.mark_at(cell).is_some() {
             (letter, Style::new().bold().invert())
-        } else if let Some(&(across, down)) = trace.path.covered.get(&cell) {
+        } else if let Some((across, down)) = trace.path.arrival(cell) {
             let style = AnsiColor::Black.on(AnsiColor::BrightYellow);
             (ARROWS[(down + 1) as usize][(across + 1) as usize], style)
         } else if !scene.sketch.walls().is_clear(cell) {
             (letter, on(Colour::WALL).fg_color(Some(Colour::FAINT.into())))
-        } else if let Some(&band) = bands.get(&cell) {
+        } else if let Some(band) = trace.explored.band(cell, BANDS) {
             (char::from(b'1' + band as u8), on(colour.shade(band, BANDS)))
         } else {
             (letter, Style::new().dimmed())

@@ -10,6 +10,7 @@ use crate::records::{Build, Machine, Results, TimedBy};
 use crate::render::document::Document;
 use crate::render::results::full_table;
 use crate::render::table::Table;
+use crate::render::uncertainty::{few_samples_warning, noise_warning};
 use crate::system::units::counted;
 
 /// Makes the browser refuse scripts and network requests, whatever a user's text holds.
@@ -110,7 +111,7 @@ fn origins(results: &Results) -> Table {
 }
 
 /// What a reader should know before trusting the charts.
-fn cautions(results: &Results) -> impl Iterator<Item = &'static str> {
+fn cautions(results: &Results) -> impl Iterator<Item = String> {
     let has_times = results.results.iter().any(|row| row.median_ns.is_some());
     let has_processes = results.results.iter().any(|row| row.timed_by == TimedBy::Process);
     let cautions = [
@@ -120,5 +121,7 @@ fn cautions(results: &Results) -> impl Iterator<Item = &'static str> {
         (!has_times, "No engine has a time here, so there are no times to chart."),
         (has_processes, "An engine marked * was timed as a whole process, with its start and its reading."),
     ];
-    cautions.into_iter().filter_map(|(applies, caution)| applies.then_some(caution))
+    let cautions =
+        cautions.into_iter().filter(|&(applies, _)| applies).map(|(_, caution)| caution.to_owned());
+    cautions.chain(few_samples_warning(results)).chain(noise_warning(results))
 }

@@ -13,13 +13,16 @@ pub(crate) struct ProcessLimits {
     pub(crate) time: Duration,
     /// Resident bytes, over all of its processes. Address space that is only reserved is free.
     pub(crate) memory: u64,
+    /// The bytes that the stack may grow to. Threads reserve as much each.
+    pub(crate) stack: u64,
     /// Bytes of standard output.
     pub(crate) output: usize,
 }
 
 impl Default for ProcessLimits {
     fn default() -> Self {
-        Self { time: Duration::from_secs(5), memory: 1_000_000_000, output: 1_000_000 }
+        const GIGABYTE: u64 = 1_000_000_000;
+        Self { time: Duration::from_secs(5), memory: GIGABYTE, stack: GIGABYTE, output: 1_000_000 }
     }
 }
 
@@ -61,4 +64,13 @@ pub(crate) struct Execution {
     pub(crate) stdout: Vec<u8>,
     /// The last part of standard error.
     pub(crate) stderr_end: Vec<u8>,
+}
+
+impl Execution {
+    /// The last line of standard error. A Rust program ends a panic with a `note:`, which says nothing of the cause.
+    pub(crate) fn last_words(&self) -> Option<String> {
+        let text = String::from_utf8_lossy(&self.stderr_end);
+        let mut lines = text.lines().map(str::trim);
+        lines.rfind(|line| !line.is_empty() && !line.starts_with("note:")).map(str::to_owned)
+    }
 }

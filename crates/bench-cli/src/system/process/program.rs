@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::execution::{Execution, Job, ProcessLimits};
 use super::supervisor::Supervisor;
-use crate::system::interrupt;
+use crate::system::{files, interrupt};
 
 /// A command that reads boards on standard input and prints answers. Any number of threads may run it.
 #[derive(Clone, Display)]
@@ -25,6 +25,13 @@ impl Program {
     pub(crate) fn new(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<Self> {
         let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
         ensure!(!arguments.is_empty(), "the command is empty");
+        // Any word may name a script, and so may a word inside one, as in `sh -c 'python3 a.py'`.
+        for word in &arguments {
+            files::protect(word);
+            word.to_string_lossy().split_whitespace().for_each(files::protect);
+        }
+        let search_path = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&search_path).for_each(|folder| files::protect(folder.join(&arguments[0])));
         Ok(Self { arguments, idle_supervisors: Arc::default() })
     }
 

@@ -6,11 +6,12 @@ use crate::records::Ranking;
 use crate::render::pictures::{Colour, MARGIN, TEXT, at, fitted, svg_card, text_width};
 use crate::render::report::plot::Chart;
 use crate::render::report::series_styles::SeriesStyles;
+use crate::render::uncertainty::{rank_label, ties_note};
 use crate::system::units::{counted, ratio};
 
 pub(super) const GUIDE: &str = "\
     Each engine's time over the fastest's, as a geometric mean over the workloads that every ranked engine \
-    finished. Shorter is faster.";
+    finished. Shorter is faster. The rank is in brackets.";
 
 const TOP: f64 = 48.0;
 const PITCH: f64 = 25.0;
@@ -22,19 +23,20 @@ pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles, width: f64) -> Cha
     let (left, slowest) = (names + 26.0, ranking.places.last().map_or(1.0, |place| place.1));
     let mut notes =
         vec![format!("Time over the fastest's, on {}.", counted(ranking.workloads as u64, "workload"))];
+    notes.extend(ties_note(ranking));
     if !ranking.unranked.is_empty() {
         notes.push(format!("Finished too few to rank: {}.", ranking.unranked.join(", ")));
     }
     let bottom = TOP + ranking.places.len() as f64 * PITCH;
     let body = html! {
         @for (place, (engine, time)) in ranking.places.iter().enumerate() {
-            @let length = ((room - left - 56.0) * time / slowest).ceil();
+            @let length = ((room - left - 84.0) * time / slowest).ceil();
             (at(MARGIN, TOP + place as f64 * PITCH, html! {
                 (styles.marker(engine, 5.0, 9.0, None))
-                g font-weight=[(place == 0).then_some("bold")] {
+                g font-weight=[ranking.ranks.as_ref().filter(|ranks| ranks[place] == 1).map(|_| "bold")] {
                     text x="16" y="13" { (fitted(&styles.label(engine), TEXT + 1.0, names)) }
                     rect.datum x=(left) width=(length) height="18" rx="2" fill=(styles.colour(engine)) {}
-                    text x=(left + length + 6.0) y="13" { (ratio(*time)) }
+                    text x=(left + length + 6.0) y="13" { (ratio(*time)) " (" (rank_label(ranking, place)) ")" }
                 }
             }))
         }

@@ -3,7 +3,7 @@
 use itertools::{Itertools, chain};
 use maud::{Markup, html};
 
-use crate::records::{PuzzleResults, Row, RowStatus, WorkloadRecord};
+use crate::records::{PuzzleResults, Row, RowStatus, WorkloadRecord, ranks};
 use crate::render::pictures::{Colour, MARGIN, TEXT, at, fitted, svg_card, text_width};
 use crate::render::report::axis::{Axis, Unit};
 use crate::render::report::plot::{Chart, PAGE, name_legend, vertical_grid};
@@ -78,7 +78,7 @@ struct Bands<'a> {
 impl Bands<'_> {
     /// One workload's band, centred on y = 0.
     fn band(&self, caption: &[String], rows: &[&Row]) -> Markup {
-        let fastest = rows.iter().filter_map(|row| Some((row.median_ns?, &row.engine))).min();
+        let fastest = self.fastest(rows);
         html! {
             @for (place, line) in caption.iter().enumerate() {
                 @let (size, colour) = if place == 0 { (TEXT, Colour::INK) } else { (11.0, Colour::FAINT) };
@@ -86,23 +86,38 @@ impl Bands<'_> {
                     fill=(colour) { (fitted(line, size, self.left - 20.0)) }
             }
             @for row in rows { @if let Some(lane) = self.lane(row) { (lane) } }
-            @if let Some((time, engine)) = fastest {
+            @if let Some((time, engines)) = fastest {
                 (at(PAGE - 2.0 * MARGIN - 8.0, 0.0, html! {
                     text y="-3" text-anchor="end" font-weight="bold" { (duration(time as f64)) }
                     text y="12" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
-                        (fitted(&self.styles.label(engine), 11.0, FASTEST_COLUMN - 16.0))
+                        (fitted(&engines, 11.0, FASTEST_COLUMN - 16.0))
                     }
                 }))
             }
         }
     }
 
+    /// The least median, and its engine or all that tie with it.
+    fn fastest(&self, rows: &[&Row]) -> Option<(u64, String)> {
+        let timed = rows
+            .iter()
+            .filter(|row| row.median_ns.is_some())
+            .sorted_by_key(|row| row.median_ns)
+            .collect_vec();
+        let intervals = timed.iter().map_while(|row| row.interval()).collect_vec();
+        let tied = ranks(&intervals).into_iter().filter(|&rank| rank == 1).count().max(1);
+        let engines = timed.iter().take(tied).map(|row| self.styles.label(&row.engine)).join(" = ");
+        Some((timed.first()?.median_ns?, engines))
+    }
+
     fn lane(&self, row: &Row) -> Option<Markup> {
-        let times = [row.low_ns?, row.median_ns?, row.high_ns?].map(|time| time as f64);
+        let (low, high) = row.interval().unwrap_or((row.median_ns?, row.median_ns?));
+        let times = [low, row.median_ns?, high].map(|time| time as f64);
         let [low, median, high] = times.map(|time| self.left + self.axis.place(time, self.width));
         let lane = self.engines.iter().position(|engine| *engine == row.engine)?;
         let y = (lane as f64 - (self.engines.len() - 1) as f64 / 2.0) * LANE;
-        let tooltip = format!("{} ({} to {})", duration(times[1]), duration(times[0]), duration(times[2]));
+        let ends = row.interval().map(|_| format!(" ({} to {})", duration(times[0]), duration(times[2])));
+        let tooltip = duration(times[1]) + &ends.unwrap_or_default();
         Some(html! {
             line x1=(low) x2=(high) y1=(y) y2=(y) stroke=(self.styles.colour(&row.engine)) stroke-width="2" {}
             (self.styles.marker(&row.engine, median, y, Some(&tooltip)))

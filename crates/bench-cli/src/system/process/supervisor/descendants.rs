@@ -25,12 +25,28 @@ fn all() -> Vec<Pid> {
     found
 }
 
-/// The resident memory of `leader` and all that it has started.
-pub(super) fn resident_bytes(leader: Pid) -> u64 {
+/// The resident memory of `leader` and all that it has started, or `peak` if that is more. A page that several
+/// of them share counts once.
+pub(super) fn new_peak(leader: Pid, peak: u64) -> u64 {
     // Even a zombie holds a process number, so endless forking must run into the limit too.
     const LEAST: u64 = 1_000_000;
-    let others = all().into_iter().filter(|&process| process != leader);
-    others.chain([leader]).map(|process| resident(process).unwrap_or(0).max(LEAST)).sum()
+    let processes = || all().into_iter().filter(|&process| process != leader).chain([leader]);
+    let total =
+        |bytes: fn(Pid) -> Option<u64>| processes().map(|one| bytes(one).unwrap_or(0).max(LEAST)).sum();
+    let at_most: u64 = total(resident);
+    if at_most <= peak || processes().count() == 1 {
+        return at_most.max(peak);
+    }
+    // Shares are slow to read, and shift when a process forks or ends meanwhile. So two readings must agree.
+    let shared = || total(|process| proportional(process).or_else(|| resident(process)));
+    Some(shared()).filter(|&first| first > peak).map_or(peak, |first| first.min(shared()).max(peak))
+}
+
+/// Resident bytes, with each page divided among the processes that share it. Only Linux tells.
+fn proportional(process: Pid) -> Option<u64> {
+    let sizes = fs::read_to_string(format!("/proc/{process}/smaps_rollup")).ok()?;
+    let kibibytes = sizes.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?;
+    Some(kibibytes.parse::<u64>().ok()? * 1024)
 }
 
 #[cfg(target_os = "linux")]

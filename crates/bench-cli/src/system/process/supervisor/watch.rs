@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use rustix::event::Timespec;
-use rustix::process::Pid;
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use wait4::{ResUse, Wait4};
 
 use super::descendants;
@@ -30,6 +30,12 @@ const CHUNKS_IN_LARGEST_PIPE: usize = 16;
 pub(super) fn run(program: &[OsString], input: File, limits: ProcessLimits) -> Result<Execution> {
     let [(stdout, stdout_writer), (stderr, stderr_writer), (ended, running)] =
         [io::pipe()?, io::pipe()?, io::pipe()?];
+    // The program inherits it. A system that refuses leaves the limit as it was.
+    let maximum = getrlimit(Resource::Stack).maximum;
+    let _ = setrlimit(
+        Resource::Stack,
+        Rlimit { current: Some(limits.stack.min(maximum.unwrap_or(u64::MAX))), maximum },
+    );
     let mut command = Command::new(&program[0]);
     command.args(&program[1..]).stdin(input).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
     let mut watch =
@@ -100,7 +106,8 @@ impl Watcher {
                 return Ok(WatchEnd::ProgramEnded);
             }
             if Instant::now() >= next_memory_check {
-                self.peak_memory = self.peak_memory.max(leader.wait().map_or(0, descendants::resident_bytes));
+                self.peak_memory =
+                    leader.wait().map_or(0, |leader| descendants::new_peak(leader, self.peak_memory));
                 next_memory_check = Instant::now() + tick;
             }
             if started.elapsed() > self.limits.time

@@ -1,0 +1,57 @@
+//! How much memory searches may take.
+
+use std::sync::LazyLock;
+
+use anyhow::{Result, ensure};
+
+use super::units::bytes;
+
+/// A search of fewer cells needs too little to matter, and is not worth asking the system about.
+const LEAST_LARGE_BOARD: usize = 1 << 18;
+/// The most that a built-in engine holds for a cell: two 64-bit labels and two parents for each of 12 states,
+/// and its queues.
+const BYTES_PER_CELL: u64 = 320;
+
+/// What was free when first asked, within the limits of the container and of `ulimit -v`. A fifth is left for
+/// boards, queues and paths.
+pub(crate) fn available() -> u64 {
+    static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        let machine = Some(system.available_memory()).filter(|&free| free > 0);
+        let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+        [machine, container, address_space()].into_iter().flatten().min().unwrap_or(u64::MAX) / 5 * 4
+    });
+    *AVAILABLE
+}
+
+#[cfg(unix)]
+fn address_space() -> Option<u64> {
+    /// The allocator's arena and the stack.
+    const RESERVED_PER_THREAD: u64 = 70 << 20;
+    let limit = rustix::process::getrlimit(rustix::process::Resource::As).current?;
+    Some(limit.saturating_sub(RESERVED_PER_THREAD * (rayon::current_num_threads() as u64 + 3)))
+}
+
+#[cfg(not(unix))]
+fn address_space() -> Option<u64> {
+    None
+}
+
+/// What one search of a board of `cells` may hold, unless the board is too small to need a limit.
+pub(crate) fn limit_for(cells: usize) -> Option<u64> {
+    (cells >= LEAST_LARGE_BOARD).then(available)
+}
+
+/// How many threads may search boards of `cells` at once, unless all may. It is at least 1.
+pub(crate) fn thread_limit_for(cells: usize) -> Option<usize> {
+    let fitting = (limit_for(cells)? / (cells as u64 * BYTES_PER_CELL)).max(1) as usize;
+    (fitting < rayon::current_num_threads()).then_some(fitting)
+}
+
+/// Refuses `work` that needs more than is available.
+pub(crate) fn require(needed: u64, work: &str, advice: &str) -> Result<()> {
+    let [needs, free] = [needed, available()].map(bytes);
+    ensure!(needed <= available(), "{work} needs about {needs} of memory, and {free} is free: {advice}");
+    Ok(())
+}
