@@ -1,5 +1,6 @@
 //! `gen`: seeded boards.
 
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::iter::repeat;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use anyhow::Result;
 use super::options::FamilyOptions;
 use super::status::Status;
 use crate::model::{AnyPuzzle, DefaultFamilies, Invocation, Recipe};
+use crate::system::output::tell;
 use crate::system::{files, progress};
 
 /// Print seeded boards, or write a file for each
@@ -42,7 +44,13 @@ impl Options {
             let progress = progress::bar("writing", Some(recipes.iter().map(|recipe| recipe.count).sum()));
             progress.wrap_iter(cases).try_for_each(|(recipe, case)| {
                 let case = case?;
-                files::write(&file_for(folder, &puzzle, recipe, case.number), &puzzle.text([&case.board]))
+                let (path, text) =
+                    (file_for(folder, &puzzle, recipe, case.number), puzzle.text([&case.board]));
+                let answers = path.with_extension("ans");
+                if answers.exists() && !fs::read(&path).is_ok_and(|earlier| earlier == text.as_bytes()) {
+                    tell(format!("warning: {} is now the answer to another board", answers.display()));
+                }
+                files::write(&path, &text)
             })?;
         } else {
             let mut out = BufWriter::new(io::stdout().lock());

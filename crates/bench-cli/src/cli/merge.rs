@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::options::Format;
 use super::status::Status;
@@ -39,6 +39,9 @@ impl Options {
             tell(format!("warning: times from unlike machines or builds are not pooled\n  {unlike}"));
         }
         gaps.iter().for_each(|gap| tell(format!("incomplete: {gap}")));
-        Ok(Status::finding_if(!gaps.is_empty() || !results.findings.is_empty()))
+        if !gaps.is_empty() || !results.findings.is_empty() {
+            return Ok(Status::Finding);
+        }
+        results.why_no_verdict().map_or(Ok(Status::AllIsWell), |why| Err(anyhow!(why)))
     }
 }

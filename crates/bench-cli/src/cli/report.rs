@@ -36,9 +36,10 @@ impl Options {
     pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
         let load = |path: &PathBuf| Ok((input_name(path), Results::load(path)?));
         let report = HtmlReport::new(self.files.iter().map(load).collect::<Result<_>>()?);
+        // The page may go in the folder of charts.
+        self.svg.iter().try_for_each(|folder| files::make_empty_folder(folder, self.force))?;
         self.out.iter().try_for_each(|out| files::ensure_writable(out))?;
         if let Some(folder) = &self.svg {
-            files::make_empty_folder(folder, self.force)?;
             let charts = report.chart_files();
             charts.iter().try_for_each(|(name, svg)| files::write(&folder.join(name), svg))?;
             tell(format!("wrote {} to {}", counted(charts.len() as u64, "chart"), folder.display()));

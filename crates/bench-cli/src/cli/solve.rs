@@ -91,7 +91,7 @@ impl Printer {
             Ok(Err(stop)) => (stop.to_string(), format!("ran {stop}")),
             Err(panic) => ("panicked".to_owned(), panic.to_string()),
         };
-        tell(format!("{}", solving.describe(case, what)));
+        tell(solving.describe(case, what));
         self.unanswered += 1;
         Ok(writeln!(self.out, "{line}")?)
     }

@@ -13,7 +13,7 @@ use crate::experiments::stress::StressTest;
 use crate::model::{Invocation, Shard, files_in};
 use crate::render::StressView;
 use crate::system::interrupt;
-use crate::system::output::print;
+use crate::system::output::{print, tell};
 use crate::system::process::Program;
 
 const USUAL_FOLDER: &str = "gridrace-stress";
@@ -71,10 +71,10 @@ impl Options {
         print(&StressView { report, puzzle, limits, rerun }.text())?;
         let is_empty =
             report.passed.inputs == 0 && report.not_run == 0 && !files.is_empty() && report.failure.is_none();
-        ensure!(
-            !is_empty || shard.is_some() || interrupt::is_requested(),
-            "there is no board to run the program on"
-        );
+        if is_empty && !interrupt::is_requested() {
+            ensure!(shard.is_some(), "there is no board to run the program on");
+            tell("note: this shard has no inputs, so only the others test anything");
+        }
         let has_run_something = report.passed.inputs > 0 || !files.is_empty();
         let is_conclusive = report.not_run == 0 && report.unconfirmed.is_none() && has_run_something;
         ensure!(

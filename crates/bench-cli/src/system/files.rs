@@ -20,9 +20,9 @@ pub(crate) fn protect(path: impl AsRef<Path>) {
     INPUTS.lock().insert(if path == "-" { "/dev/stdin".into() } else { path.to_owned() });
 }
 
-/// Forgets the inputs of earlier runs in this process.
+/// Forgets the inputs of earlier runs in this process. Its own executable is always one.
 pub(crate) fn reset() {
-    INPUTS.lock().clear();
+    *INPUTS.lock() = std::env::current_exe().into_iter().collect();
 }
 
 pub(crate) fn is_input(path: &Path) -> bool {
@@ -32,7 +32,7 @@ pub(crate) fn is_input(path: &Path) -> bool {
 /// Whether writing to `path` is printing.
 pub(crate) fn is_standard_output(path: &Path) -> bool {
     ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"].iter().any(|name| path == *name)
-        || is_same_file(path, "/dev/stdout".as_ref())
+        || (is_same_file(path, "/dev/stdout".as_ref()) && !is_input(path))
 }
 
 /// Only for regular files, as opening a pipe could block.

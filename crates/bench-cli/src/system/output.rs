@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
 use anyhow::Result;
+use itertools::Itertools;
 use serde::Serialize;
 
 /// Prints a finished report. Colour is kept only on a terminal, and a closed pipe is no error, so the
@@ -18,7 +19,10 @@ pub(crate) fn print(text: &str) -> Result<()> {
 
 /// `record` as indented JSON, with a last line end.
 pub(crate) fn json(record: &impl Serialize) -> String {
-    serde_json::to_string_pretty(record).expect("records have only text keys") + "\n"
+    let text = serde_json::to_string_pretty(record).expect("records have only text keys") + "\n";
+    // JSON allows these controls unescaped, and a terminal would obey them.
+    let controls = text.chars().filter(|c| ('\u{7f}'..='\u{9f}').contains(c)).unique().collect_vec();
+    controls.into_iter().fold(text, |text, c| text.replace(c, &format!("\\u{:04x}", u32::from(c))))
 }
 
 /// Prints `message` and a line end on standard error. If that cannot be written, the run goes on.

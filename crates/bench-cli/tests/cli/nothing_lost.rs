@@ -35,6 +35,8 @@ fn no_input_is_overwritten_under_any_name() {
     let commands = [
         (format!("{BENCH} --save"), &["a.in", "./d/../a.in", "soft", "hard", "a.ans"][..]),
         (format!("{BENCH} --program 'sh right' --save"), &["right"]),
+        (format!("{BENCH} --program 'sh -c \"sh right;true\"' --save"), &["right"]),
+        (format!("{BENCH} >>a.in --save"), &["a.in"]),
         ("gridrace bench - <a.in --save".to_owned(), &["a.in"]),
         ("gridrace bench a.scen --save".to_owned(), &["a.map"]),
         ("gridrace show a.scen --svg".to_owned(), &["a.map", "a.scen"]),
@@ -149,7 +151,9 @@ fn stress_keeps_its_finding_when_its_folder_is_gone() {
 fn a_later_stress_run_leaves_the_evidence_of_an_earlier_one() {
     let sandbox = with_board();
     let first = sandbox.shell("gridrace stress a.in -- echo impossible").exits(1);
+    sandbox.write("gridrace-stress/failure.in", "edited");
     sandbox.shell("gridrace stress a.in -- echo 6").exits(0);
+    sandbox.shell("grep -q edited gridrace-stress/run-*/failure.in").exits(0);
     assert!(!sandbox.path("gridrace-stress/failure.in").exists());
     sandbox.shell("gridrace stress a.in -- echo 7").exits(1);
     sandbox.shell(rerun_command(&first)).exits(1).says("expected `6`, got `impossible`");
@@ -170,6 +174,11 @@ fn force_keeps_edited_files_and_replaces_those_that_gridrace_wrote() {
     sandbox.write(STATEMENT, "My own words");
     sandbox.run("suite --puzzle sliding --out p --force").exits(0).says("kept problem_statement");
     assert_eq!(sandbox.read(STATEMENT), "My own words");
+    sandbox.write("p/data/secret/mine.sh", "");
+    sandbox
+        .run("suite --puzzle sliding --out p --force --wrong 'sh p/data/secret/mine.sh'")
+        .exits(2)
+        .says("is an input");
 }
 
 #[test]
@@ -201,12 +210,37 @@ fn an_escape_in_a_file_name_never_reaches_the_terminal() {
         "check d --allow-repeat",
         "show d/* d/*",
         "bench d --samples 1",
+        "bench d --samples 1 --save - 2>&- | CLICOLOR_FORCE=1 gridrace report - --out -",
         "bench d --samples 1 --format csv",
         "stress d --out d/$'\\e[2J' -- echo 7",
     ];
     for command in commands {
         // This makes the output what a terminal would get.
         let ran = sandbox.shell(&format!("CLICOLOR_FORCE=1 gridrace {command} 2>&1"));
-        assert!(ran.stdout.contains(".in") && !ran.stdout.contains("\x1b[2J"), "{command}: {ran:?}");
+        assert!(ran.stdout.contains('/') && !ran.stdout.contains("\x1b[2J"), "{command}: {ran:?}");
     }
+}
+
+#[test]
+fn a_finding_from_a_pipe_is_reproduced_from_its_saved_board() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.map", "type octile\nheight 1\nwidth 2\nmap\n..\n");
+    let ran = sandbox.shell(r"printf 'version 1\n0 a.map 2 1 0 0 1 0 5\n' | gridrace check -").exits(1);
+    sandbox.shell(rerun_command(&ran)).exits(1).says("is 5, but 1.00000000 is proved");
+}
+
+#[test]
+fn gen_warns_of_an_answer_that_no_longer_fits_and_json_escapes_every_control() {
+    let sandbox = Sandbox::new();
+    let generate = |seed| {
+        sandbox
+            .run(&format!("gen --puzzle crate --family maze --size 9 --out d --force --seed {seed}"))
+            .exits(0)
+    };
+    generate(1);
+    sandbox.write("d/crate-maze-9x9-1.ans", "1");
+    assert_eq!(generate(1).stderr, "");
+    generate(2).says("is now the answer to another board");
+    let ran = sandbox.write("\u{9b}.in", BOARD).run("bench \u{9b}.in --samples 1 --format json");
+    assert!(!ran.stdout.contains('\u{9b}') && ran.json()["workloads"][0]["name"] == "\u{9b}.in");
 }

@@ -48,6 +48,7 @@ fn charts_are_saved_with_the_colours_of_show_and_spare_other_work() {
     {
         assert_has(&sandbox.read(&file), &["<svg xmlns=", "fill=\"#0072b2\""]);
     }
+    sandbox.run("report race.json --svg new --out new/index.html").exits(0);
     sandbox.run("report race.json --svg charts").exits(2).says("not empty");
     sandbox.run("report race.json race.json --svg charts --force").exits(0).says("12 charts");
 }

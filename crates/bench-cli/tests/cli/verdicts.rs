@@ -18,7 +18,9 @@ fn a_run_that_checks_nothing_says_what_it_needs() {
             .exits(2)
             .says("no answer could be proved");
     }
-    run("check --max-expanded 1").says("no verdict");
+    run("check --max-expanded 1").says("no verdict").says("no engine answered any board of open 60x60");
+    let shard = run("bench --samples 1 --max-expanded 1 --shard 1/1 --save -").exits(2).stdout;
+    Sandbox::new().feed("merge -", shard).exits(2).says("no engine finished");
     run("check --prove --max-expanded 2000").exits(2).says("3 too large to prove");
     Sandbox::new().feed("check - --puzzle sliding", "0 0\n").exits(2).says("no board");
     run("check --shard 9/1000").exits(0).says("this shard has no boards");

@@ -65,7 +65,7 @@ impl<'a> Benchmark<'a> {
         results.partial = error.is_some() || interrupt::is_requested();
         self.report_programs_that_never_finished(&results.results, &mut log);
         let summary = check.finish(self.invocation, self.findings_folder);
-        let lack = summary.why_no_verdict().or_else(|| why_no_times(&results));
+        let lack = summary.why_no_verdict().or_else(|| results.why_no_verdict());
         results.findings = [summary.findings, log.findings].concat();
         let lack = lack.filter(|_| results.findings.is_empty() && !results.partial);
         Ok((results, error.or(lack.map(anyhow::Error::msg))))
@@ -142,12 +142,4 @@ impl<'a> Benchmark<'a> {
         let asked = (workloads, self.program_names(), self.per_board, self.limits.budget.max_expanded);
         format!("{:016x}", xxh3_64(json(&asked).as_bytes()))
     }
-}
-
-fn why_no_times(results: &Results) -> Option<String> {
-    let is_untimed = !results.results.is_empty() && results.results.iter().all(|row| row.median_ns.is_none());
-    is_untimed.then(|| {
-        "no engine finished a whole workload: raise --timeout or --max-expanded, or choose other engines"
-            .to_owned()
-    })
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::checker::Checker;
 use super::judge::BoardCheck;
 use crate::experiments::findings::FindingLog;
-use crate::model::{AnyPuzzle, Board, Case, Workload};
+use crate::model::{AnyPuzzle, Board, Case, Source, Workload};
 use crate::records::{Culprit, Fault, Finding};
 use crate::system::interrupt;
 
@@ -83,7 +83,8 @@ impl<'a> FaultGroup<'a> {
         let FaultyBoard { board, fault, answers } = shrunk.as_ref().unwrap_or(&self.first);
         let (text, original) = (puzzle.text([board]), puzzle.text([&self.first.board]));
         let file = log.save(puzzle, &text);
-        let command = match file.as_ref().filter(|_| shrunk.is_some()) {
+        let is_piped = matches!(&self.workload.source, Source::File(file) if file.is_pipe());
+        let command = match file.as_ref().filter(|_| shrunk.is_some() || is_piped) {
             Some(file) => log.invocation.command(&["check", file], self.arguments()),
             None => log.invocation.own_command(),
         };

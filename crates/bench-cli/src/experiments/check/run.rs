@@ -67,6 +67,7 @@ impl<'a> CheckRun<'a> {
         let rows = checker.engines.iter().map(row).collect_vec();
         self.progress.set_message(printable(&format!("{} {}", puzzle.name, workload.name())));
 
+        let before = (self.summary.boards, self.summary.unanswered);
         let mut batches = batches(puzzle, cases()?, BATCH_CELLS);
         let mut next = batches.next();
         while let Some(batch) = next {
@@ -89,6 +90,11 @@ impl<'a> CheckRun<'a> {
             self.progress.inc(batch.cases.len() as u64);
             batch.error.map_or(Ok(()), Err)?;
             next = next.filter(|_| !is_interrupted);
+        }
+        let boards = self.summary.boards - before.0;
+        if boards > 0 && boards == self.summary.unanswered - before.1 {
+            self.progress
+                .suspend(|| tell(format!("warning: no engine answered any board of {}", workload.name())));
         }
         self.checker = Some(checker);
         Ok(())

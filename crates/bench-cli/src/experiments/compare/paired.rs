@@ -13,7 +13,7 @@ use super::sides::Sides;
 use crate::experiments::findings::FindingLog;
 use crate::experiments::oracle::Oracle;
 use crate::model::{Invocation, SearchLimits, Workload, batches};
-use crate::records::{Comparison, Finding, Method, RISK, SolvedCase, Verdict, fewest_samples};
+use crate::records::{ComparedRow, Comparison, Finding, Method, RISK, SolvedCase, Verdict, fewest_samples};
 use crate::system::units::counted;
 use crate::system::{interrupt, progress};
 
@@ -132,7 +132,8 @@ impl PairedComparison<'_> {
         lacking.first()?;
         let spent = self.started.elapsed();
         // A row that never finished a pair may be far slower than the time that it had.
-        let unknown = runs.iter().filter_map(PairedRun::time_per_pair).max().unwrap_or(spent);
+        let unknown =
+            runs.iter().filter_map(PairedRun::time_per_pair).max().unwrap_or(spent.max(TIME_PER_ROW));
         let more: Duration = lacking
             .iter()
             .map(|run| run.time_per_pair().unwrap_or(unknown) * (run.pairs_lacking(risk) as u32 + 1))
@@ -156,7 +157,8 @@ impl PairedComparison<'_> {
             self.noise_floor,
             SAME_WITHIN_FLOORS * self.noise_floor
         ));
-        if comparison.results.iter().any(|row| row.verdict == Verdict::TooNoisy) {
+        let is_noisy = |row: &ComparedRow| row.verdict == Verdict::TooNoisy && row.low.is_some();
+        if comparison.results.iter().any(is_noisy) {
             let advice = "give more --seconds, or fewer engines and workloads";
             notes.push(format!("Some rows are too noisy to tell: {advice}."));
         }

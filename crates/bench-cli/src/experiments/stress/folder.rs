@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use itertools::{Itertools, iproduct};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::records::{JudgedRun, StressReport};
 use crate::system::output::tell;
@@ -56,9 +56,7 @@ impl<'a> StressFolder<'a> {
         if runs.is_empty() {
             return;
         }
-        let texts =
-            runs.iter().map(|(name, run)| format!("{name}\n{}{}", run.test.input, run.test.answers)).join("");
-        let own = format!("{RUN_PREFIX}{:08x}", xxh3_64(texts.as_bytes()) as u32);
+        let own = subfolder_name(runs.iter().flat_map(|(_, run)| [&run.test.input, &run.test.answers]));
         let warn = |error: &anyhow::Error| tell(format!("warning: {error:#}"));
 
         let _lock = self.lock();
@@ -78,13 +76,27 @@ impl<'a> StressFolder<'a> {
         }
     }
 
-    /// Removes the copies of an earlier run, which could be taken for this one's.
+    /// Moves an earlier run's files into its subfolder, or they could be taken for this one's. They are usually
+    /// there already, but the first release made no subfolders, and the user may have edited them.
     fn clear_latest(&self) -> Result<()> {
-        let remove = |path: PathBuf| {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
+        let earlier =
+            self.latest_files().filter(|path| path.exists() && !files::is_input(path)).collect_vec();
+        let move_away = || -> std::io::Result<()> {
+            let folder =
+                self.0.join(subfolder_name(earlier.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?));
+            earlier.iter().try_for_each(|path| {
+                fs::create_dir_all(&folder)?;
+                fs::rename(path, folder.join(path.file_name().unwrap_or_default()))
+            })
         };
-        self.latest_files().filter(|path| path.exists() && !files::is_input(path)).try_for_each(remove)
+        move_away().with_context(|| format!("cannot move the earlier files in {}", self.0.display()))
     }
+}
+
+/// The subfolder for files with these `contents`, in the order of [`NAMES`].
+fn subfolder_name(contents: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let hash = contents.into_iter().fold(0, |hash, bytes| xxh3_64_with_seed(bytes.as_ref(), hash));
+    format!("{RUN_PREFIX}{:08x}", hash as u32)
 }
 
 /// Writes each test as `NAME.in` and `NAME.ans`.

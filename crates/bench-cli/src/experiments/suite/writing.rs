@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::selection::SecretTest;
@@ -12,6 +13,9 @@ use crate::model::{AnyPuzzle, KattisPackage};
 use crate::system::files;
 use crate::system::output::tell;
 use crate::system::process::ProcessLimits;
+
+/// These are replaced whole.
+const TEST_FOLDERS: [&str; 2] = ["data/sample", "data/secret"];
 
 pub(super) struct Destination {
     folder: PathBuf,
@@ -28,6 +32,10 @@ impl Destination {
         let opened = Self { folder: std::path::absolute(folder)? };
         if folder.exists() {
             files::make_empty_folder(folder, force)?;
+        }
+        let replaced = TEST_FOLDERS.iter().flat_map(|tests| WalkDir::new(folder.join(tests))).flatten();
+        if let Some(input) = replaced.map(DirEntry::into_path).find(|path| files::is_input(path)) {
+            bail!("{} is an input, and its folder would be replaced: move it", input.display());
         }
         opened.draft()?;
         Ok(opened)
@@ -56,15 +64,14 @@ impl Destination {
         known_packages: &[KattisPackage],
     ) -> Result<()> {
         let mut contents = fixed_files(package, limits.memory).to_vec();
-        contents.retain(|(name, text)| {
-            let is_edited = self.is_edited(name, text, limits.memory, known_packages);
+        contents.retain(|(name, _)| { let is_edited = self.is_edited(name, package, limits.memory, known_packages);
             if is_edited {
-                tell(format!("note: kept {name}, which was edited; delete it to have it written anew"));
+                tell(format!("note: kept {name}, which is not as `suite` would write it; delete it to have it written anew"));
             }
             !is_edited
         });
         let mut parts: Vec<String> = contents.iter().map(|file| file.0.clone()).collect();
-        parts.extend(["data/sample", "data/secret"].map(str::to_owned));
+        parts.extend(TEST_FOLDERS.map(str::to_owned));
         for (number, &(input, answers)) in (1..).zip(&puzzle.extras.samples) {
             let texts = [("in", input), ("ans", answers)];
             contents.extend(texts.map(|(kind, text)| (format!("data/sample/{number}.{kind}"), text.into())));
@@ -78,16 +85,25 @@ impl Destination {
             .with_context(|| format!("cannot write {}", self.folder.display()))
     }
 
-    /// Whether the folder has a file `name` that is neither `text` nor what gridrace writes for some puzzle.
-    fn is_edited(&self, name: &str, text: &str, memory: u64, known_packages: &[KattisPackage]) -> bool {
+    /// Whether the folder has a file `name` that is not what gridrace writes for any puzzle.
+    fn is_edited(
+        &self,
+        name: &str,
+        package: &KattisPackage,
+        memory: u64,
+        known_packages: &[KattisPackage],
+    ) -> bool {
         let Ok(saved) = fs::read(self.folder.join(name)) else { return false };
-        // A memory limit that the user gives now replaces whichever the file has.
-        let usual = ProcessLimits::default().memory;
-        let mebibytes = || String::from_utf8_lossy(&saved).split_whitespace().last()?.parse::<u64>().ok();
-        let earlier =
-            mebibytes().filter(|_| memory != usual).map_or(usual, |size| size.saturating_mul(1 << 20));
-        let mut written = known_packages.iter().flat_map(|package| fixed_files(package, earlier));
-        saved != text.as_bytes() && written.all(|(_, text)| saved != text.as_bytes())
+        let mebibytes =
+            String::from_utf8_lossy(&saved).split_whitespace().last().and_then(|word| word.parse().ok());
+        let saved_memory = mebibytes.map_or(memory, |size: u64| size.saturating_mul(1 << 20));
+        // This puzzle's own memory limit stays as the file has it, unless the user gives another now.
+        let keeps_memory = memory == ProcessLimits::default().memory;
+        let replaceable =
+            known_packages.iter().filter(|known| !(keeps_memory && known.statement == package.statement));
+        let own = fixed_files(package, memory).into_iter();
+        own.chain(replaceable.flat_map(|known| fixed_files(known, saved_memory)))
+            .all(|(_, text)| saved != text.as_bytes())
     }
 
     /// A new folder appears in one step. In one that exists, only `parts` are replaced.

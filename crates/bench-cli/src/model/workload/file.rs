@@ -95,6 +95,11 @@ impl BoardFile {
         &self.path
     }
 
+    /// Whether it can be read only once.
+    pub(crate) fn is_pipe(&self) -> bool {
+        self.path() == STANDARD_INPUT || !self.path.is_file()
+    }
+
     /// Where its answers would be, if it is an `.in` file.
     pub(super) fn answers_path(&self) -> Option<PathBuf> {
         has_extension(&self.path, "in").then(|| self.path.with_extension("ans"))
@@ -119,7 +124,7 @@ impl BoardFile {
         }
         let mut input = self.open()?;
         let head = input.peek(RECOGNITION_BYTES).with_context(|| format!("cannot read {}", self.name))?;
-        if !self.path.is_file() || self.path() == STANDARD_INPUT {
+        if self.is_pipe() {
             *self.peeked.lock() = Some(input);
         }
         recognize(puzzles, &head, &self.name)
@@ -127,7 +132,7 @@ impl BoardFile {
 
     /// Reads it through, unless it is a pipe, so that the maps that it names are known as inputs.
     pub(crate) fn find_other_files(&self, puzzle: &AnyPuzzle) {
-        if self.path.is_file() && self.path() != STANDARD_INPUT {
+        if !self.is_pipe() {
             self.cases(puzzle).into_iter().flatten().for_each(drop);
         }
     }

@@ -36,6 +36,14 @@ pub(crate) struct Results {
 }
 
 impl Results {
+    /// If there are rows and no engine finished any: what the run would need.
+    pub(crate) fn why_no_verdict(&self) -> Option<String> {
+        let advice = "raise --timeout or --max-expanded, or choose other engines";
+        let is_unfinished =
+            !self.results.is_empty() && self.results.iter().all(|row| row.status != RowStatus::Timed);
+        is_unfinished.then(|| format!("no engine finished a whole workload: {advice}"))
+    }
+
     /// Each workload with its rows.
     pub(crate) fn by_workload(&self) -> Vec<WorkloadRows<'_>> {
         let mut rows = self.results.iter().into_group_map_by(|row| (&row.puzzle, &row.workload));

@@ -1,7 +1,7 @@
 //! Saves results and reads them back. A file that contradicts itself is refused.
 
 use std::collections::{HashMap, HashSet};
-use std::io::BufReader;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -27,14 +27,20 @@ impl Results {
 
     /// The results saved at `path`, or on standard input for `-`.
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let (input, name) = (open_input(path)?, input_name(path));
+        #[derive(Deserialize)]
+        struct Version {
+            #[serde(default)]
+            format: Value,
+        }
+        let (mut input, name, mut json) = (open_input(path)?, input_name(path), Vec::new());
         let damaged = || format!("{name} is damaged, or was not saved by `bench --save`");
+        let unreadable = || format!("cannot read {name}");
+        // A wrong file may be huge, so only what starts as an object is read whole.
+        let head = input.peek(4096).with_context(unreadable)?;
+        ensure!(matches!(head.trim_ascii_start(), [b'{', ..]), "{}: it is no JSON object", damaged());
+        input.read_to_end(&mut json).with_context(unreadable)?;
         // The version is read first, as a later format may have any shape.
-        let json: Value = match serde_json::from_reader(BufReader::new(input)) {
-            Err(error) if error.is_io() => bail!("cannot read {name}: {error}"),
-            parsed => parsed.with_context(damaged)?,
-        };
-        match json.get("format").and_then(Value::as_u64) {
+        match serde_json::from_slice::<Version>(&json).with_context(damaged)?.format.as_u64() {
             Some(FORMAT) => {}
             Some(later @ FORMAT..) => {
                 bail!(
@@ -43,7 +49,7 @@ impl Results {
             }
             _ => bail!("{}: it has no `\"format\": {FORMAT}`", damaged()),
         }
-        let results = Self::deserialize(json).with_context(damaged)?;
+        let results: Self = serde_json::from_slice(&json).with_context(damaged)?;
         results.verify().with_context(damaged)?;
         Ok(results)
     }

@@ -15,6 +15,7 @@ use plot::Chart;
 use series_styles::SeriesStyles;
 
 use crate::records::Results;
+use crate::system::output::printable;
 
 /// A chapter for each file of results.
 pub(crate) struct HtmlReport {
@@ -32,7 +33,12 @@ impl HtmlReport {
 
     /// The page, which says that `command` made it.
     pub(crate) fn page(&self, command: &str) -> String {
-        page::page(&self.chapters, &self.styles, command).0 + "\n"
+        // It may be printed on a terminal.
+        page::page(&self.chapters, &self.styles, command)
+            .0
+            .split('\n')
+            .map(|line| printable(line) + "\n")
+            .collect()
     }
 
     /// Each chart as a file of its own: a name that no other has, and the contents.

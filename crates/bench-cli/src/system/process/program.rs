@@ -28,7 +28,9 @@ impl Program {
         // Any word may name a script, and so may a word inside one, as in `sh -c 'python3 a.py'`.
         for word in &arguments {
             files::protect(word);
-            word.to_string_lossy().split_whitespace().for_each(files::protect);
+            word.to_string_lossy()
+                .split(|c: char| c.is_whitespace() || ";&|<>()='\"".contains(c))
+                .for_each(files::protect);
         }
         let search_path = std::env::var_os("PATH").unwrap_or_default();
         std::env::split_paths(&search_path).for_each(|folder| files::protect(folder.join(&arguments[0])));

@@ -17,9 +17,10 @@ use wait4::{ResUse, Wait4};
 
 use super::descendants;
 use super::polling::{TICK, readable};
-use crate::system::interrupt;
 use crate::system::process::execution::{Ending, Execution, ProcessLimits};
+use crate::system::{interrupt, memory};
 
+const USUAL_STACK: u64 = 8 << 20;
 /// How much of standard error is kept.
 const STDERR_END: usize = 2000;
 /// One read empties a pipe of the usual size.
@@ -30,12 +31,12 @@ const CHUNKS_IN_LARGEST_PIPE: usize = 16;
 pub(super) fn run(program: &[OsString], input: File, limits: ProcessLimits) -> Result<Execution> {
     let [(stdout, stdout_writer), (stderr, stderr_writer), (ended, running)] =
         [io::pipe()?, io::pipe()?, io::pipe()?];
-    // The program inherits it. A system that refuses leaves the limit as it was.
+    // The program inherits it, and each of its threads reserves as much, which fails past the machine's memory.
+    let stack = limits.stack.min(memory::available() / 2).max(USUAL_STACK);
     let maximum = getrlimit(Resource::Stack).maximum;
-    let _ = setrlimit(
-        Resource::Stack,
-        Rlimit { current: Some(limits.stack.min(maximum.unwrap_or(u64::MAX))), maximum },
-    );
+    let current = Some(stack.min(maximum.unwrap_or(u64::MAX)));
+    // A system that refuses leaves the limit as it was.
+    let _ = setrlimit(Resource::Stack, Rlimit { current, maximum });
     let mut command = Command::new(&program[0]);
     command.args(&program[1..]).stdin(input).stdout(stdout_writer).stderr(stderr_writer).process_group(0);
     let mut watch =
