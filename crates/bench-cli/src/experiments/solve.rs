@@ -30,7 +30,7 @@ impl Solving<'_> {
         mut deliver: impl FnMut(&[Case], Vec<Caught<Outcome>>) -> Result<()> + Send,
     ) -> Result<()> {
         // The most cells on which this engine was seen to fit in memory on every thread.
-        let proven_cells = Mutex::new(0);
+        let safe_cells = Mutex::new(0);
         let solve_batch = |instance: &mut LazyInstance, batch: Batch| {
             let limits = self.limits.for_board(batch.largest);
             let solve_on = |instance: &mut LazyInstance| {
@@ -41,14 +41,14 @@ impl Solving<'_> {
             };
             let cells = batch.largest.area();
             // A board that may not fit is solved under the lock, so only one at a time.
-            let lock = memory::thread_limit_for(cells).map(|_| proven_cells.lock());
-            let Some(mut proven) = lock.filter(|proven| cells > **proven) else {
+            let lock = memory::thread_limit_for(cells).map(|_| safe_cells.lock());
+            let Some(mut safe) = lock.filter(|safe| cells > **safe) else {
                 return (solve_on(instance), batch);
             };
             let outcomes = solve_on(instance);
             let held = instance.run(&self.engine.make, |solver| solver.memory()).unwrap_or(0);
-            if (held * rayon::current_num_threads()) as u64 <= memory::available() {
-                *proven = cells;
+            if memory::fits((held * rayon::current_num_threads()) as u64) {
+                *safe = cells;
             } else {
                 *instance = LazyInstance::default();
             }

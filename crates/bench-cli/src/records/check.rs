@@ -37,19 +37,15 @@ impl CheckSummary {
         if self.boards == 0 {
             return (!self.is_shard).then(|| "there is no board to check".to_owned());
         }
-        let reason = self.engines.iter().find_map(|row| row.reason.as_ref());
-        let advice = match reason
-            .filter(|_| self.unproved == 0 && self.engines.iter().all(|row| row.out_of_budget == 0))
-        {
-            Some(reason) => reason,
-            None if self.unproved > 0 => {
-                "raise --timeout or --max-expanded, or free memory, so that a proof can finish"
-            }
-            None => "raise --timeout or --max-expanded",
-        };
-        let lack =
-            if self.unproved > 0 { "no answer could be proved" } else { "no engine answered any board" };
-        Some(format!("{lack}: {advice}"))
+        let raise = "raise --timeout or --max-expanded";
+        if self.unproved > 0 {
+            return Some(format!(
+                "no answer could be proved: {raise}, or free memory, so that a proof can finish"
+            ));
+        }
+        let all_declined = self.engines.iter().all(|row| row.out_of_budget == 0);
+        let reason = self.engines.iter().find_map(|row| row.reason.as_deref()).filter(|_| all_declined);
+        Some(format!("no engine answered any board: {}", reason.unwrap_or(raise)))
     }
 }
 

@@ -102,7 +102,9 @@ impl Table {
         let (columns, is_number) = (self.header.len(), |column| column >= self.first_number);
         html! {
             table {
-                thead { tr { @for (column, name) in self.header.iter().enumerate() { th.number[is_number(column)] { (name) } } } }
+                thead { tr {
+                    @for (column, name) in (0..).zip(&self.header) { th.number[is_number(column)] { (name) } }
+                } }
                 @for (place, row) in self.rows.iter().enumerate() {
                     tr {
                         @if self.subheadings.contains(&place) {

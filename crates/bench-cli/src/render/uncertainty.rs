@@ -35,8 +35,9 @@ pub(super) fn noise_warning(results: &Results) -> Option<String> {
         "other work on the machine, or a solver whose time varies"
     };
     Some(format!(
-        "Noisy times: in {noisy} of {} rows the interval is wider than the median, and for {} on {} it is {} as wide. \
-         The likely cause is {cause}. Use an idle machine, or raise --seconds or --samples.",
+        "Noisy times: in {noisy} of {} rows the interval is wider than the median, and for {} on {} \
+         it is {} as wide. The likely cause is {cause}. \
+         Use an idle machine, or raise --seconds or --samples.",
         timed.len(),
         row.engine,
         row.workload,

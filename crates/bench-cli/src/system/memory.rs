@@ -30,7 +30,9 @@ fn address_space() -> Option<u64> {
     /// The allocator's arena and the stack.
     const RESERVED_PER_THREAD: u64 = 70 << 20;
     let limit = rustix::process::getrlimit(rustix::process::Resource::As).current?;
-    Some(limit.saturating_sub(RESERVED_PER_THREAD * (rayon::current_num_threads() as u64 + 3)))
+    let reserved = RESERVED_PER_THREAD * (rayon::current_num_threads() as u64 + 3);
+    // The allocator makes do with fewer arenas when it must.
+    Some(limit.saturating_sub(reserved).max(limit / 4))
 }
 
 #[cfg(not(unix))]
@@ -49,9 +51,14 @@ pub(crate) fn thread_limit_for(cells: usize) -> Option<usize> {
     (fitting < rayon::current_num_threads()).then_some(fitting)
 }
 
+/// Whether so many bytes are available. A few megabytes always are.
+pub(crate) fn fits(needed: u64) -> bool {
+    needed < 16 << 20 || needed <= available()
+}
+
 /// Refuses `work` that needs more than is available.
 pub(crate) fn require(needed: u64, work: &str, advice: &str) -> Result<()> {
-    let [needs, free] = [needed, available()].map(bytes);
-    ensure!(needed <= available(), "{work} needs about {needs} of memory, and {free} is free: {advice}");
+    let free = || bytes(available());
+    ensure!(fits(needed), "{work} needs about {} of memory, and {} is free: {advice}", bytes(needed), free());
     Ok(())
 }

@@ -89,7 +89,11 @@ fn merging_in_two_steps_is_complete_unless_a_shard_was_cut_short() {
     let mut cut_short = saved(&sandbox, "2.json");
     cut_short["partial"] = json!(true);
     sandbox.write("2.json", cut_short.to_string());
-    assert_eq!(in_two_steps().exits(1).says("shard 2/3 is partial").json()["partial"], true);
+    let mut merged = in_two_steps().exits(1).says("shard 2/3 is partial").json();
+    assert_eq!(merged["partial"], true);
+    // The first release did not record which shard it was.
+    merged["merged_from"][1].as_object_mut().unwrap().remove("partial");
+    sandbox.feed("merge -", merged.to_string()).exits(1).says("is partial");
 }
 
 #[test]

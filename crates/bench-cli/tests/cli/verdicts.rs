@@ -162,14 +162,15 @@ mod programs {
     #[cfg(target_os = "linux")]
     fn memory_that_forked_children_share_counts_once() {
         let sandbox = with_sample();
-        sandbox.write("forks", "big=$(head -c 20000000 /dev/zero | tr '\\0' x); for i in $(seq 16); do (sleep 1; :) & done; wait; echo 16");
+        const FILL: &str = r"big=$(head -c 20000000 /dev/zero | tr '\0' x)";
+        sandbox.write("forks", format!("{FILL}; for i in $(seq 16); do (sleep 1; :) & done; wait; echo 16"));
         sandbox.run("stress a.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash forks").exits(0);
-        sandbox.write(
-            "own",
-            "for i in $(seq 16); do (big=$(head -c 20000000 /dev/zero | tr '\\0' x); sleep 100) & done; wait",
-        );
+        // A single board that cannot shrink keeps the second run short.
         sandbox
-            .run("stress a.in --memory-limit 200 --time-limit 100 --seconds 3 -- bash own")
+            .write("a.in", "1 2\nSE\n")
+            .write("own", format!("for i in $(seq 16); do ({FILL}; sleep 100) & done; wait"));
+        sandbox
+            .run("stress a.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash own")
             .says("memory limit");
     }
 

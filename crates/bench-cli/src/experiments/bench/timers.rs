@@ -70,7 +70,7 @@ impl Timer for EngineTimer<'_> {
         let cold = self.sample()?;
         let memory = self.instance.run(&self.engine.make, |solver| solver.memory() as u64).ok();
         let all_engines = memory.unwrap_or(0) * self.checked.engines.len() as u64;
-        if all_engines > memory::available() {
+        if !memory::fits(all_engines) {
             (self.is_too_large_to_keep, self.instance) = (true, LazyInstance::default());
             let name = &self.engine.name;
             tell(format!(

@@ -104,7 +104,6 @@ impl BoardCheck {
     /// The proof is about the space, so wherever the literal rules contradict it the space is wrong.
     fn space_fault(&self, puzzle: &AnyPuzzle, proof: &Proof) -> Option<Fault> {
         let text = |answer| puzzle.format_answer(answer);
-
         let (kind, detail) = if let Err(fault) = &proof.labels {
             (FaultKind::WrongAnswer, format!("does not bear out its own Dijkstra labels: {fault}"))
         } else if let Some((cheaper, engine)) = self.legal_path_below(proof.answer) {

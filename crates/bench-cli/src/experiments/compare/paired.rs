@@ -128,8 +128,8 @@ impl PairedComparison<'_> {
     /// If some row has no interval: the flag that would give every row one.
     fn need(&self, runs: &[PairedRun<'_>], risk: f64) -> Option<String> {
         let lacking = runs.iter().filter(|run| run.pairs_lacking(risk) > 0).collect_vec();
-        let (rows, fewest) = (counted(lacking.len() as u64, "row"), fewest_samples(risk));
         lacking.first()?;
+        let (rows, fewest) = (counted(lacking.len() as u64, "row"), fewest_samples(risk));
         let spent = self.started.elapsed();
         // A row that never finished a pair may be far slower than the time that it had.
         let unknown =

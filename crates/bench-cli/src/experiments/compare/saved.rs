@@ -32,8 +32,9 @@ pub(crate) fn compare_saved(files: [(String, Results); 2], thresholds: SavedThre
     };
     let results: Vec<_> = old.results.iter().chain(added).map(compare).collect();
     let no_verdict = (thresholds.fail_on_time && results.iter().any(lacks_interval)).then(|| {
-format!("--fail-on-time needs an interval for each row: save both sides with `bench --samples {}` or more, on like machines", fewest_samples(RISK))
-});
+        let advice = format!("save both sides with `bench --samples {}` or more", fewest_samples(RISK));
+        format!("--fail-on-time needs an interval for each row: {advice}, on like machines")
+    });
 
     let mut notes = vec![format!(
         "A row fails if an answer changed, or the states expanded grew by more than {}%. Times are from separate runs, {}.",

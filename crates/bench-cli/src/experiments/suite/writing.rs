@@ -64,9 +64,11 @@ impl Destination {
         known_packages: &[KattisPackage],
     ) -> Result<()> {
         let mut contents = fixed_files(package, limits.memory).to_vec();
-        contents.retain(|(name, _)| { let is_edited = self.is_edited(name, package, limits.memory, known_packages);
+        contents.retain(|(name, _)| {
+            let is_edited = self.is_edited(name, package, limits.memory, known_packages);
             if is_edited {
-                tell(format!("note: kept {name}, which is not as `suite` would write it; delete it to have it written anew"));
+                let advice = "delete it to have it written anew";
+                tell(format!("note: kept {name}, which is not as `suite` would write it; {advice}"));
             }
             !is_edited
         });

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::schema::{Results, Row, RowStatus, WorkloadRecord, grouped_in_order};
+use super::grouping::grouped_in_order;
+use super::schema::{Results, Row, RowStatus, WorkloadRecord};
 
 /// One engine on one family, over the sizes that it finished.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -6,8 +6,9 @@ use std::iter::repeat;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
+use super::grouping::grouped_in_order;
 use super::machine::Machine;
-use super::schema::{Origin, Results, Row, RowStatus, WorkloadRecord, grouped_in_order};
+use super::schema::{Origin, Results, Row, RowStatus, WorkloadRecord};
 
 const UNLIKE: &str =
     "the shards ran on unlike machines or builds, so each one's times are only in its own file";
@@ -28,11 +29,14 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     files.sort_by_key(|(_, results)| results.shard.map(|shard| shard.index));
     let origins = origins(&files)?;
     let (mut gaps, unlike) = (gaps(&origins), unlike(&origins));
+    // A file that the first release merged does not say which of its shards were cut short.
+    if let ([(name, Results { partial: true, .. })], []) = (&files[..], &gaps[..]) {
+        gaps.push(format!("{name} is partial"));
+    }
     let has_every_board = gaps.is_empty();
     let (first, machines) = (&files[0].1, origins.iter().map(|origin| &origin.machine));
     let mut results = Results {
         format: first.format,
-
         command: first.command.clone(),
         experiment: first.experiment.clone(),
         machine: machines.fold(first.machine.clone(), Machine::shared_with),
@@ -44,13 +48,11 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     let boards = files.iter().flat_map(|(_, shard)| &shard.per_board);
     let mut boards_of = boards.cloned().into_group_map_by(|row| (row.puzzle.clone(), row.workload.clone()));
     let parts = files.iter().flat_map(|(name, shard)| repeat(name).zip(shard.by_workload()));
-    for (_, parts) in parts.into_group_map_by(|(_, part)| part.0.number).iter().sorted_by_key(|group| group.0)
-    {
-        let whole = join_workload(
-            &parts.iter().map(|(name, part)| (name.as_str(), part.0)).collect_vec(),
-            has_every_board,
-        )?;
-        // Files of the first release do not say which of their shards were cut short.
+    let by_number = parts.into_group_map_by(|(_, part)| part.0.number);
+    for (_, parts) in by_number.iter().sorted_by_key(|group| group.0) {
+        let records = parts.iter().map(|(name, part)| (name.as_str(), part.0)).collect_vec();
+        let whole = join_workload(&records, has_every_board)?;
+        // This finds what the first release's files do not record.
         if has_every_board && whole.answers.last().is_some_and(|last| last.board != whole.boards) {
             gaps.push(format!(
                 "{} {} lacks boards: a shard was cut short, or its input changed",

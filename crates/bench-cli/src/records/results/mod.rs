@@ -1,5 +1,6 @@
 //! What `bench` measured, and what follows from it. Tables, JSON, CSV and pages are views of these records.
 
+mod grouping;
 mod growth;
 mod machine;
 mod merging;
@@ -7,11 +8,9 @@ mod ranking;
 mod schema;
 mod storage;
 
+pub(crate) use grouping::{PuzzleResults, WorkloadRows};
 pub(crate) use growth::{Growth, growths};
 pub(crate) use machine::{Build, Machine};
 pub(crate) use merging::{Merged, merge};
 pub(crate) use ranking::{Ranking, rankings, ranks};
-pub(crate) use schema::{
-    BoardAnswer, BoardRow, FORMAT, PuzzleResults, Results, Row, RowStatus, TimedBy, WorkloadRecord,
-    WorkloadRows,
-};
+pub(crate) use schema::{BoardAnswer, BoardRow, FORMAT, Results, Row, RowStatus, TimedBy, WorkloadRecord};

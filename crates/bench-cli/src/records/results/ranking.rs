@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::schema::{PuzzleResults, Results, Row};
+use super::grouping::PuzzleResults;
+use super::schema::{Results, Row};
 
 /// The engines of one puzzle and variant, fastest first.
 #[derive(Debug, PartialEq)]

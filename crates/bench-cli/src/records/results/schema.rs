@@ -1,10 +1,6 @@
 //! The saved format, which docs/results-format.md describes. A field may be added, with a default, and none
 //! may change.
 
-use std::hash::Hash;
-
-use indexmap::IndexMap;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::machine::{Build, Machine};
@@ -44,20 +40,6 @@ impl Results {
         is_unfinished.then(|| format!("no engine finished a whole workload: {advice}"))
     }
 
-    /// Each workload with its rows.
-    pub(crate) fn by_workload(&self) -> Vec<WorkloadRows<'_>> {
-        let mut rows = self.results.iter().into_group_map_by(|row| (&row.puzzle, &row.workload));
-        self.workloads
-            .iter()
-            .map(|own| (own, rows.remove(&(&own.puzzle, &own.name)).unwrap_or_default()))
-            .collect()
-    }
-
-    pub(crate) fn by_puzzle(&self) -> Vec<PuzzleResults<'_>> {
-        let puzzles = grouped_in_order(self.by_workload(), |(workload, _)| workload.title());
-        puzzles.into_iter().map(|(puzzle, workloads)| PuzzleResults { puzzle, workloads }).collect()
-    }
-
     /// Each engine's median on each of as many workloads.
     #[cfg(test)]
     pub(crate) fn of_times(engines: &[(&str, &[Option<u64>])]) -> Self {
@@ -71,30 +53,6 @@ impl Results {
             }
         }
         results
-    }
-}
-
-pub(crate) type WorkloadRows<'a> = (&'a WorkloadRecord, Vec<&'a Row>);
-
-/// `items` by their keys, in the order in which the keys first come.
-pub(super) fn grouped_in_order<T, K: Hash + Eq>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> K,
-) -> IndexMap<K, Vec<T>> {
-    let mut groups = IndexMap::<K, Vec<T>>::new();
-    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
-    groups
-}
-
-/// The results of one puzzle and variant. Engines are compared only within these.
-pub(crate) struct PuzzleResults<'a> {
-    pub(crate) puzzle: String,
-    pub(crate) workloads: Vec<WorkloadRows<'a>>,
-}
-
-impl<'a> PuzzleResults<'a> {
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &'a Row> + Clone {
-        self.workloads.iter().flat_map(|(_, rows)| rows).copied()
     }
 }
 

@@ -91,7 +91,10 @@ fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, n
                 }
             }
             h2 { "Machine and commands" }
-            div.origin { code { (results.command) } (Document::default().table(origins(results)).html(&|_| html! {})) }
+            div.origin {
+                code { (results.command) }
+                (Document::default().table(origins(results)).html(&|_| html! {}))
+            }
         }
     }
 }

@@ -5,7 +5,8 @@ use crate::Cost;
 use crate::text::{Entry, Published};
 
 const ALL_ZERO: &str = "every length is 0, so the file has no expected lengths";
-const BLOCKED_END: &str = "this query has an end on a blocked cell; every such query is unreachable, whatever its length in the file";
+const BLOCKED_END: &str =
+    "an end is on a blocked cell; every such query is unreachable, whatever length the file gives";
 
 /// What a file's lengths have shown so far.
 #[derive(Default)]

@@ -1,0 +1,48 @@
+//! The rows of results by workload and by puzzle, in time linear in their number.
+
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::schema::{Results, Row, WorkloadRecord};
+
+impl Results {
+    /// Each workload with its rows.
+    pub(crate) fn by_workload(&self) -> Vec<WorkloadRows<'_>> {
+        let mut rows = self.results.iter().into_group_map_by(|row| (&row.puzzle, &row.workload));
+        self.workloads
+            .iter()
+            .map(|own| (own, rows.remove(&(&own.puzzle, &own.name)).unwrap_or_default()))
+            .collect()
+    }
+
+    pub(crate) fn by_puzzle(&self) -> Vec<PuzzleResults<'_>> {
+        let puzzles = grouped_in_order(self.by_workload(), |(workload, _)| workload.title());
+        puzzles.into_iter().map(|(puzzle, workloads)| PuzzleResults { puzzle, workloads }).collect()
+    }
+}
+
+pub(crate) type WorkloadRows<'a> = (&'a WorkloadRecord, Vec<&'a Row>);
+
+/// `items` by their keys, in the order in which the keys first come.
+pub(super) fn grouped_in_order<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> IndexMap<K, Vec<T>> {
+    let mut groups = IndexMap::<K, Vec<T>>::new();
+    items.into_iter().for_each(|item| groups.entry(key(&item)).or_default().push(item));
+    groups
+}
+
+/// The results of one puzzle and variant. Engines are compared only within these.
+pub(crate) struct PuzzleResults<'a> {
+    pub(crate) puzzle: String,
+    pub(crate) workloads: Vec<WorkloadRows<'a>>,
+}
+
+impl<'a> PuzzleResults<'a> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &'a Row> + Clone {
+        self.workloads.iter().flat_map(|(_, rows)| rows).copied()
+    }
+}
