@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::admissibility::overestimate;
 use crate::{Cost, Observer, Run, Shape, Space, State, Stop};
 
 /// How a space breaks the contract of its trait.
@@ -24,7 +25,8 @@ macro_rules! require {
 /// mirror successors, the goals are all listed, and the lower bounds are consistent, with `to_goal` 0 at the
 /// goals and `from_start` 0 at the start.
 ///
-/// It takes a byte for each state, and a stack of those that wait.
+/// It takes a byte for each state, and a stack of those that wait. Bounds that are declared
+/// [inconsistent](Shape::with_inconsistent_bounds) are held to the true costs instead, which takes 16 bytes more.
 pub fn audit(space: &mut impl Space) -> Result<(), SpaceFault> {
     audit_bound(space, Space::to_goal)
 }
@@ -90,11 +92,14 @@ fn walk<S: Space>(
             balance = balance.wrapping_sub(hash(edge));
         }
     }
-    if !shape.has_predecessors() || balance == 0 {
+    if shape.has_predecessors() && balance != 0 {
+        let reached = (0..).zip(seen).filter_map(|(state, is_seen)| is_seen.then_some(state));
+        reached.take_while(|_| may_go_on()).try_for_each(|state| audit_mirrors(space, state))?;
+    }
+    if shape.is_consistent() {
         return Ok(());
     }
-    let reached = (0..).zip(seen).filter_map(|(state, is_seen)| is_seen.then_some(state));
-    reached.take_while(|_| may_go_on()).try_for_each(|state| audit_mirrors(space, state))
+    overestimate(space, to_goal, &mut may_go_on).map_or(Ok(()), |fault| Err(SpaceFault(fault)))
 }
 
 fn leaving<'a>(space: &mut impl Space, state: State, edges: &'a mut Vec<Edge>) -> &'a [Edge] {
@@ -123,6 +128,9 @@ fn audit_edge<S: Space>(
         (shape.cheapest_edge()..=shape.dearest_edge()).contains(&cost),
         "the edge from state {from} to state {to} costs {cost}, outside the declared range"
     );
+    if !shape.is_consistent() {
+        return Ok(());
+    }
     let (before, after) = (to_goal(space, from), to_goal(space, to));
     require!(
         before <= after.saturating_add(cost),

@@ -7,11 +7,16 @@
 //!
 //! An engine implements [`Search`] to run on any space, or [`Engine`] to serve one puzzle.
 
+mod admissibility;
 pub mod audit;
 mod engine;
 mod geometry;
 mod grid;
+mod guarantee;
+mod observer;
 mod outcome;
+mod parameter;
+mod prepared;
 pub mod proof;
 mod puzzle;
 pub mod puzzles;
@@ -24,9 +29,13 @@ pub mod text;
 pub use engine::{Engine, Heuristic, Search};
 pub use geometry::{Cell, Direction, Size};
 pub use grid::BitGrid;
+pub use guarantee::Guarantee;
+pub use observer::{Counters, Observer, Quiet, Tally};
 pub use outcome::{Answer, Cost, Outcome, Stop};
+pub use parameter::Parameter;
+pub use prepared::{Preparation, Prepared};
 pub use puzzle::{Puzzle, Sink};
 pub use replay::{PathFault, Replay};
-pub use run::{Budget, Counters, Observer, Quiet, Run, Tally, VectorLevel};
+pub use run::{Budget, Run, VectorLevel};
 pub use sketch::{Flaw, GridBoard, GridFormat, Mark, Sketch};
 pub use space::{Shape, Space, State};

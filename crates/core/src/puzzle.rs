@@ -40,6 +40,20 @@ pub trait Puzzle: Clone + Send + Sync + 'static {
         None
     }
 
+    /// For a puzzle whose boards are queries on a shared map: a number that tells the map of `board` from every
+    /// other. It is asked for before each search, so it must be cheap. Either all boards have one or none has.
+    ///
+    /// The boards of one map have the same states and edges, and every state number may be asked for its edges.
+    fn map_key(&self, _board: &Self::Board) -> Option<u64> {
+        None
+    }
+
+    /// A board on the same [map](Self::map_key) that tells nothing of the query. Engines
+    /// [prepare](crate::Engine::prepare) from it.
+    fn without_query(&self, _board: &Self::Board) -> Option<Self::Board> {
+        None
+    }
+
     /// The text before the first board of a file.
     fn opening(&self) -> &'static str {
         ""

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{BitGrid, Cell, Size, Space, State, Stop};
+use crate::observer::Details;
+use crate::{Answer, Cell, Cost, Counters, Observer, Quiet, Space, State, Stop, Tally};
 
 /// Polls between two checks of the clock and the interrupt flag. Few enough that the slowest expansions,
 /// which flood a whole board, still stop promptly.
@@ -14,6 +15,7 @@ const POLLS_PER_CHECK: u32 = 64;
 #[derive(Debug)]
 pub struct Run<O: Observer> {
     observer: O,
+    timeout: Option<Duration>,
     deadline: Option<Instant>,
     interrupt: Option<&'static AtomicBool>,
     max_expanded: u64,
@@ -34,6 +36,7 @@ impl<O: Observer> Run<O> {
     pub fn new(observer: O, budget: Budget) -> Self {
         Self {
             observer,
+            timeout: budget.timeout,
             deadline: budget.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             interrupt: budget.interrupt,
             max_expanded: budget.max_expanded.unwrap_or(u64::MAX),
@@ -54,6 +57,20 @@ impl<O: Observer> Run<O> {
         self.vector_level
     }
 
+    /// Gives `work` a run of its own, with a budget like this one's, and stops this run's clock meanwhile.
+    pub fn aside<T>(&mut self, work: impl FnOnce(&mut Run<Tally>) -> T) -> T {
+        let budget = Budget {
+            timeout: self.timeout,
+            max_expanded: Some(self.max_expanded),
+            max_memory: Some(self.max_memory),
+            interrupt: self.interrupt,
+        };
+        let start = Instant::now();
+        let result = work(&mut Run::new(Tally::default(), budget).with_vector_level(self.vector_level));
+        self.deadline = self.deadline.and_then(|deadline| deadline.checked_add(start.elapsed()));
+        result
+    }
+
     /// Declines the board if the search would hold more than its budget. Ask before allocating `bytes`.
     pub fn require_memory(&self, bytes: u64) -> Result<(), Stop> {
         if bytes <= self.max_memory {
@@ -66,6 +83,21 @@ impl<O: Observer> Run<O> {
     /// Announces that the edges of `state` are about to be asked for.
     #[inline]
     pub fn expand(&mut self, space: &impl Space, state: State) -> Result<(), Stop> {
+        self.expand_in(false, space, state)
+    }
+
+    /// As [`expand`](Self::expand), for a search from the goals. The same state may be expanded once in each
+    /// direction without counting as [reexpanded](Self::reexpanded).
+    #[inline]
+    pub fn expand_backward(&mut self, space: &impl Space, state: State) -> Result<(), Stop> {
+        self.expand_in(true, space, state)
+    }
+
+    #[inline]
+    fn expand_in(&mut self, is_backward: bool, space: &impl Space, state: State) -> Result<(), Stop> {
+        if let Some(details) = self.details() {
+            details.expand(state, is_backward);
+        }
         if self.is_tracing()
             && let Some(cell) = space.cell(state)
         {
@@ -125,6 +157,29 @@ impl<O: Observer> Run<O> {
         }
     }
 
+    /// Announces that, but for the paths found so far, the answer is at least `bound`. An engine that does so
+    /// before each expansion has its [necessary](Self::necessary) ones counted.
+    #[inline]
+    pub fn lower_bound(&mut self, bound: Cost) {
+        let expanded = self.expanded;
+        if let Some(details) = self.details() {
+            details.raise_bound(bound, expanded);
+        }
+    }
+
+    /// Adds `amount` to the engine's own counter `name`.
+    #[inline]
+    pub fn count(&mut self, name: &'static str, amount: u64) {
+        if let Some(details) = self.details() {
+            details.count(name, amount);
+        }
+    }
+
+    #[inline]
+    fn details(&mut self) -> Option<&mut Details> {
+        self.observer.tally()?.details.as_deref_mut()
+    }
+
     /// Whether anything is counted. It is known at compile time.
     #[inline]
     pub fn is_counting(&self) -> bool {
@@ -152,112 +207,31 @@ impl Run<Tally> {
         Counters { expanded: self.expanded, generated, pushes, pops }
     }
 
+    /// The expansions made while the engine's [lower bound](Self::lower_bound) was below the `optimal` cost.
+    /// None unless the tally is [detailed](Tally::detailed), or if the engine expanded with no bound.
+    pub fn necessary(&self, optimal: Answer) -> Option<u64> {
+        let (bounds, optimal) =
+            (&self.observer.details.as_ref()?.bounds, optimal.cost().unwrap_or(Cost::MAX));
+        let reached = bounds.iter().find(|&&(bound, _)| bound >= optimal);
+        let necessary = reached.map_or(self.expanded, |&(_, expanded)| expanded);
+        (!bounds.is_empty() || self.expanded == 0).then_some(necessary)
+    }
+
+    /// The expansions of a state that was expanded before. None unless the tally is [detailed](Tally::detailed),
+    /// or if the engine's expansions name no state.
+    pub fn reexpanded(&self) -> Option<u64> {
+        self.observer.details.as_ref()?.reexpanded.or((self.expanded == 0).then_some(0))
+    }
+
+    /// The engine's [own counters](Self::count). Empty unless the tally is [detailed](Tally::detailed).
+    pub fn own_counters(&self) -> &[(&'static str, u64)] {
+        self.observer.details.as_ref().map_or(&[], |details| &details.own)
+    }
+
     /// The cells explored, each once, in the order of their first visit. Empty unless
     /// [tracing](Tally::tracing).
     pub fn into_trace(self) -> Vec<Cell> {
         self.observer.trace.map_or_else(Vec::new, |trace| trace.order)
-    }
-}
-
-/// [`Quiet`] or [`Tally`]. Engines are generic over it so that counting compiles away in timed runs.
-pub trait Observer: sealed::Observer {}
-
-mod sealed {
-    pub trait Observer {
-        const COUNTS: bool;
-        fn tally(&mut self) -> Option<&mut super::Tally>;
-        fn traces(&self) -> bool;
-    }
-}
-
-/// The observer that does nothing.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Quiet;
-
-impl Observer for Quiet {}
-
-impl sealed::Observer for Quiet {
-    const COUNTS: bool = false;
-
-    #[inline]
-    fn tally(&mut self) -> Option<&mut Tally> {
-        None
-    }
-
-    #[inline]
-    fn traces(&self) -> bool {
-        false
-    }
-}
-
-/// The observer that counts, and on request traces.
-#[derive(Clone, Debug, Default)]
-pub struct Tally {
-    generated: u64,
-    pushes: u64,
-    pops: u64,
-    trace: Option<ExploredCells>,
-}
-
-impl Tally {
-    /// An observer that also records which cells of a board of `size` are explored.
-    pub fn tracing(size: Size) -> Self {
-        Self { trace: Some(ExploredCells { seen: BitGrid::new(size), order: Vec::new() }), ..Self::default() }
-    }
-}
-
-impl Observer for Tally {}
-
-impl sealed::Observer for Tally {
-    const COUNTS: bool = true;
-
-    #[inline]
-    fn tally(&mut self) -> Option<&mut Tally> {
-        Some(self)
-    }
-
-    #[inline]
-    fn traces(&self) -> bool {
-        self.trace.is_some()
-    }
-}
-
-/// The cells explored, each once, in the order of their first visit.
-#[derive(Clone, Debug)]
-struct ExploredCells {
-    seen: BitGrid,
-    order: Vec<Cell>,
-}
-
-impl ExploredCells {
-    fn insert(&mut self, cell: Cell) {
-        if self.seen.is_clear(cell) {
-            self.seen.set(cell, true);
-            self.order.push(cell);
-        }
-    }
-}
-
-/// The work that a search did. It is the same on any machine, vector level and number of threads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counters {
-    /// States whose edges were asked for. A bit-parallel engine counts the states that it reached.
-    pub expanded: u64,
-    /// Edges looked at.
-    pub generated: u64,
-    /// Entries put in a queue.
-    pub pushes: u64,
-    /// Entries taken from a queue, stale ones included.
-    pub pops: u64,
-}
-
-impl std::ops::AddAssign for Counters {
-    fn add_assign(&mut self, other: Self) {
-        self.expanded += other.expanded;
-        self.generated += other.generated;
-        self.pushes += other.pushes;
-        self.pops += other.pops;
     }
 }
 

@@ -68,6 +68,7 @@ pub struct Shape {
     predecessors: bool,
     to_goal: bool,
     from_start: bool,
+    consistent: bool,
 }
 
 impl Shape {
@@ -77,7 +78,15 @@ impl Shape {
     /// then refuse the space, whose state numbers would have wrapped.
     pub fn new(states: usize, costs: RangeInclusive<Cost>) -> Self {
         let (cheapest_edge, dearest_edge) = costs.into_inner();
-        Self { states, cheapest_edge, dearest_edge, predecessors: false, to_goal: false, from_start: false }
+        Self {
+            states,
+            cheapest_edge,
+            dearest_edge,
+            predecessors: false,
+            to_goal: false,
+            from_start: false,
+            consistent: true,
+        }
     }
 
     /// Declares [`Space::predecessors`] and [`Space::goals`].
@@ -93,6 +102,11 @@ impl Shape {
     /// Declares [`Space::from_start`].
     pub fn with_from_start(self) -> Self {
         Self { from_start: true, ..self }
+    }
+
+    /// Declares that the lower bounds are only admissible: they never exceed the true costs.
+    pub fn with_inconsistent_bounds(self) -> Self {
+        Self { consistent: false, ..self }
     }
 
     /// Every state is below this.
@@ -123,5 +137,10 @@ impl Shape {
     /// Whether the space bounds the cost from the start.
     pub fn has_from_start(self) -> bool {
         self.from_start
+    }
+
+    /// Whether the lower bounds are consistent, and not only admissible.
+    pub fn is_consistent(self) -> bool {
+        self.consistent
     }
 }

@@ -1,9 +1,10 @@
 //! Search from both ends, in layers of equal cost.
 
-use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Space, State, Stop};
+use gridrace_core::{Cost, Observer, Outcome, Run, Space, State, Stop};
 
 use crate::heap::Heap;
-use crate::labels::{Label, Labels, search_by_label_width};
+use crate::labels::{Label, search_by_label_width};
+use crate::two_ends::{Node, Side, TwoEnds};
 
 /// Runs Dijkstra forwards from the start and backwards from the goals, always expanding a layer of the half
 /// with the smaller frontier.
@@ -25,14 +26,22 @@ search_by_label_width!(Bidirectional);
 
 #[derive(Clone, Debug, Default)]
 struct Scratch<L: Label> {
-    forward: HalfSearch<L>,
-    backward: HalfSearch<L>,
+    ends: TwoEnds<L>,
+    frontiers: [Frontier; 2],
 }
 
-/// The cheapest path seen so far, and a state on it that both sides have labelled.
-struct Meeting {
-    cost: Cost,
-    state: Option<State>,
+#[derive(Clone, Debug, Default)]
+struct Frontier {
+    heap: Heap<State>,
+    size: usize,
+}
+
+impl Frontier {
+    #[inline]
+    fn push(&mut self, node: Node) {
+        self.heap.push(node.g, node.state);
+        self.size += 1;
+    }
 }
 
 impl<L: Label> Scratch<L> {
@@ -42,117 +51,50 @@ impl<L: Label> Scratch<L> {
         run: &mut Run<impl Observer>,
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
-        if !space.shape().has_predecessors() {
-            return Err(Stop::declined("the puzzle gives no predecessors"));
+        for frontier in &mut self.frontiers {
+            frontier.heap.clear();
+            frontier.size = 0;
         }
-        let Self { forward, backward } = self;
-        run.require_memory(2 * Labels::<L>::memory_for(space.shape().states(), path.is_some()))?;
-        forward.reset(space.shape().states(), path.is_some());
-        backward.reset(space.shape().states(), path.is_some());
-        let mut best = Meeting { cost: Cost::MAX, state: None };
-        forward.relax(space.start(), 0, space.start(), backward, &mut best, run);
-        space.goals(|goal| backward.relax(goal, 0, goal, forward, &mut best, run));
+        self.ends.begin(space, path.is_some(), run, |side, node| self.frontiers[side as usize].push(node))?;
 
-        while let (Some(forward_radius), Some(backward_radius)) = (forward.heap.peek(), backward.heap.peek())
-            && forward_radius + backward_radius < best.cost
+        while let [Some(forward), Some(backward)] =
+            self.frontiers.each_mut().map(|frontier| frontier.heap.peek())
+            && forward + backward < self.ends.best
         {
-            if forward.frontier_size <= backward.frontier_size {
-                forward.expand_layer::<true>(
-                    forward_radius,
-                    backward,
-                    backward_radius,
-                    &mut best,
-                    space,
-                    run,
-                )?;
+            run.lower_bound(forward + backward);
+            if self.frontiers[0].size <= self.frontiers[1].size {
+                self.expand_layer::<true>(forward, backward, space, run)?;
             } else {
-                backward.expand_layer::<false>(
-                    backward_radius,
-                    forward,
-                    forward_radius,
-                    &mut best,
-                    space,
-                    run,
-                )?;
+                self.expand_layer::<false>(backward, forward, space, run)?;
             }
         }
-
-        let Some(meeting) = best.state else { return Ok(Answer::Unsolvable) };
-        if let Some(path) = path {
-            forward.labels.trace(meeting, Some(path));
-            path.extend(backward.labels.ancestors(meeting).skip(1));
-        }
-        Ok(Answer::Solved(best.cost))
-    }
-
-    fn memory(&self) -> usize {
-        [&self.forward, &self.backward].iter().map(|half| half.labels.memory() + half.heap.memory()).sum()
-    }
-}
-
-/// The search from one end.
-#[derive(Clone, Debug, Default)]
-struct HalfSearch<L: Label> {
-    labels: Labels<L>,
-    heap: Heap<State>,
-    frontier_size: usize,
-}
-
-impl<L: Label> HalfSearch<L> {
-    fn reset(&mut self, states: usize, keeps_path: bool) {
-        self.labels.reset(states, keeps_path);
-        self.heap.clear();
-        self.frontier_size = 0;
+        Ok(self.ends.finish(path))
     }
 
     /// Expands the layer at `radius`, or as much of it as could still beat the best meeting.
     fn expand_layer<const FORWARD: bool>(
         &mut self,
         radius: Cost,
-        other: &Self,
         other_radius: Cost,
-        best: &mut Meeting,
         space: &mut impl Space,
         run: &mut Run<impl Observer>,
     ) -> Result<(), Stop> {
-        while radius + other_radius < best.cost
-            && self.heap.peek() == Some(radius)
-            && let Some((_, state)) = self.heap.pop()
+        let side = if FORWARD { Side::Forward } else { Side::Backward };
+        let frontier = &mut self.frontiers[side as usize];
+        while radius + other_radius < self.ends.best
+            && frontier.heap.peek() == Some(radius)
+            && let Some((g, state)) = frontier.heap.pop()
         {
             run.pop();
-            self.frontier_size -= 1;
-            if !self.labels.is_current(state, radius) {
-                continue;
+            frontier.size -= 1;
+            if !self.ends.is_stale(side, Node { state, g }) {
+                self.ends.expand(side, Node { state, g }, space, run, |_, next| frontier.push(next))?;
             }
-            run.expand(space, state)?;
-            let visit = |_: &_, next, edge| {
-                run.generate();
-                self.relax(next, radius + edge, state, other, best, run);
-            };
-            if FORWARD { space.successors(state, visit) } else { space.predecessors(state, visit) }
         }
         Ok(())
     }
 
-    #[inline]
-    fn relax(
-        &mut self,
-        state: State,
-        cost: Cost,
-        parent: State,
-        other: &Self,
-        best: &mut Meeting,
-        run: &mut Run<impl Observer>,
-    ) {
-        if self.labels.improve(state, cost, parent) {
-            self.heap.push(cost, state);
-            self.frontier_size += 1;
-            run.push();
-            if let Some(rest) = other.labels.get(state)
-                && cost + rest < best.cost
-            {
-                *best = Meeting { cost: cost + rest, state: Some(state) };
-            }
-        }
+    fn memory(&self) -> usize {
+        self.ends.memory() + self.frontiers.iter().map(|frontier| frontier.heap.memory()).sum::<usize>()
     }
 }

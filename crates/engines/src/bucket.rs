@@ -40,8 +40,7 @@ impl<L: Label> Scratch<L> {
     ) -> Outcome {
         let Self { labels, ring, current } = self;
         ring.reset(space.shape())?;
-        run.require_memory(Labels::<L>::memory_for(space.shape().states(), path.is_some()))?;
-        labels.reset(space.shape().states(), path.is_some());
+        labels.reset_for(space.shape(), path.is_some(), run)?;
         labels.improve(space.start(), 0, space.start());
         ring.push(0, (space.start(), L::of(0)));
         run.push();

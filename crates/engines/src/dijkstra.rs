@@ -44,8 +44,7 @@ impl<L: Label> Scratch<L> {
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
         let Self { labels, heap } = self;
-        run.require_memory(Labels::<L>::memory_for(space.shape().states(), path.is_some()))?;
-        labels.reset(space.shape().states(), path.is_some());
+        labels.reset_for(space.shape(), path.is_some(), run)?;
         heap.clear();
         labels.improve(space.start(), 0, space.start());
         heap.push(0, space.start());
@@ -60,6 +59,7 @@ impl<L: Label> Scratch<L> {
                 labels.trace(state, path);
                 return Ok(Answer::Solved(cost));
             }
+            run.lower_bound(cost);
             run.expand(space, state)?;
             space.successors(state, |_, next, edge| {
                 run.generate();

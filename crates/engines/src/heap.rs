@@ -1,7 +1,8 @@
 //! A binary min-heap whose nodes are stacks of entries with one key.
 //!
 //! On a grid most entries tie with many others. A push that finds a recent stack for its key joins it
-//! without sifting, and ties come out newest first, which is the order that A* wants.
+//! without sifting, and ties come out newest first, which is the order that A* wants. The stack with the least key
+//! stays outside the heap, so most pops do not sift either.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,7 +10,7 @@ use std::collections::BinaryHeap;
 use gridrace_core::Cost;
 
 const RECENT: usize = 256;
-/// No path costs this much, so it marks a stack that is not in the heap.
+/// Marks a stack that is not in use. An entry that has this key gets a stack of its own.
 const NO_KEY: Cost = Cost::MAX;
 
 #[derive(Clone, Debug)]
@@ -18,14 +19,25 @@ struct Stack<T> {
     entries: Vec<T>,
 }
 
-/// Keys may not fall below the last one popped.
+/// The priority queue of the built-in engines. Keys may come in any order, and ties mostly come out newest first.
+///
+/// For a key that is a real number and not negative, push [`f64::to_bits`], which keeps the order.
+///
+/// ```
+/// let mut heap = gridrace_engines::Heap::default();
+/// heap.push(5, "far");
+/// heap.push(7, "farther");
+/// assert_eq!(heap.pop(), Some((5, "far")));
+/// heap.push(2, "near");
+/// assert_eq!(heap.pop(), Some((2, "near")));
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) struct Heap<T> {
+pub struct Heap<T> {
     /// The key in the high bits and the stack's number in the low 32, so that one comparison orders them.
     nodes: BinaryHeap<Reverse<u128>>,
     stacks: Vec<Stack<T>>,
     spare: Vec<u32>,
-    /// The stack being emptied. It has left `nodes`, and still takes entries with its key.
+    /// The stack being emptied. No key in `nodes` is less. It has left `nodes`, and still takes entries with its key.
     top: usize,
     /// By a hash of the key, the stack that last had it. A miss only costs a second stack with that key.
     recent: [u32; RECENT],
@@ -39,7 +51,8 @@ impl<T> Default for Heap<T> {
 }
 
 impl<T> Heap<T> {
-    pub(crate) fn clear(&mut self) {
+    /// Empties the heap, and keeps its memory.
+    pub fn clear(&mut self) {
         for number in self.nodes.drain().map(|Reverse(node)| node as u32).chain([self.top as u32]) {
             self.stacks[number as usize].key = NO_KEY;
             self.stacks[number as usize].entries.clear();
@@ -50,11 +63,12 @@ impl<T> Heap<T> {
         (self.top, self.recent) = (0, [0; RECENT]);
     }
 
+    /// Adds `entry`.
     #[inline]
-    pub(crate) fn push(&mut self, key: Cost, entry: T) {
+    pub fn push(&mut self, key: Cost, entry: T) {
         let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
         match &mut self.stacks[self.recent[slot] as usize] {
-            stack if stack.key == key => stack.entries.push(entry),
+            stack if stack.key == key && key != NO_KEY => stack.entries.push(entry),
             _ => self.recent[slot] = self.push_stack(key, entry),
         }
     }
@@ -66,29 +80,53 @@ impl<T> Heap<T> {
         });
         self.stacks[number as usize].key = key;
         self.stacks[number as usize].entries.push(entry);
-        self.nodes.push(Reverse(u128::from(key) << 32 | u128::from(number)));
+        let mut waiting = number as usize;
+        if key < self.stacks[self.top].key {
+            std::mem::swap(&mut self.top, &mut waiting);
+        }
+        match &self.stacks[waiting] {
+            Stack { entries, .. } if entries.is_empty() => self.free(waiting),
+            &Stack { key, .. } => self.nodes.push(Reverse(u128::from(key) << 32 | waiting as u128)),
+        }
         number
+    }
+
+    #[inline]
+    fn free(&mut self, number: usize) {
+        self.stacks[number].key = NO_KEY;
+        self.spare.push(number as u32);
     }
 
     /// The least key.
     #[inline]
-    pub(crate) fn peek(&mut self) -> Option<Cost> {
+    pub fn peek(&mut self) -> Option<Cost> {
         if self.stacks[self.top].entries.is_empty() {
             let Reverse(node) = self.nodes.pop()?;
-            self.stacks[self.top].key = NO_KEY;
-            self.spare.push(self.top as u32);
+            self.free(self.top);
             self.top = node as u32 as usize;
         }
         Some(self.stacks[self.top].key)
     }
 
+    /// The least key, after the entries on top have been dropped for as long as they are stale.
+    #[inline]
+    pub fn peek_fresh(&mut self, mut is_stale: impl FnMut(&T) -> bool) -> Option<Cost> {
+        loop {
+            let key = self.peek()?;
+            if self.stacks[self.top].entries.pop_if(|entry| is_stale(entry)).is_none() {
+                return Some(key);
+            }
+        }
+    }
+
     /// An entry with the least key.
     #[inline(always)]
-    pub(crate) fn pop(&mut self) -> Option<(Cost, T)> {
+    pub fn pop(&mut self) -> Option<(Cost, T)> {
         self.peek().zip(self.stacks[self.top].entries.pop())
     }
 
-    pub(crate) fn memory(&self) -> usize {
+    /// The bytes held.
+    pub fn memory(&self) -> usize {
         let entries: usize = self.stacks.iter().map(|stack| stack.entries.capacity()).sum();
         entries * size_of::<T>() + size_of_val(&self.stacks[..]) + self.nodes.capacity() * size_of::<u128>()
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use gridrace_core::{Cost, Shape, State, Stop};
+use gridrace_core::{Cost, Observer, Run, Shape, State, Stop};
 
 /// States are cleared in blocks of this many, so that a short search on a large board stays short.
 const BLOCK: usize = 64;
@@ -75,6 +75,23 @@ impl<L: Label> Labels<L> {
         states as u64 * (size_of::<L>() + usize::from(keeps_parents) * size_of::<State>()) as u64
     }
 
+    /// A [`reset`](Self::reset) for a search of `shape`. It declines a space whose states or costs are too many for
+    /// these labels, or for the memory that `run` allows.
+    pub fn reset_for(
+        &mut self,
+        shape: Shape,
+        keeps_parents: bool,
+        run: &Run<impl Observer>,
+    ) -> Result<(), Stop> {
+        check_state_count(shape.states())?;
+        if size_of::<L>() < size_of::<Cost>() && !fits_narrow(shape) {
+            return Err(Stop::declined("the costs may not fit 32 bits"));
+        }
+        run.require_memory(Self::memory_for(shape.states(), keeps_parents))?;
+        self.reset(shape.states(), keeps_parents);
+        Ok(())
+    }
+
     /// Forgets the last search, in time proportional to what it touched, and makes room for `states`. Parents
     /// are kept only if `keeps_parents` is set.
     ///
@@ -128,6 +145,14 @@ impl<L: Label> Labels<L> {
         is_better
     }
 
+    /// Keeps a state that has been reached from being [improved](Self::improve) again, for a search that does not
+    /// reopen. Its parent stays, and its cost reads as 0.
+    #[inline]
+    pub fn close(&mut self, state: State) {
+        debug_assert!(self.get(state).is_some());
+        self.costs[state as usize] = !L::of(0);
+    }
+
     #[cold]
     fn touch(&mut self, block: usize) {
         self.is_touched[block] = true;
@@ -144,7 +169,7 @@ impl<L: Label> Labels<L> {
     }
 
     /// `state`, its parent, and so on to where the search began.
-    pub(crate) fn ancestors(&self, state: State) -> impl Iterator<Item = State> + '_ {
+    pub fn ancestors(&self, state: State) -> impl Iterator<Item = State> + '_ {
         std::iter::successors(Some(state), |&state| {
             Some(self.parents[state as usize]).filter(|&parent| parent != state)
         })
@@ -157,8 +182,8 @@ impl<L: Label> Labels<L> {
     }
 }
 
-/// Implements `Search` for an engine with the fields `narrow` and `wide`, by using `narrow` when the space's
-/// costs fit it.
+/// Implements `Search` for an engine that uses no lower bounds and has the fields `narrow` and `wide`. It takes
+/// `narrow` when the space's costs fit it.
 macro_rules! search_by_label_width {
     ($engine:ty) => {
         impl gridrace_core::Search for $engine {
@@ -174,6 +199,10 @@ macro_rules! search_by_label_width {
                 } else {
                     self.wide.search(space, run, path)
                 }
+            }
+
+            fn needs_consistency(&self) -> bool {
+                false
             }
 
             fn memory(&self) -> usize {

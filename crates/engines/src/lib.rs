@@ -1,9 +1,10 @@
 //! The shortest-path engines that gridrace races.
 //!
-//! The textbook engines ([`Dijkstra`], [`ZeroOne`], [`Bucket`], [`AStar`] and [`Bidirectional`]) run on any
-//! state space. They share their labels and are tuned alike, so that a race compares algorithms and not
-//! effort. [`OnSpace`] makes one of them an engine for a puzzle. [`Literal`] and the bitboard engines work
-//! on boards directly.
+//! The textbook engines ([`Dijkstra`], [`ZeroOne`], [`Bucket`], [`AStar`] and [`Bidirectional`]) and those of the
+//! papers ([`WeightedAStar`], [`Greedy`], [`Mm`], [`Nbs`] and [`Bae`]) run on any state space. They share their
+//! [`Labels`] and [`Heap`] and are tuned alike, so that a race compares algorithms and not effort. [`OnSpace`] makes
+//! one of them an engine for a puzzle, and [`Guided`] gives it a heuristic such as [`Landmarks`]. [`Literal`] and
+//! the bitboard engines work on boards directly.
 //!
 //! ```
 //! use gridrace_core::puzzles::crate_chucking::CrateChucking;
@@ -18,26 +19,45 @@
 //! ```
 
 mod astar;
+mod bae;
+mod best_first;
 mod bidirectional;
 mod bitboard;
 mod bucket;
 mod dijkstra;
+mod greedy;
 mod guided;
 mod heap;
 mod labels;
+mod landmarks;
 mod literal;
+mod mm;
+mod must_expand;
+mod nbs;
 mod on_space;
+mod two_ends;
 mod vector_level;
+mod wastar;
+mod zero;
 mod zero_one;
 
 pub use astar::AStar;
+pub use bae::Bae;
 pub use bidirectional::Bidirectional;
 pub use bitboard::{CrateBitboard, SlidingBitboard};
 pub use bucket::Bucket;
 pub use dijkstra::Dijkstra;
+pub use greedy::Greedy;
 pub use guided::Guided;
+pub use heap::Heap;
 pub use labels::{Label, Labels};
+pub use landmarks::Landmarks;
 pub use literal::Literal;
+pub use mm::Mm;
+pub use must_expand::must_expand;
+pub use nbs::Nbs;
 pub use on_space::OnSpace;
 pub use vector_level::vector_levels;
+pub use wastar::WeightedAStar;
+pub use zero::Zero;
 pub use zero_one::ZeroOne;

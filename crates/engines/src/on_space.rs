@@ -1,13 +1,16 @@
 //! Makes an engine for a puzzle out of a search for any space.
 
-use gridrace_core::{Answer, Engine, Observer, Outcome, Puzzle, Run, Search, Sink, Space, State};
+use gridrace_core::{
+    Answer, Engine, Guarantee, Observer, Outcome, Parameter, Preparation, Prepared, Puzzle, Run, Search,
+    Sink, Space, State, Stop,
+};
 
 /// Runs the search `S` on the state space of the puzzle `P`: loads the space, searches it, and spells the
 /// path out as moves.
 pub struct OnSpace<P: Puzzle, S> {
     pub(crate) space: P::Space,
-    search: S,
-    path: Vec<State>,
+    pub(crate) search: S,
+    pub(crate) path: Vec<State>,
 }
 
 impl<P: Puzzle, S: Search> Default for OnSpace<P, S> {
@@ -17,23 +20,29 @@ impl<P: Puzzle, S: Search> Default for OnSpace<P, S> {
 }
 
 impl<P: Puzzle, S: Search> OnSpace<P, S> {
-    /// Loads `board`, lets `search` fill the path if `moves` are wanted, and spells it.
-    pub(crate) fn solve_by(
-        &mut self,
-        puzzle: &P,
-        board: &P::Board,
-        moves: Option<Sink<'_, P::Move>>,
-        search: impl FnOnce(&mut S, &mut P::Space, Option<&mut Vec<State>>) -> Outcome,
-    ) -> Outcome {
-        puzzle.load(board, &mut self.space);
-        self.path.clear();
-        let answer = search(&mut self.search, &mut self.space, moves.is_some().then_some(&mut self.path))?;
+    /// Sends the path of the last search to `moves`, if that found one.
+    pub(crate) fn spell(&mut self, puzzle: &P, answer: Answer, moves: Option<Sink<'_, P::Move>>) -> Outcome {
         if let (Answer::Solved(_), Some(moves)) = (answer, moves) {
             // The answer stands even if the sink stops the path early.
             let _ = puzzle.spell(&mut self.space, &self.path, moves);
         }
         Ok(answer)
     }
+}
+
+/// Runs `search`, unless it needs more of the bounds than `space` promises.
+#[inline]
+pub(crate) fn search_if_fit(
+    search: &mut impl Search,
+    space: &mut impl Space,
+    run: &mut Run<impl Observer>,
+    mut path: Option<&mut Vec<State>>,
+) -> Outcome {
+    if search.needs_consistency() && !space.shape().is_consistent() {
+        return Err(Stop::declined("it needs a consistent heuristic, and this one is only admissible"));
+    }
+    path.iter_mut().for_each(|path| path.clear());
+    search.search(space, run, path)
 }
 
 impl<P: Puzzle, S: Search> Engine<P> for OnSpace<P, S> {
@@ -44,7 +53,27 @@ impl<P: Puzzle, S: Search> Engine<P> for OnSpace<P, S> {
         run: &mut Run<impl Observer>,
         moves: Option<Sink<'_, P::Move>>,
     ) -> Outcome {
-        self.solve_by(puzzle, board, moves, |search, space, path| search.search(space, run, path))
+        puzzle.load(board, &mut self.space);
+        let path = moves.is_some().then_some(&mut self.path);
+        let answer = search_if_fit(&mut self.search, &mut self.space, run, path)?;
+        self.spell(puzzle, answer, moves)
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        self.search.parameters()
+    }
+
+    fn guarantee(&self) -> Guarantee {
+        self.search.guarantee()
+    }
+
+    fn prepare(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<impl Observer>) -> Preparation {
+        puzzle.load(map, &mut self.space);
+        self.search.prepare(&mut self.space, run)
+    }
+
+    fn adopt(&mut self, prepared: &Prepared) {
+        self.search.adopt(prepared);
     }
 
     fn memory(&self) -> usize {

@@ -44,8 +44,7 @@ impl<L: Label> Scratch<L> {
             return Err(Stop::declined("the costs are not small whole numbers"));
         }
         let Self { labels, deque } = self;
-        run.require_memory(Labels::<L>::memory_for(space.shape().states(), path.is_some()))?;
-        labels.reset(space.shape().states(), path.is_some());
+        labels.reset_for(space.shape(), path.is_some(), run)?;
         deque.clear();
         labels.improve(space.start(), 0, space.start());
         deque.push_back((space.start(), L::of(0)));
@@ -66,6 +65,7 @@ impl<L: Label> Scratch<L> {
                     labels.trace(state, path);
                     return Ok(Answer::Solved(due));
                 }
+                run.lower_bound(due);
                 run.expand(space, state)?;
                 space.successors(state, |_, next, edge| {
                     run.generate();

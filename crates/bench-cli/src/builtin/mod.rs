@@ -96,6 +96,11 @@ fn octile() -> PuzzleEntry<Octile> {
     let summary = "Moving AI grid maps and their .scen files: eight neighbours, no cut corners";
     let map_help = "Use this map, whichever the scenario names";
     let map = Flag::with_value("map", "FILE", map_help, |octile: Octile, path| Ok(octile.with_map(path)));
+    let diagonal_help = "The length of a diagonal step, from 1 to 2 [default: the square root of 2]";
+    let diagonal = Flag::with_value("diagonal", "LENGTH", diagonal_help, |octile: Octile, length| {
+        let changed = octile.with_diagonal(length.trim());
+        changed.ok_or_else(|| "give a decimal from 1 to 2 with at most 9 places, such as 1.5".to_owned())
+    });
     let lakes = Family::new("lakes", "Trees and water by chance", Size::square(1), |request, random| {
         let size = request.size;
         let [blocked, water] = [0.15, 0.1].map(|share| BitGrid::from_fn(size, |_| random.chance(share)));
@@ -103,7 +108,12 @@ fn octile() -> PuzzleEntry<Octile> {
         Query::new(Arc::new(Map::new(blocked, water)), start, goal).expect("both cells are on the map")
     });
     PuzzleEntry::new("octile", summary, Octile::default())
+        .listed_pair("astar:landmarks")
         .flag(map.keeping_rules())
+        .flag(diagonal)
+        .tested_variant(&[("diagonal", Some("1.5"))])
+        .tested_variant(&[("diagonal", Some("1"))])
+        .tested_variant(&[("diagonal", Some("2"))])
         .test_family(lakes)
         .drawing(GridFormat::new(b'.', b'@', &[]), |query| {
             let mut sketch = Sketch::new(query.map().walls().clone());

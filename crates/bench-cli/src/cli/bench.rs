@@ -18,7 +18,10 @@ use crate::system::process::Program;
   gridrace bench
   gridrace bench --puzzle crate --family maze --size 100 --engine astar,bitboard --save maze.json
   gridrace bench --puzzle sliding --program ./solution --program 'python3 solution.py'
-  gridrace bench --puzzle crate --family open --size 25,50,100,200")]
+  gridrace bench --puzzle crate --family open --size 25,50,100,200
+  gridrace bench arena.map.scen --engine astar:landmarks:count=16,wastar:w=2,nbs --must-expand
+
+Without --engine it leaves out the engines of the papers. `--engine all` races those too.")]
 pub(super) struct Options {
     #[command(flatten)]
     engines: EngineOptions,
@@ -28,6 +31,9 @@ pub(super) struct Options {
     /// Also time each board alone, and give it a row
     #[arg(long)]
     per_board: bool,
+    /// Also find the fewest states that any search could expand under each engine's heuristic
+    #[arg(long)]
+    must_expand: bool,
     /// Spend about this long on timing, in all [default: 0.25 a workload]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     seconds: Option<Duration>,
@@ -63,12 +69,13 @@ impl Options {
             invocation,
             workloads: &workloads,
             shard: self.boards.shard,
-            engines: self.engines.selection(),
+            engines: self.engines.selection().or_usual(),
             programs: &self.programs,
             limits: self.budget.limits(invocation),
             time: self.seconds,
             samples: self.samples.map(|samples| samples as usize),
             per_board: self.per_board,
+            must_expand: self.must_expand,
             seed: self.boards.generated.seed,
             findings_folder: &self.folder.out,
         };

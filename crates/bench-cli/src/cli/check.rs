@@ -48,11 +48,10 @@ impl Options {
         };
 
         let plan = CheckPlan {
-            limits: self.budget.limits(invocation),
             prove: self.prove || self.audit,
             audit: self.audit || self.exhaustive.is_some(),
             with_literal: self.exhaustive.is_some() || self.engines.named.is_empty(),
-            rerun_quietly: false,
+            ..CheckPlan::new(self.budget.limits(invocation))
         };
 
         let mut run = CheckRun::new(&workloads, self.engines.selection(), plan)?;

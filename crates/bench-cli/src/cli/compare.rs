@@ -71,7 +71,8 @@ impl Options {
         let started = Instant::now();
         let comparison = match (&self.builds[..], &self.programs[..]) {
             ([old, new], _) => {
-                let [old, new] = [Executable::ask(old)?, Executable::ask(new)?];
+                let engines = self.engines.selection();
+                let [old, new] = [Executable::ask(old, engines)?, Executable::ask(new, engines)?];
                 if new.has_other_boards(invocation, self.boards.puzzle.as_deref()) {
                     let path = new.path.display();
                     tell(format!(
@@ -79,7 +80,7 @@ impl Options {
                     ));
                     return new.take_over(invocation).map(Status::Code);
                 }
-                self.paired(Sides::Builds([old, new], self.engines.selection()), invocation, started)?
+                self.paired(Sides::Builds([old, new], engines), invocation, started)?
             }
             (_, [old, new]) => {
                 self.paired(Sides::Programs([old, new].map(Clone::clone)), invocation, started)?

@@ -24,7 +24,7 @@ impl Options {
         let offer_names = |argument: Arg| {
             let names: Vec<&str> = match argument.get_long() {
                 Some("puzzle") => puzzles.iter().map(|puzzle| puzzle.name).collect(),
-                Some("engine") => puzzles.iter().flat_map(|puzzle| puzzle.engine_names()).collect(),
+                Some("engine") => puzzles.iter().flat_map(|puzzle| puzzle.engines.names()).collect(),
                 Some("family") => puzzles.iter().flat_map(|puzzle| family_names(puzzle)).collect(),
                 _ => return argument,
             };

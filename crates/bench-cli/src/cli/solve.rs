@@ -2,10 +2,11 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use gridrace_core::{Answer, Outcome, Stop};
+use gridrace_core::{Answer, Guarantee, Outcome, Stop};
 
 use super::options::BudgetOptions;
 use super::status::Status;
@@ -29,7 +30,7 @@ pub(super) struct Options {
     /// The puzzle [default: what a file holds]
     #[arg(long, value_name = "NAME")]
     puzzle: Option<String>,
-    /// The engine; `auto` is the fastest that accepts the board
+    /// The engine, as NAME[:HEURISTIC][:KEY=VALUE]...; `auto` is the fastest that accepts the board
     #[arg(long, value_name = "NAME", default_value = AUTO)]
     engine: String,
     /// Follow each answer with the moves of a best path, on the same line
@@ -44,9 +45,17 @@ impl Options {
         let puzzles = invocation.puzzles(self.puzzle.as_deref())?;
         let limits = self.budget.limits(invocation);
         let mut printer = Printer { out: BufWriter::new(io::stdout()), moves: self.moves, unanswered: 0 };
+        let note = Once::new();
         let solved = files_in(&self.files)?.iter().try_for_each(|file| {
             let puzzle = file.recognize(&puzzles)?;
-            let solving = Solving { file, puzzle: &puzzle, engine: puzzle.engine(&self.engine)?, limits };
+            let engine = &puzzle.engine(&self.engine)?;
+            if engine.guarantee != Guarantee::Optimal {
+                let (name, guarantee) = (&engine.name, engine.guarantee);
+                note.call_once(|| {
+                    tell(format!("note: {name} may not find the least cost; its guarantee is {guarantee}"))
+                });
+            }
+            let solving = Solving { file, puzzle: &puzzle, engine, limits };
             let (mut path_finder, mut flushed) = (LazyInstance::default(), Instant::now());
             solving.run(|cases, outcomes| {
                 for (case, outcome) in cases.iter().zip(outcomes) {

@@ -30,7 +30,7 @@ impl Options {
         let puzzle = invocation.puzzle(&self.puzzle)?;
         let (file, limits) =
             (&BoardFile::new(STANDARD_INPUT.into()), SearchLimits::unbounded(invocation.vector_level));
-        let solving = Solving { file, puzzle: &puzzle, engine: puzzle.engine(&self.engine)?, limits };
+        let solving = Solving { file, puzzle: &puzzle, engine: &puzzle.engine(&self.engine)?, limits };
         let line = |(time, answers): Pass| {
             let answers = answers.into_iter().map(|answer| puzzle.format_answer(answer));
             [time.as_nanos().to_string()].into_iter().chain(answers).join(" ") + "\n"

@@ -9,10 +9,12 @@ use gridrace_core::text::Input;
 use gridrace_core::{Size, VectorLevel};
 use gridrace_engines::vector_levels;
 use gridrace_gen::{Random, Request};
+use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use super::check::{CheckPlan, Checker};
-use crate::model::{AnyEntry, AnyPuzzle, Case, Catalog, Expected, FlagSettings, SearchLimits};
+use crate::model::{AnyPuzzle, Case, Catalog, EngineSelection, Expected, FlagSettings, SearchLimits};
+use crate::system::progress;
 
 const SEED: u64 = 0x6772_6964;
 /// Small enough for `literal`.
@@ -33,27 +35,45 @@ impl fmt::Debug for Nonconformance {
 
 impl std::error::Error for Nonconformance {}
 
-pub(crate) fn run(catalog: &Catalog, engine: &str) -> Result<u64, Nonconformance> {
-    let all_puzzles = || {
-        let answered =
-            catalog.entries().map(|entry| under_every_variant(entry, engine)).sum::<Result<u64>>()?;
-        ensure!(answered > 0, "no registered engine called `{engine}` answered any board");
-        Ok(answered)
-    };
-    all_puzzles().map_err(|error| Nonconformance(format!("{error:#}")))
+/// Tests `engine` on the puzzle `only`, or on all that have it.
+pub(crate) fn run(catalog: &Catalog, only: Option<&str>, engine: &str) -> Result<u64, Nonconformance> {
+    answered_boards(catalog, only, engine).map_err(|error| Nonconformance(format!("{error:#}")))
 }
 
-fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
-    let usual = entry.build(&FlagSettings::default())?;
-    if usual.engine(engine).is_err() {
-        return Ok(0);
-    }
-    let generated = generated_cases(&usual);
-    let mut answered =
-        under_one_variant(&usual, engine, &[sample_cases(&usual)?, generated.clone()].concat())?;
+fn answered_boards(catalog: &Catalog, only: Option<&str>, engine: &str) -> Result<u64> {
+    let usual_rules = &FlagSettings::default();
+    let mut puzzles = match only {
+        Some(name) => vec![catalog.puzzle(name, usual_rules)?],
+        None => catalog.puzzles(usual_rules)?,
+    };
+    let no_board = || format!("no registered engine called `{engine}` answered any board");
+    let named = EngineSelection::new(&[engine.to_owned()])
+        .verify("engine", &puzzles.iter().map(|own| &**own).collect_vec());
+    named.with_context(no_board)?;
+    puzzles.retain(|puzzle| puzzle.engine(engine).is_ok());
+    let variants = puzzles.iter().map(|puzzle| 1 + puzzle.extras.tested_variants.len() as u64).sum();
+    let progress = progress::bar("conformance", Some(variants));
+    let answered = puzzles.iter().map(|usual| under_every_variant(catalog, usual, engine, &progress));
+    let answered = answered.sum::<Result<u64>>()?;
+    ensure!(answered > 0, no_board());
+    Ok(answered)
+}
+
+fn under_every_variant(
+    catalog: &Catalog,
+    usual: &Arc<AnyPuzzle>,
+    engine: &str,
+    progress: &ProgressBar,
+) -> Result<u64> {
+    let test = |puzzle: &Arc<AnyPuzzle>, cases: &[Case]| {
+        progress.set_message(format!("{engine} on {}", puzzle.title()));
+        under_one_variant(puzzle, engine, cases).inspect(|_| progress.inc(1))
+    };
+    let generated = generated_cases(usual);
+    let mut answered = test(usual, &[sample_cases(usual)?, generated.clone()].concat())?;
     for (turn, variant) in usual.extras.tested_variants.iter().enumerate() {
         let third: Vec<Case> = generated.iter().skip(turn % 3).step_by(3).cloned().collect();
-        answered += under_one_variant(&entry.build(variant)?, engine, &third)?;
+        answered += test(&catalog.puzzle(usual.name, variant)?, &third)?;
     }
     Ok(answered)
 }
@@ -63,7 +83,7 @@ fn under_every_variant(entry: &dyn AnyEntry, engine: &str) -> Result<u64> {
 fn under_one_variant(puzzle: &Arc<AnyPuzzle>, engine: &str, cases: &[Case]) -> Result<u64> {
     let title = puzzle.title();
     let check = |level: VectorLevel, with_literal| -> Result<_> {
-        let engines = vec![puzzle.engine(engine)?.clone()];
+        let engines = vec![puzzle.engine(engine)?];
         let plan = CheckPlan::new(SearchLimits::unbounded(level));
         let plan = CheckPlan { prove: true, with_literal, rerun_quietly: true, ..plan };
         let checks = Checker::new(Arc::clone(puzzle), engines, plan).check_all(cases);

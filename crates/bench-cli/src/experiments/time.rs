@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridrace_core::{Answer, Quiet, Stop};
+use gridrace_core::{Answer, Quiet, Stop, Tally};
 use itertools::Itertools;
 
 use super::solve::Solving;
@@ -20,6 +20,9 @@ pub(crate) fn time_passes(solving: &Solving<'_>, passes: u16) -> Result<Result<V
     let _padding = black_box(vec![1u8; std::process::id() as usize * 1_237 % PAGE]);
     let mut solver = (engine.make)();
     let cases: Vec<Case> = file.cases(puzzle)?.try_collect()?;
+    // Preparation is in no pass, and nor is this instance's taking the first table.
+    let _prepared = engine.prepare(&*puzzle.methods, cases.iter(), *limits);
+    cases.first().map(|case| solver.prepare(&case.board, &mut limits.start(Tally::default())));
     let mut outcomes = Vec::with_capacity(cases.len());
     let pass = |_| {
         let start = Instant::now();

@@ -13,12 +13,12 @@ use crate::records::{Attempt, Explored, PathDrawing, Scene, Trace};
 pub(crate) fn trace_board(
     puzzle: &Arc<AnyPuzzle>,
     board: &Board,
-    engines: &[&AnyEngine],
+    engines: &[AnyEngine],
     limits: &SearchLimits,
 ) -> Result<Scene> {
     let drawing = puzzle.require(&puzzle.extras.drawing, "drawing", "a picture")?;
     let (size, shows_search) = (puzzle.size(board), !engines.is_empty());
-    let trace = |engine: &&AnyEngine| {
+    let trace = |engine: &AnyEngine| {
         let mut run =
             limits.for_board(size).start(if shows_search { Tally::tracing(size) } else { Tally::default() });
         let mut path = PathDrawing::starting_on(size, &puzzle.methods.first_footprint(board));
@@ -36,7 +36,7 @@ pub(crate) fn trace_board(
         title: format!("{} {size}", puzzle.title()),
         format: drawing.format,
         sketch: (drawing.sketch)(board),
-        traces: if shows_search { engines.iter().map(trace).collect() } else { vec![trace(&&puzzle.auto)] },
+        traces: if shows_search { engines.iter().map(trace).collect() } else { vec![trace(&puzzle.auto)] },
         shows_search,
     })
 }

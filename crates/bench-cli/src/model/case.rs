@@ -15,12 +15,14 @@ pub(crate) struct Case {
     pub(crate) expected: Option<Expected>,
     /// What the reader has to say about the file's answers.
     pub(crate) note: Option<&'static str>,
+    /// Its group of like difficulty, if its file says.
+    pub(crate) bucket: Option<u64>,
 }
 
 impl Case {
     /// A board with no expected answer.
     pub(crate) fn new(number: u64, board: Board) -> Self {
-        Self { number, board, expected: None, note: None }
+        Self { number, board, expected: None, note: None, bucket: None }
     }
 }
 

@@ -1,64 +1,61 @@
-//! Engines as they are registered: a name, and a way to make an instance.
+//! An engine as a user names it: with its heuristic chosen, its parameters set and its types erased.
 
 use std::sync::Arc;
 
-use gridrace_core::{Engine, Heuristic, Puzzle};
-use gridrace_engines::Guided;
+use gridrace_core::{Answer, Guarantee, Tally};
+use itertools::Itertools;
 
-use super::instance::Maker;
-use super::solver::{FirstThatAccepts, Solver, TypedSolver};
+use super::case::Case;
+use super::instance::{LazyInstance, Maker};
+use super::limits::SearchLimits;
+use super::methods::PuzzleMethods;
+use super::parameters::ParameterSpec;
+use super::preparation::{Preparations, PreparedMaps};
+use super::solver::Solver;
 
-/// The name of the engine that tries those of [`AUTO_ORDER`] in turn.
-pub(crate) const AUTO: &str = "auto";
-/// The name of the brute force that judges the state space.
-pub(crate) const LITERAL: &str = "literal";
-/// What `auto` tries, fastest first.
-const AUTO_ORDER: [&str; 4] = ["bitboard", "astar", "bucket", "dijkstra"];
-
-/// An engine with its own type and its puzzle's erased. Each thread makes its own instance.
+/// Each thread makes its own instance. All of them share what is prepared.
 #[derive(Clone)]
 pub(crate) struct AnyEngine {
+    /// As it was typed.
     pub(crate) name: Arc<str>,
     pub(crate) summary: &'static str,
+    pub(crate) guarantee: Guarantee,
+    pub(crate) parameters: Vec<ParameterSpec>,
     pub(crate) make: Maker<dyn Solver>,
+    pub(super) preparations: Arc<Preparations>,
 }
 
 impl AnyEngine {
-    /// The first of `engines`, in [`AUTO_ORDER`], that accepts the board.
-    pub(super) fn auto(engines: &[Self]) -> Self {
-        let named = |name: &&str| engines.iter().find(|engine| *engine.name == **name).cloned();
-        let choices: Vec<Self> = AUTO_ORDER.iter().filter_map(named).collect();
-        let make =
-            move || Box::new(FirstThatAccepts(choices.iter().map(|engine| (engine.make)()).collect())) as _;
-        Self { name: AUTO.into(), summary: "The fastest engine that accepts the board", make: Arc::new(make) }
-    }
-}
-
-/// Makes instances of one engine of the puzzle `P`, under any rules.
-#[derive(Clone)]
-pub(super) struct EngineMaker<P> {
-    pub(super) name: Arc<str>,
-    summary: &'static str,
-    make: fn(P) -> Box<dyn Solver>,
-}
-
-impl<P: Puzzle> EngineMaker<P> {
-    pub(super) fn of<E: Engine<P>>(name: &str, summary: &'static str) -> Self {
-        let make =
-            |puzzle| Box::new(TypedSolver { puzzle, engine: E::default(), audit: |_, _, _| Ok(()) }) as _;
-        Self { name: name.into(), summary, make }
+    /// False if it is known to need no preparation.
+    pub(crate) fn may_prepare(&self) -> bool {
+        !self.preparations.are_needless()
     }
 
-    /// `astar:NAME`, whose audit covers the heuristic.
-    pub(super) fn guided_by<H: Heuristic<P>>(name: &str, summary: &'static str) -> Self {
-        let make = |puzzle| {
-            Box::new(TypedSolver { puzzle, engine: Guided::<P, H>::default(), audit: Guided::audit }) as _
+    /// Prepares each map of `cases` now, and not at its first query. A failure shows when that query comes.
+    pub(crate) fn prepare<'a>(
+        &self,
+        puzzle: &dyn PuzzleMethods,
+        cases: impl Iterator<Item = &'a Case>,
+        limits: SearchLimits,
+    ) -> PreparedMaps {
+        let mut instance = <LazyInstance>::default();
+        let on_maps = cases.map_while(|case| Some((puzzle.map_key(&case.board)?, &case.board)));
+        let maps = on_maps.unique_by(|&(map, _)| map).take_while(|_| self.may_prepare());
+        let prepare = |(_, board)| {
+            let mut run = limits.for_board(puzzle.size(board)).start(Tally::default());
+            instance.run(&self.make, |solver| solver.prepare(board, &mut run)).ok().flatten()
         };
-        Self { name: format!("astar:{name}").into(), summary, make }
+        PreparedMaps(maps.filter_map(prepare).collect())
     }
+}
 
-    pub(super) fn for_puzzle(&self, puzzle: &P) -> AnyEngine {
-        let (puzzle, Self { name, summary, make }) = (puzzle.clone(), self.clone());
-        AnyEngine { name, summary, make: Arc::new(move || make(puzzle.clone())) }
-    }
+/// Whether a path that costs `reached` shows that `answer` breaks `guarantee`.
+pub(crate) fn is_refuted(answer: Answer, guarantee: Guarantee, reached: Answer) -> bool {
+    reached < answer && !guarantee.admits(answer, reached)
+}
+
+/// Whether some two of `answers` cannot both keep their guarantees.
+pub(crate) fn contradict(answers: &[(Answer, Guarantee)]) -> bool {
+    let least = answers.iter().map(|&(answer, _)| answer).min().unwrap_or(Answer::Unsolvable);
+    answers.iter().any(|&(answer, guarantee)| is_refuted(answer, guarantee, least))
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use gridrace_core::text::{self, ContestLimits};
-use gridrace_core::{Engine, GridBoard, GridFormat, Heuristic, Puzzle, Size, Sketch};
-use gridrace_engines::{AStar, Bidirectional, Bucket, Dijkstra, Literal, OnSpace, ZeroOne};
+use gridrace_core::{Engine, GridBoard, GridFormat, Heuristic, Puzzle, Search, Size, Sketch};
 use gridrace_gen::{Editor, Enumeration, Family, GridEditor};
 
 use super::board::{Board, ErasedEditor};
-use super::engine::{AUTO, AnyEngine, EngineMaker, LITERAL};
+use super::engine_entry::{EngineEntry, HeuristicEntry};
+use super::engine_set::{AUTO, EngineMaker, EngineSet, LITERAL, Role};
 use super::extras::{Contest, Drawing, Extras, KattisPackage};
 use super::flag::{Flag, FlagSettings, FlagSpec};
 use super::names::{self, RegisteredName};
@@ -21,14 +21,17 @@ use crate::system::files;
 
 /// A puzzle on its way into a [`Registry`](crate::Registry).
 ///
-/// It starts with the textbook engines and `literal`. All else is optional, and what is left out switches
+/// It starts with the generic engines and heuristics. All else is optional, and what is left out switches
 /// off only the commands that need it. Names follow the rules of a [`Registry`](crate::Registry#names).
 pub struct PuzzleEntry<P: Puzzle> {
     name: &'static str,
     puzzle: P,
-    engines: Vec<EngineMaker<P>>,
+    engines: Vec<EngineEntry<P>>,
     /// Kept for `auto` and `literal`, which judge others, even when a plug-in replaces them in `engines`.
-    built_in_engines: Vec<EngineMaker<P>>,
+    built_in_engines: Vec<EngineEntry<P>>,
+    heuristics: Vec<HeuristicEntry<P>>,
+    /// Searches with a heuristic that count as engines of their own.
+    pairs: Vec<&'static str>,
     flags: Vec<Flag<P>>,
     /// The names that plug-ins have registered. Using one twice panics.
     plugged_in: Vec<RegisteredName>,
@@ -38,23 +41,23 @@ pub struct PuzzleEntry<P: Puzzle> {
 impl<P: Puzzle> PuzzleEntry<P> {
     /// `puzzle` under its default rules, as `--puzzle NAME`. `summary` is its line in `list`.
     pub fn new(name: &'static str, summary: &'static str, puzzle: P) -> Self {
-        let (engines, built_in_engines, flags, plugged_in) = Default::default();
+        let (built_in_engines, pairs, flags, plugged_in) = Default::default();
+        let (engines, heuristics) = (EngineEntry::built_in(), HeuristicEntry::built_in());
         let extras = Extras { summary, ..Extras::default() };
-        let zero_one = "0-1 BFS on a deque; a dearer move waits a round for each unit";
-        Self { name, puzzle, engines, built_in_engines, flags, plugged_in, extras }
+        Self { name, puzzle, engines, built_in_engines, heuristics, pairs, flags, plugged_in, extras }
             .sizes(Size::square(30), 4096)
-            .engine::<OnSpace<P, Dijkstra>>("dijkstra", "Dijkstra's algorithm on a binary heap")
-            .engine::<OnSpace<P, ZeroOne>>("zero-one", zero_one)
-            .engine::<OnSpace<P, Bucket>>("bucket", "Dial's ring of buckets")
-            .engine::<OnSpace<P, AStar>>("astar", "A* with ties to the newest state")
-            .engine::<OnSpace<P, Bidirectional>>("bidirectional", "From both ends, in layers of equal cost")
-            .engine::<Literal<P>>(LITERAL, "Brute force over the literal rules, for small boards")
             .into_built_in()
     }
 
     /// Marks all that is registered so far as gridrace's own.
     pub(crate) fn into_built_in(self) -> Self {
         Self { built_in_engines: self.engines.clone(), plugged_in: Vec::new(), ..self }
+    }
+
+    /// Makes `SEARCH:HEURISTIC` one of the engines that `list` shows and `check` runs.
+    pub(crate) fn listed_pair(mut self, name: &'static str) -> Self {
+        self.pairs.push(name);
+        self
     }
 
     /// Adds an engine that serves this puzzle alone.
@@ -135,17 +138,24 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     pub(crate) fn add_engine<E: Engine<P>>(&mut self, name: &'static str, summary: &'static str) {
-        self.add_maker(EngineMaker::of::<E>(name, summary));
+        self.add_entry(EngineEntry::engine::<E>(name, summary));
+    }
+
+    pub(crate) fn add_search<S: Search>(&mut self, name: &'static str, summary: &'static str) {
+        self.add_entry(EngineEntry::search::<S>(name, summary));
     }
 
     pub(crate) fn add_heuristic<H: Heuristic<P>>(&mut self, name: &'static str, summary: &'static str) {
-        self.add_maker(EngineMaker::guided_by::<H>(name, summary));
+        self.add_entry(EngineEntry::astar_under::<H>(name, summary));
+        let replaced = self.heuristics.extract_if(.., |known| known.name == name);
+        self.extras.replacements.extend(replaced.map(|_| RegisteredName::new("heuristic", name)));
+        self.heuristics.push(HeuristicEntry::plugged_in::<H>(name, summary));
     }
 
-    fn add_maker(&mut self, maker: EngineMaker<P>) {
-        let replaced = self.engines.extract_if(.., |known| known.name == maker.name).count();
-        self.take_name("engine", &maker.name, &[AUTO], replaced > 0);
-        self.engines.push(maker);
+    fn add_entry(&mut self, entry: EngineEntry<P>) {
+        let replaced = self.engines.extract_if(.., |known| known.name == entry.name).count();
+        self.take_name("engine", &entry.name, &[AUTO], replaced > 0);
+        self.engines.push(entry);
     }
 
     pub(crate) fn add_family(&mut self, family: Family<P::Board>) {
@@ -218,14 +228,19 @@ impl<P: Puzzle> AnyEntry for PuzzleEntry<P> {
                 variant.0.push((name, value.clone()));
             }
         }
-        let [engines, built_in]: [Vec<_>; 2] = [&self.engines, &self.built_in_engines]
-            .map(|makers| makers.iter().map(|maker| maker.for_puzzle(&puzzle)).collect());
-        let auto = AnyEngine::auto(&built_in);
+        let [mut makers, built_in]: [Vec<_>; 2] = [&self.engines, &self.built_in_engines]
+            .map(|entries| entries.iter().map(|entry| entry.for_puzzle(&puzzle, &self.heuristics)).collect());
+        let auto = EngineMaker::auto(&built_in);
         let mut literal =
             built_in.into_iter().find(|engine| *engine.name == *LITERAL).expect("`new` adds it");
+        makers.push(auto.clone());
         if self.plugged_in.contains(&RegisteredName::new("engine", LITERAL)) {
-            literal.name = "built-in literal".into();
+            (literal.name, literal.role) = ("built-in literal".into(), Role::Unlisted);
+            makers.push(literal.clone());
         }
+        let heuristics = self.heuristics.iter().map(HeuristicEntry::erased).collect();
+        let engines = EngineSet::new(makers, heuristics, self.pairs.clone());
+        let (auto, literal) = (auto.optimal(), literal.optimal());
         let prover = SpaceProver::maker(puzzle.clone());
         let (name, methods, extras) = (self.name, Box::new(puzzle), self.extras.clone());
         Ok(Arc::new(AnyPuzzle {

@@ -17,6 +17,7 @@ pub(crate) trait PuzzleMethods: Send + Sync {
     /// Writes a whole file, unless one of `boards` is an error.
     fn write(&self, boards: &mut dyn Iterator<Item = Result<Board>>, out: &mut dyn Write) -> Result<()>;
     fn identity(&self, board: &Board) -> Option<Vec<u8>>;
+    fn map_key(&self, board: &Board) -> Option<u64>;
     fn resemblance(&self, head: &[u8]) -> usize;
     fn size(&self, board: &Board) -> Size;
     fn format_answer(&self, answer: Answer) -> String;
@@ -27,9 +28,10 @@ pub(crate) trait PuzzleMethods: Send + Sync {
 impl<P: Puzzle> PuzzleMethods for P {
     fn read(&self, input: Input) -> Cases {
         Box::new(Puzzle::read(self, input).zip(1..).map(|(entry, number)| {
-            let Entry { board, published, note, other_file, .. } = entry?;
+            let Entry { board, published, note, other_file, bucket, .. } = entry?;
             other_file.iter().for_each(files::protect);
-            Ok(Case { number, board: Board::new(board), expected: published.map(Expected::Published), note })
+            let expected = published.map(Expected::Published);
+            Ok(Case { number, board: Board::new(board), expected, note, bucket })
         }))
     }
 
@@ -43,6 +45,10 @@ impl<P: Puzzle> PuzzleMethods for P {
 
     fn identity(&self, board: &Board) -> Option<Vec<u8>> {
         Puzzle::identity(self, board.typed())
+    }
+
+    fn map_key(&self, board: &Board) -> Option<u64> {
+        Puzzle::map_key(self, board.typed())
     }
 
     fn resemblance(&self, head: &[u8]) -> usize {

@@ -25,7 +25,7 @@ pub(crate) fn assert_free(kind: &str, name: &str, is_taken: bool) {
 /// Something that a plug-in registered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct RegisteredName {
-    /// `puzzle`, `engine`, `family` or `flag`.
+    /// `puzzle`, `engine`, `heuristic`, `family` or `flag`.
     pub(crate) kind: String,
     pub(crate) name: String,
 }

@@ -51,11 +51,11 @@ impl<P: Puzzle> Prover for SpaceProver<P> {
         let answer = dijkstra.search(space, run, Some(path))?;
         let labels = dijkstra.labels(space.shape());
         let labels = verify(space, labels, answer);
-        let spell = |moves: Sink<'_, P::Move>| {
+        let mut spell = |moves: Sink<'_, P::Move>| {
             let _ = answer.cost().map(|_| puzzle.spell(space, path, moves));
             Ok(answer)
         };
-        Ok(Proof { answer, labels, path: replay(puzzle, board.typed(), spell, None).1 })
+        Ok(Proof { answer, labels, path: replay(puzzle, board.typed(), &mut spell, None).1 })
     }
 
     fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Result<(), SpaceFault>, Stop> {

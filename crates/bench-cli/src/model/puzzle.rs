@@ -4,17 +4,19 @@
 
 use anyhow::{Result, anyhow};
 use gridrace_core::{Answer, Size};
-use itertools::chain;
+
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::board::Board;
 use super::case::{Case, Expected};
 use super::engine::AnyEngine;
+use super::engine_set::EngineSet;
 use super::extras::{Contest, Extras};
 use super::flag::{BUILT_IN_PREFIX, FlagSettings};
 use super::instance::Maker;
 use super::methods::PuzzleMethods;
 use super::names;
+use super::parameters::Settings;
 use super::prover::Prover;
 
 /// One puzzle under one rule variant, with its engines and whatever else is registered for it.
@@ -26,8 +28,7 @@ pub(crate) struct AnyPuzzle {
     pub(crate) variant: FlagSettings,
     pub(crate) methods: Box<dyn PuzzleMethods>,
     pub(crate) prover: Maker<dyn Prover>,
-    /// Every registered engine. `auto` is not among them.
-    pub(crate) engines: Vec<AnyEngine>,
+    pub(crate) engines: EngineSet,
     /// Made of built-in engines alone, whatever a plug-in replaces.
     pub(crate) auto: AnyEngine,
     /// The built-in brute force. It is named `built-in literal` if a plug-in took `literal`.
@@ -79,14 +80,13 @@ impl AnyPuzzle {
         own.chain(more.into_iter().map(Into::into).map(spelled)).collect()
     }
 
-    pub(crate) fn engine_names(&self) -> impl Iterator<Item = &str> + Clone {
-        chain(&self.engines, [&self.auto, &self.literal]).map(|engine| &*engine.name)
-    }
-
-    /// The engine called `name`, or an error that suggests one.
-    pub(crate) fn engine(&self, name: &str) -> Result<&AnyEngine> {
-        let found = chain(&self.engines, [&self.auto, &self.literal]).find(|engine| *engine.name == *name);
-        found.ok_or_else(|| names::unknown(&format!("engine of `{}`", self.name), name, self.engine_names()))
+    /// The engine that `name` stands for, or an error that gives the choices.
+    pub(crate) fn engine(&self, name: &str) -> Result<AnyEngine> {
+        if self.engines.nearness(name) == 0 {
+            let what = format!("engine of `{}`", self.name);
+            return Err(names::unknown(&what, &Settings::split(name).0, self.engines.names()));
+        }
+        self.engines.get(name)
     }
 
     /// The optional `part` of a puzzle, or an error that names what needs it.

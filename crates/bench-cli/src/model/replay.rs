@@ -42,7 +42,7 @@ pub(crate) type ReplayResult = (Outcome, Replayed);
 pub(super) fn replay<P: Puzzle>(
     puzzle: &P,
     board: &P::Board,
-    solve: impl FnOnce(Sink<'_, P::Move>) -> Outcome,
+    solve: &mut dyn FnMut(Sink<'_, P::Move>) -> Outcome,
     mut visit: Option<&mut Visitor<'_>>,
 ) -> ReplayResult {
     let (mut replay, mut cut_short, mut cells) = (Replay::new(puzzle, board), None, Vec::new());

@@ -1,14 +1,19 @@
 //! One instance of an engine, for boards of any puzzle. `Engine` itself cannot be `dyn`, as it is generic over
 //! the puzzle and the observer.
 
+use std::sync::Arc;
+
 use gridrace_core::audit::SpaceFault;
-use gridrace_core::{Engine, Outcome, Puzzle, Quiet, Run, Stop, Tally};
+use gridrace_core::{Engine, Guarantee, Observer, Outcome, Parameter, Puzzle, Quiet, Run, Stop, Tally};
 
 use super::board::Board;
 use super::limits::SearchLimits;
+use super::preparation::{Preparations, SharedMap};
 use super::replay::{ReplayResult, Replayed, Visitor, replay};
 
 /// One instance of an engine, with its scratch memory.
+///
+/// Whichever call first meets a map prepares it, off the clock of its `run`.
 pub(crate) trait Solver: Send {
     /// Solves with no counting and no path. This is what is timed.
     fn solve(&mut self, board: &Board, run: &mut Run<Quiet>) -> Outcome;
@@ -20,8 +25,26 @@ pub(crate) trait Solver: Send {
     fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> ReplayResult;
 
     /// Audits the engine's own heuristic, if it has one.
-    fn audit(&mut self, _: &Board) -> Result<(), SpaceFault> {
+    fn audit(&mut self, _: &Board, _: &mut Run<Tally>) -> Result<(), SpaceFault> {
         Ok(())
+    }
+
+    /// The fewest states that any search could expand under this engine's heuristic, if that can be told.
+    fn must_expand(&mut self, _: &Board, _: &mut Run<Quiet>) -> Option<u64> {
+        None
+    }
+
+    /// Gets ready for the map of a board, and gives what was prepared for it.
+    fn prepare(&mut self, _: &Board, _: &mut Run<Tally>) -> Option<Arc<SharedMap>> {
+        None
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        Vec::new()
+    }
+
+    fn guarantee(&self) -> Guarantee {
+        Guarantee::Optimal
     }
 
     fn memory(&self) -> usize;
@@ -35,28 +58,99 @@ pub(crate) trait Solver: Send {
     }
 }
 
+type Audit<P, E> = fn(&mut E, &P, &<P as Puzzle>::Board) -> Result<(), SpaceFault>;
+type Floor<P, E> = fn(&mut E, &P, &<P as Puzzle>::Board, &mut Run<Quiet>) -> Result<u64, Stop>;
+
 pub(super) struct TypedSolver<P: Puzzle, E> {
-    pub(super) puzzle: P,
-    pub(super) engine: E,
-    pub(super) audit: fn(&mut E, &P, &P::Board) -> Result<(), SpaceFault>,
+    puzzle: P,
+    engine: E,
+    audit: Option<Audit<P, E>>,
+    floor: Option<Floor<P, E>>,
+    preparations: Arc<Preparations>,
+    /// The key of the map whose table the engine has.
+    adopted: Option<(u64, Arc<SharedMap>)>,
+}
+
+impl<P: Puzzle, E: Engine<P>> TypedSolver<P, E> {
+    pub(super) fn new(puzzle: P, engine: E, preparations: Arc<Preparations>) -> Self {
+        Self { puzzle, engine, audit: None, floor: None, preparations, adopted: None }
+    }
+
+    pub(super) fn with_audit(self, audit: Audit<P, E>) -> Self {
+        Self { audit: Some(audit), ..self }
+    }
+
+    pub(super) fn with_floor(self, floor: Floor<P, E>) -> Self {
+        Self { floor: Some(floor), ..self }
+    }
+
+    /// Gives the engine the table for the map of `board`, if it lacks one that it needs.
+    #[inline]
+    fn get_ready(&mut self, board: &P::Board, run: &mut Run<impl Observer>) -> Result<(), Stop> {
+        let Some(map) = self.puzzle.map_key(board) else { return Ok(()) };
+        if self.preparations.are_needless() || self.adopted.as_ref().is_some_and(|(own, _)| *own == map) {
+            return Ok(());
+        }
+        run.aside(|run| self.adopt(map, board, run))
+    }
+
+    #[cold]
+    fn adopt(&mut self, map: u64, board: &P::Board, run: &mut Run<Tally>) -> Result<(), Stop> {
+        let Self { puzzle, engine, preparations, adopted, .. } = self;
+        *adopted = None;
+        let shared = preparations.of_map((map, run.vector_level()), &mut || {
+            puzzle.without_query(board).map_or(Ok(None), |map| engine.prepare(puzzle, &map, run))
+        });
+        let table = shared.get().result.clone().unwrap_or_else(|panic| panic.resume())?;
+        table.iter().for_each(|table| engine.adopt(table));
+        *adopted = Some((map, shared));
+        Ok(())
+    }
 }
 
 impl<P: Puzzle, E: Engine<P>> Solver for TypedSolver<P, E> {
     fn solve(&mut self, board: &Board, run: &mut Run<Quiet>) -> Outcome {
-        self.engine.solve(&self.puzzle, board.typed(), run, None)
+        let board = board.typed();
+        self.get_ready(board, run)?;
+        self.engine.solve(&self.puzzle, board, run, None)
     }
 
     fn count(&mut self, board: &Board, run: &mut Run<Tally>) -> Outcome {
-        self.engine.solve(&self.puzzle, board.typed(), run, None)
+        let board = board.typed();
+        self.get_ready(board, run)?;
+        self.engine.solve(&self.puzzle, board, run, None)
     }
 
     fn replay(&mut self, board: &Board, run: &mut Run<Tally>, visit: Option<&mut Visitor>) -> ReplayResult {
-        let (puzzle, board) = (&self.puzzle, board.typed());
-        replay(puzzle, board, |moves| self.engine.solve(puzzle, board, run, Some(moves)), visit)
+        let board = board.typed();
+        if let Err(stop) = self.get_ready(board, run) {
+            return (Err(stop), Replayed::NoPath);
+        }
+        let Self { puzzle, engine, .. } = self;
+        replay(puzzle, board, &mut |moves| engine.solve(puzzle, board, run, Some(moves)), visit)
     }
 
-    fn audit(&mut self, board: &Board) -> Result<(), SpaceFault> {
-        (self.audit)(&mut self.engine, &self.puzzle, board.typed())
+    fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<(), SpaceFault> {
+        let audit = self.audit.filter(|_| self.get_ready(board.typed(), run).is_ok());
+        audit.map_or(Ok(()), |audit| audit(&mut self.engine, &self.puzzle, board.typed()))
+    }
+
+    fn must_expand(&mut self, board: &Board, run: &mut Run<Quiet>) -> Option<u64> {
+        let floor = self.floor.filter(|_| self.get_ready(board.typed(), run).is_ok())?;
+        floor(&mut self.engine, &self.puzzle, board.typed(), run).ok()
+    }
+
+    fn prepare(&mut self, board: &Board, run: &mut Run<Tally>) -> Option<Arc<SharedMap>> {
+        self.get_ready(board.typed(), run).ok()?;
+        self.adopted.as_ref().map(|(_, shared)| Arc::clone(shared))
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        self.engine.parameters()
+    }
+
+    fn guarantee(&self) -> Guarantee {
+        self.engine.guarantee()
     }
 
     fn memory(&self) -> usize {

@@ -1,10 +1,11 @@
 //! What a cross-check covered and found.
 
-use gridrace_core::{Counters, Stop};
+use gridrace_core::{Answer, Counters, Guarantee, Stop};
 use serde::Serialize;
 
 use super::attempt::Attempt;
 use super::finding::Finding;
+use super::search_counts::{CostRatios, SearchCounts};
 use crate::model::Replayed;
 
 #[derive(Default, Serialize)]
@@ -65,13 +66,22 @@ pub(crate) struct Coverage {
     pub(crate) expanded: u64,
     /// Why it first declined.
     pub(crate) reason: Option<String>,
+    #[serde(with = "super::guarantee")]
+    pub(crate) guarantee: Guarantee,
+    /// The mean of `cost_ratios`.
+    pub(crate) cost_ratio: Option<f64>,
+    pub(crate) worst_cost_ratio: Option<f64>,
+    #[serde(skip)]
+    pub(crate) cost_ratios: CostRatios,
     #[serde(skip)]
     pub(crate) counters: Counters,
+    #[serde(skip)]
+    pub(crate) counts: Option<SearchCounts>,
 }
 
 impl Coverage {
-    /// Counts the engine's attempt at one board.
-    pub(crate) fn add(&mut self, attempt: &Attempt, is_wrong: bool) {
+    /// Counts the engine's attempt at one board, whose answer is `optimal`.
+    pub(crate) fn add(&mut self, attempt: &Attempt, optimal: Option<Answer>, is_wrong: bool) {
         self.wrong += u64::from(is_wrong);
         self.not_replayed += u64::from(attempt.path == Replayed::TooLong);
         match &attempt.outcome {
@@ -79,6 +89,10 @@ impl Coverage {
                 self.covered += 1;
                 self.counters += attempt.counters;
                 self.expanded = self.counters.expanded;
+                self.counts =
+                    self.counts.take().into_iter().chain(attempt.counts.clone()).reduce(SearchCounts::plus);
+                self.cost_ratios = self.cost_ratios.plus(CostRatios::of(attempt.answer(), optimal));
+                (self.cost_ratio, self.worst_cost_ratio) = (self.cost_ratios.mean(), self.cost_ratios.worst);
             }
             Ok(Err(Stop::Declined(reason))) => {
                 self.declined += 1;

@@ -5,11 +5,13 @@ mod check;
 mod comparison;
 mod fault;
 mod finding;
+mod guarantee;
 mod listing;
 mod path_drawing;
 mod ratio;
 mod results;
 mod scene;
+mod search_counts;
 mod statistics;
 mod stress;
 mod test;
@@ -20,14 +22,15 @@ pub(crate) use check::{CheckSummary, Coverage};
 pub(crate) use comparison::{ComparedRow, Comparison, Method, Verdict};
 pub(crate) use fault::{Culprit, Fault, FaultKind};
 pub(crate) use finding::Finding;
-pub(crate) use listing::{Listing, PuzzleListing};
+pub(crate) use listing::{EngineListing, Listing, PuzzleListing};
 pub(crate) use path_drawing::{HalfSquares, PathDrawing, cells_per_square};
 pub(crate) use ratio::{Pair, Ratio, summarize};
 pub(crate) use results::{
     BoardAnswer, BoardRow, Build, FORMAT, Growth, Machine, Merged, PuzzleResults, Ranking, Results, Row,
-    RowStatus, TimedBy, WorkloadRecord, WorkloadRows, growths, merge, rankings, ranks,
+    RowStatus, TimedBy, WorkloadRecord, WorkloadRows, add_break_even, growths, merge, rankings, ranks,
 };
 pub(crate) use scene::{Explored, Scene, Trace};
+pub(crate) use search_counts::SearchCounts;
 pub(crate) use statistics::{RISK, fewest_samples};
 pub(crate) use stress::{JudgedRun, StressReport, Submission};
 pub(crate) use test::{SolvedCase, Test};

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::attempt::Attempt;
 use super::path_drawing::PathDrawing;
-use crate::model::AnyPuzzle;
+use crate::model::{AnyPuzzle, contradict};
 
 /// A board, with a panel for each engine's search of it.
 pub(crate) struct Scene {
@@ -36,7 +36,8 @@ impl Scene {
     }
 
     pub(crate) fn has_disagreement(&self) -> bool {
-        !self.traces.iter().filter_map(|trace| trace.attempt.answer()).all_equal()
+        let claim = |Trace { attempt, .. }: &Trace| Some((attempt.answer()?, attempt.guarantee));
+        contradict(&self.traces.iter().filter_map(claim).collect_vec())
     }
 }
 

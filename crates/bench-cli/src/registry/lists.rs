@@ -3,7 +3,6 @@
 use std::marker::PhantomData;
 
 use gridrace_core::{Puzzle, Search};
-use gridrace_engines::OnSpace;
 
 use crate::model::{Catalog, PuzzleEntry};
 
@@ -70,6 +69,6 @@ impl<S: Search> NamedSearch<S> {
     }
 
     fn add_to<P: Puzzle>(&self, entry: &mut PuzzleEntry<P>) {
-        entry.add_engine::<OnSpace<P, S>>(self.name, self.summary);
+        entry.add_search::<S>(self.name, self.summary);
     }
 }

@@ -60,7 +60,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
         Registry { catalog: self.catalog, searches: self.searches, puzzles: PhantomData }
     }
 
-    /// Adds a search as an engine of every puzzle. `summary` is its line in `list`.
+    /// Adds a search as an engine of every puzzle, alone and as `NAME:HEURISTIC`. `summary` is its line in `list`.
     pub fn search<S: Search>(
         mut self,
         name: &'static str,
@@ -77,7 +77,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
         self
     }
 
-    /// Adds the engine `astar:NAME` to the puzzle `P`: A* under the heuristic `H`.
+    /// Adds a heuristic to the puzzle `P`, for any search as `SEARCH:NAME`. `astar:NAME` joins its engines.
     pub fn heuristic<P: Puzzle, H: Heuristic<P>>(
         mut self,
         name: &'static str,
@@ -112,10 +112,17 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// samples, small boards against `literal`, and sizes round word and tile boundaries, under each rule
     /// variant and at each vector level of this machine. Every answer is proved and every path replayed.
     ///
-    /// Gives the number of boards that the engine answered.
+    /// `engine` may have a heuristic and parameters, and is held to its guarantee. Gives the number of boards that
+    /// it answered. Progress shows on a terminal.
     pub fn conformance(&self, engine: &str) -> Result<u64, Nonconformance> {
         interrupt::reset();
-        conformance::run(&self.catalog, engine)
+        conformance::run(&self.catalog, None, engine)
+    }
+
+    /// As [`conformance`](Self::conformance), on one puzzle.
+    pub fn conformance_on(&self, puzzle: &str, engine: &str) -> Result<u64, Nonconformance> {
+        interrupt::reset();
+        conformance::run(&self.catalog, Some(puzzle), engine)
     }
 }
 

@@ -1,7 +1,11 @@
 //! The table of `check`.
 
+use gridrace_core::Guarantee;
+
 use super::document::{Document, View};
 use super::finding::count_findings;
+use super::labels::with_guarantee;
+use super::search_figures::cost_ratio;
 use super::table::Table;
 use crate::model::LONGEST_REPLAY;
 use crate::records::CheckSummary;
@@ -16,10 +20,20 @@ impl View for CheckSummary {
         let mut table =
             Table::new(["puzzle", "engine", "covered", "wrong", "declined", "out of budget", "expanded"])
                 .numbers_from(2);
-        let mut notes = Vec::new();
+        let (mut notes, mut ratios) = (Vec::new(), Vec::new());
         for row in &self.engines {
             let counts = [row.covered, row.wrong, row.declined, row.out_of_budget, row.expanded].map(grouped);
-            table.add([row.puzzle.clone(), row.engine.clone()].into_iter().chain(counts));
+            let engine = with_guarantee(&row.engine, row.guarantee);
+            table.add([row.puzzle.clone(), engine.clone()].into_iter().chain(counts));
+            if let Some((mean, worst)) = row.cost_ratio.zip(row.worst_cost_ratio)
+                && row.guarantee != Guarantee::Optimal
+            {
+                let [mean, worst] = [mean, worst].map(cost_ratio);
+                ratios.push(format!(
+                    "{engine} on {}: {mean} the optimal cost, and {worst} at worst.",
+                    row.puzzle
+                ));
+            }
             notes.extend(row.reason.iter().map(|reason| format!("{} declined: {reason}.", row.engine)));
             if row.not_replayed > 0 {
                 let (paths, most) = (counted(row.not_replayed, "path"), grouped(LONGEST_REPLAY));
@@ -27,7 +41,7 @@ impl View for CheckSummary {
             }
         }
         let mut document = Document::default();
-        document.table(table).notes(notes).findings(&self.findings).heading(self.verdict());
+        document.table(table).notes(notes).notes(ratios).findings(&self.findings).heading(self.verdict());
         document
     }
 }

@@ -3,6 +3,8 @@
 use itertools::{Itertools, chain};
 
 use super::document::{Document, View};
+use super::labels::{Guarantees, label, starred};
+use super::search_figures::{add_search_figures, caching_warning};
 use super::table::Table;
 use super::uncertainty::{few_samples_warning, has_few_samples, noise_warning, rank_label, ties_note};
 use crate::records::{
@@ -21,17 +23,23 @@ impl View for Results {
         document.notes(self.shard.map(|shard| format!("Only shard {shard} of the boards.")));
         for workloads in self.by_workload().chunk_by(|one, other| one.0.title() == other.0.title()) {
             add_times(&mut document, workloads);
+            add_search_figures(&mut document, workloads);
         }
         // Each board gets as many samples as `--samples` asks for, or else enough.
-        let has_intervals = !has_few_samples(self);
+        let (has_intervals, guarantees) = (!has_few_samples(self), &Guarantees::of(self));
         let is_same = |a: &BoardRow, b: &BoardRow| (&a.puzzle, &a.workload) == (&b.puzzle, &b.workload);
-        self.per_board.chunk_by(is_same).for_each(|rows| add_boards(&mut document, rows, has_intervals));
+        self.per_board
+            .chunk_by(is_same)
+            .for_each(|rows| add_boards(&mut document, rows, has_intervals, guarantees));
         document.findings(&self.findings);
         for growths in growths(self).chunk_by(|one, other| one.puzzle == other.puzzle) {
-            add_growth(&mut document, growths);
+            add_growth(&mut document, growths, guarantees);
         }
-        rankings(self).iter().for_each(|ranking| add_ranking(&mut document, ranking));
-        document.warning(few_samples_warning(self)).warning(noise_warning(self));
+        rankings(self).iter().for_each(|ranking| add_ranking(&mut document, ranking, guarantees));
+        document
+            .warning(few_samples_warning(self))
+            .warning(noise_warning(self))
+            .warning(caching_warning(self));
         if self.partial {
             document.paragraph("These results are partial: the run was cut short, or a shard is missing.");
         }
@@ -62,8 +70,8 @@ fn add_times(document: &mut Document, workloads: &[WorkloadRows<'_>]) {
         let shown = fastest_first(rows).filter(|(row, _)| row.status != RowStatus::Declined);
         let labels = [workload.short_name().to_owned(), format!("  {}", counted(workload.boards, "board"))];
         for (place, (row, [median, interval, ratio, expanded, memory])) in shown.enumerate() {
-            let label = labels.get(place).cloned().unwrap_or_default();
-            table.add([label, marked(&row.engine, row.timed_by), median, interval, ratio, expanded, memory]);
+            let name = labels.get(place).cloned().unwrap_or_default();
+            table.add([name, label(row), median, interval, ratio, expanded, memory]);
         }
     }
     notes.sort();
@@ -79,7 +87,7 @@ pub(super) fn full_table(results: &Results) -> Table {
         let title = format!("{}, {}", workload.title(), workload.short_name());
         table.add_subheading(title, shell::command(&workload.arguments));
         for (row, [median, interval, ratio, expanded, memory]) in fastest_first(&rows) {
-            let (engine, samples) = (marked(&row.engine, row.timed_by), grouped(row.samples_ns.len() as u64));
+            let (engine, samples) = (label(row), grouped(row.samples_ns.len() as u64));
             if row.status == RowStatus::Timed {
                 let median = row.median_ns.map(|_| median).unwrap_or_default();
                 table.add([engine, median, interval, ratio, samples, expanded, memory]);
@@ -114,14 +122,14 @@ fn note(row: &Row) -> Option<String> {
     }
 }
 
-fn add_boards(document: &mut Document, rows: &[BoardRow], has_intervals: bool) {
+fn add_boards(document: &mut Document, rows: &[BoardRow], has_intervals: bool, guarantees: &Guarantees<'_>) {
     let mut table = Table::new(["board", "size", "engine", "answer", "median", "95% interval", "expanded"])
         .numbers_from(3);
     for row in rows {
         table.add([
             row.board.to_string(),
             row.size.clone(),
-            marked(&row.engine, row.timed_by),
+            starred(guarantees.mark(&row.puzzle, &row.engine), row.timed_by),
             row.answer.clone().unwrap_or_default(),
             median(row.median_ns, row.status),
             interval(row.low_ns.zip(row.high_ns).filter(|_| has_intervals)),
@@ -129,11 +137,6 @@ fn add_boards(document: &mut Document, rows: &[BoardRow], has_intervals: bool) {
         ]);
     }
     document.heading(format!("Each board: {} {}", rows[0].puzzle, rows[0].workload)).table(table);
-}
-
-/// The name, with a star if the whole process was timed.
-pub(super) fn marked(engine: &str, timed_by: TimedBy) -> String {
-    format!("{engine}{}", if timed_by == TimedBy::Process { " *" } else { "" })
 }
 
 fn median(nanoseconds: Option<u64>, status: RowStatus) -> String {
@@ -145,21 +148,21 @@ fn interval(ends: Option<(u64, u64)>) -> String {
     ends.map(span).unwrap_or_default()
 }
 
-fn add_growth(document: &mut Document, growths: &[Growth]) {
+fn add_growth(document: &mut Document, growths: &[Growth], guarantees: &Guarantees<'_>) {
     let mut table = Table::new(["family", "engine", "sizes", "time", "expanded"]).numbers_from(2);
     let power = |exponent: Option<f64>| exponent.map(|exponent| format!("{exponent:.2}")).unwrap_or_default();
-    for Growth { family, engine, points, time_exponent, expanded_exponent, .. } in growths {
+    for Growth { puzzle, family, engine, points, time_exponent, expanded_exponent } in growths {
         let figures = [points.len().to_string(), power(*time_exponent), power(*expanded_exponent)];
-        table.add([family.clone(), engine.clone()].into_iter().chain(figures));
+        table.add([family.clone(), guarantees.mark(puzzle, engine)].into_iter().chain(figures));
     }
     document.heading(format!("Growth: {} (the exponent k in cells^k)", growths[0].puzzle)).table(table);
 }
 
-fn add_ranking(document: &mut Document, ranking: &Ranking) {
+fn add_ranking(document: &mut Document, ranking: &Ranking, guarantees: &Guarantees<'_>) {
     let Ranking { puzzle, workloads, places, unranked, .. } = ranking;
     let mut table = Table::new(["rank", "engine", "time"]).numbers_from(2);
     for (place, (engine, time)) in places.iter().enumerate() {
-        table.add([rank_label(ranking, place), engine.clone(), ratio(*time)]);
+        table.add([rank_label(ranking, place), guarantees.mark(puzzle, engine), ratio(*time)]);
     }
     let workloads = counted(*workloads as u64, "workload");
     document.heading(format!("Ranking: {puzzle} (geometric mean over {workloads})")).table(table);

@@ -12,6 +12,15 @@ pub(crate) struct Panic(String);
 
 impl std::error::Error for Panic {}
 
+impl Panic {
+    /// Panics again on this thread, with the same message.
+    pub(crate) fn resume(self) -> ! {
+        let is_caught = CAUGHT.with_borrow_mut(|caught| caught.as_mut().map(|own| own.clone_from(&self.0)));
+        assert!(is_caught.is_some(), "{self}");
+        panic::resume_unwind(Box::new(self))
+    }
+}
+
 /// What some work gave, unless it panicked.
 pub(crate) type Caught<T> = Result<T, Panic>;
 

@@ -35,12 +35,14 @@ pub struct Entry<B> {
     pub note: Option<&'static str>,
     /// Another file that was read for this board, such as its map. Commands will not overwrite it.
     pub other_file: Option<PathBuf>,
+    /// The group of boards of like difficulty that the file puts it in.
+    pub bucket: Option<u64>,
 }
 
 impl<B> Entry<B> {
     /// A board with no answer.
     pub fn new(board: B) -> Self {
-        Self { board, published: None, note: None, other_file: None }
+        Self { board, published: None, note: None, other_file: None, bucket: None }
     }
 }
 

@@ -24,13 +24,13 @@ pub(crate) struct FindingsFolder {
 
 #[derive(clap::Args)]
 pub(crate) struct EngineOptions {
-    /// Only these engines [default: all]
+    /// Only these engines, each NAME[:HEURISTIC][:KEY=VALUE]..., or `all`
     #[arg(long = "engine", value_name = "A,B", value_delimiter = ',')]
     pub(crate) named: Vec<String>,
 }
 
 impl EngineOptions {
     pub(crate) fn selection(&self) -> EngineSelection<'_> {
-        EngineSelection(&self.named)
+        EngineSelection::new(&self.named)
     }
 }

@@ -4,10 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::experiments::check::{BoardCheck, CheckRun};
-use crate::model::{AnyEngine, AnyPuzzle, Case, Source, Workload};
+use crate::model::{AnyEngine, AnyPuzzle, Case, Cases, PreparedMaps, Source, Workload};
 use crate::records::{BoardAnswer, BoardRow, Coverage, Row, RowStatus, SolvedCase, WorkloadRecord};
+use crate::system::interrupt;
 
 pub(super) struct CheckedWorkload<'a> {
     pub(super) workload: &'a Workload,
@@ -16,6 +18,8 @@ pub(super) struct CheckedWorkload<'a> {
     pub(super) engines: Vec<(AnyEngine, Coverage)>,
     /// Each board as a workload of its own, if that was asked for.
     pub(super) single_boards: Vec<CheckedWorkload<'a>>,
+    /// In the order of `engines`, and empty for a single board.
+    prepared: Vec<PreparedMaps>,
     /// For a share of a file: the hash of all its boards.
     file_hash: Option<u64>,
 }
@@ -28,6 +32,7 @@ impl<'a> CheckedWorkload<'a> {
             cases: Vec::new(),
             engines: engines.iter().map(|engine| (engine.clone(), Coverage::default())).collect(),
             single_boards: Vec::new(),
+            prepared: Vec::new(),
             file_hash: None,
         };
         let mut whole = empty();
@@ -39,25 +44,35 @@ impl<'a> CheckedWorkload<'a> {
                 sum.fetch_add(puzzle.hash(case), Ordering::Relaxed);
             }
         };
-        run.check(
-            workload,
-            || workload.cases_showing(add_hash),
-            |case, check| {
-                whole.add(case, check);
-                if per_board {
-                    let mut board = empty();
-                    board.add(case, check);
-                    whole.single_boards.push(board);
-                }
-            },
-        )?;
-        Ok(Self { file_hash: is_shared_file.then(|| file_hash.load(Ordering::Relaxed)), ..whole })
+        let (limits, mut prepared) = (run.plan.limits, Vec::new());
+        // Preparation is timed, so it goes before the check, with nothing else running.
+        let prepared_cases = || -> Result<Cases> {
+            let cases = workload.cases_showing(add_hash)?;
+            if !engines.iter().any(AnyEngine::may_prepare) {
+                return Ok(cases);
+            }
+            let (puzzle, cases) =
+                (&*workload.puzzle.methods, cases.take_while(|_| !interrupt::is_requested()));
+            let cases = cases.collect_vec();
+            prepared
+                .extend(engines.iter().map(|engine| engine.prepare(puzzle, cases.iter().flatten(), limits)));
+            Ok(Box::new(cases.into_iter()))
+        };
+        run.check(workload, prepared_cases, |case, check| {
+            whole.add(case, check);
+            if per_board {
+                let mut board = empty();
+                board.add(case, check);
+                whole.single_boards.push(board);
+            }
+        })?;
+        Ok(Self { prepared, file_hash: is_shared_file.then(|| file_hash.load(Ordering::Relaxed)), ..whole })
     }
 
     fn add(&mut self, case: &Case, check: &BoardCheck) {
         self.cases.push((case.clone(), check.answer));
         for ((_, coverage), attempt) in self.engines.iter_mut().zip(&check.attempts) {
-            coverage.add(attempt, check.is_wrong(attempt));
+            coverage.add(attempt, check.answer, check.is_wrong(attempt));
         }
     }
 
@@ -79,6 +94,12 @@ impl<'a> CheckedWorkload<'a> {
             expanded: row.expanded,
             generated: row.generated,
             queue_operations: row.queue_operations,
+            necessary: row.necessary,
+            reexpanded: row.reexpanded,
+            must_expand: row.must_expand,
+            counters: row.counters,
+            cost_ratio: row.cost_ratio,
+            bucket: case.bucket,
         }
     }
 
@@ -110,8 +131,10 @@ impl<'a> CheckedWorkload<'a> {
         }
     }
 
-    /// An engine's row before it is timed. Its status is `Timed` only if it answered every board rightly.
-    pub(super) fn row(&self, engine: &AnyEngine, coverage: &Coverage) -> Row {
+    /// The row of the engine at `place`, before it is timed. Its status is `Timed` only if it answered every board
+    /// rightly.
+    pub(super) fn row(&self, place: usize) -> Row {
+        let (engine, coverage) = &self.engines[place];
         let of_all = |count: u64| Some(format!("on {count} of {} boards", self.cases.len()));
         let (status, reason) = match coverage {
             Coverage { wrong: wrong @ 1.., .. } => (RowStatus::Wrong, of_all(*wrong)),
@@ -119,16 +142,22 @@ impl<'a> CheckedWorkload<'a> {
             Coverage { out_of_budget: spent @ 1.., .. } => (RowStatus::OutOfBudget, of_all(*spent)),
             _ => (RowStatus::Timed, None),
         };
-        let counters = Some(coverage.counters).filter(|_| status == RowStatus::Timed);
+        let row =
+            Row { status, reason, guarantee: engine.guarantee, ..self.blank_row(engine.name.to_string()) };
+        if status != RowStatus::Timed {
+            return row;
+        }
         // A count of 0 means that the engine has no edges, or no queue, to count.
         let if_any = |count: u64| Some(count).filter(|&count| count > 0);
+        let (counters, preparation) =
+            (coverage.counters, self.prepared.get(place).and_then(PreparedMaps::cost));
         Row {
-            status,
-            reason,
-            expanded: counters.map(|counters| counters.expanded),
-            generated: counters.and_then(|counters| if_any(counters.generated)),
-            queue_operations: counters.and_then(|counters| if_any(counters.pushes + counters.pops)),
-            ..self.blank_row(engine.name.to_string())
+            expanded: Some(counters.expanded),
+            generated: if_any(counters.generated),
+            queue_operations: if_any(counters.pushes + counters.pops),
+            prepare_ns: preparation.map(|(time, _)| time.as_nanos() as u64),
+            prepared_bytes: preparation.map(|(_, bytes)| bytes as u64),
+            ..row.with_counts(coverage.counts.clone().unwrap_or_default(), coverage.cost_ratios)
         }
     }
 

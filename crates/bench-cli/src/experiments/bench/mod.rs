@@ -19,7 +19,7 @@ use super::check::{CheckPlan, CheckRun};
 use super::findings::FindingLog;
 use super::sample::ensure_one_puzzle;
 use crate::model::{EngineSelection, Invocation, SearchLimits, Shard, Workload};
-use crate::records::{Build, FORMAT, Fault, Machine, Results, Row, RowStatus};
+use crate::records::{Build, FORMAT, Fault, Machine, Results, Row, RowStatus, add_break_even};
 use crate::system::interrupt;
 use crate::system::output::{json, tell};
 use crate::system::process::Program;
@@ -38,6 +38,7 @@ pub(crate) struct Benchmark<'a> {
     /// For each row. It overrides `time`.
     pub(crate) samples: Option<usize>,
     pub(crate) per_board: bool,
+    pub(crate) must_expand: bool,
     pub(crate) seed: u64,
     pub(crate) findings_folder: &'a Path,
 }
@@ -47,7 +48,9 @@ impl<'a> Benchmark<'a> {
     pub(crate) fn run(&self) -> Result<(Results, Option<anyhow::Error>)> {
         self.verify_programs()?;
         self.workloads.iter().try_for_each(Workload::ensure_fits_in_memory)?;
-        let mut check = CheckRun::new(self.workloads, self.engines, CheckPlan::new(self.limits))?;
+        let plan =
+            CheckPlan { with_counts: true, must_expand: self.must_expand, ..CheckPlan::new(self.limits) };
+        let mut check = CheckRun::new(self.workloads, self.engines, plan)?;
         if cfg!(debug_assertions) {
             tell("warning: this is a debug build, so its times mean little; build with --release");
         }
@@ -85,15 +88,23 @@ impl<'a> Benchmark<'a> {
             }
             check.progress.set_prefix("timing  ");
             let programs_know_rules = self.invocation.asked_for_rules_of(workload);
-            let rounds =
-                Rounds { limits, sampling, programs, programs_know_rules, shortest_sample: SHORTEST_SAMPLE };
+            let rounds = Rounds {
+                limits,
+                sampling,
+                programs,
+                programs_know_rules,
+                shortest_sample: SHORTEST_SAMPLE,
+                looks_for_caching: true,
+            };
             let Some(rows) = rounds.run(&checked, &mut random)? else { break };
             let mut report = |(row, fault): (Row, Option<Fault>)| {
                 fault.iter().for_each(|fault| log.add(workload, fault));
                 row
             };
             results.workloads.push(checked.record(number));
-            results.results.extend(rows.into_iter().map(&mut report));
+            let mut rows = rows.into_iter().map(&mut report).collect_vec();
+            add_break_even(&mut rows);
+            results.results.extend(rows);
             for board in &checked.single_boards {
                 let Some(rows) = rounds.for_single_boards().run(board, &mut random)? else { break };
                 results.per_board.extend(rows.into_iter().map(|row| board.board_row(report(row))));
@@ -140,6 +151,7 @@ impl<'a> Benchmark<'a> {
         };
         let workloads = self.workloads.iter().map(with_engines).collect_vec();
         let asked = (workloads, self.program_names(), self.per_board, self.limits.budget.max_expanded);
-        format!("{:016x}", xxh3_64(json(&asked).as_bytes()))
+        let asked = json(&asked) + if self.must_expand { "must expand" } else { "" };
+        format!("{:016x}", xxh3_64(asked.as_bytes()))
     }
 }

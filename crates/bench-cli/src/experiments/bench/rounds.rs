@@ -51,6 +51,7 @@ pub(super) struct Rounds<'a> {
     /// False for a variant that the user did not ask for. Programs are not told the variant, so they skip
     /// it.
     pub(super) programs_know_rules: bool,
+    pub(super) looks_for_caching: bool,
 }
 
 impl Rounds<'_> {
@@ -58,7 +59,7 @@ impl Rounds<'_> {
     pub(super) fn for_single_boards(self) -> Self {
         let sampling =
             if let Sampling::For(_) = self.sampling { Sampling::For(Duration::ZERO) } else { self.sampling };
-        Self { sampling, shortest_sample: SHORTEST_BOARD_SAMPLE, ..self }
+        Self { sampling, shortest_sample: SHORTEST_BOARD_SAMPLE, looks_for_caching: false, ..self }
     }
 
     /// Times a workload, unless the user interrupts.
@@ -69,8 +70,8 @@ impl Rounds<'_> {
             Test::for_contest(&checked.workload.puzzle, &checked.cases)
                 .ok_or("some board has no checked answer")
         };
-        let engines = checked.engines.iter().map(|(engine, coverage)| {
-            RowInProgress::new(checked.row(engine, coverage), EngineTimer::new(engine, checked, self.limits))
+        let engines = checked.engines.iter().enumerate().map(|(place, (engine, _))| {
+            RowInProgress::new(checked.row(place), EngineTimer::new(engine, checked, self.limits))
         });
         let programs = self.programs.iter().map(|program| {
             let row = Row { timed_by: TimedBy::Process, ..checked.blank_row(program.to_string()) };
@@ -91,8 +92,17 @@ impl Rounds<'_> {
             }
             rounds += 1;
         }
-        let finish = |timed: RowInProgress<'_>| (timed.row.with_samples(timed.samples_ns), timed.fault);
-        Ok((!interrupt::is_requested()).then(|| rows.into_iter().map(finish).collect()))
+        for timed in &mut rows {
+            timed.row = std::mem::take(&mut timed.row).with_samples(std::mem::take(&mut timed.samples_ns));
+            if let Some(median) =
+                timed.row.median_ns.map(Duration::from_nanos).filter(|_| self.looks_for_caching)
+            {
+                let first_pass = timed.attempt(|timer| timer.slow_first_pass(median))?.flatten();
+                timed.row.slow_first_pass_ns = first_pass.map(|time| time.as_nanos() as u64);
+            }
+        }
+        Ok((!interrupt::is_requested())
+            .then(|| rows.into_iter().map(|timed| (timed.row, timed.fault)).collect()))
     }
 }
 
@@ -121,9 +131,7 @@ impl<'a> RowInProgress<'a> {
             Err(NoSample::OutOfBudget(reason)) => (RowStatus::OutOfBudget, reason),
             Err(NoSample::Wrong(fault)) => (RowStatus::Wrong, self.fault.insert(*fault).detail.clone()),
         };
-        let row = &mut self.row;
-        (row.status, row.reason) = (status, Some(reason));
-        (row.expanded, row.generated, row.queue_operations, row.memory_bytes) = (None, None, None, None);
+        self.row = Row { status, reason: Some(reason), ..self.row.blank() };
         self.samples_ns.clear();
         Ok(None)
     }

@@ -17,12 +17,26 @@ use crate::system::process::Program;
 /// How long a process may take when there is no `--timeout`.
 const PROCESS_TIME_LIMIT: Duration = Duration::from_secs(30);
 
+/// A first pass may take this many times a later one, for cold caches,
+const COLD_FACTOR: u32 = 3;
+/// and this much more to make the instance's first allocations,
+const COLD_START: Duration = Duration::from_micros(300);
+/// and this much for each byte that the system must hand over.
+const COLD_NANOSECONDS_PER_BYTE: u64 = 1;
+/// A first pass counts as slow only if it is so on this many fresh instances.
+const FIRST_PASS_TRIES: usize = 3;
+
 pub(super) trait Timer {
     /// Runs without recording the time, and gives the memory that it took.
     fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample>;
 
     /// The time of one pass through the boards.
     fn sample(&mut self) -> Result<Duration, NoSample>;
+
+    /// The time of a first pass, if that is far above `median`, the time of the later ones.
+    fn slow_first_pass(&mut self, _median: Duration) -> Result<Option<Duration>, NoSample> {
+        Ok(None)
+    }
 }
 
 /// Times an engine in this process. Every answer is kept, and verified once the clock has stopped.
@@ -36,19 +50,21 @@ pub(super) struct EngineTimer<'a> {
     /// How many times a sample goes through the boards.
     passes: u32,
     outcomes: Vec<Outcome>,
+    /// The time of the first pass, and the bytes held after it.
+    first_pass: (Duration, u64),
 }
 
 impl<'a> EngineTimer<'a> {
     pub(super) fn new(engine: &'a AnyEngine, checked: &'a CheckedWorkload<'a>, limits: SearchLimits) -> Self {
-        let (instance, is_too_large_to_keep, outcomes) = Default::default();
-        Self { engine, checked, limits, instance, is_too_large_to_keep, passes: 1, outcomes }
+        let (instance, is_too_large_to_keep, outcomes, first_pass) = Default::default();
+        Self { engine, checked, limits, instance, is_too_large_to_keep, passes: 1, outcomes, first_pass }
     }
 
     fn verify(&self) -> Result<(), NoSample> {
         let text = |answer| self.checked.workload.puzzle.format_answer(answer);
         let mut outcomes = self.outcomes.iter().zip(self.checked.cases.iter().cycle());
         outcomes.try_for_each(|(outcome, (case, truth))| match (outcome, *truth) {
-            (&Ok(answer), Some(truth)) if answer != truth => {
+            (&Ok(answer), Some(truth)) if !self.engine.guarantee.admits(answer, truth) => {
                 let detail = format!("answers {} and not {} when timed", text(answer), text(truth));
                 Err(self.wrong(FaultKind::WrongAnswer, detail, case.number))
             }
@@ -69,6 +85,7 @@ impl Timer for EngineTimer<'_> {
     fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample> {
         let cold = self.sample()?;
         let memory = self.instance.run(&self.engine.make, |solver| solver.memory() as u64).ok();
+        self.first_pass = (cold, memory.unwrap_or(0));
         let all_engines = memory.unwrap_or(0) * self.checked.engines.len() as u64;
         if !memory::fits(all_engines) {
             (self.is_too_large_to_keep, self.instance) = (true, LazyInstance::default());
@@ -105,6 +122,19 @@ impl Timer for EngineTimer<'_> {
         let time =
             time.map_err(|panic| self.wrong(FaultKind::Crash, format!("{panic} when timed"), board))?;
         self.verify().map(|()| time / self.passes)
+    }
+
+    fn slow_first_pass(&mut self, median: Duration) -> Result<Option<Duration>, NoSample> {
+        let (mut first, bytes) = self.first_pass;
+        let allowed =
+            COLD_FACTOR * median + COLD_START + Duration::from_nanos(COLD_NANOSECONDS_PER_BYTE * bytes);
+        for _ in 1..FIRST_PASS_TRIES {
+            if first > allowed {
+                (self.instance, self.passes) = (LazyInstance::default(), 1);
+                first = first.min(self.sample()?);
+            }
+        }
+        Ok(Some(first).filter(|&first| first > allowed))
     }
 }
 

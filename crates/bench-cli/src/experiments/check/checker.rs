@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use gridrace_core::{Quiet, Tally};
+use gridrace_core::{Quiet, Run, Tally};
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::judge::BoardCheck;
 use crate::model::{AnyEngine, AnyPuzzle, Board, Case, PerThread, Prover, SearchLimits, Solver};
-use crate::records::{Attempt, Culprit, Fault, FaultKind};
+use crate::records::{Attempt, Culprit, Fault, FaultKind, SearchCounts};
 use crate::system::memory;
 
 /// What is done for every board.
@@ -23,14 +23,21 @@ pub(crate) struct CheckPlan {
     pub(crate) with_literal: bool,
     /// Solve once more with no counters and no path, as `solve` does.
     pub(crate) rerun_quietly: bool,
+    /// Keep each attempt's [`SearchCounts`],
+    pub(crate) with_counts: bool,
+    /// and find the floor for them.
+    pub(crate) must_expand: bool,
 }
 
 impl CheckPlan {
     /// Compares the answers and replays the paths, and no more.
     pub(crate) fn new(limits: SearchLimits) -> Self {
-        Self { limits, prove: false, audit: false, with_literal: false, rerun_quietly: false }
+        let [prove, audit, with_literal, rerun_quietly, with_counts, must_expand] = [false; 6];
+        Self { limits, prove, audit, with_literal, rerun_quietly, with_counts, must_expand }
     }
 }
+
+type CountedRun = (Box<Run<Tally>>, Option<u64>);
 
 /// Checks boards of one puzzle on a fixed set of engines, whose instances it keeps.
 pub(crate) struct Checker {
@@ -71,7 +78,7 @@ impl Checker {
         let size = self.puzzle.size(&case.board);
         let (places, limits) = (0..self.engines.len(), self.plan.limits.for_board(size));
         let attempt = |place| self.attempt(place, &case.board, limits);
-        let attempts = if size.area() < CELLS_WORTH_SHARING {
+        let (attempts, runs): (_, Vec<_>) = if size.area() < CELLS_WORTH_SHARING {
             places.map(attempt).collect()
         } else {
             let at_once = memory::thread_limit_for(size.area()).unwrap_or(usize::MAX);
@@ -80,6 +87,10 @@ impl Checker {
         };
         let mut check = BoardCheck::of(attempts);
         self.settle(case, &mut check, limits);
+        for (place, run) in runs.iter().enumerate() {
+            check.attempts[place].counts =
+                run.as_ref().map(|(run, floor)| SearchCounts::of(run, check.answer, *floor));
+        }
         if self.plan.audit {
             self.audit(&case.board, &mut check, limits);
         }
@@ -87,23 +98,30 @@ impl Checker {
         check
     }
 
-    fn attempt(&self, place: usize, board: &Board, limits: SearchLimits) -> Attempt {
-        let mut run = limits.start(Tally::default());
+    /// If counts are wanted, its run and its floor too. Which expansions were necessary shows once the answer is known.
+    fn attempt(&self, place: usize, board: &Board, limits: SearchLimits) -> (Attempt, Option<CountedRun>) {
+        let mut run = limits.start(if self.plan.with_counts { Tally::detailed() } else { Tally::default() });
         let mut quiet = None;
         let result = self.solvers[place].run(|solver| {
             quiet = self.plan.rerun_quietly.then(|| solver.solve(board, &mut limits.start(Quiet)));
             solver.replay(board, &mut run, None)
         });
-        Attempt { quiet, ..Attempt::new(&self.engines[place], result, &run) }
+        let attempt = Attempt { quiet, ..Attempt::new(&self.engines[place], result, &run) };
+        let floor =
+            || self.solvers[place].run(|solver| solver.must_expand(board, &mut limits.start(Quiet))).ok()?;
+        let floor = (self.plan.must_expand && attempt.answer().is_some()).then(floor).flatten();
+        (attempt, self.plan.with_counts.then(|| (Box::new(run), floor)))
     }
 
-    /// Proves the answer if it is disputed, if only one engine gave it, or on request, and then judges.
+    /// Proves the answer if it is disputed, if only one engine gave it, if an engine that is not optimal must be held
+    /// to it, or on request. Then it judges.
     fn settle(&self, case: &Case, check: &mut BoardCheck, limits: SearchLimits) {
         let is_disputed = check.is_disputed(&self.puzzle, case.expected.as_ref());
         let mut proof = None;
         let has_panic = check.attempts.iter().any(|attempt| attempt.outcome.is_err());
         let is_asked = self.plan.prove && (check.answer.is_some() || has_panic);
-        if is_disputed || check.answers().count() == 1 || is_asked {
+        let has_suboptimal = check.attempts.iter().any(|own| !own.is_optimal() && own.answer().is_some());
+        if is_disputed || check.answers().count() == 1 || has_suboptimal || is_asked {
             match self.provers.run(|prover| prover.prove(&case.board, &mut limits.start(Tally::default()))) {
                 Ok(Ok(finished)) => proof = Some(finished),
                 Ok(Err(_)) => check.is_cut_short = true,
@@ -132,7 +150,8 @@ impl Checker {
             return check.faults.push(fault);
         }
         for (place, engine) in self.engines.iter().enumerate() {
-            let result = self.solvers[place].run(|solver| solver.audit(board));
+            let result =
+                self.solvers[place].run(|solver| solver.audit(board, &mut limits.start(Tally::default())));
             check.faults.extend(fault(Culprit::Engine(Arc::clone(&engine.name)), result));
         }
     }

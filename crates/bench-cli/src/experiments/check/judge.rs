@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use gridrace_core::Answer;
+use gridrace_core::{Answer, Guarantee};
 use itertools::Itertools;
 
-use crate::model::{AnyPuzzle, Expected, Proof, Replayed};
+use crate::model::{AnyPuzzle, Expected, Proof, Replayed, is_refuted};
 use crate::records::{Attempt, Culprit, Fault, FaultKind};
 use crate::system::interrupt;
 
@@ -15,7 +15,7 @@ const RAISE_BUDGET: &str = "the proof ran out of budget: raise --timeout or --ma
 pub(crate) struct BoardCheck {
     /// In the order of the checker's engines.
     pub(crate) attempts: Vec<Attempt>,
-    /// The proved answer, or else the one that all who answered agree on.
+    /// The proved answer, or else the one that all optimal engines agree on and no path beats.
     pub(crate) answer: Option<Answer>,
     pub(crate) is_proved: bool,
     /// Whether a proof or an audit ran out of budget or of memory.
@@ -25,8 +25,16 @@ pub(crate) struct BoardCheck {
 
 impl BoardCheck {
     pub(super) fn of(attempts: Vec<Attempt>) -> Self {
-        let answer = attempts.iter().filter_map(Attempt::answer).all_equal_value().ok();
-        Self { attempts, answer, is_proved: false, is_cut_short: false, faults: Vec::new() }
+        let mut check =
+            Self { attempts, answer: None, is_proved: false, is_cut_short: false, faults: Vec::new() };
+        let agreed = check.optimal_answers().all_equal_value().ok();
+        check.answer = agreed.filter(|&answer| check.legal_path_below(answer).is_none());
+        check
+    }
+
+    /// An engine that is not optimal is no witness for the right answer.
+    fn optimal_answers(&self) -> impl Iterator<Item = Answer> + '_ {
+        self.attempts.iter().filter(|attempt| attempt.is_optimal()).filter_map(Attempt::answer)
     }
 
     pub(super) fn answers(&self) -> impl Iterator<Item = Answer> + '_ {
@@ -42,7 +50,7 @@ impl BoardCheck {
 
     /// Whether the engine that made `attempt` is at fault, or a path shows its answer to be wrong.
     pub(crate) fn is_wrong(&self, attempt: &Attempt) -> bool {
-        let is_beaten = || attempt.answer().and_then(|answer| self.legal_path_below(answer)).is_some();
+        let is_beaten = || self.refutation(attempt).is_some();
         let is_culprit =
             |fault: &Fault| matches!(&fault.culprit, Culprit::Engine(name) if *name == attempt.engine);
         !self.faults.is_empty()
@@ -56,6 +64,12 @@ impl BoardCheck {
             _ => None,
         });
         legal.min().filter(|(cost, _)| *cost < answer)
+    }
+
+    /// The cheapest legal path and its engine, if that shows the answer of `attempt` to break its guarantee.
+    fn refutation(&self, attempt: &Attempt) -> Option<(Answer, &str)> {
+        let answer = attempt.answer()?;
+        self.legal_path_below(answer).filter(|&(cheaper, _)| is_refuted(answer, attempt.guarantee, cheaper))
     }
 
     /// Settles the answer by `proof`, if there is one, and adds a fault for everyone who is shown to be wrong.
@@ -86,7 +100,7 @@ impl BoardCheck {
     fn remaining_dispute(&self, puzzle: &AnyPuzzle, expected: Option<&Expected>) -> Option<Fault> {
         let advice = if self.is_cut_short { RAISE_BUDGET } else { "no proof says which is right" };
         let Some(answer) = self.answer else {
-            let is_open = self.faults.is_empty() && self.answers().next().is_some();
+            let is_open = self.faults.is_empty() && self.optimal_answers().next().is_some();
             return is_open.then(|| {
                 Fault::new(Culprit::Engines, FaultKind::Unsettled, format!("disagree, and {advice}"))
             });
@@ -117,19 +131,30 @@ impl BoardCheck {
 
     fn engine_fault(&self, puzzle: &AnyPuzzle, attempt: &Attempt) -> Option<(FaultKind, String)> {
         let (answer, text) = (attempt.answer()?, |answer| puzzle.format_answer(answer));
-        let wrong = |why: String| Some((FaultKind::WrongAnswer, format!("answers {}{why}", text(answer))));
-        if let Some(truth) = self.answer.filter(|&truth| truth != answer) {
+        let wrong = |why: String| {
+            let promise = match attempt.guarantee {
+                Guarantee::Optimal => String::new(),
+                guarantee => format!(", and its guarantee is {guarantee}"),
+            };
+            Some((FaultKind::WrongAnswer, format!("answers {}{why}{promise}", text(answer))))
+        };
+        let proved = self.answer.filter(|_| self.is_proved);
+        if let Some(truth) = proved.filter(|&truth| !attempt.guarantee.admits(answer, truth)) {
             let evidence = if answer < truth { "no path is better than" } else { "a legal path gives" };
             let evidence = if truth == Answer::Unsolvable { "no path exists:" } else { evidence };
             return wrong(format!(", but the proof shows that {evidence} {}", text(truth)));
         }
-        if let Some((cheaper, engine)) = self.legal_path_below(answer).filter(|_| !attempt.has_wrong_path()) {
+        if let Some((cheaper, engine)) = self.refutation(attempt).filter(|_| !attempt.has_wrong_path()) {
             return wrong(format!(", but {engine} has a legal path of {}", text(cheaper)));
         }
-        if let Some(&Ok(quiet)) = attempt.quiet.as_ref().filter(|&quiet| *quiet != Ok(answer)) {
+        if let Some(Ok(quiet)) = attempt.quiet
+            && quiet != answer
+            && !proved.is_some_and(|truth| attempt.guarantee.admits(quiet, truth))
+        {
             return wrong(format!(" with a path, but {} without", text(quiet)));
         }
-        path_fault(puzzle, answer, &attempt.path).map(|detail| (FaultKind::WrongPath, detail))
+        let detail = path_fault(puzzle, answer, &attempt.path).filter(|_| attempt.has_wrong_path())?;
+        Some((FaultKind::WrongPath, detail))
     }
 }
 

@@ -22,7 +22,7 @@ const BATCH_CELLS: usize = 4 << 20;
 /// A cross-check in progress.
 pub(crate) struct CheckRun<'a> {
     pub(crate) engines: EngineSelection<'a>,
-    plan: CheckPlan,
+    pub(crate) plan: CheckPlan,
     /// The last workload's, whose instances the next can reuse.
     checker: Option<Checker>,
     pub(crate) progress: ProgressBar,
@@ -37,8 +37,7 @@ impl<'a> CheckRun<'a> {
         engines: EngineSelection<'a>,
         plan: CheckPlan,
     ) -> Result<Self> {
-        let known = workloads.iter().flat_map(|workload| workload.puzzle.engine_names());
-        engines.verify("engine of these boards", known)?;
+        engines.verify("engine of these boards", &workloads.iter().map(|own| &*own.puzzle).collect_vec())?;
         interrupt::catch();
         let share = |workload: &Workload| {
             Some(workload.count()?.div_ceil(workload.shard.map_or(1, |shard| shard.count)))
@@ -63,7 +62,7 @@ impl<'a> CheckRun<'a> {
         let reused = self.checker.take().filter(|checker| Arc::ptr_eq(&checker.puzzle, puzzle));
         let checker =
             reused.unwrap_or_else(|| Checker::new(Arc::clone(puzzle), self.engines.of(puzzle), self.plan));
-        let row = |engine: &AnyEngine| self.coverage_row(puzzle.title(), &engine.name);
+        let row = |engine: &AnyEngine| self.coverage_row(puzzle.title(), engine);
         let rows = checker.engines.iter().map(row).collect_vec();
         self.progress.set_message(printable(&format!("{} {}", puzzle.name, workload.name())));
 
@@ -101,10 +100,11 @@ impl<'a> CheckRun<'a> {
     }
 
     /// The place of an engine's row in the summary, which is added if it is new.
-    fn coverage_row(&mut self, puzzle: String, engine: &str) -> usize {
+    fn coverage_row(&mut self, puzzle: String, engine: &AnyEngine) -> usize {
         let rows = &mut self.summary.engines;
-        rows.iter().position(|row| row.puzzle == puzzle && row.engine == engine).unwrap_or_else(|| {
-            rows.push(Coverage { puzzle, engine: engine.to_owned(), ..Coverage::default() });
+        rows.iter().position(|row| row.puzzle == puzzle && row.engine == *engine.name).unwrap_or_else(|| {
+            let (guarantee, engine) = (engine.guarantee, engine.name.to_string());
+            rows.push(Coverage { puzzle, engine, guarantee, ..Coverage::default() });
             rows.len() - 1
         })
     }
@@ -120,7 +120,7 @@ impl<'a> CheckRun<'a> {
         summary.confirmed += u64::from(check.answer.is_some() && !(needs_proof && check.is_cut_short));
         summary.unanswered += u64::from(check.answers().next().is_none());
         for (&row, attempt) in rows.iter().zip(&check.attempts) {
-            summary.engines[row].add(attempt, check.is_wrong(attempt));
+            summary.engines[row].add(attempt, check.answer, check.is_wrong(attempt));
         }
     }
 
@@ -132,7 +132,7 @@ impl<'a> CheckRun<'a> {
         self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
         let interrupted = interrupt::is_requested();
         let judge = self.checker.take().map(|checker| Arc::clone(&checker.puzzle.literal.name));
-        let judge = judge.as_deref().filter(|_| self.plan.with_literal && !self.engines.0.is_empty());
+        let judge = judge.as_deref().filter(|_| self.plan.with_literal && !self.engines.is_empty());
         for name in self.engines.named().chain(judge).filter(|_| self.summary.boards > 0 && !interrupted) {
             let rows = || self.summary.engines.iter().filter(|row| row.engine == name);
             if let Some(first) = rows().next()

@@ -3,39 +3,44 @@
 //! It is asked two things, `list --format json` and `time`. Every release must go on answering both as
 //! docs/regressions.md says.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
-use gridrace_core::VectorLevel;
+use gridrace_core::{Guarantee, VectorLevel};
 use gridrace_engines::vector_levels;
 
-use crate::model::{AUTO, AnyPuzzle, FlagSettings, Invocation};
-use crate::records::{Listing, PuzzleListing};
+use crate::model::{AUTO, AnyPuzzle, EngineSelection, FlagSettings, Invocation};
+use crate::records::{EngineListing, Listing, PuzzleListing};
 use crate::system::process::{Ending, ProcessLimits, Program};
+use crate::system::shell;
 
 pub(crate) struct Executable {
     pub(crate) path: PathBuf,
     puzzles: Vec<PuzzleListing>,
+    /// For each selected name with a heuristic or parameters: its listing, or the error that it gave.
+    asked: HashMap<String, Result<Vec<PuzzleListing>, String>>,
 }
 
 impl Executable {
-    /// Asks the executable at `path` what it has. A bare name means a file in the current folder, if there
-    /// is one.
-    pub(crate) fn ask(path: &Path) -> Result<Self> {
+    /// Asks the executable at `path` what it has, and what the names of `engines` mean to it. A bare name means a
+    /// file in the current folder, if there is one.
+    pub(crate) fn ask(path: &Path, engines: EngineSelection<'_>) -> Result<Self> {
         let is_bare = path.parent() == Some(Path::new("")) && path.is_file();
         let path = if is_bare { Path::new(".").join(path) } else { path.to_owned() };
-        let list = Program::new([path.as_os_str(), "list".as_ref(), "--format".as_ref(), "json".as_ref()])?;
-        let execution = list.run(b"", ProcessLimits::default())?.context("interrupted")?;
-        let (Ok(Listing { puzzles }), Ending::Exit(0)) =
-            (serde_json::from_slice(&execution.stdout), execution.ending)
-        else {
-            let path = path.display();
+        let Ok(puzzles) = list(&path, None)? else {
+            let list = shell::command([&*path.to_string_lossy(), "list", "--format", "json"]);
             bail!(
-                "{path} is no gridrace executable, as `{list}` gave no list: for other programs use --programs"
+                "{} is no gridrace executable, as `{list}` gave no list: for other programs use --programs",
+                path.display()
             )
         };
-        Ok(Self { path, puzzles })
+        let mut asked = HashMap::new();
+        for name in engines.named().filter(|name| name.contains(':')) {
+            asked.insert(name.to_owned(), list(&path, Some(name))?);
+        }
+        Ok(Self { path, puzzles, asked })
     }
 
     pub(super) fn puzzles(&self) -> impl Iterator<Item = &str> {
@@ -44,12 +49,22 @@ impl Executable {
 
     /// The engines that it lists for `puzzle`. `auto` is never among them.
     pub(super) fn engines<'a>(&'a self, puzzle: &'a str) -> impl Iterator<Item = &'a str> {
-        let own = self.puzzles.iter().filter(move |listed| listed.name == puzzle);
-        own.flat_map(|listed| &listed.engines).map(|engine| engine.name.as_str())
+        engines_in(&self.puzzles, puzzle).map(|engine| engine.name.as_str())
     }
 
-    pub(super) fn has(&self, puzzle: &str, engine: &str) -> bool {
-        self.engines(puzzle).any(|listed| listed == engine || engine == AUTO)
+    /// What `engine` guarantees on `puzzle`, if this executable has it.
+    pub(super) fn guarantee(&self, puzzle: &str, engine: &str) -> Option<Guarantee> {
+        let asked = self.asked.get(engine).and_then(|asked| asked.as_deref().ok()).unwrap_or_default();
+        let mut listed = engines_in(&self.puzzles, puzzle).chain(engines_in(asked, puzzle));
+        if engine == AUTO {
+            return listed.next().map(|_| Guarantee::Optimal);
+        }
+        listed.find(|own| own.name == engine).map(|own| own.guarantee)
+    }
+
+    /// Its words, if it refused the name `engine`.
+    pub(super) fn refusal(&self, engine: &str) -> Option<&str> {
+        self.asked.get(engine)?.as_ref().err().map(String::as_str)
     }
 
     /// Whether it has a puzzle or family that this executable lacks or defines differently. With `puzzle`, only
@@ -95,4 +110,23 @@ impl Executable {
         ]
         .concat()
     }
+}
+
+/// What the executable at `path` lists, perhaps of one `engine` alone, or else its error.
+fn list(path: &Path, engine: Option<&str>) -> Result<Result<Vec<PuzzleListing>, String>> {
+    let engine = engine.map(|name| format!("--engine={name}"));
+    let arguments = ["list", "--format", "json"].into_iter().chain(engine.as_deref()).map(AsRef::as_ref);
+    let list = Program::new([path.as_os_str()].into_iter().chain(arguments))?;
+    let execution = list.run(b"", ProcessLimits::default())?.context("interrupted")?;
+    Ok(match (serde_json::from_slice(&execution.stdout), execution.ending) {
+        (Ok(Listing { puzzles }), Ending::Exit(0)) => Ok(puzzles),
+        _ => Err(String::from_utf8_lossy(&execution.stderr_end)
+            .trim()
+            .trim_start_matches("error: ")
+            .to_owned()),
+    })
+}
+
+fn engines_in<'a>(listing: &'a [PuzzleListing], puzzle: &'a str) -> impl Iterator<Item = &'a EngineListing> {
+    listing.iter().filter(move |listed| listed.name == puzzle).flat_map(PuzzleListing::all_engines)
 }

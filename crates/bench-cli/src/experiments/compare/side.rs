@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
+use gridrace_core::Guarantee;
+use itertools::Itertools;
 
 use crate::experiments::sample::{NoSample, Sample, Sampled, TimedProcess};
 use crate::records::Test;
@@ -14,21 +16,49 @@ const BAD_USAGE: i32 = 2;
 pub(super) enum Side {
     /// Timed from outside, as a whole.
     Program(Program),
-    /// A build's `time` command, which times its engine itself.
-    Build(Vec<String>),
+    Build(BuildSide),
+}
+
+pub(super) struct BuildSide {
+    /// The build's `time` command, which times its engine itself.
+    pub(super) command: Vec<String>,
+    pub(super) guarantee: Guarantee,
+    /// The answer to a board with no path.
+    pub(super) unsolvable: String,
+}
+
+impl BuildSide {
+    /// `answers`, with each one that keeps the guarantee changed to the `optimal` one.
+    fn as_if_optimal(&self, answers: &str, optimal: &str) -> String {
+        let optimal = optimal.split_ascii_whitespace().map(Some).chain(std::iter::repeat(None));
+        let pairs = answers.split_ascii_whitespace().zip(optimal);
+        pairs.map(|(answer, best)| best.filter(|best| self.admits(answer, best)).unwrap_or(answer)).join(" ")
+    }
+
+    /// Only printed answers come back from a build. Where they are no numbers, any solution passes.
+    fn admits(&self, answer: &str, optimal: &str) -> bool {
+        if self.guarantee == Guarantee::Optimal || answer == self.unsolvable || optimal == self.unsolvable {
+            return false;
+        }
+        let (Ok(cost), Ok(least)) = (answer.parse::<f64>(), optimal.parse::<f64>()) else { return true };
+        let rounding =
+            optimal.split_once('.').map_or(1e-6, |(_, decimals)| 0.1_f64.powi(decimals.len() as i32));
+        least <= cost && cost - rounding <= self.guarantee.factor() * (least + rounding)
+    }
 }
 
 impl Side {
     /// A build goes through the boards `passes` times. Faults are reported under `name`.
     pub(super) fn sample(&self, name: &str, test: &Test, passes: u32, limit: Duration) -> Sampled {
-        let words = match self {
+        let build = match self {
             Self::Program(program) => return TimedProcess { name, program, test }.sample(limit),
-            Self::Build(words) => words.iter().cloned().chain([passes.to_string()]),
+            Self::Build(build) => build,
         };
+        let words = build.command.iter().cloned().chain([passes.to_string()]);
         let process = TimedProcess { name, program: &Program::new(words).map_err(NoSample::Error)?, test };
         let execution = process.run(limit)?;
         match execution.ending {
-            Ending::Exit(0) => fastest_pass(&process, &execution),
+            Ending::Exit(0) => fastest_pass(build, &process, &execution),
             Ending::Exit(BAD_USAGE) => {
                 let said = String::from_utf8_lossy(&execution.stderr_end);
                 let error = said.lines().next().unwrap_or_default().trim_start_matches("error: ");
@@ -40,7 +70,7 @@ impl Side {
 }
 
 /// Every pass must be right. The fastest counts, as noise only ever adds time.
-fn fastest_pass(process: &TimedProcess<'_>, execution: &Execution) -> Sampled {
+fn fastest_pass(build: &BuildSide, process: &TimedProcess<'_>, execution: &Execution) -> Sampled {
     let mut passes = Vec::new();
     for line in String::from_utf8_lossy(&execution.stdout).lines() {
         let (head, rest) = line.split_once(' ').unwrap_or((line, ""));
@@ -50,8 +80,25 @@ fn fastest_pass(process: &TimedProcess<'_>, execution: &Execution) -> Sampled {
         // Any other line is something that the engine printed.
         let Ok(nanoseconds) = head.parse() else { continue };
         let measured = Duration::from_nanos(nanoseconds);
-        passes.push(Sample { measured, ..process.verify(execution, rest.as_bytes())? });
+        let answers = build.as_if_optimal(rest, &process.test.answers);
+        passes.push(Sample { measured, ..process.verify(execution, answers.as_bytes())? });
     }
     let fastest = passes.into_iter().min_by_key(|pass| pass.measured);
     fastest.ok_or_else(|| NoSample::Error(anyhow!("`{}` printed no time", process.program)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_answers_within_the_guarantee_pass_for_the_optimal_ones() {
+        let passed = |guarantee| {
+            let side = BuildSide { command: Vec::new(), guarantee, unsolvable: "-1".to_owned() };
+            side.as_if_optimal("15 16 9 -1 4 2.12132035 7", "10 10 10 10 -1 1.41421356")
+        };
+        assert_eq!(passed(Guarantee::Optimal), "15 16 9 -1 4 2.12132035 7");
+        assert_eq!(passed(Guarantee::Within(1.5)), "10 16 9 -1 4 1.41421356 7");
+        assert_eq!(passed(Guarantee::AnyPath), "10 10 9 -1 4 1.41421356 7");
+    }
 }

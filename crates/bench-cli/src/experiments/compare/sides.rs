@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use gridrace_core::Answer;
 use itertools::{Itertools, iproduct};
 
 use super::executable::Executable;
 use super::paired_run::PairedRun;
-use super::side::Side;
+use super::side::{BuildSide, Side};
 use crate::experiments::sample::ensure_one_puzzle;
-use crate::model::{AUTO, AnyPuzzle, EngineSelection, Invocation, Workload};
+use crate::model::{ALL, AUTO, AnyPuzzle, EngineSelection, Invocation, Workload, unknown};
 use crate::records::{ComparedRow, SolvedCase, Test};
 use crate::system::process::Program;
 
@@ -29,9 +30,16 @@ impl Sides<'_> {
     /// Refuses programs on several puzzles, and an engine that neither build has.
     pub(super) fn verify(&self, workloads: &[Workload]) -> Result<()> {
         let Self::Builds(builds, selection) = self else { return ensure_one_puzzle(workloads) };
-        let listed =
-            iproduct!(workloads, builds).flat_map(|(workload, build)| build.engines(workload.puzzle.name));
-        selection.verify("engine of either build, for these boards", listed.chain([AUTO]))
+        let pairs = || iproduct!(workloads.iter().map(|workload| workload.puzzle.name).unique(), builds);
+        let is_known = |name: &&str| pairs().any(|(puzzle, build)| build.guarantee(puzzle, name).is_some());
+        let Some(name) = selection.named().find(|name| *name != ALL && !is_known(name)) else {
+            return Ok(());
+        };
+        let listed = pairs().flat_map(|(puzzle, build)| build.engines(puzzle)).chain([AUTO, ALL]);
+        Err(match builds[1].refusal(name) {
+            Some(error) => anyhow!("neither build has `{}`, and NEW says: {error}", name.escape_debug()),
+            None => unknown("engine of either build, for these boards", name, listed),
+        })
     }
 
     /// The paired runs of a workload: one for two programs, and one for each engine of two builds.
@@ -47,17 +55,26 @@ impl Sides<'_> {
             }
         };
         let run = |engine| {
-            let command = |build: &Executable| build.timing_command(puzzle, engine, invocation.vector_level);
-            let (row, sides) = match builds.each_ref().map(|build| build.has(puzzle.name, engine)) {
-                [true, true] => (row(engine), Some(builds.each_ref().map(command).map(Side::Build))),
-                [true, false] => (row(engine).only_in_old(), None),
-                [false, true] => (row(engine).only_in_new(), None),
-                [false, false] => return None,
+            let side = |build: &Executable| {
+                let guarantee = build.guarantee(puzzle.name, engine)?;
+                let command = build.timing_command(puzzle, engine, invocation.vector_level);
+                Some(Side::Build(BuildSide {
+                    command,
+                    guarantee,
+                    unsolvable: puzzle.format_answer(Answer::Unsolvable),
+                }))
+            };
+            let (row, sides) = match builds.each_ref().map(side) {
+                [Some(old), Some(new)] => (row(engine), Some([old, new])),
+                [Some(_), None] => (row(engine).only_in_old(), None),
+                [None, Some(_)] => (row(engine).only_in_new(), None),
+                [None, None] => return None,
             };
             Some(PairedRun::new(workload, row, sides))
         };
-        let listed = builds.iter().flat_map(|build| build.engines(puzzle.name));
-        selection.named().chain(listed.filter(|_| selection.0.is_empty())).unique().filter_map(run).collect()
+        let listed = || builds.iter().flat_map(|build| build.engines(puzzle.name));
+        let wants_all = selection.is_empty() || (selection.named().contains(ALL) && !listed().contains(ALL));
+        selection.named().chain(listed().filter(|_| wants_all)).unique().filter_map(run).collect()
     }
 
     /// A build gets all the boards at once, and a program as many as its contest would give it.

@@ -7,24 +7,23 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use gridrace_core::{Answer, Tally};
 
-use crate::model::{AnyEngine, AnyPuzzle, Board, LazyInstance, SearchLimits};
+use crate::model::{AnyEngine, AnyPuzzle, Board, LazyInstance, SearchLimits, contradict};
 use crate::system::interrupt;
 
 /// How far past the deadline the first score may come, so that a very short search still gives a board.
 const TIME_FOR_FIRST_SCORE: Duration = Duration::from_secs(1);
 const TIME_IS_UP: &str = "the time was up first: raise --seconds, or lower --size";
 
-#[derive(Clone, Copy)]
-enum Goal<'a> {
+enum Goal {
     Answer,
-    Expanded(&'a AnyEngine),
-    Ratio(&'a AnyEngine, &'a AnyEngine),
+    Expanded(AnyEngine),
+    Ratio(AnyEngine, AnyEngine),
 }
 
 /// Scores boards, and remembers why it could not.
 pub(crate) struct Objective<'a> {
     puzzle: &'a AnyPuzzle,
-    goal: Goal<'a>,
+    goal: Goal,
     allows_unsolvable: bool,
     limits: SearchLimits,
     /// No search goes on past this, but for a little while no board has a score.
@@ -65,14 +64,14 @@ impl<'a> Objective<'a> {
     pub(crate) fn score(&self, instances: &mut [LazyInstance; 2], board: &Board) -> Option<f64> {
         let [first, second] = instances;
         let is_kept = |&(answer, _): &(Answer, u64)| self.allows_unsolvable || answer != Answer::Unsolvable;
-        let score = match self.goal {
+        let score = match &self.goal {
             Goal::Answer => Some(self.solve(first, &self.puzzle.auto, board)?.0.cost()? as f64),
             Goal::Expanded(engine) => Some(self.solve(first, engine, board).filter(is_kept)?.1 as f64),
             Goal::Ratio(over, under) => {
                 // The engine that should be quick goes first, so the slow one never sees a board that is not kept.
                 let (answer, few) = self.solve(second, under, board).filter(is_kept)?;
                 let (other_answer, many) = self.solve(first, over, board)?;
-                if answer != other_answer {
+                if contradict(&[(answer, under.guarantee), (other_answer, over.guarantee)]) {
                     let [one, other] = [other_answer, answer].map(|answer| self.puzzle.format_answer(answer));
                     let fault = format!("{} answers {one}, but {} answers {other}", over.name, under.name);
                     self.note_fault(board, fault);

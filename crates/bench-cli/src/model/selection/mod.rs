@@ -11,29 +11,61 @@ pub(crate) use families::{DefaultFamilies, FamilySelection};
 
 use super::engine::AnyEngine;
 use super::names;
+use super::parameters::Settings;
 use super::puzzle::AnyPuzzle;
+use super::workload::ALL;
 
-/// The engines that the user named. An empty list means all.
+/// The engines that the user named. `all` stands for every listed one, unless a plug-in has that name.
 #[derive(Clone, Copy)]
-pub(crate) struct EngineSelection<'a>(pub(crate) &'a [String]);
+pub(crate) struct EngineSelection<'a> {
+    named: &'a [String],
+    /// Whether no name means the engines of the default benchmark, and not all.
+    defaults_to_usual: bool,
+}
 
 impl<'a> EngineSelection<'a> {
-    pub(crate) fn named(self) -> impl Iterator<Item = &'a str> {
-        self.0.iter().map(String::as_str)
+    pub(crate) fn new(named: &'a [String]) -> Self {
+        Self { named, defaults_to_usual: false }
     }
 
-    /// Refuses a name that is not among `known`, which the error calls `what`.
-    pub(crate) fn verify(self, what: &str, known: impl Iterator<Item = &'a str>) -> Result<()> {
-        let known: Vec<&str> = known.unique().collect();
-        let unknown = self.named().find(|name| !known.contains(name));
-        unknown.map_or(Ok(()), |name| Err(names::unknown(what, name, known)))
+    pub(crate) fn or_usual(self) -> Self {
+        Self { defaults_to_usual: true, ..self }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.named.is_empty()
+    }
+
+    /// Each name once.
+    pub(crate) fn named(self) -> impl Iterator<Item = &'a str> {
+        self.named.iter().map(String::as_str).unique()
+    }
+
+    /// Refuses a name that none of `puzzles` takes, in the words of the one that comes nearest. The error calls an
+    /// engine `what`.
+    pub(crate) fn verify(self, what: &str, puzzles: &[&AnyPuzzle]) -> Result<()> {
+        let sets = || puzzles.iter().map(|puzzle| &puzzle.engines);
+        for name in self.named().filter(|&name| name != ALL && sets().all(|set| set.get(name).is_err())) {
+            match sets().max_by_key(|set| (set.nearness(name), set.heuristics.len())) {
+                Some(set) if set.nearness(name) > 0 => _ = set.get(name)?,
+                _ => {
+                    let known = sets().flat_map(|set| set.names()).chain([ALL]);
+                    return Err(names::unknown(what, &Settings::split(name).0, known));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The selected engines that `puzzle` has, each once.
-    pub(crate) fn of(self, puzzle: &AnyPuzzle) -> Vec<AnyEngine> {
-        if self.0.is_empty() {
-            return puzzle.engines.clone();
+    pub(crate) fn of(self, AnyPuzzle { engines, .. }: &AnyPuzzle) -> Vec<AnyEngine> {
+        if self.is_empty() {
+            return if self.defaults_to_usual { engines.usual() } else { engines.all() };
         }
-        self.named().unique().filter_map(|name| puzzle.engine(name).ok().cloned()).collect()
+        let meant = |name| match engines.get(name) {
+            Err(_) if name == ALL => engines.all(),
+            engine => engine.into_iter().collect(),
+        };
+        self.named().flat_map(meant).unique_by(|engine| engine.name.clone()).collect()
     }
 }

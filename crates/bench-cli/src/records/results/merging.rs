@@ -6,9 +6,11 @@ use std::iter::repeat;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
+use super::break_even::add_break_even;
 use super::grouping::grouped_in_order;
 use super::machine::Machine;
 use super::schema::{Origin, Results, Row, RowStatus, WorkloadRecord};
+use crate::records::search_counts::{CostRatios, SearchCounts};
 
 const UNLIKE: &str =
     "the shards ran on unlike machines or builds, so each one's times are only in its own file";
@@ -60,7 +62,9 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
             ));
         }
         let rows = grouped_in_order(parts.iter().flat_map(|(_, part)| &part.1).copied(), |&row| &row.engine);
-        results.results.extend(rows.values().map(|own| join_row(own, unlike.is_empty())));
+        let mut rows = rows.values().map(|own| join_row(own, unlike.is_empty())).collect_vec();
+        add_break_even(&mut rows);
+        results.results.extend(rows);
         let mut boards = boards_of.remove(&(whole.puzzle.clone(), whole.name.clone())).unwrap_or_default();
         boards.sort_by_key(|row| row.board);
         for row in boards.iter_mut().filter(|_| !unlike.is_empty()) {
@@ -199,6 +203,13 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
     let total = |counter: fn(&Row) -> Option<u64>| {
         parts.iter().filter_map(|row| counter(row)).reduce(u64::saturating_add).filter(|_| is_finished)
     };
+    // Each shard prepares the maps for itself, and has an instance of its own.
+    let most = |figure: fn(&Row) -> Option<u64>| {
+        parts.iter().filter_map(|row| figure(row)).max().filter(|_| is_finished)
+    };
+    let finished = || parts.iter().filter(|_| is_finished);
+    let counts = finished().map(|row| row.counts()).reduce(SearchCounts::plus).unwrap_or_default();
+    let ratios = finished().map(|row| row.cost_ratios()).fold(CostRatios::default(), CostRatios::plus);
     let rounds = parts.iter().map(|row| row.samples_ns.len()).min().filter(|_| are_alike).unwrap_or(0);
     let sample = |round: usize| parts.iter().map(|row| row.samples_ns[round]).fold(0, u64::saturating_add);
     let row = Row {
@@ -214,10 +225,14 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
         expanded: total(|row| row.expanded),
         generated: total(|row| row.generated),
         queue_operations: total(|row| row.queue_operations),
-        memory_bytes: parts.iter().filter_map(|row| row.memory_bytes).max().filter(|_| is_finished),
-        ..Row::clone(worst)
+        memory_bytes: most(|row| row.memory_bytes),
+        prepare_ns: most(|row| row.prepare_ns).filter(|_| are_alike),
+        prepared_bytes: most(|row| row.prepared_bytes),
+        slow_first_pass_ns: most(|row| row.slow_first_pass_ns),
+        status: worst.status,
+        ..worst.blank()
     };
-    row.with_samples((0..rounds).map(sample).collect())
+    row.with_counts(counts, ratios).with_samples((0..rounds).map(sample).collect())
 }
 
 impl Machine {

@@ -1,5 +1,6 @@
 //! What `bench` measured, and what follows from it. Tables, JSON, CSV and pages are views of these records.
 
+mod break_even;
 mod grouping;
 mod growth;
 mod machine;
@@ -8,6 +9,7 @@ mod ranking;
 mod schema;
 mod storage;
 
+pub(crate) use break_even::add_break_even;
 pub(crate) use grouping::{PuzzleResults, WorkloadRows};
 pub(crate) use growth::{Growth, growths};
 pub(crate) use machine::{Build, Machine};

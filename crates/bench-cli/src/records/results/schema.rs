@@ -1,11 +1,15 @@
 //! The saved format, which docs/results-format.md describes. A field may be added, with a default, and none
 //! may change.
 
+use std::collections::BTreeMap;
+
+use gridrace_core::Guarantee;
 use serde::{Deserialize, Serialize};
 
 use super::machine::{Build, Machine};
 use crate::model::Shard;
 use crate::records::finding::Finding;
+use crate::records::search_counts::{CostRatios, SearchCounts};
 use crate::records::statistics::{RISK, estimate, fewest_samples};
 
 /// The version of the saved format.
@@ -148,9 +152,58 @@ pub(crate) struct Row {
     pub(crate) memory_bytes: Option<u64>,
     /// In the order that they were taken.
     pub(crate) samples_ns: Vec<u64>,
+    #[serde(default, with = "crate::records::guarantee")]
+    pub(crate) guarantee: Guarantee,
+    pub(crate) necessary: Option<u64>,
+    pub(crate) reexpanded: Option<u64>,
+    pub(crate) must_expand: Option<u64>,
+    /// The engine's own.
+    pub(crate) counters: Option<BTreeMap<String, u64>>,
+    /// The mean, over `cost_ratio_boards` boards.
+    pub(crate) cost_ratio: Option<f64>,
+    pub(crate) worst_cost_ratio: Option<f64>,
+    pub(crate) cost_ratio_boards: Option<u64>,
+    pub(crate) prepare_ns: Option<u64>,
+    pub(crate) prepared_bytes: Option<u64>,
+    /// After how many queries the preparation has paid for itself, against the engine `break_even_against`.
+    pub(crate) break_even_queries: Option<u64>,
+    pub(crate) break_even_against: Option<String>,
+    /// Only if the first pass of a fresh instance was far slower than the samples.
+    pub(crate) slow_first_pass_ns: Option<u64>,
 }
 
 impl Row {
+    /// With no figures but its number of boards.
+    pub(crate) fn blank(&self) -> Self {
+        let Self { puzzle, workload, engine, timed_by, boards, guarantee, .. } = self.clone();
+        Self { puzzle, workload, engine, timed_by, boards, guarantee, ..Self::default() }
+    }
+
+    pub(crate) fn counts(&self) -> SearchCounts {
+        let Self { necessary, reexpanded, must_expand, .. } = *self;
+        SearchCounts { necessary, reexpanded, must_expand, own: self.counters.clone().unwrap_or_default() }
+    }
+
+    pub(crate) fn cost_ratios(&self) -> CostRatios {
+        let known = self.cost_ratio_boards.zip(self.cost_ratio);
+        known
+            .map(|(boards, mean)| CostRatios::with_mean(boards, mean, self.worst_cost_ratio))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn with_counts(self, counts: SearchCounts, ratios: CostRatios) -> Self {
+        Self {
+            necessary: counts.necessary,
+            reexpanded: counts.reexpanded,
+            must_expand: counts.must_expand,
+            counters: Some(counts.own).filter(|own| !own.is_empty()),
+            cost_ratio: ratios.mean(),
+            worst_cost_ratio: ratios.worst,
+            cost_ratio_boards: Some(ratios.boards).filter(|&boards| boards > 0),
+            ..self
+        }
+    }
+
     /// The ends of the 95% interval. With too few samples, `low_ns` and `high_ns` are only their range.
     pub(crate) fn interval(&self) -> Option<(u64, u64)> {
         self.low_ns.zip(self.high_ns).filter(|_| self.samples_ns.len() >= fewest_samples(RISK))
@@ -180,6 +233,12 @@ pub(crate) struct BoardRow {
     pub(crate) expanded: Option<u64>,
     pub(crate) generated: Option<u64>,
     pub(crate) queue_operations: Option<u64>,
+    pub(crate) necessary: Option<u64>,
+    pub(crate) reexpanded: Option<u64>,
+    pub(crate) must_expand: Option<u64>,
+    pub(crate) counters: Option<BTreeMap<String, u64>>,
+    pub(crate) cost_ratio: Option<f64>,
+    pub(crate) bucket: Option<u64>,
 }
 
 /// From the best to the worst. A row can be `Timed` and have no times, if it was merged from unlike machines.

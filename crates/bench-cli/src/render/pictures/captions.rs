@@ -29,6 +29,10 @@ pub(super) fn remarks(scene: &Scene) -> Vec<String> {
     let mut remarks = Vec::new();
     for trace @ Trace { attempt, explored, .. } in &scene.traces {
         remarks.extend(trouble(scene, trace).map(|trouble| format!("{} {trouble}.", attempt.engine)));
+        if !attempt.is_optimal() {
+            remarks
+                .push(format!("{} is not optimal: its guarantee is {}.", attempt.engine, attempt.guarantee));
+        }
         if scene.shows_search && attempt.counters.expanded > 0 && explored.is_empty() {
             remarks.push(format!("{} traced no cells, so its search is not drawn.", attempt.engine));
         }

@@ -9,6 +9,7 @@ use crate::model::Shard;
 use crate::records::{Build, Machine, Results, TimedBy};
 use crate::render::document::Document;
 use crate::render::results::full_table;
+use crate::render::search_figures::{add_search_figures, caching_warning};
 use crate::render::table::Table;
 use crate::render::uncertainty::{few_samples_warning, noise_warning};
 use crate::system::units::counted;
@@ -80,6 +81,7 @@ fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, n
                     div.charts { @for chart in &topic.charts { (chart.svg) } }
                 }
             }
+            (search_figures(results).html(&icon))
             @if !results.results.is_empty() {
                 h2 { "Every figure" }
                 details open[results.results.len() <= MOST_UNFOLDED_ROWS] {
@@ -97,6 +99,12 @@ fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, n
             }
         }
     }
+}
+
+fn search_figures(results: &Results) -> Document {
+    let mut document = Document::default();
+    results.by_puzzle().iter().for_each(|puzzle| add_search_figures(&mut document, &puzzle.workloads));
+    document
 }
 
 /// The machine and the build of the run, or of each shard that was merged.
@@ -126,5 +134,5 @@ fn cautions(results: &Results) -> impl Iterator<Item = String> {
     ];
     let cautions =
         cautions.into_iter().filter(|&(applies, _)| applies).map(|(_, caution)| caution.to_owned());
-    cautions.chain(few_samples_warning(results)).chain(noise_warning(results))
+    cautions.chain(few_samples_warning(results)).chain(noise_warning(results)).chain(caching_warning(results))
 }

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::records::Row;
+use crate::render::labels::label;
 use crate::render::pictures::{Colour, MARGIN, Palette, TEXT, at, fitted, text_width};
-use crate::render::results::marked;
 
 /// A circle, a square, a diamond, triangles up and down, a plus and a cross, all of about the same area.
 const SHAPES: [&str; 7] = [
@@ -29,7 +29,10 @@ pub(super) struct SeriesStyles {
 
 impl SeriesStyles {
     pub(super) fn new<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Self {
-        let labels = rows.clone().map(|row| (row.engine.clone(), marked(&row.engine, row.timed_by)));
+        // If one name has several guarantees, the weakest comes last and stands.
+        let by_guarantee =
+            rows.clone().sorted_by(|one, other| one.guarantee.factor().total_cmp(&other.guarantee.factor()));
+        let labels = by_guarantee.map(|row| (row.engine.clone(), label(row)));
         Self { palette: Palette::new(rows.map(|row| row.engine.as_str())), labels: labels.collect() }
     }
 

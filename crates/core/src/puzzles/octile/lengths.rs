@@ -5,6 +5,7 @@ use crate::Cost;
 use crate::text::{Entry, Published};
 
 const ALL_ZERO: &str = "every length is 0, so the file has no expected lengths";
+const OTHER_RULES: &str = "the lengths are not used, as they are for diagonals of the square root of 2";
 const BLOCKED_END: &str =
     "an end is on a blocked cell; every such query is unreachable, whatever length the file gives";
 
@@ -25,9 +26,13 @@ impl Lengths {
     }
 
     /// `query` with its expected length, unless that is no evidence. The first such entry says why.
-    pub(super) fn entry(&mut self, query: Query) -> Entry<Query> {
-        let doubt =
-            if self.digits == 0 { Some(ALL_ZERO) } else { query.has_blocked_end().then_some(BLOCKED_END) };
+    pub(super) fn entry(&mut self, query: Query, usual_rules: bool) -> Entry<Query> {
+        let doubts = [
+            (self.digits == 0, ALL_ZERO),
+            (!usual_rules, OTHER_RULES),
+            (query.has_blocked_end(), BLOCKED_END),
+        ];
+        let doubt = doubts.into_iter().find_map(|(applies, doubt)| applies.then_some(doubt));
         let note = doubt.filter(|note| !self.notes_given.contains(note));
         self.notes_given.extend(note);
         Entry { published: doubt.is_none().then(|| self.published(&query)), note, ..Entry::new(query) }

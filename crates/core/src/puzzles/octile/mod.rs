@@ -7,14 +7,18 @@ mod map_search;
 mod rules;
 mod scenario;
 mod space;
+mod step_costs;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use board::{Map, Query, Terrain};
 pub use rules::Step;
 pub use space::OctileSpace;
+
+use step_costs::StepCosts;
 
 use crate::text::{Boards, Input};
 use crate::{Answer, Cell, Cost, Puzzle, Sink, Size, State};
@@ -23,10 +27,11 @@ use crate::{Answer, Cell, Cost, Puzzle, Sink, Size, State};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Octile {
     map: Option<PathBuf>,
+    costs: StepCosts,
 }
 
 impl Octile {
-    /// The cost of a step along a row or column: a length of 1.
+    /// The cost of a step along a row or column: a length of 1. [`with_diagonal`](Self::with_diagonal) changes it.
     pub const STRAIGHT: Cost = 38_613_965;
 
     /// The cost of a diagonal step. Its ratio to [`Self::STRAIGHT`] is a convergent of the square root of 2
@@ -36,7 +41,18 @@ impl Octile {
 
     /// Uses the map at `path`, whichever map a scenario names. If `path` is a folder, maps are looked for in it.
     pub fn with_map(self, path: impl Into<PathBuf>) -> Self {
-        Self { map: Some(path.into()) }
+        Self { map: Some(path.into()), ..self }
+    }
+
+    /// Makes a diagonal step `length` long, if that is a decimal from 1 to 2 with at most 9 places. The lengths in
+    /// a scenario then do not hold, and costs are in other [units](Self::step_costs).
+    pub fn with_diagonal(self, length: &str) -> Option<Self> {
+        Some(Self { costs: StepCosts::with_diagonal(length)?, ..self })
+    }
+
+    /// The costs of a straight and of a diagonal step under these rules.
+    pub fn step_costs(&self) -> (Cost, Cost) {
+        (self.costs.straight, self.costs.diagonal)
     }
 }
 
@@ -47,7 +63,7 @@ impl Puzzle for Octile {
     type Space = OctileSpace;
 
     fn read(&self, input: Input) -> Boards<Query> {
-        scenario::read(input, self.map.clone())
+        scenario::read(input, self.map.clone(), self.costs == StepCosts::default())
     }
 
     fn write(&self, query: &Query, out: &mut dyn Write) -> io::Result<()> {
@@ -58,6 +74,16 @@ impl Puzzle for Octile {
         let (Size { height, width }, digest) = (map.size(), map.digest);
         let ends = format!("{} {} {} {}", start.column, start.row, goal.column, goal.row);
         Some(format!("{digest:016x} {width} {height} {ends}").into_bytes())
+    }
+
+    #[inline]
+    fn map_key(&self, query: &Query) -> Option<u64> {
+        let Size { height, width } = query.map.size();
+        Some(query.map.digest ^ ((height as u64) << 32 | width as u64))
+    }
+
+    fn without_query(&self, query: &Query) -> Option<Query> {
+        Query::new(Arc::clone(&query.map), Cell::new(0, 0), Cell::new(0, 0))
     }
 
     fn opening(&self) -> &'static str {
@@ -89,7 +115,7 @@ impl Puzzle for Octile {
     }
 
     fn format_answer(&self, answer: Answer) -> String {
-        let length = |cost: Cost| format!("{:.8}", cost as f64 / Self::STRAIGHT as f64);
+        let length = |cost: Cost| format!("{:.8}", cost as f64 / self.costs.straight as f64);
         answer.cost().map_or_else(|| "unreachable".to_owned(), length)
     }
 
@@ -102,7 +128,7 @@ impl Puzzle for Octile {
     }
 
     fn apply(&self, query: &Query, position: &mut Cell, step: Step) -> Result<Cost, &'static str> {
-        step.take(query.map(), position)
+        step.take(query.map(), self.costs, position)
     }
 
     fn is_solved(&self, query: &Query, position: &Cell) -> bool {
@@ -114,7 +140,7 @@ impl Puzzle for Octile {
     }
 
     fn load(&self, query: &Query, space: &mut OctileSpace) {
-        space.load(query);
+        space.load(query, self.costs);
     }
 
     fn spell(&self, space: &mut OctileSpace, path: &[State], moves: Sink<'_, Step>) -> ControlFlow<()> {

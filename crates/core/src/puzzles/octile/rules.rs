@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Map, Octile, Terrain};
+use super::{Map, StepCosts, Terrain};
 use crate::{Cell, Cost};
 
 /// A step to one of the eight neighbours. It prints as `U`, `DR` and so on.
@@ -31,7 +31,7 @@ impl Step {
         (self.rows as isize, self.columns as isize)
     }
 
-    pub(super) fn take(self, map: &Map, position: &mut Cell) -> Result<Cost, &'static str> {
+    pub(super) fn take(self, map: &Map, costs: StepCosts, position: &mut Cell) -> Result<Cost, &'static str> {
         let (rows, columns) = self.delta();
         let here = map.terrain(*position);
         let can_enter = |cell| here != Terrain::Blocked && map.terrain(cell) == here;
@@ -43,7 +43,7 @@ impl Step {
             return Err("the step cuts a corner");
         }
         *position = position.offset(rows, columns);
-        Ok(if is_diagonal { Octile::DIAGONAL } else { Octile::STRAIGHT })
+        Ok(if is_diagonal { costs.diagonal } else { costs.straight })
     }
 }
 

@@ -16,7 +16,8 @@ const QUERIES_READ_AHEAD: usize = 16_384;
 /// Maps kept for scenarios that go back and forth between a few.
 const MAPS_KEPT: usize = 8;
 
-pub(super) fn read(input: Input, map: Option<PathBuf>) -> Boards<Query> {
+/// The lengths are expected answers only under the `usual_rules`.
+pub(super) fn read(input: Input, map: Option<PathBuf>, usual_rules: bool) -> Boards<Query> {
     let (path, scanner) = (input.path().map(Path::to_owned), Scanner::new(input));
     let mut reader = ScenarioReader { scanner, path, map, maps: VecDeque::new(), queries: 0 };
     let (mut ahead, mut lengths, mut last_map) = (VecDeque::new(), Lengths::default(), PathBuf::new());
@@ -37,7 +38,7 @@ pub(super) fn read(input: Input, map: Option<PathBuf>) -> Boards<Query> {
         let Some(query) = ahead.pop_front().unwrap_or(Ok(None))? else { return Ok(None) };
         let other_file = (query.map.path.as_os_str() != last_map).then(|| query.map.path.clone());
         other_file.iter().for_each(|path| last_map.clone_from(path));
-        Ok(Some(Entry { other_file, ..lengths.entry(query) }))
+        Ok(Some(Entry { other_file, bucket: Some(query.bucket), ..lengths.entry(query, usual_rules) }))
     })
 }
 

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Octile, Query, Step};
+use super::{Query, Step, StepCosts};
 use crate::{BitGrid, Cell, Cost, Shape, Size, Space, State};
 
 const NO_STATE: State = State::MAX;
@@ -53,10 +53,11 @@ impl LegalSteps {
     }
 }
 
-/// The state space of [`Octile`].
+/// The state space of [`Octile`](super::Octile).
 #[derive(Clone, Debug, Default)]
 pub struct OctileSpace {
     legal_steps: Arc<LegalSteps>,
+    costs: StepCosts,
     start: Cell,
     goal: Cell,
     /// [`NO_STATE`] if an end is blocked.
@@ -64,11 +65,11 @@ pub struct OctileSpace {
 }
 
 impl OctileSpace {
-    pub(super) fn load(&mut self, query: &Query) {
+    pub(super) fn load(&mut self, query: &Query, costs: StepCosts) {
         if !Arc::ptr_eq(&self.legal_steps, &query.map.legal_steps) {
             self.legal_steps = Arc::clone(&query.map.legal_steps);
         }
-        (self.start, self.goal) = (query.start, query.goal);
+        (self.start, self.goal, self.costs) = (query.start, query.goal, costs);
         self.goal_state = if query.has_blocked_end() { NO_STATE } else { self.state(query.goal) };
     }
 
@@ -88,7 +89,7 @@ impl OctileSpace {
         while steps != 0 {
             let index = steps.trailing_zeros() as usize % 8;
             steps &= steps - 1;
-            let cost = if index < 4 { Octile::STRAIGHT } else { Octile::DIAGONAL };
+            let cost = if index < 4 { self.costs.straight } else { self.costs.diagonal };
             visit(self, state.wrapping_add_signed(self.legal_steps.offsets[index]), cost);
         }
     }
@@ -99,13 +100,14 @@ impl OctileSpace {
         let cell = self.position(state);
         let (rows, columns) =
             (cell.row.abs_diff(other.row) as Cost, cell.column.abs_diff(other.column) as Cost);
-        rows.max(columns) * Octile::STRAIGHT + rows.min(columns) * (Octile::DIAGONAL - Octile::STRAIGHT)
+        rows.max(columns) * self.costs.straight
+            + rows.min(columns) * (self.costs.diagonal - self.costs.straight)
     }
 }
 
 impl Space for OctileSpace {
     fn shape(&self) -> Shape {
-        let shape = Shape::new(self.legal_steps.steps.len(), Octile::STRAIGHT..=Octile::DIAGONAL);
+        let shape = Shape::new(self.legal_steps.steps.len(), self.costs.straight..=self.costs.diagonal);
         shape.with_predecessors().with_to_goal().with_from_start()
     }
 

@@ -1,0 +1,134 @@
+//! Prepares each map once for an engine, and shares the table between that engine's instances.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Once, OnceLock};
+use std::time::{Duration, Instant};
+
+use gridrace_core::{Preparation, Stop, VectorLevel};
+use parking_lot::Mutex;
+
+use crate::system::interrupt;
+use crate::system::output::tell;
+use crate::system::panics::{Caught, catch_panic};
+
+/// Tables that no one holds are dropped once there may be this many bytes of them,
+const MOST_IDLE_BYTES: usize = 256 << 20;
+/// or about this many.
+const MOST_IDLE_MAPS: usize = 256;
+
+/// How preparing one map ended, and how long it took. A failure is kept too, so that it is not tried for each query.
+pub(super) struct PreparedMap {
+    pub(super) result: Caught<Preparation>,
+    time: Duration,
+}
+
+impl PreparedMap {
+    fn bytes(&self) -> Option<usize> {
+        Some(self.result.as_ref().ok()?.as_ref().ok()?.as_ref()?.bytes())
+    }
+}
+
+/// Filled by the first thread that needs the map. The others wait.
+pub(crate) struct SharedMap(OnceLock<PreparedMap>);
+
+impl SharedMap {
+    pub(super) fn get(&self) -> &PreparedMap {
+        self.0.wait()
+    }
+}
+
+/// Some maps of one engine. None of them is prepared again while this lives.
+#[derive(Default)]
+pub(crate) struct PreparedMaps(pub(super) Vec<Arc<SharedMap>>);
+
+impl PreparedMaps {
+    /// The time and the bytes of all the tables, if there is one.
+    pub(crate) fn cost(&self) -> Option<(Duration, usize)> {
+        let costs = self.0.iter().filter_map(|map| Some((map.get().time, map.get().bytes()?)));
+        costs.reduce(|sum, own| (sum.0 + own.0, sum.1.saturating_add(own.1)))
+    }
+}
+
+/// All that one engine has prepared.
+pub(super) struct Preparations {
+    engine: Arc<str>,
+    are_needless: AtomicBool,
+    cache: Mutex<Cache>,
+    budget_warning: Once,
+}
+
+#[derive(Default)]
+struct Cache {
+    maps: HashMap<(u64, VectorLevel), Arc<SharedMap>>,
+    /// The maps that the last sweep kept, and the bytes prepared since.
+    kept: usize,
+    new_bytes: usize,
+}
+
+impl Preparations {
+    pub(super) fn new(engine: &Arc<str>, may_prepare: bool) -> Arc<Self> {
+        let (engine, are_needless) = (Arc::clone(engine), AtomicBool::new(!may_prepare));
+        Arc::new(Self { engine, are_needless, cache: Mutex::default(), budget_warning: Once::new() })
+    }
+
+    #[inline]
+    pub(super) fn are_needless(&self) -> bool {
+        self.are_needless.load(Ordering::Relaxed)
+    }
+
+    /// What `prepare` gives for the map with this `key`. It is called only if no one has done so yet.
+    pub(super) fn of_map(
+        &self,
+        key: (u64, VectorLevel),
+        prepare: &mut (dyn FnMut() -> Preparation + Send),
+    ) -> Arc<SharedMap> {
+        let shared = self.cache.lock().entry(key);
+        shared.0.get_or_init(|| {
+            let prepared = on_own_threads(|| {
+                let start = Instant::now();
+                PreparedMap { result: catch_panic(prepare), time: start.elapsed() }
+            });
+            self.note(&prepared);
+            prepared
+        });
+        shared
+    }
+
+    fn note(&self, prepared: &PreparedMap) {
+        let mut cache = self.cache.lock();
+        cache.new_bytes = cache.new_bytes.saturating_add(prepared.bytes().unwrap_or(0));
+        match prepared.result {
+            Ok(Ok(None)) => self.are_needless.store(true, Ordering::Relaxed),
+            Ok(Err(Stop::OutOfBudget)) if !interrupt::is_requested() => self.budget_warning.call_once(|| {
+                let advice = "raise --timeout or --max-expanded, which hold for preparation as for one query";
+                tell(format!("warning: {} ran out of budget while it prepared a map: {advice}", self.engine));
+            }),
+            _ => {}
+        }
+    }
+}
+
+impl Cache {
+    fn entry(&mut self, key: (u64, VectorLevel)) -> Arc<SharedMap> {
+        let is_full = self.new_bytes > MOST_IDLE_BYTES || self.maps.len() > 2 * self.kept + MOST_IDLE_MAPS;
+        if is_full && !self.maps.contains_key(&key) {
+            self.maps.retain(|_, map| Arc::strong_count(map) > 1);
+            (self.kept, self.new_bytes) = (self.maps.len(), 0);
+        }
+        Arc::clone(self.maps.entry(key).or_insert_with(|| Arc::new(SharedMap(OnceLock::new()))))
+    }
+}
+
+/// Runs `work` in a pool of its own, while this thread sleeps.
+///
+/// The usual pool's threads may all be waiting for this very table. And a thread of that pool that waited through
+/// rayon would take up other queries meanwhile, one of which could then wait for the table for ever.
+fn on_own_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+        pool.expect("the system starts a few more threads")
+    });
+    let pool = &*POOL;
+    std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join()).expect("`work` catches its panics")
+}
