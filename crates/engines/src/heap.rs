@@ -98,14 +98,21 @@ impl<T> Heap<T> {
     }
 
     /// The least key.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Option<Cost> {
-        if self.stacks[self.top].entries.is_empty() {
-            let Reverse(node) = self.nodes.pop()?;
-            self.free(self.top);
-            self.top = node as u32 as usize;
+        match &self.stacks[self.top] {
+            Stack { entries, .. } if entries.is_empty() => self.next_stack(),
+            top => Some(top.key),
         }
-        Some(self.stacks[self.top].key)
+    }
+
+    /// Moves on from an empty top, and gives the new key.
+    #[inline(never)]
+    fn next_stack(&mut self) -> Option<Cost> {
+        let Reverse(node) = self.nodes.pop()?;
+        self.free(self.top);
+        self.top = node as u32 as usize;
+        Some((node >> 32) as Cost)
     }
 
     /// The least key, after the entries on top have been dropped for as long as they are stale.

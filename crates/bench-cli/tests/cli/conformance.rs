@@ -6,16 +6,41 @@ use crate::sandbox::Sandbox;
 fn every_registered_engine_conforms() {
     let listing = Sandbox::new().run("list --format json").json();
     let puzzles = listing["puzzles"].as_array().unwrap();
-    let engines = puzzles.iter().flat_map(|puzzle| puzzle["engines"].as_array().unwrap());
+    let engines = puzzles
+        .iter()
+        .flat_map(|puzzle| ["engines", "suboptimal_engines"].map(|key| puzzle[key].as_array().unwrap()));
     let names: std::collections::BTreeSet<_> =
-        engines.map(|engine| engine["name"].as_str().unwrap()).chain(["auto"]).collect();
-    assert_eq!(names.len(), 8);
+        engines.flatten().map(|engine| engine["name"].as_str().unwrap()).chain(["auto"]).collect();
+    assert_eq!(names.len(), 14);
     for name in names {
-        assert!(Registry::new().conformance(name).unwrap() > 700, "{name}");
+        assert!(
+            Registry::new().conformance(name).unwrap() > if name.contains(':') { 300 } else { 700 },
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn an_engine_that_is_not_there_does_not_conform() {
     assert!(Registry::new().conformance("missing").unwrap_err().to_string().contains("no registered engine"));
+}
+
+#[test]
+fn every_search_conforms_under_landmarks() {
+    for engine in
+        ["mm:landmarks", "nbs:landmarks:count=1", "bae:landmarks:side=smaller", "wastar:landmarks:w=1.1"]
+    {
+        assert!(Registry::new().conformance_on("octile", engine).unwrap() > 300, "{engine}");
+    }
+}
+
+#[test]
+fn one_puzzle_can_be_asked_for() {
+    let registry = Registry::new();
+    let each =
+        ["crate", "sliding", "octile"].map(|puzzle| registry.conformance_on(puzzle, "greedy:zero").unwrap());
+    assert_eq!(each.iter().sum::<u64>(), registry.conformance("greedy:zero").unwrap());
+    let error = |puzzle, engine| registry.conformance_on(puzzle, engine).unwrap_err().to_string();
+    assert!(error("crat", "astar").contains("did you mean `crate`"));
+    assert!(error("crate", "wastar:w=0").contains("give a number from 1 to 1000"));
 }

@@ -3,10 +3,11 @@
 //! Project the crate onto one line: a row, a column or a diagonal. Forget the boxes and where the crate is
 //! across that line, but keep its pose and last direction. Every real move is a move of the projection at the
 //! same cost, so the projection's exact distances are a consistent bound, and so is the greatest of the four.
-//! They depend on the rules alone, so they are tabulated once for all boards.
+//! They depend on the rules alone, so they are tabulated once for all boards and spaces.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{CrateChucking, Pose};
 use crate::{Cost, Direction, Size};
@@ -17,14 +18,16 @@ const LINES: [(isize, isize); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 const MARGIN: usize = 16;
 /// Three poses by four last directions.
 const STATES_PER_CELL: usize = 12;
+/// How many sets of tables, each for one radius and set of rules, are kept for other spaces.
+const MOST_KEPT: usize = 16;
 
 /// Distances between the projection of a standing crate at offset 0 and every other projection.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LowerBounds {
     rules: CrateChucking,
     radius: usize,
-    to_origin: [Vec<u32>; 4],
-    from_origin: [Vec<u32>; 4],
+    to_origin: [Arc<[u32]>; 4],
+    from_origin: [Arc<[u32]>; 4],
 }
 
 impl LowerBounds {
@@ -32,10 +35,23 @@ impl LowerBounds {
     pub(super) fn prepare(&mut self, rules: &CrateChucking, size: Size) {
         let radius = size.height + size.width + MARGIN;
         if self.rules != *rules || self.radius < radius {
-            (self.rules, self.radius) = (*rules, radius.next_power_of_two());
-            self.to_origin = LINES.map(|line| self.distances(line, true));
-            self.from_origin = LINES.map(|line| self.distances(line, false));
+            *self = Self::shared(*rules, radius.next_power_of_two());
         }
+    }
+
+    #[cold]
+    fn shared(rules: CrateChucking, radius: usize) -> Self {
+        static KEPT: Mutex<VecDeque<LowerBounds>> = Mutex::new(VecDeque::new());
+        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = kept.iter().find(|known| (known.rules, known.radius) == (rules, radius)) {
+            return known.clone();
+        }
+        let mut bounds = Self { rules, radius, ..Self::default() };
+        bounds.to_origin = LINES.map(|line| bounds.distances(line, true).into());
+        bounds.from_origin = LINES.map(|line| bounds.distances(line, false).into());
+        kept.truncate(MOST_KEPT - 1);
+        kept.push_front(bounds.clone());
+        bounds
     }
 
     /// A bound on the cost of standing at the origin, from `offset` rows and columns away. `state_in_cell` is
@@ -58,7 +74,7 @@ impl LowerBounds {
     #[inline]
     fn max_over_lines(
         &self,
-        tables: &[Vec<u32>; 4],
+        tables: &[Arc<[u32]>; 4],
         (rows, columns): (isize, isize),
         state_in_cell: usize,
     ) -> Cost {

@@ -58,6 +58,8 @@ impl LegalSteps {
 pub struct OctileSpace {
     legal_steps: Arc<LegalSteps>,
     costs: StepCosts,
+    /// For each of [`Step::ALL`], what it adds to a state and what it costs.
+    edges: [(i32, u32); 8],
     start: Cell,
     goal: Cell,
     /// [`NO_STATE`] if an end is blocked.
@@ -66,8 +68,10 @@ pub struct OctileSpace {
 
 impl OctileSpace {
     pub(super) fn load(&mut self, query: &Query, costs: StepCosts) {
-        if !Arc::ptr_eq(&self.legal_steps, &query.map.legal_steps) {
+        if !Arc::ptr_eq(&self.legal_steps, &query.map.legal_steps) || costs != self.costs {
             self.legal_steps = Arc::clone(&query.map.legal_steps);
+            let cost = |index| if index < 4 { costs.straight } else { costs.diagonal } as u32;
+            self.edges = std::array::from_fn(|index| (self.legal_steps.offsets[index], cost(index)));
         }
         (self.start, self.goal, self.costs) = (query.start, query.goal, costs);
         self.goal_state = if query.has_blocked_end() { NO_STATE } else { self.state(query.goal) };
@@ -87,10 +91,9 @@ impl OctileSpace {
     fn visit_neighbours(&self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
         let mut steps = self.legal_steps.steps[state as usize];
         while steps != 0 {
-            let index = steps.trailing_zeros() as usize % 8;
+            let (offset, cost) = self.edges[steps.trailing_zeros() as usize % 8];
             steps &= steps - 1;
-            let cost = if index < 4 { self.costs.straight } else { self.costs.diagonal };
-            visit(self, state.wrapping_add_signed(self.legal_steps.offsets[index]), cost);
+            visit(self, state.wrapping_add_signed(offset), cost.into());
         }
     }
 

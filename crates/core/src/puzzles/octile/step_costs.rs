@@ -3,7 +3,7 @@
 use super::Octile;
 use crate::Cost;
 
-/// With more, the costs of the longest paths would not fit 64 bits.
+/// With more, the cost of a step would not fit 32 bits.
 const MOST_DECIMALS: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
