@@ -39,8 +39,11 @@ impl<L: Label> BestFirst<L> {
         labels.reset_for(space.shape(), path.is_some(), run)?;
         open.clear();
         labels.improve(start, 0, start);
-        open.push(priority.key(0, space.to_goal(start)), (start, L::of(0)));
+        open.push(0, (start, L::of(0)));
         run.push();
+        if P::BOUNDS_THE_ANSWER && run.is_counting() {
+            run.lower_bound(space.to_goal(start));
+        }
 
         while let Some((key, (state, label))) = open.pop() {
             run.pop();

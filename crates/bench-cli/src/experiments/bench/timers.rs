@@ -49,6 +49,8 @@ pub(super) struct EngineTimer<'a> {
     is_too_large_to_keep: bool,
     /// How many times a sample goes through the boards.
     passes: u32,
+    /// Until `passes` is chosen: how long a sample should take at least.
+    shortest_sample: Option<Duration>,
     outcomes: Vec<Outcome>,
     /// The time of the first pass, and the bytes held after it.
     first_pass: (Duration, u64),
@@ -57,7 +59,41 @@ pub(super) struct EngineTimer<'a> {
 impl<'a> EngineTimer<'a> {
     pub(super) fn new(engine: &'a AnyEngine, checked: &'a CheckedWorkload<'a>, limits: SearchLimits) -> Self {
         let (instance, is_too_large_to_keep, outcomes, first_pass) = Default::default();
-        Self { engine, checked, limits, instance, is_too_large_to_keep, passes: 1, outcomes, first_pass }
+        Self {
+            engine,
+            checked,
+            limits,
+            instance,
+            is_too_large_to_keep,
+            passes: 1,
+            shortest_sample: None,
+            outcomes,
+            first_pass,
+        }
+    }
+
+    /// The mean time of a pass.
+    fn time_passes(&mut self) -> Result<Duration, NoSample> {
+        let Self {
+            engine, checked: CheckedWorkload { cases, .. }, limits, instance, passes, outcomes, ..
+        } = self;
+        let boards = || cases.iter().map(|(case, _)| &case.board);
+        outcomes.clear();
+        outcomes.reserve(cases.len() * *passes as usize);
+        let time = instance.run(&engine.make, |solver| {
+            let start = Instant::now();
+            for _ in 0..*passes {
+                outcomes.extend(boards().map(|board| solver.solve(board, &mut limits.start(Quiet))));
+            }
+            start.elapsed()
+        });
+        if self.is_too_large_to_keep {
+            *instance = LazyInstance::default();
+        }
+        let board = cases[outcomes.len() % cases.len()].0.number;
+        let time =
+            time.map_err(|panic| self.wrong(FaultKind::Crash, format!("{panic} when timed"), board))?;
+        self.verify().map(|()| time / self.passes)
     }
 
     fn verify(&self) -> Result<(), NoSample> {
@@ -81,9 +117,9 @@ impl<'a> EngineTimer<'a> {
 }
 
 impl Timer for EngineTimer<'_> {
-    /// The first pass grows the scratch memory. If it was short, a second says how many make a sample.
+    /// The first pass grows the scratch memory.
     fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample> {
-        let cold = self.sample()?;
+        let cold = self.time_passes()?;
         let memory = self.instance.run(&self.engine.make, |solver| solver.memory() as u64).ok();
         self.first_pass = (cold, memory.unwrap_or(0));
         let all_engines = memory.unwrap_or(0) * self.checked.engines.len() as u64;
@@ -94,34 +130,20 @@ impl Timer for EngineTimer<'_> {
                 "warning: memory is short, so {name} allocates afresh in each sample of {}",
                 self.checked.workload.name()
             ));
-        } else if cold < 20 * shortest_sample {
-            let warm = self.sample()?.max(Duration::from_nanos(100));
-            self.passes = shortest_sample.div_duration_f64(warm).ceil() as u32;
+        } else {
+            self.shortest_sample = Some(shortest_sample);
         }
         Ok(memory.filter(|&bytes| bytes > 0))
     }
 
+    /// If the first sample is too short, it only says how many passes make one.
     fn sample(&mut self) -> Result<Duration, NoSample> {
-        let Self {
-            engine, checked: CheckedWorkload { cases, .. }, limits, instance, passes, outcomes, ..
-        } = self;
-        let boards = || cases.iter().map(|(case, _)| &case.board);
-        outcomes.clear();
-        outcomes.reserve(cases.len() * *passes as usize);
-        let time = instance.run(&engine.make, |solver| {
-            let start = Instant::now();
-            for _ in 0..*passes {
-                outcomes.extend(boards().map(|board| solver.solve(board, &mut limits.start(Quiet))));
-            }
-            start.elapsed()
-        });
-        if self.is_too_large_to_keep {
-            *instance = LazyInstance::default();
-        }
-        let board = cases[outcomes.len() % cases.len()].0.number;
-        let time =
-            time.map_err(|panic| self.wrong(FaultKind::Crash, format!("{panic} when timed"), board))?;
-        self.verify().map(|()| time / self.passes)
+        let pass = self.time_passes()?;
+        let Some(shortest) = self.shortest_sample.take().filter(|&shortest| pass < shortest) else {
+            return Ok(pass);
+        };
+        self.passes = shortest.div_duration_f64(pass.max(Duration::from_nanos(100))).ceil() as u32;
+        self.time_passes()
     }
 
     fn slow_first_pass(&mut self, median: Duration) -> Result<Option<Duration>, NoSample> {
@@ -131,7 +153,7 @@ impl Timer for EngineTimer<'_> {
         for _ in 1..FIRST_PASS_TRIES {
             if first > allowed {
                 (self.instance, self.passes) = (LazyInstance::default(), 1);
-                first = first.min(self.sample()?);
+                first = first.min(self.time_passes()?);
             }
         }
         Ok(Some(first).filter(|&first| first > allowed))
