@@ -52,21 +52,7 @@ impl<L: Label> Scratch<L> {
                 labels.trace(goal, path);
                 return Ok(Answer::Solved(label.into()));
             }
-            for &(state, label) in current.iter() {
-                run.pop();
-                let cost = label.into();
-                if !labels.is_current(state, cost) {
-                    continue;
-                }
-                run.expand(space, state)?;
-                space.successors(state, |_, next, edge| {
-                    run.generate();
-                    if labels.improve(next, cost + edge, state) {
-                        ring.push(cost + edge, (next, L::of(cost + edge)));
-                        run.push();
-                    }
-                });
-            }
+            expand_bucket(current, labels, ring, space, run)?;
         }
         Ok(Answer::Unsolvable)
     }
@@ -74,6 +60,33 @@ impl<L: Label> Scratch<L> {
     fn memory(&self) -> usize {
         self.labels.memory() + self.ring.memory() + self.current.capacity() * size_of::<(State, L)>()
     }
+}
+
+/// Out of line, the compiler knows that the arguments do not overlap, and keeps more of them in registers.
+#[inline(never)]
+fn expand_bucket<L: Label>(
+    bucket: &[(State, L)],
+    labels: &mut Labels<L>,
+    ring: &mut BucketRing<(State, L)>,
+    space: &mut impl Space,
+    run: &mut Run<impl Observer>,
+) -> Result<(), Stop> {
+    for &(state, label) in bucket {
+        run.pop();
+        let cost = label.into();
+        if !labels.is_current(state, cost) {
+            continue;
+        }
+        run.expand(space, state)?;
+        space.successors(state, |_, next, edge| {
+            run.generate();
+            if labels.improve(next, cost + edge, state) {
+                ring.push(cost + edge, (next, L::of(cost + edge)));
+                run.push();
+            }
+        });
+    }
+    Ok(())
 }
 
 /// Buckets whose width and number are powers of two, so that a cost finds its own by a shift and a mask.

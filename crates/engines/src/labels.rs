@@ -64,7 +64,9 @@ pub struct Labels<L: Label = u64> {
     costs: Vec<L>,
     /// For each block, whether it is listed in `touched`.
     is_touched: Vec<bool>,
-    touched: Vec<usize>,
+    /// It has room for every block, so that a search never calls the allocator for it.
+    touched: Vec<u32>,
+    touched_count: usize,
     parents: Vec<State>,
     keeps_parents: bool,
 }
@@ -103,9 +105,11 @@ impl<L: Label> Labels<L> {
         if self.is_touched.len() < blocks {
             self.costs = Vec::new();
             (self.costs, self.is_touched) = (vec![L::default(); blocks * BLOCK], vec![false; blocks]);
-            self.touched.clear();
+            (self.touched, self.touched_count) = (vec![0; blocks], 0);
         }
-        for block in self.touched.drain(..) {
+        for block in
+            self.touched[..std::mem::take(&mut self.touched_count)].iter().map(|&block| block as usize)
+        {
             self.costs.as_chunks_mut::<BLOCK>().0[block].fill(L::default());
             self.is_touched[block] = false;
         }
@@ -132,7 +136,7 @@ impl<L: Label> Labels<L> {
     #[inline]
     pub fn improve(&mut self, state: State, cost: Cost, parent: State) -> bool {
         let known = &mut self.costs[state as usize];
-        let is_better = L::of(cost) < !*known;
+        let is_better = !L::of(cost) > *known;
         if is_better {
             *known = !L::of(cost);
             if !self.is_touched[state as usize / BLOCK] {
@@ -153,10 +157,11 @@ impl<L: Label> Labels<L> {
         self.costs[state as usize] = !L::of(0);
     }
 
-    #[cold]
+    #[inline]
     fn touch(&mut self, block: usize) {
-        self.is_touched[block] = true;
-        self.touched.push(block);
+        std::hint::cold_path();
+        (self.is_touched[block], self.touched[self.touched_count]) = (true, block as u32);
+        self.touched_count += 1;
     }
 
     /// If there is a `path`, adds the states from where the search began to `end`.
@@ -177,7 +182,7 @@ impl<L: Label> Labels<L> {
 
     /// The bytes held.
     pub fn memory(&self) -> usize {
-        let blocks = self.is_touched.len() + self.touched.capacity() * size_of::<usize>();
+        let blocks = self.is_touched.len() + size_of_val(&self.touched[..]);
         size_of_val(&self.costs[..]) + blocks + size_of_val(&self.parents[..])
     }
 }

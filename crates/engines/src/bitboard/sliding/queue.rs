@@ -65,6 +65,7 @@ impl<T: Ord> BucketQueue<T> {
     }
 
     /// Moves on from an empty bucket to the next key, if there is one.
+    #[inline(always)]
     fn advance(&mut self) -> Option<()> {
         self.used &= !1;
         if self.used == 0 {
