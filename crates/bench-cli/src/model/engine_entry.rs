@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gridrace_core::{Engine, Heuristic, Puzzle, Quiet, Run, Search, Stop};
+use gridrace_core::{Engine, Heuristic, Puzzle, Run, Search, Stop, Tally};
 use gridrace_engines::{
     AStar, Bae, Bidirectional, Bucket, Dijkstra, Greedy, Guided, Landmarks, Literal, Mm, Nbs, OnSpace,
     WeightedAStar, Zero, ZeroOne, must_expand,
@@ -114,7 +114,7 @@ fn guided<P: Puzzle, H: Heuristic<P>, S: Search>(
 fn floor_under_own_bounds<P: Puzzle>(
     puzzle: &P,
     board: &P::Board,
-    run: &mut Run<Quiet>,
+    run: &mut Run<Tally>,
 ) -> Result<u64, Stop> {
     let mut space = P::Space::default();
     puzzle.load(board, &mut space);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use gridrace_core::Guarantee;
 use itertools::{Itertools, chain};
 use parking_lot::Mutex;
@@ -180,10 +180,29 @@ impl EngineSet {
             }
             Some((maker, _)) => {
                 let searches = self.names().filter(|name| self.takes_heuristic(name)).join(", ");
-                anyhow::anyhow!("`{}` takes no heuristic\nchoose from: {searches}", maker.name)
+                anyhow!("`{}` takes no heuristic\nchoose from: {searches}", maker.name)
             }
             None => names::unknown("engine", head, self.names()),
         }
+    }
+}
+
+/// The error for a `name` that starts with none of the `known` engines, which it calls `what`.
+pub(crate) fn unknown_engine<'a>(
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> anyhow::Error {
+    let ((head, settings), known) = (Settings::split(name), known.collect_vec());
+    if head.is_empty() && !settings.is_empty() {
+        anyhow!(
+            "`{}` names no engine: give each its whole name, as in wastar:w=1.5,wastar:w=2",
+            name.escape_debug()
+        )
+    } else if known.contains(&&*head) {
+        anyhow!("`{head}` has no parameters")
+    } else {
+        names::unknown(what, &head, known)
     }
 }
 

@@ -10,13 +10,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::board::Board;
 use super::case::{Case, Expected};
 use super::engine::AnyEngine;
-use super::engine_set::EngineSet;
+use super::engine_set::{EngineSet, unknown_engine};
 use super::extras::{Contest, Extras};
 use super::flag::{BUILT_IN_PREFIX, FlagSettings};
 use super::instance::Maker;
 use super::methods::PuzzleMethods;
-use super::names;
-use super::parameters::Settings;
+
 use super::prover::Prover;
 
 /// One puzzle under one rule variant, with its engines and whatever else is registered for it.
@@ -84,7 +83,7 @@ impl AnyPuzzle {
     pub(crate) fn engine(&self, name: &str) -> Result<AnyEngine> {
         if self.engines.nearness(name) == 0 {
             let what = format!("engine of `{}`", self.name);
-            return Err(names::unknown(&what, &Settings::split(name).0, self.engines.names()));
+            return Err(unknown_engine(&what, name, self.engines.names()));
         }
         self.engines.get(name)
     }

@@ -30,7 +30,7 @@ pub(crate) trait Solver: Send {
     }
 
     /// The fewest states that any search could expand under this engine's heuristic, if that can be told.
-    fn must_expand(&mut self, _: &Board, _: &mut Run<Quiet>) -> Option<u64> {
+    fn must_expand(&mut self, _: &Board, _: &mut Run<Tally>) -> Option<u64> {
         None
     }
 
@@ -59,7 +59,7 @@ pub(crate) trait Solver: Send {
 }
 
 type Audit<P, E> = fn(&mut E, &P, &<P as Puzzle>::Board) -> Result<(), SpaceFault>;
-type Floor<P, E> = fn(&mut E, &P, &<P as Puzzle>::Board, &mut Run<Quiet>) -> Result<u64, Stop>;
+type Floor<P, E> = fn(&mut E, &P, &<P as Puzzle>::Board, &mut Run<Tally>) -> Result<u64, Stop>;
 
 pub(super) struct TypedSolver<P: Puzzle, E> {
     puzzle: P,
@@ -135,7 +135,7 @@ impl<P: Puzzle, E: Engine<P>> Solver for TypedSolver<P, E> {
         audit.map_or(Ok(()), |audit| audit(&mut self.engine, &self.puzzle, board.typed()))
     }
 
-    fn must_expand(&mut self, board: &Board, run: &mut Run<Quiet>) -> Option<u64> {
+    fn must_expand(&mut self, board: &Board, run: &mut Run<Tally>) -> Option<u64> {
         let floor = self.floor.filter(|_| self.get_ready(board.typed(), run).is_ok())?;
         floor(&mut self.engine, &self.puzzle, board.typed(), run).ok()
     }

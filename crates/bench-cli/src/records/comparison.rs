@@ -1,5 +1,6 @@
 //! What `compare` found: a verdict for each engine and workload.
 
+use gridrace_core::Guarantee;
 use serde::Serialize;
 
 use super::finding::Finding;
@@ -58,6 +59,11 @@ impl ComparedRow {
 
     pub(crate) fn judged(self, verdict: Verdict, note: impl Into<String>) -> Self {
         Self { verdict, note: Some(note.into()), ..self }
+    }
+
+    pub(crate) fn with_weaker_guarantee(self, old: Guarantee, new: Guarantee) -> Self {
+        let note = format!("The guarantee of {} was {old} and is {new}", self.engine);
+        self.judged(Verdict::ChangedAnswer, note)
     }
 
     pub(crate) fn only_in_old(self) -> Self {

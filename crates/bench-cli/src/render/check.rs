@@ -29,9 +29,9 @@ impl View for CheckSummary {
                 && row.guarantee != Guarantee::Optimal
             {
                 let [mean, worst] = [mean, worst].map(cost_ratio);
+                let (boards, puzzle) = (counted(row.cost_ratios.boards, "board"), &row.puzzle);
                 ratios.push(format!(
-                    "{engine} on {}: {mean} the optimal cost, and {worst} at worst.",
-                    row.puzzle
+                    "{engine} on {puzzle}: {mean} the optimal cost over {boards}, {worst} at worst."
                 ));
             }
             notes.extend(row.reason.iter().map(|reason| format!("{} declined: {reason}.", row.engine)));

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 
 use super::document::{Document, View};
 use super::labels::{Guarantees, label, starred};
-use super::search_figures::{add_search_figures, caching_warning};
+use super::search_figures::{add_search_figures, caching_warning, unproved_warning};
 use super::table::Table;
 use super::uncertainty::{few_samples_warning, has_few_samples, noise_warning, rank_label, ties_note};
 use crate::records::{
@@ -40,6 +40,7 @@ impl View for Results {
             .warning(few_samples_warning(self))
             .warning(noise_warning(self))
             .warning(caching_warning(self));
+        document.warning(unproved_warning(self));
         if self.partial {
             document.paragraph("These results are partial: the run was cut short, or a shard is missing.");
         }

@@ -54,15 +54,19 @@ fn add_counts(document: &mut Document, title: &str, rows: &[Named<'_>]) {
         let header = ["expanded", "reexpanded", "necessary", "floor", "over floor"];
         let lines = rows.iter().map(|&named| (named, cells(named.1))).collect();
         document.heading(format!("Expansions: {title}")).table(table_of(header, lines));
-        let floor =
-            "The floor is the fewest necessary expansions of any search with that engine's heuristic.";
+        let floor = "The floor is the fewest necessary expansions of any optimal search with that engine's heuristic.";
         document.notes(has_floor.then(|| floor.to_owned()));
     }
     if has_ratios {
-        let cells = |row: &Row| [row.cost_ratio, row.worst_cost_ratio].map(|own| own.map(cost_ratio));
+        let cells = |row: &Row| {
+            let boards = [row.cost_ratio_boards.unwrap_or(0), row.boards].map(grouped).join(" of ");
+            [row.cost_ratio.map(cost_ratio), row.worst_cost_ratio.map(cost_ratio), Some(boards)]
+        };
         let suboptimal = rows.iter().filter(|(_, row)| row.guarantee != Guarantee::Optimal);
         let lines = suboptimal.map(|&named| (named, cells(named.1))).collect();
-        document.heading(format!("Cost over the optimal: {title}")).table(table_of(["mean", "worst"], lines));
+        document
+            .heading(format!("Cost over the optimal: {title}"))
+            .table(table_of(["mean", "worst", "boards"], lines));
     }
 }
 
@@ -106,6 +110,21 @@ fn add_preparation(document: &mut Document, title: &str, rows: &[Named<'_>]) {
             .table(table)
             .notes(lacks_rival.then(|| advice.to_owned()));
     }
+}
+
+/// A board that an engine answered has no checked answer if only the proof could give one, and it was cut short.
+pub(super) fn unproved_warning(results: &Results) -> Option<String> {
+    let is_unchecked = |row: &&Row| row.status == RowStatus::Timed && row.guarantee != Guarantee::Optimal;
+    let workloads = results.by_workload().into_iter().filter(|(_, rows)| rows.iter().any(is_unchecked));
+    let boards =
+        workloads.flat_map(|(workload, _)| &workload.answers).filter(|own| own.answer.is_none()).count();
+    (boards > 0).then(|| {
+        format!(
+            "The optimum of {} is not known, so no guarantee was checked there and the cost ratios leave that out. \
+             Raise --timeout or --max-expanded.",
+            counted(boards as u64, "board")
+        )
+    })
 }
 
 /// The symptom, the likely cause, and what to do.

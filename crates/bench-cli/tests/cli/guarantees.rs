@@ -145,6 +145,21 @@ fn engines_that_are_not_optimal_are_no_witnesses() {
 }
 
 #[test]
+fn without_a_proof_an_expected_answer_still_counts_and_an_unknown_optimum_is_told() {
+    let sandbox = Sandbox::new();
+    sandbox.write("open.in", sandbox.run("gen --puzzle crate --family open --size 60").exits(0).stdout);
+    let run = |verb: &str| sandbox.run(&format!("{verb} open.in --engine wastar:w=2 --max-expanded 3000"));
+    run("bench --samples 1").exits(2).says("The optimum of 1 board is not known");
+    let optimal: u64 = sandbox.run("solve open.in").stdout.trim().parse().unwrap();
+    for wrong in [(optimal / 3).to_string(), (3 * optimal).to_string(), "impossible".to_owned()] {
+        sandbox.write("open.ans", wrong);
+        run("check").exits(1).says("misses by more than its guarantee");
+    }
+    sandbox.write("open.ans", (optimal - 1).to_string());
+    run("check").exits(2).says("no answer could be proved");
+}
+
+#[test]
 fn results_keep_the_counters_and_the_cost_ratios() {
     let engines = "--engine astar,wastar:w=3,greedy,boastful:fault=none";
     let results =

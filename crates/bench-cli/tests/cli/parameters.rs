@@ -40,6 +40,7 @@ fn a_wrong_name_or_value_is_refused_with_the_choices() {
         ("bae:side=left", "give alternate or smaller"),
         ("astar:landmarks:count=1.5", "give a whole number from 1 to 256"),
         ("astar:w=2", "has no parameters"),
+        ("w=2", "give each its whole name"),
         ("nbs:landmark", "choose from: zero, landmarks"),
         ("dijkstra:zero", "choose from: astar, mm, nbs, bae, wastar, greedy"),
     ];
@@ -95,6 +96,21 @@ fn shards_merge_into_the_counts_and_ratios_of_one_run() {
     for field in ["guarantee", "necessary", "reexpanded", "must_expand", "cost_ratio", "worst_cost_ratio"] {
         assert_eq!(column(merged["results"].as_array().unwrap(), field), column(&whole, field), "{field}");
     }
+}
+
+#[test]
+fn dearer_paths_or_a_weaker_guarantee_fail_a_comparison() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("bench {BOARDS} --samples 1 --engine wastar --save old.json")).exits(0);
+    let compare = |field: &str, value: Value| {
+        let mut new: Value = serde_json::from_str(&sandbox.read("old.json")).unwrap();
+        new["results"][0][field] = value;
+        sandbox.write("new.json", new.to_string()).run("compare old.json new.json")
+    };
+    compare("guarantee", "within 2".into()).exits(1).says("was within 1.5 and is within 2");
+    compare("cost_ratio", 1.4.into()).exits(1).says("and is 1.400");
+    compare("guarantee", "optimal".into()).exits(0);
+    compare("guarantee", "within 0.5".into()).exits(2).says("is no guarantee");
 }
 
 #[cfg(unix)]

@@ -19,7 +19,7 @@ use super::check::{CheckPlan, CheckRun};
 use super::findings::FindingLog;
 use super::sample::ensure_one_puzzle;
 use crate::model::{EngineSelection, Invocation, SearchLimits, Shard, Workload};
-use crate::records::{Build, FORMAT, Fault, Machine, Results, Row, RowStatus, add_break_even};
+use crate::records::{Build, FORMAT, Fault, Machine, Results, Row, RowStatus, TimedBy, add_break_even};
 use crate::system::interrupt;
 use crate::system::output::{json, tell};
 use crate::system::process::Program;
@@ -67,6 +67,9 @@ impl<'a> Benchmark<'a> {
         let error = self.measure(&mut check, &mut results, &mut log).err();
         results.partial = error.is_some() || interrupt::is_requested();
         self.report_programs_that_never_finished(&results.results, &mut log);
+        if self.must_expand {
+            explain_missing_floors(&results.results);
+        }
         let summary = check.finish(self.invocation, self.findings_folder);
         let lack = summary.why_no_verdict().or_else(|| results.why_no_verdict());
         results.findings = [summary.findings, log.findings].concat();
@@ -153,5 +156,17 @@ impl<'a> Benchmark<'a> {
         let asked = (workloads, self.program_names(), self.per_board, self.limits.budget.max_expanded);
         let asked = json(&asked) + if self.must_expand { "must expand" } else { "" };
         format!("{:016x}", xxh3_64(asked.as_bytes()))
+    }
+}
+
+fn explain_missing_floors(rows: &[Row]) {
+    let finished =
+        rows.iter().filter(|row| row.status == RowStatus::Timed && row.timed_by == TimedBy::Engine);
+    let engines = finished.filter(|row| row.must_expand.is_none()).map(|row| &row.engine).unique().join(", ");
+    if !engines.is_empty() {
+        tell(format!(
+            "note: some rows of {engines} have no floor, which needs a search of the state space, predecessors, \
+             consistent bounds, and the budget for an A* from each end"
+        ));
     }
 }

@@ -107,8 +107,11 @@ impl Checker {
             solver.replay(board, &mut run, None)
         });
         let attempt = Attempt { quiet, ..Attempt::new(&self.engines[place], result, &run) };
-        let floor =
-            || self.solvers[place].run(|solver| solver.must_expand(board, &mut limits.start(Quiet))).ok()?;
+        let floor = || {
+            self.solvers[place]
+                .run(|solver| solver.must_expand(board, &mut limits.start(Tally::default())))
+                .ok()?
+        };
         let floor = (self.plan.must_expand && attempt.answer().is_some()).then(floor).flatten();
         (attempt, self.plan.with_counts.then(|| (Box::new(run), floor)))
     }

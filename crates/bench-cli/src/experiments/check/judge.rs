@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gridrace_core::{Answer, Guarantee};
 use itertools::Itertools;
 
-use crate::model::{AnyPuzzle, Expected, Proof, Replayed, is_refuted};
+use crate::model::{AnyPuzzle, Expected, Proof, Replayed, is_refuted, printed_cost_keeps};
 use crate::records::{Attempt, Culprit, Fault, FaultKind};
 use crate::system::interrupt;
 
@@ -100,10 +100,23 @@ impl BoardCheck {
     fn remaining_dispute(&self, puzzle: &AnyPuzzle, expected: Option<&Expected>) -> Option<Fault> {
         let advice = if self.is_cut_short { RAISE_BUDGET } else { "no proof says which is right" };
         let Some(answer) = self.answer else {
-            let is_open = self.faults.is_empty() && self.optimal_answers().next().is_some();
-            return is_open.then(|| {
-                Fault::new(Culprit::Engines, FaultKind::Unsettled, format!("disagree, and {advice}"))
-            });
+            if !self.faults.is_empty() {
+                return None;
+            }
+            if self.optimal_answers().next().is_some() {
+                return Some(Fault::new(
+                    Culprit::Engines,
+                    FaultKind::Unsettled,
+                    format!("disagree, and {advice}"),
+                ));
+            }
+            let expected = expected?;
+            let Attempt { engine, guarantee, .. } =
+                self.attempts.iter().find(|own| breaks(puzzle, own, expected))?;
+            let detail = format!(
+                "is {expected}, which {engine} misses by more than its guarantee ({guarantee}), and {advice}"
+            );
+            return Some(Fault::new(Culprit::ExpectedAnswer, FaultKind::Unsettled, detail));
         };
         let expected = expected.filter(|expected| !puzzle.admits(expected, answer))?;
         let answer = puzzle.format_answer(answer);
@@ -156,6 +169,16 @@ impl BoardCheck {
         let detail = path_fault(puzzle, answer, &attempt.path).filter(|_| attempt.has_wrong_path())?;
         Some((FaultKind::WrongPath, detail))
     }
+}
+
+/// Whether `attempt`, which is not optimal, breaks its guarantee if the `expected` answer is right.
+fn breaks(puzzle: &AnyPuzzle, attempt: &Attempt, expected: &Expected) -> bool {
+    let Some(answer) = attempt.answer().filter(|&answer| !puzzle.admits(expected, answer)) else {
+        return false;
+    };
+    answer == Answer::Unsolvable
+        || puzzle.admits(expected, Answer::Unsolvable)
+        || !printed_cost_keeps(attempt.guarantee, &puzzle.format_answer(answer), &expected.to_string())
 }
 
 /// Why `path` does not show that `answer` can be reached.

@@ -85,6 +85,17 @@ impl SavedThresholds {
         let [Some(old), Some(new)] = rows else {
             return if rows[1].is_none() { row.only_in_old() } else { row.only_in_new() };
         };
+        if new.guarantee > old.guarantee {
+            return row.with_weaker_guarantee(old.guarantee, new.guarantee);
+        }
+        if let Some((was, is)) = old.cost_ratio.zip(new.cost_ratio)
+            && old.cost_ratio_boards == new.cost_ratio_boards
+            && (is - was) * 100.0 > was * self.threshold
+        {
+            let (engine, workload) = (&new.engine, &new.workload);
+            let note = format!("The mean cost ratio of {engine} on {workload} was {was:.3} and is {is:.3}");
+            return row.judged(Verdict::ChangedAnswer, note);
+        }
         let (engine, was, is) = (&new.engine, outcome(old), outcome(new));
         match [old.status, new.status] {
             [RowStatus::Timed, RowStatus::Timed] => self.compare_figures(row, old, new),

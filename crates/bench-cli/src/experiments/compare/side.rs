@@ -7,6 +7,7 @@ use gridrace_core::Guarantee;
 use itertools::Itertools;
 
 use crate::experiments::sample::{NoSample, Sample, Sampled, TimedProcess};
+use crate::model::printed_cost_keeps;
 use crate::records::Test;
 use crate::system::process::{Ending, Execution, Program};
 
@@ -35,15 +36,11 @@ impl BuildSide {
         pairs.map(|(answer, best)| best.filter(|best| self.admits(answer, best)).unwrap_or(answer)).join(" ")
     }
 
-    /// Only printed answers come back from a build. Where they are no numbers, any solution passes.
     fn admits(&self, answer: &str, optimal: &str) -> bool {
-        if self.guarantee == Guarantee::Optimal || answer == self.unsolvable || optimal == self.unsolvable {
-            return false;
-        }
-        let (Ok(cost), Ok(least)) = (answer.parse::<f64>(), optimal.parse::<f64>()) else { return true };
-        let rounding =
-            optimal.split_once('.').map_or(1e-6, |(_, decimals)| 0.1_f64.powi(decimals.len() as i32));
-        least <= cost && cost - rounding <= self.guarantee.factor() * (least + rounding)
+        let are_costs = answer != self.unsolvable && optimal != self.unsolvable;
+        self.guarantee != Guarantee::Optimal
+            && are_costs
+            && printed_cost_keeps(self.guarantee, answer, optimal)
     }
 }
 

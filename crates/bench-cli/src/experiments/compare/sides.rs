@@ -10,7 +10,7 @@ use super::executable::Executable;
 use super::paired_run::PairedRun;
 use super::side::{BuildSide, Side};
 use crate::experiments::sample::ensure_one_puzzle;
-use crate::model::{ALL, AUTO, AnyPuzzle, EngineSelection, Invocation, Workload, unknown};
+use crate::model::{ALL, AUTO, AnyPuzzle, EngineSelection, Invocation, Workload, unknown_engine};
 use crate::records::{ComparedRow, SolvedCase, Test};
 use crate::system::process::Program;
 
@@ -38,7 +38,7 @@ impl Sides<'_> {
         let listed = pairs().flat_map(|(puzzle, build)| build.engines(puzzle)).chain([AUTO, ALL]);
         Err(match builds[1].refusal(name) {
             Some(error) => anyhow!("neither build has `{}`, and NEW says: {error}", name.escape_debug()),
-            None => unknown("engine of either build, for these boards", name, listed),
+            None => unknown_engine("engine of either build, for these boards", name, listed),
         })
     }
 
@@ -58,14 +58,13 @@ impl Sides<'_> {
             let side = |build: &Executable| {
                 let guarantee = build.guarantee(puzzle.name, engine)?;
                 let command = build.timing_command(puzzle, engine, invocation.vector_level);
-                Some(Side::Build(BuildSide {
-                    command,
-                    guarantee,
-                    unsolvable: puzzle.format_answer(Answer::Unsolvable),
-                }))
+                Some(BuildSide { command, guarantee, unsolvable: puzzle.format_answer(Answer::Unsolvable) })
             };
             let (row, sides) = match builds.each_ref().map(side) {
-                [Some(old), Some(new)] => (row(engine), Some([old, new])),
+                [Some(old), Some(new)] if new.guarantee > old.guarantee => {
+                    (row(engine).with_weaker_guarantee(old.guarantee, new.guarantee), None)
+                }
+                [Some(old), Some(new)] => (row(engine), Some([old, new].map(Side::Build))),
                 [Some(_), None] => (row(engine).only_in_old(), None),
                 [None, Some(_)] => (row(engine).only_in_new(), None),
                 [None, None] => return None,

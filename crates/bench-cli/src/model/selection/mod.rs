@@ -10,8 +10,7 @@ pub(crate) use boards::BoardSelection;
 pub(crate) use families::{DefaultFamilies, FamilySelection};
 
 use super::engine::AnyEngine;
-use super::names;
-use super::parameters::Settings;
+use super::engine_set::unknown_engine;
 use super::puzzle::AnyPuzzle;
 use super::workload::ALL;
 
@@ -50,7 +49,7 @@ impl<'a> EngineSelection<'a> {
                 Some(set) if set.nearness(name) > 0 => _ = set.get(name)?,
                 _ => {
                     let known = sets().flat_map(|set| set.names()).chain([ALL]);
-                    return Err(names::unknown(what, &Settings::split(name).0, known));
+                    return Err(unknown_engine(what, name, known));
                 }
             }
         }

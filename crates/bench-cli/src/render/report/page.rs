@@ -9,7 +9,7 @@ use crate::model::Shard;
 use crate::records::{Build, Machine, Results, TimedBy};
 use crate::render::document::Document;
 use crate::render::results::full_table;
-use crate::render::search_figures::{add_search_figures, caching_warning};
+use crate::render::search_figures::{add_search_figures, caching_warning, unproved_warning};
 use crate::render::table::Table;
 use crate::render::uncertainty::{few_samples_warning, noise_warning};
 use crate::system::units::counted;
@@ -134,5 +134,9 @@ fn cautions(results: &Results) -> impl Iterator<Item = String> {
     ];
     let cautions =
         cautions.into_iter().filter(|&(applies, _)| applies).map(|(_, caution)| caution.to_owned());
-    cautions.chain(few_samples_warning(results)).chain(noise_warning(results)).chain(caching_warning(results))
+    cautions
+        .chain(few_samples_warning(results))
+        .chain(noise_warning(results))
+        .chain(caching_warning(results))
+        .chain(unproved_warning(results))
 }
