@@ -44,7 +44,7 @@ pub(super) struct EngineMaker {
     pub(super) make: Arc<Make>,
 }
 
-/// Takes the place of a heuristic in the set, if one is chosen.
+/// Its first argument is the index of the chosen heuristic in [`EngineSet::heuristics`], if there is one.
 type Make = dyn Fn(Option<usize>, Arc<Preparations>) -> Box<dyn Solver> + Send + Sync;
 
 pub(crate) struct HeuristicMaker {

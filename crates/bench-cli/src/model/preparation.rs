@@ -12,9 +12,9 @@ use crate::system::interrupt;
 use crate::system::output::tell;
 use crate::system::panics::{Caught, catch_panic};
 
-/// Tables that no one holds are dropped once there may be this many bytes of them,
+/// Tables that no one holds are dropped once there may be this many bytes of them.
 const MOST_IDLE_BYTES: usize = 256 << 20;
-/// or about this many.
+/// They are also dropped once there are about this many of them.
 const MOST_IDLE_MAPS: usize = 256;
 
 /// How preparing one map ended, and how long it took. A failure is kept too, so that it is not tried for each query.

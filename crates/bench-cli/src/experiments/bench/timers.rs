@@ -17,11 +17,11 @@ use crate::system::process::Program;
 /// How long a process may take when there is no `--timeout`.
 const PROCESS_TIME_LIMIT: Duration = Duration::from_secs(30);
 
-/// A first pass may take this many times a later one, for cold caches,
+/// A first pass may take this many times a later one, as the caches are cold.
 const COLD_FACTOR: u32 = 3;
-/// and this much more to make the instance's first allocations,
+/// A first pass is also allowed this long for the instance's first allocations.
 const COLD_START: Duration = Duration::from_micros(300);
-/// and this much for each byte that the system must hand over.
+/// A first pass is also allowed this long for each byte of fresh memory.
 const COLD_NANOSECONDS_PER_BYTE: u64 = 1;
 /// A first pass counts as slow only if it is so on this many fresh instances.
 const FIRST_PASS_TRIES: usize = 3;

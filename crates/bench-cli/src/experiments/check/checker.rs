@@ -23,9 +23,9 @@ pub(crate) struct CheckPlan {
     pub(crate) with_literal: bool,
     /// Solve once more with no counters and no path, as `solve` does.
     pub(crate) rerun_quietly: bool,
-    /// Keep each attempt's [`SearchCounts`],
+    /// Keep each attempt's [`SearchCounts`].
     pub(crate) with_counts: bool,
-    /// and find the floor for them.
+    /// Add the `--must-expand` floor to those counts.
     pub(crate) must_expand: bool,
 }
 
@@ -37,6 +37,7 @@ impl CheckPlan {
     }
 }
 
+/// An attempt's detailed run, and its `--must-expand` floor if that was found.
 type CountedRun = (Box<Run<Tally>>, Option<u64>);
 
 /// Checks boards of one puzzle on a fixed set of engines, whose instances it keeps.
