@@ -45,16 +45,11 @@ impl<L: Label> Scratch<L> {
         ring.push(0, (space.start(), L::of(0)));
         run.push();
 
-        while ring.take_next(current) {
-            // A wide bucket may hold several goals, the cheapest anywhere among them.
-            let goals = current.iter().filter(|&&(state, _)| space.is_goal(state));
-            if let Some(&(goal, label)) = goals.min_by_key(|&&(_, label)| label) {
-                labels.trace(goal, path);
-                return Ok(Answer::Solved(label.into()));
-            }
-            expand_bucket(current, labels, ring, space, run)?;
-        }
-        Ok(Answer::Unsolvable)
+        let Some((goal, cost)) = expand_to_goal(labels, ring, current, space, run)? else {
+            return Ok(Answer::Unsolvable);
+        };
+        labels.trace(goal, path);
+        Ok(Answer::Solved(cost))
     }
 
     fn memory(&self) -> usize {
@@ -62,31 +57,42 @@ impl<L: Label> Scratch<L> {
     }
 }
 
+/// Expands every bucket before the first that holds a goal, and gives that bucket's cheapest goal.
+///
 /// Out of line, the compiler knows that the arguments do not overlap, and keeps more of them in registers.
 #[inline(never)]
-fn expand_bucket<L: Label>(
-    bucket: &[(State, L)],
+fn expand_to_goal<L: Label>(
     labels: &mut Labels<L>,
     ring: &mut BucketRing<(State, L)>,
+    current: &mut Vec<(State, L)>,
     space: &mut impl Space,
     run: &mut Run<impl Observer>,
-) -> Result<(), Stop> {
-    for &(state, label) in bucket {
-        run.pop();
-        let cost = label.into();
-        if !labels.is_current(state, cost) {
-            continue;
+) -> Result<Option<(State, Cost)>, Stop> {
+    let mut best = space.is_goal(space.start()).then_some((space.start(), 0));
+    while ring.take_next(current) {
+        if best.is_some_and(|(_, cost)| ring.index(cost) == ring.cursor) {
+            return Ok(best);
         }
-        run.expand(space, state)?;
-        space.successors(state, |_, next, edge| {
-            run.generate();
-            if labels.improve(next, cost + edge, state) {
-                ring.push(cost + edge, (next, L::of(cost + edge)));
-                run.push();
+        for &(state, label) in current.iter() {
+            run.pop();
+            let cost = label.into();
+            if !labels.is_current(state, cost) {
+                continue;
             }
-        });
+            run.expand(space, state)?;
+            space.successors(state, |space, next, edge| {
+                run.generate();
+                if labels.improve(next, cost + edge, state) {
+                    ring.push(cost + edge, (next, L::of(cost + edge)));
+                    run.push();
+                    if space.is_goal(next) && best.is_none_or(|(_, least)| cost + edge < least) {
+                        best = Some((next, cost + edge));
+                    }
+                }
+            });
+        }
     }
-    Ok(())
+    Ok(None)
 }
 
 /// Buckets whose width and number are powers of two, so that a cost finds its own by a shift and a mask.
@@ -120,8 +126,13 @@ impl<T> BucketRing<T> {
     }
 
     #[inline]
+    fn index(&self, cost: Cost) -> usize {
+        (cost >> self.width_bits) as usize & self.mask
+    }
+
+    #[inline]
     fn push(&mut self, cost: Cost, entry: T) {
-        let index = (cost >> self.width_bits) as usize & self.mask;
+        let index = self.index(cost);
         let bucket = &mut self.buckets[index];
         // An empty bucket owns no memory, so one test covers both a first entry and a full vector.
         if bucket.len() < bucket.capacity() {
@@ -142,6 +153,7 @@ impl<T> BucketRing<T> {
     }
 
     /// Replaces `entries` with the next bucket that has any. Edges of cost 0 can refill the same bucket.
+    #[inline]
     fn take_next(&mut self, entries: &mut Vec<T>) -> bool {
         let Some(index) = self.next_occupied() else { return false };
         self.cursor = index;

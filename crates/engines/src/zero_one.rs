@@ -1,7 +1,5 @@
 //! 0-1 breadth-first search, extended to any small cost.
 
-use std::collections::VecDeque;
-
 use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Space, State, Stop};
 
 use crate::labels::{Label, Labels, search_by_label_width};
@@ -30,7 +28,16 @@ search_by_label_width!(ZeroOne);
 #[derive(Clone, Debug, Default)]
 struct Scratch<L: Label> {
     labels: Labels<L>,
-    deque: VecDeque<(State, L)>,
+    deque: Deque<L>,
+}
+
+/// Three plain vectors, front to back, which need none of the index arithmetic of a ring.
+#[derive(Clone, Debug, Default)]
+struct Deque<L> {
+    /// A stack.
+    front: Vec<State>,
+    this_round: Vec<(State, L)>,
+    back: Vec<(State, L)>,
 }
 
 impl<L: Label> Scratch<L> {
@@ -45,50 +52,72 @@ impl<L: Label> Scratch<L> {
         }
         let Self { labels, deque } = self;
         labels.reset_for(space.shape(), path.is_some(), run)?;
-        deque.clear();
+        deque.front.clear();
+        deque.back.clear();
         labels.improve(space.start(), 0, space.start());
-        deque.push_back((space.start(), L::of(0)));
+        deque.back.push((space.start(), L::of(0)));
         run.push();
 
-        let (mut round, mut next_round) = (0, Cost::MAX);
-        let mut left_this_round = 1;
-        while let Some((state, label)) = deque.pop_front() {
-            run.pop();
-            left_this_round -= 1;
-            let due = label.into();
-            if due > round {
-                next_round = next_round.min(due);
-                deque.push_back((state, label));
-                run.push();
-            } else if labels.is_current(state, due) {
-                if space.is_goal(state) {
-                    labels.trace(state, path);
-                    return Ok(Answer::Solved(due));
-                }
-                run.lower_bound(due);
-                run.expand(space, state)?;
-                space.successors(state, |_, next, edge| {
-                    run.generate();
-                    if labels.improve(next, due + edge, state) {
-                        run.push();
-                        if edge == 0 {
-                            deque.push_front((next, label));
-                            left_this_round += 1;
-                        } else {
-                            deque.push_back((next, L::of(due + edge)));
-                            next_round = next_round.min(due + edge);
-                        }
-                    }
-                });
-            }
-            if left_this_round == 0 {
-                (round, next_round, left_this_round) = (next_round, Cost::MAX, deque.len());
-            }
-        }
-        Ok(Answer::Unsolvable)
+        let Some((goal, cost)) = expand_to_goal(labels, deque, space, run)? else {
+            return Ok(Answer::Unsolvable);
+        };
+        labels.trace(goal, path);
+        Ok(Answer::Solved(cost))
     }
 
     fn memory(&self) -> usize {
-        self.labels.memory() + self.deque.capacity() * size_of::<(State, L)>()
+        let Deque { front, this_round, back } = &self.deque;
+        let entries = this_round.capacity() + back.capacity();
+        self.labels.memory() + front.capacity() * size_of::<State>() + entries * size_of::<(State, L)>()
     }
+}
+
+/// Out of line, the compiler knows that the arguments do not overlap, and keeps more of them in registers.
+#[inline(never)]
+fn expand_to_goal<L: Label>(
+    labels: &mut Labels<L>,
+    Deque { front, this_round, back }: &mut Deque<L>,
+    space: &mut impl Space,
+    run: &mut Run<impl Observer>,
+) -> Result<Option<(State, Cost)>, Stop> {
+    let mut next_round = 0;
+    while !back.is_empty() {
+        let round = std::mem::replace(&mut next_round, Cost::MAX);
+        std::mem::swap(this_round, back);
+        back.clear();
+        for &(mut state, due) in this_round.iter() {
+            run.pop();
+            if due.into() > round {
+                next_round = next_round.min(due.into());
+                back.push((state, due));
+                run.push();
+                continue;
+            }
+            loop {
+                if labels.is_current(state, round) {
+                    if space.is_goal(state) {
+                        return Ok(Some((state, round)));
+                    }
+                    run.lower_bound(round);
+                    run.expand(space, state)?;
+                    space.successors(state, |_, next, edge| {
+                        run.generate();
+                        if labels.improve(next, round + edge, state) {
+                            run.push();
+                            if edge == 0 {
+                                front.push(next);
+                            } else {
+                                back.push((next, L::of(round + edge)));
+                                next_round = next_round.min(round + edge);
+                            }
+                        }
+                    });
+                }
+                let Some(next) = front.pop() else { break };
+                run.pop();
+                state = next;
+            }
+        }
+    }
+    Ok(None)
 }

@@ -15,12 +15,16 @@ use crate::{Cell, Cost, Direction, Shape, Space, State};
 const BORDER: usize = 2;
 /// The start has no last direction, so it uses a state number of a border cell, which is otherwise unused.
 const START: State = 0;
+/// Tips are found for whole vectors of cells, as a scalar remainder would take most of a small board's loading.
+const VECTOR_BYTES: usize = 32;
 
 /// The state space of [`CrateChucking`].
 #[derive(Clone, Debug, Default)]
 pub struct CrateSpace {
     rules: CrateChucking,
     stride: u32,
+    /// The border included.
+    cells: usize,
     /// 1 for floor, 0 for a box or the border.
     floor: Vec<u8>,
     /// For each cell and pose, a bit for each direction that it can tip.
@@ -47,14 +51,25 @@ impl CrateSpace {
     pub(super) fn load(&mut self, rules: &CrateChucking, board: &CrateBoard) {
         let size = board.walls().size();
         let stride = size.width + BORDER;
-        let cells = (size.height + 2 * BORDER) * stride + BORDER;
-        (self.rules, self.stride) = (*rules, stride as u32);
+        if (self.rules, self.stride) != (*rules, stride as u32) {
+            (self.rules, self.stride) = (*rules, stride as u32);
+            self.tabulate_effects();
+        }
+        self.cells = (size.height + 2 * BORDER) * stride + BORDER;
         self.floor.clear();
-        self.floor.resize(cells, 0);
+        self.floor.resize(self.cells + VECTOR_BYTES, 0);
         for row in 0..size.height {
             board.walls().unpack_clear(row, &mut self.floor[(row + BORDER) * stride..]);
         }
         dispatch!(Level::new(), _simd => self.find_tips());
+        let standing_on = |cell: Cell| (((cell.row + BORDER) * stride + cell.column) * 3) as u32;
+        (self.start, self.goal) = (standing_on(board.start()), standing_on(board.goal()));
+        (self.start_cell, self.goal_cell) = (board.start(), board.goal());
+        self.bounds.prepare(rules, size);
+    }
+
+    fn tabulate_effects(&mut self) {
+        let (rules, stride) = (&self.rules, self.stride);
         self.allowed = [0, 1, 2, 3].map(|last| if rules.allow_repeat { 0b1111 } else { 0b1111 ^ 1 << last });
         self.effects = Pose::ALL.map(|pose| {
             Direction::ALL.map(|direction| {
@@ -64,26 +79,24 @@ impl CrateSpace {
                 TipEffect { step: step as i32 * 4 + last, energy: pose.energy(direction, rules) as u32 }
             })
         });
-        let standing_on = |cell: Cell| (((cell.row + BORDER) * stride + cell.column) * 3) as u32;
-        (self.start, self.goal) = (standing_on(board.start()), standing_on(board.goal()));
-        (self.start_cell, self.goal_cell) = (board.start(), board.goal());
-        self.bounds.prepare(rules, size);
     }
 
     /// The compiler vectorizes this, and needs byte shuffles to do it well.
     #[inline(always)]
     fn find_tips(&mut self) {
         let stride = self.stride as usize;
-        let (first, count) = (BORDER * stride, self.floor.len() - 2 * BORDER * stride - BORDER);
+        let (first, count) =
+            (BORDER * stride, (self.cells - 2 * BORDER * stride - BORDER).next_multiple_of(VECTOR_BYTES));
         let shifted = |rows: isize, columns: isize| {
             &self.floor[first.wrapping_add_signed(rows * stride as isize + columns)..][..count]
         };
-        let [up2, up, down, down2] = [-2, -1, 1, 2].map(|rows| shifted(rows, 0));
-        let [left2, left, right, right2] = [-2, -1, 1, 2].map(|columns| shifted(0, columns));
+        // Through an array's `map` the compiler would lose sight of the lengths, and check every index.
+        let (up2, up, down, down2) = (shifted(-2, 0), shifted(-1, 0), shifted(1, 0), shifted(2, 0));
+        let (left2, left, right, right2) = (shifted(0, -2), shifted(0, -1), shifted(0, 1), shifted(0, 2));
         let (up_right, down_left, down_right) = (shifted(-1, 1), shifted(1, -1), shifted(1, 1));
         let bits = |up: u8, down: u8, left: u8, right: u8| up | down << 1 | left << 2 | right << 3;
         self.tips.resize(self.floor.len(), [0; 3]);
-        for (i, tips) in self.tips[first..][..count].iter_mut().enumerate() {
+        for (i, tips) in (0..count).zip(&mut self.tips[first..][..count]) {
             *tips = [
                 bits(up[i] & up2[i], down[i] & down2[i], left[i] & left2[i], right[i] & right2[i]),
                 bits(up[i] & up_right[i], down[i] & down_right[i], left[i], right2[i]),
@@ -163,7 +176,7 @@ impl Space for CrateSpace {
     fn shape(&self) -> Shape {
         let [topple, roll, stand] = self.rules.costs();
         let costs = topple.min(roll).min(stand)..=topple.max(roll).max(stand);
-        Shape::new(self.floor.len() * 12, costs).with_predecessors().with_to_goal().with_from_start()
+        Shape::new(self.cells * 12, costs).with_predecessors().with_to_goal().with_from_start()
     }
 
     fn start(&self) -> State {

@@ -11,6 +11,7 @@ pub struct SlidingBoard {
 }
 
 /// The four cells of a king whose top-left cell is `king`, in reading order.
+#[inline]
 pub(super) fn king_cells(king: Cell) -> [Cell; 4] {
     [king, king.offset(0, 1), king.offset(1, 0), king.offset(1, 1)]
 }

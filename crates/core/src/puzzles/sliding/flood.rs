@@ -27,13 +27,15 @@ impl Flood {
 
     #[cold]
     fn load(&mut self, floor: &Floor) {
+        self.clear();
         self.labels.extend(floor.map(UNREACHED, BLOCKED, BLOCKED));
         self.order.resize(floor.squares(), 0);
     }
 
     /// Forgets every layer, and blocks the squares under the `king`, if there is one.
     pub(super) fn reset(&mut self, floor: &Floor, king: Option<usize>) {
-        if self.labels.is_empty() {
+        // Loading is vectorized, so after a large flood it is quicker than visiting the squares reached.
+        if self.labels.is_empty() || self.reached > self.labels.len() / 3 {
             self.load(floor);
         }
         let labels = &mut self.labels[..];

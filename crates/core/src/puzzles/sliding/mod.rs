@@ -72,10 +72,10 @@ impl Puzzle for Sliding {
     }
 
     fn moves(&self, _: &SlidingBoard, position: &SlidingPosition, visit: impl FnMut(Slide)) {
-        position.candidates().for_each(visit);
+        position.candidates(visit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(
         &self,
         board: &SlidingBoard,

@@ -54,15 +54,17 @@ impl SlidingPosition {
 
     /// The king each way, and whatever is next to an open square into it.
     #[inline]
-    pub(super) fn candidates(&self) -> impl Iterator<Item = Slide> {
-        let open = self.open;
-        Direction::ALL.into_iter().flat_map(move |way| {
-            let [first, second] = open.map(|square| Slide::Pawn(square.step(way.opposite()), way));
-            [Slide::King(way), first, second]
-        })
+    pub(super) fn candidates(&self, mut visit: impl FnMut(Slide)) {
+        for way in Direction::ALL {
+            visit(Slide::King(way));
+            for square in self.open {
+                visit(Slide::Pawn(square.step(way.opposite()), way));
+            }
+        }
     }
 
-    #[inline]
+    /// Inlined, it is compiled apart for the king and for a pawn.
+    #[inline(always)]
     pub(super) fn slide(&mut self, board: &SlidingBoard, slide: Slide) -> Result<(), &'static str> {
         let under_king = king_cells(self.king);
         match slide {
