@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 
 use gridrace_core::{Answer, Cost, Engine, Observer, Outcome, Puzzle, Run, Sink, Stop};
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
 /// Tries every move of the statement at every position, cheapest first. It uses nothing of the state space,
 /// which makes it the reference for the engines that do.
@@ -13,7 +14,8 @@ use rustc_hash::FxHashMap;
 /// - **Needs:** a board within [`Puzzle::brute_force_limit`].
 /// - **Time and memory:** a hash table entry for each whole position.
 pub struct Literal<P: Puzzle> {
-    numbers: FxHashMap<P::Position, usize>,
+    /// Indices into `nodes`, found by their positions.
+    numbers: HashTable<usize>,
     nodes: Vec<Node<P>>,
     heap: BinaryHeap<Reverse<(Cost, usize)>>,
 }
@@ -27,25 +29,28 @@ struct Node<P: Puzzle> {
 
 impl<P: Puzzle> Default for Literal<P> {
     fn default() -> Self {
-        Self { numbers: FxHashMap::default(), nodes: Vec::new(), heap: BinaryHeap::new() }
+        Self { numbers: HashTable::new(), nodes: Vec::new(), heap: BinaryHeap::new() }
     }
 }
 
 impl<P: Puzzle> Literal<P> {
+    #[inline(always)]
     fn relax(&mut self, node: Node<P>, run: &mut Run<impl Observer>) {
-        let cost = node.cost;
-        let number = match self.numbers.entry(node.position.clone()) {
-            Entry::Occupied(known) if self.nodes[*known.get()].cost <= cost => return,
-            Entry::Occupied(known) => {
-                self.nodes[*known.get()] = node;
-                *known.get()
+        let Self { numbers, nodes, heap } = self;
+        let (cost, hash) = (node.cost, FxBuildHasher.hash_one(&node.position));
+        let number = match numbers.find(hash, |&known| nodes[known].position == node.position) {
+            Some(&known) if nodes[known].cost <= cost => return,
+            Some(&known) => {
+                nodes[known] = node;
+                known
             }
-            Entry::Vacant(new) => {
-                self.nodes.push(node);
-                *new.insert(self.nodes.len() - 1)
+            None => {
+                nodes.push(node);
+                let rehash = |&known: &usize| FxBuildHasher.hash_one(&nodes[known].position);
+                *numbers.insert_unique(hash, nodes.len() - 1, rehash).get()
             }
         };
-        self.heap.push(Reverse((cost, number)));
+        heap.push(Reverse((cost, number)));
         run.push();
     }
 
@@ -99,7 +104,7 @@ impl<P: Puzzle> Engine<P> for Literal<P> {
     }
 
     fn memory(&self) -> usize {
-        self.numbers.capacity() * size_of::<(P::Position, usize)>()
+        self.numbers.capacity() * size_of::<usize>()
             + self.nodes.capacity() * size_of::<Node<P>>()
             + self.heap.capacity() * size_of::<(Cost, usize)>()
     }

@@ -112,8 +112,8 @@ impl Floor {
     /// A byte for each of the eight squares from `first` on: 1 if it is free, else 0.
     #[inline]
     pub(super) fn eight_free_flags(&self, first: usize) -> u64 {
-        let kinds = self.kinds[first..].first_chunk().expect("the frame is wide enough");
-        u64::from_le_bytes(*kinds) & u64::from_le_bytes([FREE; 8])
+        let kinds = &self.kinds[first..first + 8];
+        u64::from_le_bytes(kinds.try_into().expect("there are eight")) & u64::from_le_bytes([FREE; 8])
     }
 
     pub(super) fn memory(&self) -> usize {

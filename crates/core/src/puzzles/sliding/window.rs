@@ -7,6 +7,8 @@ use super::floor::Floor;
 use crate::Direction;
 
 const EXACT_LAYERS: u32 = 8;
+/// No other side is wholly reached in fewer steps.
+const SHORTEST_WALK: u32 = 3;
 
 /// The window has a byte for each column, and the king in rows and columns 3 and 4.
 const fn bit(row: u32, column: u32) -> u64 {
@@ -16,6 +18,8 @@ const fn bit(row: u32, column: u32) -> u64 {
 const KING: u64 = bit(3, 3) | bit(3, 4) | bit(4, 3) | bit(4, 4);
 const SIDES: [u64; 4] =
     [bit(2, 3) | bit(2, 4), bit(5, 3) | bit(5, 4), bit(3, 2) | bit(4, 2), bit(3, 5) | bit(4, 5)];
+/// The twelve squares round the king.
+const RING: u64 = 0x0000_3c3c_3c3c_0000 & !KING;
 const TOP_ROW: u64 = 0x0101_0101_0101_0101;
 
 /// What the window says of one side of the king.
@@ -29,19 +33,35 @@ pub(super) enum WindowDistance {
     Unknown,
 }
 
+/// The distances from each side, if the whole [`RING`] is free.
+const IN_THE_OPEN: [[WindowDistance; 4]; 4] = {
+    use WindowDistance::{Blocked, Near};
+    let (next, opposite) = (Near(SHORTEST_WALK), Near(5));
+    [
+        [Blocked, opposite, next, next],
+        [opposite, Blocked, next, next],
+        [next, next, Blocked, opposite],
+        [next, next, opposite, Blocked],
+    ]
+};
+
 /// The distance from side `from` of the king to each side, as far as the window shows it.
 #[inline]
 pub(super) fn window_distances(floor: &Floor, king: usize, from: Direction) -> [WindowDistance; 4] {
     let rows = (0..8).map(|row| floor.eight_free_flags(floor.offset(king, row - 3, -3)) << row);
     let free = rows.sum::<u64>() & !KING;
+    if free & RING == RING {
+        return IN_THE_OPEN[from as usize];
+    }
     let mut reached = SIDES[from as usize];
     let sides = SIDES.map(|side| if free & side == side { side & !reached } else { 0 });
     let wanted: u64 = sides.into_iter().sum();
 
-    let mut distances = [1; 4];
-    for _ in 0..EXACT_LAYERS {
-        reached |=
-            ((reached << 1) & !TOP_ROW | (reached & !TOP_ROW) >> 1 | reached << 8 | reached >> 8) & free;
+    let grow = |set: u64| set | ((set << 1) & !TOP_ROW | (set & !TOP_ROW) >> 1 | set << 8 | set >> 8) & free;
+    (1..SHORTEST_WALK).for_each(|_| reached = grow(reached));
+    let mut distances = [SHORTEST_WALK; 4];
+    for _ in SHORTEST_WALK..=EXACT_LAYERS {
+        reached = grow(reached);
         if wanted & !reached == 0 {
             break;
         }
