@@ -6,12 +6,14 @@ use crate::labels::{Label, Labels, search_by_label_width};
 
 /// More than the largest sliding board needs.
 const MOST_BUCKETS: Cost = 1 << 24;
+/// A ring of at most this many buckets is scanned, and each keeps its memory. That is quicker on a thin frontier.
+const SHORT_RING: usize = 8;
 
 /// Expands states bucket by bucket, with no comparisons between them.
 ///
 /// A bucket is no wider than the cheapest edge, so no state in it can improve another, and their order does
-/// not matter. The ring spans the dearest edge. A bitmap of the occupied buckets skips 64 empty ones at a
-/// time.
+/// not matter. The ring spans the dearest edge. In a long one, a bitmap of the occupied buckets skips 64 empty
+/// ones at a time.
 ///
 /// - **Needs:** a dearest edge within 2^24 times the cheapest.
 /// - **Time:** O(E + A / 64 W) for E edges, an answer A and buckets W wide.
@@ -110,7 +112,7 @@ struct BucketRing<T> {
 impl<T> BucketRing<T> {
     fn reset(&mut self, shape: Shape) -> Result<(), Stop> {
         let mut left_over = Vec::new();
-        while self.take_next(&mut left_over) {}
+        while !self.buckets.is_empty() && self.take_next(&mut left_over) {}
         self.width_bits = shape.cheapest_edge().max(1).ilog2();
         let span = shape.dearest_edge() >> self.width_bits;
         if span >= MOST_BUCKETS {
@@ -120,6 +122,11 @@ impl<T> BucketRing<T> {
         if self.buckets.len() < count {
             self.buckets.resize_with(count, Vec::new);
         }
+        if count > SHORT_RING {
+            let kept = self.buckets[..SHORT_RING].iter_mut().map(std::mem::take);
+            self.spare.extend(kept.filter(|bucket| bucket.capacity() > 0));
+        }
+        self.occupied.clear();
         self.occupied.resize(count.div_ceil(64), 0);
         (self.mask, self.cursor) = (count - 1, 0);
         Ok(())
@@ -134,7 +141,7 @@ impl<T> BucketRing<T> {
     fn push(&mut self, cost: Cost, entry: T) {
         let index = self.index(cost);
         let bucket = &mut self.buckets[index];
-        // An empty bucket owns no memory, so one test covers both a first entry and a full vector.
+        // In a long ring an empty bucket owns no memory, so one test covers both a first entry and a full vector.
         if bucket.len() < bucket.capacity() {
             bucket.push(entry);
         } else {
@@ -155,10 +162,17 @@ impl<T> BucketRing<T> {
     /// Replaces `entries` with the next bucket that has any. Edges of cost 0 can refill the same bucket.
     #[inline]
     fn take_next(&mut self, entries: &mut Vec<T>) -> bool {
+        entries.clear();
+        if self.mask < SHORT_RING {
+            let mut indices = (self.cursor..self.cursor + self.mask + 1).map(|index| index & self.mask);
+            let Some(index) = indices.find(|&index| !self.buckets[index].is_empty()) else { return false };
+            self.cursor = index;
+            std::mem::swap(entries, &mut self.buckets[index]);
+            return true;
+        }
         let Some(index) = self.next_occupied() else { return false };
         self.cursor = index;
         self.occupied[index / 64] &= !(1 << (index % 64));
-        entries.clear();
         let emptied = std::mem::replace(entries, std::mem::take(&mut self.buckets[index]));
         if emptied.capacity() > 0 {
             self.spare.push(emptied);
@@ -168,7 +182,7 @@ impl<T> BucketRing<T> {
 
     fn next_occupied(&self) -> Option<usize> {
         let word = self.cursor / 64;
-        let ahead = self.occupied.get(word)? >> (self.cursor % 64);
+        let ahead = self.occupied[word] >> (self.cursor % 64);
         if ahead != 0 {
             return Some(self.cursor + ahead.trailing_zeros() as usize);
         }

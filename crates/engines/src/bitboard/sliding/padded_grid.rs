@@ -24,6 +24,11 @@ impl PaddedGrid {
         self.stride = size.width / 64 + 1;
         self.words.clear();
         self.words.resize((size.height + 2 * MARGIN) * self.stride, 0);
+        if (1..64).contains(&size.width) {
+            // Loading is a fifth of the time of a board that the first flood settles.
+            let rows = self.words[MARGIN..][..size.height].iter_mut().enumerate();
+            return rows.for_each(|(row, word)| *word = !walls.row(row)[0] & ((1 << size.width) - 1));
+        }
         let rows = self.words.chunks_exact_mut(self.stride).skip(MARGIN).take(size.height);
         for (row, words) in rows.enumerate() {
             words.iter_mut().zip(walls.row(row)).for_each(|(word, walls)| *word = !walls);
