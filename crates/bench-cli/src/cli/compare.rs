@@ -110,7 +110,7 @@ impl Options {
                     ));
                     return new.take_over(invocation).map(Status::Code);
                 }
-                self.paired(Sides::Builds([old, new], engines), invocation, started)?
+                self.paired(Sides::Builds(&[old, new], engines), invocation, started)?
             }
             (_, [old, new]) => {
                 self.paired(Sides::Programs([old, new].map(Clone::clone)), invocation, started)?

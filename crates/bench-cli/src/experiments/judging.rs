@@ -70,10 +70,10 @@ fn run_checker(checker: &Program, test: &Test, output: &[u8]) -> Result<Executio
         let paths = ["input", "output", "answer"].map(|name| whole.join(name));
         let texts = [test.input.as_bytes(), output, test.answers.as_bytes()];
         paths.iter().zip(texts).try_for_each(|(path, text)| fs::write(path, text))?;
-        std::io::Result::Ok((folder, paths.map(Into::into)))
+        std::io::Result::Ok((folder, paths))
     };
     let (_folder, paths) = write().context("cannot write the checker's files")?;
-    run_helper("checker", &checker.with_arguments(&paths)?, "")
+    run_helper("checker", &checker.with_arguments(paths), "")
 }
 
 /// testlib's checkers speak on standard error, and others often on standard output.

@@ -79,7 +79,7 @@ impl Problem {
 
     /// One of the boards that the generator prints for `seed`.
     pub(super) fn generated_board(&self, generator: &Program, seed: u32) -> Result<ProblemBoard> {
-        let execution = run_helper("generator", &generator.with_arguments(&[seed.to_string().into()])?, "")?;
+        let execution = run_helper("generator", &generator.with_arguments([seed.to_string()]), "")?;
         let name = format!("the output of `{generator} {seed}`");
         let ending = execution.describe_end();
         ensure!(

@@ -7,7 +7,7 @@ use itertools::chain;
 use serde::Serialize;
 
 use super::finding::Finding;
-use super::ratio::Ratio;
+use super::ratio::{Pair, Ratio, weighed_ratios};
 use super::verdict::Verdict;
 
 #[derive(Debug, Default, Serialize)]
@@ -116,17 +116,19 @@ pub(crate) struct Overall {
 }
 
 impl Overall {
-    /// Each row has its own pairs, so their errors add as independent ones do. `floor` and `margin` are as for a row.
-    pub(crate) fn of_pairs(ratios: &[Ratio], floor: f64, margin: f64) -> Self {
-        let mean = Ratio::mean(ratios, f64::hypot);
+    /// `risk`, `floor` and `margin` are those of each of the `rows`.
+    pub(crate) fn of_pairs(rows: &[&[Pair]], risk: f64, floor: f64, margin: f64) -> Self {
+        let ratios = weighed_ratios(rows, risk);
+        let mean = Ratio::mean(&ratios, f64::hypot);
         let verdict = mean.map_or(Verdict::TooNoisy, |mean| mean.verdict(floor, margin));
         let may_be_slower = !mean.is_some_and(|mean| mean.is_at_most(margin));
-        Self { verdict, may_be_slower, ..Self::with_mean(mean, ratios.len()) }
+        Self { verdict, may_be_slower, ..Self::with_mean(mean, ratios.iter().map(|(_, rows)| rows).sum()) }
     }
 
     /// What differed between the two runs fell on every row, so no error cancels, and the ratio is only advice.
     pub(crate) fn of_separate_runs(rows: &[ComparedRow]) -> Self {
-        let ratio = |row: &ComparedRow| Some(Ratio { middle: row.ratio?, interval: row.low.zip(row.high) });
+        let ratio =
+            |row: &ComparedRow| Some((Ratio { middle: row.ratio?, interval: row.low.zip(row.high) }, 1));
         let ratios: Vec<_> = rows.iter().filter_map(ratio).collect();
         let has_less_work = rows.iter().any(|row| row.verdict == Verdict::LessWork);
         let verdict = if has_less_work { Verdict::LessWork } else { Verdict::Same };

@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::statistics::{fewest_samples, median, samples_outside};
+use super::statistics::{RISK, fewest_samples, median, samples_outside};
 use super::verdict::Verdict;
 
 /// Inputs with fewer pairs than this are pooled with the next in cost.
@@ -18,6 +18,12 @@ pub(crate) struct Pair {
     pub(crate) input: usize,
     pub(crate) old_ns: f64,
     pub(crate) new_ns: f64,
+}
+
+impl Pair {
+    pub(crate) fn ratio(&self) -> f64 {
+        self.new_ns / self.old_ns
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,13 +51,18 @@ impl Ratio {
         self.interval.is_some_and(|(_, high)| high <= 1.0 + percent / 100.0)
     }
 
-    /// The geometric mean. `add` joins two errors of the logarithms.
-    pub(super) fn mean(ratios: &[Self], add: fn(f64, f64) -> f64) -> Option<Self> {
-        let count = Some(ratios.len() as f64).filter(|&count| count > 0.0)?;
-        let middle = (ratios.iter().map(|ratio| ratio.middle.ln()).sum::<f64>() / count).exp();
-        let errors = ratios.iter().try_fold((0.0, 0.0), |(below, above), ratio| {
+    /// The geometric mean of `ratios`, each with the number of rows that it stands for. `add` joins two errors of the
+    /// logarithms.
+    pub(super) fn mean(ratios: &[(Self, usize)], add: fn(f64, f64) -> f64) -> Option<Self> {
+        let weighed = || ratios.iter().map(|&(ratio, rows)| (ratio, rows as f64));
+        let count = weighed().map(|(_, weight)| weight).reduce(|sum, weight| sum + weight)?;
+        let middle = (weighed().map(|(ratio, weight)| weight * ratio.middle.ln()).sum::<f64>() / count).exp();
+        let errors = weighed().try_fold((0.0, 0.0), |(below, above), (ratio, weight)| {
             let (low, high) = ratio.interval?;
-            Some((add(below, (ratio.middle / low).ln()), add(above, (high / ratio.middle).ln())))
+            Some((
+                add(below, weight * (ratio.middle / low).ln()),
+                add(above, weight * (high / ratio.middle).ln()),
+            ))
         });
         let interval =
             errors.map(|(below, above)| (middle / (below / count).exp(), middle * (above / count).exp()));
@@ -69,7 +80,7 @@ struct Stratum {
 impl Stratum {
     fn of(pairs: &[Pair]) -> Self {
         let fastest = |time: fn(&Pair) -> f64| pairs.iter().map(time).fold(f64::INFINITY, f64::min);
-        let ratios = pairs.iter().map(|pair| pair.new_ns / pair.old_ns).collect();
+        let ratios = pairs.iter().map(Pair::ratio).collect();
         Self { old_ns: fastest(|pair| pair.old_ns), new_ns: fastest(|pair| pair.new_ns), ratios }
     }
 
@@ -107,6 +118,24 @@ pub(crate) fn summarize(pairs: &[Pair], risk: f64) -> Option<PairedTimes> {
     Some(PairedTimes { old_ns, new_ns, ratio: Ratio { middle, interval } })
 }
 
+/// Independent 95% intervals for the overall ratio, each with the number of `rows` that it stands for.
+///
+/// Rows with too few pairs for an interval at `risk` share one: that of the median of all their pairs, widened to
+/// hold their geometric mean.
+pub(super) fn weighed_ratios(rows: &[&[Pair]], risk: f64) -> Vec<(Ratio, usize)> {
+    let (enough, few): (Vec<&[Pair]>, Vec<_>) =
+        rows.iter().partition(|pairs| pairs.len() >= fewest_samples(risk));
+    let ratio = |pairs: &&[Pair]| Some((summarize(pairs, RISK)?.ratio, 1));
+    let pooled = || {
+        let ratios = few.iter().filter_map(ratio).collect_vec();
+        let middle = Ratio::mean(&ratios, f64::hypot)?.middle;
+        let pool = few.concat().into_iter().map(|pair| Pair { input: 0, ..pair }).collect_vec();
+        let (low, high) = summarize(&pool, RISK)?.ratio.interval?;
+        Some((Ratio { middle, interval: Some((low.min(middle), high.max(middle))) }, ratios.len()))
+    };
+    enough.iter().filter_map(ratio).chain(pooled()).collect()
+}
+
 /// The inputs, costliest first, pooled so that each stratum has at least `fewest` pairs unless it is the only one.
 fn strata(pairs: &[Pair], fewest: usize) -> Vec<Stratum> {
     let by_input = pairs.iter().copied().sorted_by_key(|pair| pair.input).collect_vec();
@@ -129,7 +158,6 @@ mod tests {
     use gridrace_gen::Random;
 
     use super::*;
-    use crate::records::statistics::RISK;
 
     /// Pairs from a machine that drifts, jitters, and now and then stalls. An input is its two true times.
     fn noisy_pairs(inputs: &[(f64, f64)], count: usize, random: &mut Random) -> Vec<Pair> {
@@ -160,15 +188,22 @@ mod tests {
 
     #[test]
     fn many_rows_of_few_pairs_raise_no_alarm_and_show_together_what_none_shows_alone() {
-        let mean = |new: f64, seed| {
-            let mut random = Random::new(seed);
-            let row = |_| summarize(&noisy_pairs(&[(100.0, new)], 20, &mut random), RISK).unwrap().ratio;
-            Ratio::mean(&(0..50).map(row).collect_vec(), f64::hypot).unwrap()
+        let overall_verdicts = |new: f64, pairs, floor, wanted| {
+            let verdict = |seed| {
+                let mut random = Random::new(seed);
+                let rows = (0..50).map(|_| noisy_pairs(&[(100.0, new)], pairs, &mut random)).collect_vec();
+                let ratios = weighed_ratios(&rows.iter().map(Vec::as_slice).collect_vec(), RISK / 50.0);
+                Ratio::mean(&ratios, f64::hypot).unwrap().verdict(floor, 5.0)
+            };
+            (0..100).filter(|&seed| verdict(seed) == wanted).count()
         };
-        assert!((0..100).filter(|&seed| mean(100.0, seed).verdict(0.0, 5.0) != Verdict::Same).count() <= 5);
-        assert!(
-            (0..100).filter(|&seed| mean(110.0, seed).verdict(2.0, 5.0) == Verdict::Slower).count() >= 90
-        );
+        assert!(overall_verdicts(100.0, 20, 0.0, Verdict::Same) >= 95);
+        for pairs in [1, 3, 8, 20] {
+            assert!(overall_verdicts(100.0, pairs, 0.0, Verdict::Slower) <= 5, "{pairs} pairs");
+        }
+        for pairs in [3, 8, 20] {
+            assert!(overall_verdicts(110.0, pairs, 2.0, Verdict::Slower) >= 90, "{pairs} pairs");
+        }
         assert!(verdicts(&[(100.0, 110.0)], 8, Verdict::Slower) < 50);
     }
 

@@ -207,6 +207,23 @@ mod paired {
     }
 
     #[test]
+    fn a_row_without_an_interval_holds_up_the_verdict_only_if_it_could_be_slower() {
+        // OLD stalls after the first pair and six more, and two rows need seven each.
+        let stalls = "echo >> runs; [ $(wc -l < runs) -le 7 ] || sleep 600; echo 1000 16";
+        let compare = |new| {
+            let (old, new) = ([("a", "echo 1000 16"), ("b", stalls)], [("a", "echo 1000 16"), ("b", new)]);
+            fake_builds("--seconds 5 --format json", &old, &new)
+        };
+        let unchanged = compare("echo 1000 16").exits(0).json();
+        assert_eq!(unchanged["results"][1]["low"], Value::Null);
+        assert_eq!(
+            [&unchanged["overall"]["verdict"], &unchanged["overall"]["rows"]],
+            [&json!("same"), &json!(2)]
+        );
+        compare("echo 3000 16").exits(2).says("give --seconds");
+    }
+
+    #[test]
     fn bisect_skips_what_it_cannot_tell() {
         let (right, slow, wrong) = ([("a", "echo 100 16")], [("a", "echo 200 16")], [("a", "echo 100 17")]);
         let noisy = [("a", "if rm turn; then echo 50 16; else touch turn; echo 200 16; fi")];

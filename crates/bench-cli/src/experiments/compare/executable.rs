@@ -20,6 +20,7 @@ const LESS_QUEUEING: &str = "--less-queueing";
 
 pub(crate) struct Executable {
     pub(crate) path: PathBuf,
+    program: Program,
     puzzles: Vec<PuzzleListing>,
     /// Whether its `time` takes [`LESS_QUEUEING`]. The releases that do also know `compare --bisect`.
     pub(crate) measures_queueing: bool,
@@ -33,7 +34,8 @@ impl Executable {
     pub(crate) fn ask(path: &Path, engines: EngineSelection<'_>) -> Result<Self> {
         let is_bare = path.parent() == Some(Path::new("")) && path.is_file();
         let path = if is_bare { Path::new(".").join(path) } else { path.to_owned() };
-        let Ok(puzzles) = list(&path, None)? else {
+        let program = Program::new([&path])?;
+        let Ok(puzzles) = list(&program, None)? else {
             let list = shell::command([&*path.to_string_lossy(), "list", "--format", "json"]);
             bail!(
                 "{} is not a gridrace executable, as `{list}` gave no list: for other programs use --program",
@@ -42,11 +44,11 @@ impl Executable {
         };
         let mut asked = HashMap::new();
         for name in engines.named().filter(|name| name.contains(':')) {
-            asked.insert(name.to_owned(), list(&path, Some(name))?);
+            asked.insert(name.to_owned(), list(&program, Some(name))?);
         }
         let measures_queueing =
-            String::from_utf8_lossy(&run(&path, ["time", "--help"])?.stdout).contains(LESS_QUEUEING);
-        Ok(Self { path, puzzles, measures_queueing, asked })
+            String::from_utf8_lossy(&run(&program, ["time", "--help"])?.stdout).contains(LESS_QUEUEING);
+        Ok(Self { path, program, puzzles, measures_queueing, asked })
     }
 
     pub(super) fn puzzles(&self) -> impl Iterator<Item = &str> {
@@ -109,7 +111,7 @@ impl Executable {
         engine: &str,
         level: VectorLevel,
         clock: Clock,
-    ) -> Vec<String> {
+    ) -> Program {
         let (mut flags, level_name) = (vec!["--engine", engine, "--threads", "1"], level.to_string());
         // Each build takes its own best level, unless the user forced a lower one.
         if vector_levels().iter().any(|&other| other > level) {
@@ -117,28 +119,22 @@ impl Executable {
         }
         flags.extend((clock == Clock::LessQueueing).then_some(LESS_QUEUEING));
         flags.push("--passes");
-        [
-            vec![self.path.display().to_string(), "time".to_owned()],
-            puzzle.arguments_under(&puzzle.variant, flags),
-        ]
-        .concat()
+        self.program.with_arguments(["time"]).with_arguments(puzzle.arguments_under(&puzzle.variant, flags))
     }
 }
 
-/// What the executable at `path` lists, perhaps of one `engine` alone, or else its error.
-fn list(path: &Path, engine: Option<&str>) -> Result<Result<Vec<PuzzleListing>, String>> {
+/// What `build` lists, perhaps of one `engine` alone, or else its error.
+fn list(build: &Program, engine: Option<&str>) -> Result<Result<Vec<PuzzleListing>, String>> {
     let engine = engine.map(|name| format!("--engine={name}"));
-    let execution = run(path, ["list", "--format", "json"].into_iter().chain(engine.as_deref()))?;
+    let execution = run(build, ["list", "--format", "json"].into_iter().chain(engine.as_deref()))?;
     Ok(match (serde_json::from_slice(&execution.stdout), execution.ending) {
         (Ok(Listing { puzzles }), Ending::Exit(0)) => Ok(puzzles),
         _ => Err(error_message(&execution)),
     })
 }
 
-fn run<'a>(path: &'a Path, arguments: impl IntoIterator<Item = &'a str>) -> Result<Execution> {
-    let program =
-        Program::new([path.as_os_str()].into_iter().chain(arguments.into_iter().map(AsRef::as_ref)))?;
-    program.run(b"", ProcessLimits::default())?.context("interrupted")
+fn run<'a>(build: &Program, arguments: impl IntoIterator<Item = &'a str>) -> Result<Execution> {
+    build.with_arguments(arguments).run(b"", ProcessLimits::default())?.context("interrupted")
 }
 
 fn engines_in<'a>(listing: &'a [PuzzleListing], puzzle: &'a str) -> impl Iterator<Item = &'a EngineListing> {

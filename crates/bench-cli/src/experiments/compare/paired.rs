@@ -84,7 +84,7 @@ impl PairedComparison<'_> {
                 None => runs.iter_mut().for_each(|run| run.close(Verdict::Unfinished, NO_ANSWER)),
             }
         }
-        // Rows that lack an interval go first, and cleared ones last. Otherwise they share the time evenly.
+
         let mut runs: Vec<PairedRun<'_>> = by_workload.into_iter().flatten().collect();
         let (mut random, pairs) = (Random::new(self.seed), self.pairs.unwrap_or(MOST_PAIRS));
         let risk = risk_for_each(&runs);
@@ -92,7 +92,15 @@ impl PairedComparison<'_> {
             let end = if run.pairs_lacking(risk) > 0 { deadline } else { usual_end };
             run.wants_a_pair(pairs, time_until(end))
         };
-        let urgency = |run: &&mut PairedRun<'_>| (run.pairs_lacking(risk) == 0, run.is_cleared, run.spent);
+        // Rows in doubt go first, then others that lack an interval, and cleared ones last. Equals share the time.
+        let urgency = |run: &&mut PairedRun<'_>| {
+            (
+                !run.is_in_doubt(risk, self.noise_floor),
+                run.pairs_lacking(risk) == 0,
+                run.is_cleared,
+                run.spent,
+            )
+        };
         while has_time()
             && let Some(run) = runs.iter_mut().filter(is_wanted).min_by_key(urgency)
         {
@@ -149,11 +157,13 @@ impl PairedComparison<'_> {
         Ok(Some(solved))
     }
 
-    /// If some row has no interval: the flag that would give every row one.
-    fn why_no_verdict(&self, runs: &[PairedRun<'_>], risk: f64) -> Option<String> {
+    /// If the rows that lack an interval could hide a regression: the flag that would give every row one.
+    fn why_no_verdict(&self, runs: &[PairedRun<'_>], risk: f64, overall: &Overall) -> Option<String> {
         let lacking = runs.iter().filter(|run| run.pairs_lacking(risk) > 0).collect_vec();
-        lacking.first()?;
         let (rows, fewest) = (counted(lacking.len() as u64, "row"), fewest_samples(risk));
+        let has_too_few_samples = self.pairs.is_some_and(|pairs| pairs < fewest);
+        let needs_every_interval = overall.low.is_none() || has_too_few_samples;
+        lacking.iter().find(|run| needs_every_interval || run.is_in_doubt(risk, self.noise_floor))?;
         let spent = self.started.elapsed();
         // A row that never finished a pair may be far slower than the time that it had.
         let unknown =
@@ -163,32 +173,28 @@ impl PairedComparison<'_> {
             .map(|run| run.time_per_pair().unwrap_or(unknown) * (run.pairs_lacking(risk) as u32 + 1))
             .sum();
         let seconds = (1.5 * (spent + more).as_secs_f64()).ceil();
-        let advice = match self.pairs {
-            Some(pairs) if pairs < fewest => format!("give --samples {fewest} or more"),
-            _ => format!("give --seconds {seconds} or more, or compare fewer engines and boards"),
+        let advice = if has_too_few_samples {
+            format!("give --samples {fewest} or more")
+        } else {
+            format!("give --seconds {seconds} or more, or compare fewer engines and boards")
         };
         Some(format!("{rows} had fewer than the {fewest} pairs that an interval needs: {advice}"))
     }
 
     fn judge(&self, runs: Vec<PairedRun<'_>>, comparison: &mut Comparison) {
         let risk = risk_for_each(&runs);
-        comparison.no_verdict = self.why_no_verdict(&runs, risk);
-
-        let ratios = runs
-            .iter()
-            .filter_map(|run| run.ratio(RISK))
-            .filter(|ratio| ratio.interval.is_some())
-            .collect_vec();
+        let rows = runs.iter().map(PairedRun::pairs).collect_vec();
         let margin = SAME_WITHIN_FLOORS * self.noise_floor;
-        comparison.overall = Overall::of_pairs(&ratios, self.noise_floor, margin);
+        comparison.overall = Overall::of_pairs(&rows, risk, self.noise_floor, margin);
+        comparison.no_verdict = self.why_no_verdict(&runs, risk, &comparison.overall);
         comparison.results.extend(runs.into_iter().map(|run| run.finish(risk, self.noise_floor)));
         let notes = &mut comparison.notes;
         notes.push(format!(
             "The ratio is NEW's time over OLD's. The intervals have 95% confidence, taken together. Slower means that \
              the whole interval is above a noise floor of {}%, and same that it is within {}%.",
             self.noise_floor, margin ));
-        let is_noisy = |row: &ComparedRow| row.verdict == Verdict::TooNoisy && row.low.is_some();
-        if comparison.results.iter().any(is_noisy) {
+        let is_noisy = |row: &ComparedRow| row.verdict == Verdict::TooNoisy;
+        if comparison.no_verdict.is_none() && comparison.results.iter().any(is_noisy) {
             let advice = "give more --seconds, or fewer engines and workloads";
             notes.push(format!("Some rows are too noisy to tell: {advice}."));
         }

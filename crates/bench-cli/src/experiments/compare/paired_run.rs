@@ -9,7 +9,7 @@ use gridrace_gen::Random;
 use super::side::Side;
 use crate::experiments::sample::{NoSample, Sample, Sampled};
 use crate::model::Workload;
-use crate::records::{ComparedRow, Fault, Pair, Ratio, Test, Verdict, fewest_samples, summarize};
+use crate::records::{ComparedRow, Fault, Pair, Test, Verdict, fewest_samples, summarize};
 use crate::system::interrupt;
 use crate::system::units::{counted, elapsed};
 
@@ -89,6 +89,19 @@ impl<'a> PairedRun<'a> {
         if self.is_open() { fewest_samples(risk).saturating_sub(self.pairs.len()) } else { 0 }
     }
 
+    /// Whether it lacks an interval that could yet be called slower. The first interval is the range of the pairs,
+    /// so one pair within the `noise_floor` rules that out.
+    pub(super) fn is_in_doubt(&self, risk: f64, noise_floor: f64) -> bool {
+        let is_slower = |pair: &Pair| pair.ratio() > 1.0 + noise_floor / 100.0;
+        self.pairs_lacking(risk) > 0
+            && (self.pairs.len() < self.tests.len() || self.pairs.iter().all(is_slower))
+    }
+
+    /// The pairs of a row that is still open.
+    pub(super) fn pairs(&self) -> &[Pair] {
+        if self.is_open() { &self.pairs } else { &[] }
+    }
+
     /// The mean wall time of a pair, once one is finished.
     pub(super) fn time_per_pair(&self) -> Option<Duration> {
         self.spent.checked_div(self.pairs.len() as u32).or(self.quickest_pair)
@@ -125,16 +138,11 @@ impl<'a> PairedRun<'a> {
     /// Looks whether the row is cleared, each time that its pairs have doubled.
     pub(super) fn review(&mut self, risk: f64, noise_floor: f64) {
         if self.pairs.len().is_power_of_two() && self.pairs.len() >= self.tests.len() {
-            self.is_cleared = self.ratio(risk).is_some_and(|ratio| {
+            self.is_cleared = summarize(self.pairs(), risk).map(|times| times.ratio).is_some_and(|ratio| {
                 ratio.is_at_most(noise_floor)
                     && ratio.verdict(noise_floor, SAME_WITHIN_FLOORS * noise_floor) != Verdict::TooNoisy
             });
         }
-    }
-
-    /// Of a row that is still open. Its interval may miss with probability `risk`.
-    pub(super) fn ratio(&self, risk: f64) -> Option<Ratio> {
-        summarize(&self.pairs, risk).filter(|_| self.is_open()).map(|summary| summary.ratio)
     }
 
     /// Runs OLD and then NEW without recording the pair, and calls NEW slower if it twice fails to finish.

@@ -23,7 +23,7 @@ pub(super) enum Side {
 
 pub(super) struct BuildSide {
     /// The build's `time` command, which times its engine itself.
-    pub(super) command: Vec<String>,
+    pub(super) command: Program,
     pub(super) guarantee: Guarantee,
     /// The answer to a board with no path.
     pub(super) unsolvable: String,
@@ -52,8 +52,8 @@ impl Side {
             Self::Program(program) => return TimedProcess { name, program, test }.sample(limit),
             Self::Build(build) => build,
         };
-        let words = build.command.iter().cloned().chain([passes.to_string()]);
-        let process = TimedProcess { name, program: &Program::new(words).map_err(NoSample::Error)?, test };
+        let process =
+            TimedProcess { name, program: &build.command.with_arguments([passes.to_string()]), test };
         let execution = process.run(limit)?;
         match execution.ending {
             Ending::Exit(0) => fastest_pass(build, &process, &execution),
@@ -80,7 +80,7 @@ fn fastest_pass(build: &BuildSide, process: &TimedProcess<'_>, execution: &Execu
         passes.push(Sample { measured, ..process.verify(execution, answers.as_bytes())? });
     }
     let fastest = passes.into_iter().min_by_key(|pass| pass.measured);
-    fastest.ok_or_else(|| NoSample::Error(anyhow!("`{}` printed no time", process.program)))
+    fastest.ok_or_else(|| NoSample::Error(anyhow!("`{} time` printed no time", process.program)))
 }
 
 #[cfg(test)]
@@ -90,7 +90,11 @@ mod tests {
     #[test]
     fn only_answers_within_the_guarantee_pass_for_the_optimal_ones() {
         let passed = |guarantee| {
-            let side = BuildSide { command: Vec::new(), guarantee, unsolvable: "-1".to_owned() };
+            let side = BuildSide {
+                command: Program::new(["unused"]).unwrap(),
+                guarantee,
+                unsolvable: "-1".to_owned(),
+            };
             side.as_if_optimal("15 16 9 -1 4 2.12132035 7", "10 10 10 10 -1 1.41421356")
         };
         assert_eq!(passed(Guarantee::Optimal), "15 16 9 -1 4 2.12132035 7");

@@ -16,7 +16,7 @@ use crate::system::process::Program;
 use crate::system::scheduler::tells_queueing;
 
 pub(crate) enum Sides<'a> {
-    Builds([Executable; 2], EngineSelection<'a>),
+    Builds(&'a [Executable; 2], EngineSelection<'a>),
     Programs([Program; 2]),
 }
 
@@ -38,7 +38,7 @@ impl Sides<'_> {
     /// Refuses programs on several puzzles, and an engine that neither build has.
     pub(super) fn verify(&self, workloads: &[Workload]) -> Result<()> {
         let Self::Builds(builds, selection) = self else { return ensure_one_puzzle(workloads) };
-        let pairs = || iproduct!(workloads.iter().map(|workload| workload.puzzle.name).unique(), builds);
+        let pairs = || iproduct!(workloads.iter().map(|workload| workload.puzzle.name).unique(), *builds);
         let is_known = |name: &&str| pairs().any(|(puzzle, build)| build.guarantee(puzzle, name).is_some());
         let Some(name) = selection.named().find(|name| *name != ALL && !is_known(name)) else {
             return Ok(());

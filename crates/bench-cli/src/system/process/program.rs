@@ -20,6 +20,8 @@ use crate::system::{files, interrupt};
 pub(crate) struct Program {
     /// As the user gave them.
     arguments: Vec<OsString>,
+    /// Passed after those. Programs that differ only in these share their supervisors.
+    more_arguments: Vec<OsString>,
     /// Where it runs. An empty path is gridrace's own folder.
     folder: PathBuf,
     /// What is really run, or why the source file does not compile.
@@ -56,8 +58,15 @@ impl Program {
                 .for_each(|part| files::protect(folder.join(part)));
         }
         on_search_path(arguments[0].as_ref()).iter().for_each(files::protect);
-        let (built, idle_supervisors) = Default::default();
-        Ok(Self { arguments, folder: folder.to_owned(), built, idle_supervisors, measures_queueing: false })
+        let (more_arguments, built, idle_supervisors) = Default::default();
+        Ok(Self {
+            arguments,
+            more_arguments,
+            folder: folder.to_owned(),
+            built,
+            idle_supervisors,
+            measures_queueing: false,
+        })
     }
 
     /// Compiles a source file now, so that no clock includes it and a mistake shows early. Running does it too.
@@ -75,9 +84,10 @@ impl Program {
     }
 
     /// The same program with `more` arguments.
-    pub(crate) fn with_arguments(&self, more: &[OsString]) -> Result<Self> {
-        let built = Arc::new(OnceLock::from(Ok([self.build()?, more].concat())));
-        Ok(Self { built, idle_supervisors: Arc::default(), ..self.clone() })
+    pub(crate) fn with_arguments(&self, more: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let mut program = self.clone();
+        program.more_arguments.extend(more.into_iter().map(Into::into));
+        program
     }
 
     /// Its runs then have an [`unqueued_time`](Execution::unqueued_time), which takes a little of another core.
@@ -91,7 +101,8 @@ impl Program {
 
     /// The words with which a shell in its folder runs it.
     pub(crate) fn shell_words(&self) -> impl Iterator<Item = String> {
-        self.build().unwrap_or(&self.arguments).iter().map(|word| word.to_string_lossy().into_owned())
+        let words = self.build().unwrap_or(&self.arguments).iter().chain(&self.more_arguments);
+        words.map(|word| word.to_string_lossy().into_owned())
     }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = String> {
@@ -116,7 +127,7 @@ impl Program {
             // A supervisor that is dropped kills what it is running.
             anyhow::Ok(
                 supervisor
-                    .run(job, self.measures_queueing)?
+                    .run(job, &self.more_arguments, self.measures_queueing)?
                     .inspect(|_| self.idle_supervisors.lock().push(supervisor)),
             )
         };
@@ -125,7 +136,7 @@ impl Program {
 
     /// Starts a process that stays, to answer requests.
     pub(crate) fn start_session(&self) -> Result<Session> {
-        Session::start(self.build()?)
+        Session::start(&[self.build()?, &self.more_arguments].concat())
     }
 }
 

@@ -17,7 +17,7 @@ impl Supervisor {
         bail!(NEEDS_UNIX)
     }
 
-    pub(super) fn run(&mut self, _: &Job<'_>, _: bool) -> Result<Option<Execution>> {
+    pub(super) fn run(&mut self, _: &Job<'_>, _: &[OsString], _: bool) -> Result<Option<Execution>> {
         match *self {}
     }
 }

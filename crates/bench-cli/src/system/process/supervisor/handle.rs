@@ -19,7 +19,7 @@ pub(super) const FIRST_ARGUMENT: &str = "--internal-warden";
 #[derive(Serialize, Deserialize)]
 pub(super) enum Task {
     /// One run on an input, whose bytes follow the line.
-    Run { limits: ProcessLimits, input_length: u64, measures_queueing: bool },
+    Run { more_arguments: Vec<OsString>, limits: ProcessLimits, input_length: u64, measures_queueing: bool },
     /// The run behind a [`Session`], whose folder this is.
     Session(PathBuf),
 }
@@ -46,9 +46,11 @@ impl Supervisor {
     pub(crate) fn run(
         &mut self,
         Job { input, limits, is_cancelled }: &Job<'_>,
+        more_arguments: &[OsString],
         measures_queueing: bool,
     ) -> Result<Option<Execution>> {
-        self.send(&Task::Run { limits: *limits, input_length: input.len() as u64, measures_queueing }, input);
+        let (more_arguments, input_length) = (more_arguments.to_vec(), input.len() as u64);
+        self.send(&Task::Run { more_arguments, limits: *limits, input_length, measures_queueing }, input);
         while readable([Some(self.reports.get_ref().as_fd())], TICK)? == [false] && !is_cancelled() {}
         if is_cancelled() { Ok(None) } else { self.report().map(Some) }
     }

@@ -46,7 +46,8 @@ fn serve(program: &[OsString]) -> Result<()> {
         let mut command = Command::new(&program[0]);
         command.args(&program[1..]);
         let execution = match serde_json::from_str(&std::mem::take(&mut line))? {
-            Task::Run { limits, input_length, measures_queueing } => {
+            Task::Run { more_arguments, limits, input_length, measures_queueing } => {
+                command.args(more_arguments);
                 let mut input = tasks.by_ref().take(input_length);
                 let execution =
                     run_on(command, &mut input, limits, measures_queueing.then(QueueingLog::default));
