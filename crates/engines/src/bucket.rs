@@ -41,7 +41,7 @@ impl<L: Label> Scratch<L> {
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
         let Self { labels, ring, current } = self;
-        ring.reset(space.shape())?;
+        ring.reset(space.shape(), current)?;
         labels.reset_for(space.shape(), path.is_some(), run)?;
         labels.improve(space.start(), 0, space.start());
         ring.push(0, (space.start(), L::of(0)));
@@ -101,6 +101,7 @@ fn expand_to_goal<L: Label>(
 #[derive(Clone, Debug, Default)]
 struct BucketRing<T> {
     buckets: Vec<Vec<T>>,
+    /// A bit for each bucket that has entries. A short ring leaves stale bits, so `reset` clears them.
     occupied: Vec<u64>,
     /// Emptied vectors, warm in the cache, for the next buckets that fill.
     spare: Vec<Vec<T>>,
@@ -110,9 +111,9 @@ struct BucketRing<T> {
 }
 
 impl<T> BucketRing<T> {
-    fn reset(&mut self, shape: Shape) -> Result<(), Stop> {
-        let mut left_over = Vec::new();
-        while !self.buckets.is_empty() && self.take_next(&mut left_over) {}
+    /// What the last search left passes through `scratch`, so that no bucket's memory is freed.
+    fn reset(&mut self, shape: Shape, scratch: &mut Vec<T>) -> Result<(), Stop> {
+        while !self.buckets.is_empty() && self.take_next(scratch) {}
         self.width_bits = shape.cheapest_edge().max(1).ilog2();
         let span = shape.dearest_edge() >> self.width_bits;
         if span >= MOST_BUCKETS {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gridrace_core::{
-    Cost, Heuristic, Observer, Parameter, Preparation, Prepared, Puzzle, Run, Space, State, Stop,
+    Cost, Heuristic, Observer, Parameter, Preparation, Prepared, Puzzle, Run, Shape, Space, State, Stop,
 };
 
 use crate::dijkstra_queue::DijkstraQueue;
@@ -20,24 +20,33 @@ use crate::dijkstra_queue::DijkstraQueue;
 #[derive(Clone, Debug)]
 pub struct Landmarks {
     count: usize,
-    /// For each state in turn, its distance from each landmark.
-    distances: Option<Arc<Vec<Cost>>>,
+    table: Option<Arc<Table>>,
+    /// That of the board that is loaded.
+    map_key: Option<u64>,
     /// For each landmark, the least and the greatest distance of a goal.
     goals: Vec<(Cost, Cost)>,
     /// The same for the start.
     start: Vec<(Cost, Cost)>,
 }
 
+#[derive(Debug)]
+struct Table {
+    /// What it was prepared for. On another map, or under other costs, it would give wrong answers.
+    key: (Option<u64>, Shape),
+    /// For each state in turn, its distance from each landmark.
+    distances: Vec<Cost>,
+}
+
 impl Default for Landmarks {
     fn default() -> Self {
-        Self { count: 8, distances: None, goals: Vec::new(), start: Vec::new() }
+        Self { count: 8, table: None, map_key: None, goals: Vec::new(), start: Vec::new() }
     }
 }
 
 impl Landmarks {
     #[inline]
     fn distances_of(&self, state: State) -> &[Cost] {
-        self.distances.as_ref().map_or(&[], |all| &all[state as usize * self.count..][..self.count])
+        self.table.as_ref().map_or(&[], |table| &table.distances[state as usize * self.count..][..self.count])
     }
 
     /// The most by which a distance of `state` lies outside its range in `ends`.
@@ -59,13 +68,18 @@ impl Landmarks {
 }
 
 impl<P: Puzzle> Heuristic<P> for Landmarks {
-    fn load(&mut self, _: &P, _: &P::Board) {}
+    fn load(&mut self, puzzle: &P, board: &P::Board) {
+        self.map_key = puzzle.map_key(board);
+    }
 
     fn load_space(&mut self, space: &P::Space) -> Result<(), Stop> {
-        if self.distances.is_none() {
+        let Some(table) = &self.table else {
             return Err(Stop::declined(
                 "landmarks need preparation, which is only for a puzzle whose boards share a map",
             ));
+        };
+        if table.key != (self.map_key, space.shape()) {
+            return Err(Stop::declined("the landmarks have not been prepared for this map and these rules"));
         }
         let (mut start, mut goals) = (std::mem::take(&mut self.start), std::mem::take(&mut self.goals));
         start.clear();
@@ -100,11 +114,11 @@ impl<P: Puzzle> Heuristic<P> for Landmarks {
         }
         let distances = distances_from_landmarks(&mut space, self.count, run)?;
         let bytes = size_of_val(&distances[..]);
-        Ok(Some(Prepared::new(distances, bytes)))
+        Ok(Some(Prepared::new(Table { key: (puzzle.map_key(map), space.shape()), distances }, bytes)))
     }
 
     fn adopt(&mut self, prepared: &Prepared) {
-        self.distances = Some(prepared.table());
+        self.table = Some(prepared.table());
     }
 }
 

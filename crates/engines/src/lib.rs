@@ -2,9 +2,12 @@
 //!
 //! The textbook engines ([`Dijkstra`], [`ZeroOne`], [`Bucket`], [`AStar`] and [`Bidirectional`]) and those of the
 //! papers ([`WeightedAStar`], [`Greedy`], [`Mm`], [`Nbs`] and [`Bae`]) run on any state space. They share their
-//! [`Labels`] and [`Heap`] and are tuned alike, so that a race compares algorithms and not effort. [`OnSpace`] makes
-//! one of them an engine for a puzzle, and [`Guided`] gives it a heuristic such as [`Landmarks`]. [`Literal`], the
-//! bitboard engines, and those for Moving AI maps ([`Jps`], [`Subgoals`] and [`Transit`]) work on boards directly.
+//! [`Labels`], and the [`Heap`] where they need one, and are tuned alike, so that a race compares algorithms and not
+//! effort. [`OnSpace`] makes one of them an engine for a puzzle, and [`Guided`] gives it a heuristic such as
+//! [`Landmarks`].
+//!
+//! [`Literal`], the bitboard engines, and those for Moving AI maps ([`Jps`], [`Subgoals`] and [`Transit`]) work on
+//! boards directly.
 //!
 //! ```
 //! use gridrace_core::puzzles::crate_chucking::CrateChucking;

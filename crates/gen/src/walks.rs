@@ -6,6 +6,11 @@ use std::iter::successors;
 use gridrace_core::problem::{InputFormat, ProblemBoard};
 use gridrace_core::{BitGrid, Cell, Direction};
 
+/// The directions in which a walk can leave `cell`.
+pub(crate) fn exits(walls: &BitGrid, cell: Cell) -> impl Iterator<Item = Direction> {
+    Direction::ALL.into_iter().filter(move |&direction| walls.is_clear(cell.step(direction)))
+}
+
 /// The cells of a shortest walk from `goal` back to `start`, or none if there is no walk.
 pub(crate) fn shortest_walk(walls: &BitGrid, [start, goal]: [Cell; 2]) -> Vec<Cell> {
     let index = |cell: Cell| cell.row * walls.size().width + cell.column;

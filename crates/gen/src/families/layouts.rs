@@ -1,4 +1,4 @@
-//! The wall layouts that both puzzles share.
+//! Wall layouts for any puzzle.
 
 use std::iter::successors;
 

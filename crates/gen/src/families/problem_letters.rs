@@ -4,6 +4,7 @@ use gridrace_core::problem::InputFormat;
 use gridrace_core::{BitGrid, Cell, Direction, Sketch};
 
 use crate::Random;
+use crate::walks::exits;
 
 /// The kinds of place for a letter.
 #[derive(Clone, Copy)]
@@ -68,13 +69,12 @@ impl<'a> Lettering<'a> {
     fn find_places(&mut self, random: &mut Random) {
         let walls = &self.walls;
         let around = |cell: Cell| Direction::ALL.map(|direction| cell.step(direction));
-        let exits = |cell: Cell| around(cell).into_iter().filter(|&near| walls.is_clear(near)).count();
         let (floor, blocked): (Vec<_>, _) = walls.size().cells().partition(|&cell| walls.is_clear(cell));
-        let dead_ends = floor.iter().copied().filter(|&cell| exits(cell) == 1).collect();
+        let dead_ends = floor.iter().copied().filter(|&cell| exits(walls, cell).count() == 1).collect();
         let beside = self.ends.into_iter().flat_map(around).filter(|&cell| walls.is_clear(cell)).collect();
         self.places = [floor, std::mem::take(&mut self.walk), dead_ends, beside, blocked];
         self.places.iter_mut().for_each(|cells| random.shuffle(cells));
-        self.places[Place::OnWalk as usize].sort_by_key(|&cell| exits(cell) <= 2);
+        self.places[Place::OnWalk as usize].sort_by_key(|&cell| exits(walls, cell).count() <= 2);
     }
 
     fn put_others(&mut self, random: &mut Random) {

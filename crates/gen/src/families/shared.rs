@@ -1,4 +1,4 @@
-//! The families that both puzzles have.
+//! The families that both contest puzzles have.
 
 use gridrace_core::{BitGrid, Cell, Size};
 

@@ -7,6 +7,7 @@ use gridrace_core::{BitGrid, Cell, Direction, Size};
 
 use super::blocks::Blocks;
 use crate::Random;
+use crate::walks::exits;
 
 const BENDS_FOR_EACH_CELL: usize = 20;
 /// A larger board is bent less, to be made in good time.
@@ -26,10 +27,6 @@ pub(super) fn winding(size: Size, random: &mut Random) -> (BitGrid, [Cell; 2]) {
         bend(&mut walls, random.cell(size), random);
     }
     (walls, [Cell::new(0, 0), Cell::new(0, 2)])
-}
-
-fn exits(walls: &BitGrid, cell: Cell) -> impl Iterator<Item = Direction> {
-    Direction::ALL.into_iter().filter(move |&direction| walls.is_clear(cell.step(direction)))
 }
 
 /// Takes the corridor round `cell`, if it then touches itself nowhere: a corner flips, and a straight run bulges.

@@ -21,7 +21,7 @@ pub(super) fn read(input: Input, map: Option<PathBuf>, usual_rules: bool) -> Boa
     let (path, scanner) = (input.path().map(Path::to_owned), Scanner::new(input));
     let mut reader = ScenarioReader { scanner, path, map, maps: VecDeque::new(), queries: 0 };
     let (mut ahead, mut lengths, mut last_map) = (VecDeque::new(), Lengths::default(), PathBuf::new());
-    let mut queries_by_map = HashMap::<u64, u64>::new();
+    let mut queries_by_map = HashMap::<(u64, Size), u64>::new();
     until_error(move || {
         while ahead.is_empty()
             || (ahead.len() < QUERIES_READ_AHEAD && matches!(ahead.back(), Some(Ok(Some(_)))))
@@ -29,7 +29,7 @@ pub(super) fn read(input: Input, map: Option<PathBuf>, usual_rules: bool) -> Boa
             let query = reader.query().map_err(|error| error.in_board(reader.queries + 1));
             if let Ok(Some(query)) = &query {
                 lengths.observe(&query.length);
-                *queries_by_map.entry(query.map.digest).or_default() += 1;
+                *queries_by_map.entry((query.map.digest, query.map.size())).or_default() += 1;
             }
             ahead.push_back(query);
             // Queries keep their maps in memory, so a file of many maps is read less far ahead.
@@ -38,7 +38,7 @@ pub(super) fn read(input: Input, map: Option<PathBuf>, usual_rules: bool) -> Boa
             }
         }
         let Some(mut query) = ahead.pop_front().unwrap_or(Ok(None))? else { return Ok(None) };
-        query.queries_on_map = queries_by_map[&query.map.digest];
+        query.queries_on_map = queries_by_map[&(query.map.digest, query.map.size())];
         let other_file = (query.map.path.as_os_str() != last_map).then(|| query.map.path.clone());
         other_file.iter().for_each(|path| last_map.clone_from(path));
         Ok(Some(Entry { other_file, bucket: Some(query.bucket), ..lengths.entry(query, usual_rules) }))

@@ -25,7 +25,7 @@ impl Flood {
         (self.reached, self.king) = (0, None);
     }
 
-    #[cold]
+    #[inline(never)]
     fn load(&mut self, floor: &Floor) {
         self.clear();
         self.labels.extend(floor.map(UNREACHED, BLOCKED, BLOCKED));

@@ -52,7 +52,7 @@ impl SlidingPosition {
         self.open
     }
 
-    /// The king each way, and whatever is next to an open square into it.
+    /// Visits the king's four slides, and each slide into an open square from a neighbour.
     #[inline]
     pub(super) fn candidates(&self, mut visit: impl FnMut(Slide)) {
         for way in Direction::ALL {
@@ -63,7 +63,7 @@ impl SlidingPosition {
         }
     }
 
-    /// Inlined, it is compiled apart for the king and for a pawn.
+    /// Makes `slide`, or says which rule it breaks. It is inlined so that each caller keeps only its own arm.
     #[inline(always)]
     pub(super) fn slide(&mut self, board: &SlidingBoard, slide: Slide) -> Result<(), &'static str> {
         let under_king = king_cells(self.king);

@@ -7,8 +7,8 @@ use super::floor::Floor;
 use crate::Direction;
 
 const EXACT_LAYERS: u32 = 8;
-/// No other side is wholly reached in fewer steps.
-const SHORTEST_WALK: u32 = 3;
+/// The least distance from one side of the king to the farther square of another, which is round a free corner.
+const NEAREST_SIDE: u32 = 3;
 
 /// The window has a byte for each column, and the king in rows and columns 3 and 4.
 const fn bit(row: u32, column: u32) -> u64 {
@@ -36,7 +36,7 @@ pub(super) enum WindowDistance {
 /// The distances from each side, if the whole [`RING`] is free.
 const IN_THE_OPEN: [[WindowDistance; 4]; 4] = {
     use WindowDistance::{Blocked, Near};
-    let (next, opposite) = (Near(SHORTEST_WALK), Near(5));
+    let (next, opposite) = (Near(NEAREST_SIDE), Near(5));
     [
         [Blocked, opposite, next, next],
         [opposite, Blocked, next, next],
@@ -58,9 +58,9 @@ pub(super) fn window_distances(floor: &Floor, king: usize, from: Direction) -> [
     let wanted: u64 = sides.into_iter().sum();
 
     let grow = |set: u64| set | ((set << 1) & !TOP_ROW | (set & !TOP_ROW) >> 1 | set << 8 | set >> 8) & free;
-    (1..SHORTEST_WALK).for_each(|_| reached = grow(reached));
-    let mut distances = [SHORTEST_WALK; 4];
-    for _ in SHORTEST_WALK..=EXACT_LAYERS {
+    (1..NEAREST_SIDE).for_each(|_| reached = grow(reached));
+    let mut distances = [NEAREST_SIDE; 4];
+    for _ in NEAREST_SIDE..=EXACT_LAYERS {
         reached = grow(reached);
         if wanted & !reached == 0 {
             break;

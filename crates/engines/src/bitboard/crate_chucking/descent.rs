@@ -51,7 +51,7 @@ impl Descent {
         let rules =
             CrateChucking::default().with_costs(costs.topple.into(), costs.roll.into(), costs.stand.into());
         self.bounds.prepare(&rules.expect("layers are few").with_repeat(repeats), walls.size());
-        let step_to = |state @ (cell, pose, last): Position| Frame {
+        let frame_at = |state @ (cell, pose, last): Position| Frame {
             state,
             bound: self.bounds.to_goal(cell, pose, last, to),
             tried: 0,
@@ -59,27 +59,27 @@ impl Descent {
         let most_dead_ends = from.row.abs_diff(to.row) + from.column.abs_diff(to.column);
         self.dead_ends.clear();
         self.path.clear();
-        self.path.push(step_to((from, Pose::Standing, None)));
+        self.path.push(frame_at((from, Pose::Standing, None)));
 
-        while let Some(step) = self.path.last_mut() {
-            let (cell, pose, last) = step.state;
+        while let Some(frame) = self.path.last_mut() {
+            let (cell, pose, last) = frame.state;
             if (cell, pose) == (to, Pose::Standing) {
                 return Ok(Some(self.path[0].bound as u32));
             }
-            let Some(&way) = Direction::ALL.get(step.tried) else {
-                self.dead_ends.insert(step.state);
+            let Some(&way) = Direction::ALL.get(frame.tried) else {
+                self.dead_ends.insert(frame.state);
                 self.path.pop();
                 if self.dead_ends.len() > most_dead_ends {
                     break;
                 }
                 continue;
             };
-            step.tried += 1;
+            frame.tried += 1;
             let (next_pose, rows, columns) = pose.tipped(way);
             let next_cell = cell.offset(rows, columns);
             if (repeats || last != Some(way)) && fits(walls, next_cell, next_pose) {
-                let next = step_to((next_cell, next_pose, Some(way)));
-                if next.bound + Cost::from(costs.of(pose, way)) == step.bound
+                let next = frame_at((next_cell, next_pose, Some(way)));
+                if next.bound + Cost::from(costs.of(pose, way)) == frame.bound
                     && !self.dead_ends.contains(&next.state)
                 {
                     run.trace(next_cell);
@@ -93,7 +93,7 @@ impl Descent {
 
     /// The tips of the path that was found.
     pub(super) fn tips(&self) -> impl Iterator<Item = Direction> {
-        self.path.iter().filter_map(|step| step.state.2)
+        self.path.iter().filter_map(|frame| frame.state.2)
     }
 
     pub(super) fn memory(&self) -> usize {

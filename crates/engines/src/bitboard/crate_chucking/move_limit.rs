@@ -94,8 +94,8 @@ impl MoveLimit {
         self.has_dropped = true;
     }
 
-    /// Whether a search that arrived after `moves`, or never, has the true answer.
-    pub(super) fn is_exact(&self, moves: Option<u32>) -> bool {
-        !self.has_dropped || moves.is_some_and(|moves| moves <= self.proven)
+    /// Whether a search that arrived after `layers`, or never, has the true answer.
+    pub(super) fn is_exact(&self, layers: Option<u32>) -> bool {
+        !self.has_dropped || layers.is_some_and(|layers| layers <= self.proven)
     }
 }

@@ -25,7 +25,7 @@ impl PaddedGrid {
         self.words.clear();
         self.words.resize((size.height + 2 * MARGIN) * self.stride, 0);
         if (1..64).contains(&size.width) {
-            // Loading is a fifth of the time of a board that the first flood settles.
+            // A row is one word here. The general loop is slow enough to matter on a board that is settled at once.
             let rows = self.words[MARGIN..][..size.height].iter_mut().enumerate();
             return rows.for_each(|(row, word)| *word = !walls.row(row)[0] & ((1 << size.width) - 1));
         }

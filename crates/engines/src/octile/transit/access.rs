@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use gridrace_core::{Cell, Cost, Observer, Run, State, Stop};
+use gridrace_core::{Cost, Observer, Run, State, Stop};
 
+use super::area::Area;
 use super::core_table::{CoreTable, Node};
 use super::hierarchy::{Edge, Hierarchy};
 use crate::octile::corners::Corners;
@@ -15,29 +16,6 @@ pub(super) struct Access {
     pub(super) node: Node,
     /// The place of its first edge among those of the corner.
     edge: u32,
-}
-
-/// A rectangle of cells, as its top, its left, and its bottom and right negated. So a union is a minimum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Area([i32; 4]);
-
-impl Area {
-    pub(super) const EMPTY: Self = Self([i32::MAX; 4]);
-
-    fn of(cell: Cell) -> Self {
-        let (row, column) = (cell.row as i32, cell.column as i32);
-        Self([row, column, -row, -column])
-    }
-
-    #[inline(always)]
-    pub(super) fn union(self, other: Self) -> Self {
-        Self(std::array::from_fn(|side| self.0[side].min(other.0[side])))
-    }
-
-    #[inline(always)]
-    pub(super) fn overlaps(self, other: Self) -> bool {
-        (0..4).all(|side| self.0[side] <= -other.0[side ^ 2])
-    }
 }
 
 #[derive(Clone, Debug)]

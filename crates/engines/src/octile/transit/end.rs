@@ -3,7 +3,8 @@
 use gridrace_core::puzzles::octile::Map;
 use gridrace_core::{Cell, Cost, Observer, Run, State, Stop};
 
-use super::access::{Area, Cheapest};
+use super::access::Cheapest;
+use super::area::Area;
 use super::crossing::Way;
 use super::network::Network;
 use crate::dijkstra_queue::DijkstraQueue;

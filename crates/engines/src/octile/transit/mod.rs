@@ -21,6 +21,7 @@
 //!   searches meet there. They drop a corner only if even open ground from it would not beat the best path known.
 
 mod access;
+mod area;
 mod contraction;
 mod core_table;
 mod crossing;
