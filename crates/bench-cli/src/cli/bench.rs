@@ -24,7 +24,7 @@ use crate::system::process::Program;
   gridrace bench scenarios --every 10 --engine astar --external mine=./engine --save race.json
 
 A workload is one file, or one family of boards at one size. Without --engine, the textbook and
-tuned engines race; `--engine all` adds mm, nbs, bae, wastar and greedy.")]
+tuned engines race; `--engine all` adds mm, nbs, bae, wastar, greedy and astar:landmarks.")]
 pub(super) struct Options {
     #[command(flatten)]
     engines: EngineOptions,

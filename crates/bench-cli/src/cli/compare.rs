@@ -47,7 +47,7 @@ pub(super) struct Options {
     /// End after this long, checking included [default: 0.5 for each engine and workload, at least 10, and more if needed]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "paired", help_heading = TIMING)]
     seconds: Option<Duration>,
-    /// Stop after this many pairs of runs for each engine and workload
+    /// Stop after this many pairs of runs for each engine and input
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), requires = "paired", help_heading = TIMING)]
     samples: Option<u32>,
     /// A change in time below this is neither slower nor faster

@@ -48,7 +48,7 @@ pub(super) struct Options {
     /// Search for this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10", help_heading = "Search")]
     seconds: Duration,
-    /// Try this many edits instead; the result then follows from the seed, on any number of threads
+    /// Try this many edits instead; but for `time`, the result then follows from the seed alone
     #[arg(long, value_name = "N", conflicts_with = "seconds", help_heading = "Search")]
     steps: Option<u64>,
     /// Also accept boards with no solution, which often give the largest ratios

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::interface::FILES;
 use super::options::{DEFAULT_SEED, ProcessLimitOptions, ProgramOptions, seconds};
 use super::status::Status;
+use super::stress::OUT_OF_TIME;
 use crate::experiments::stress::StressTest;
 use crate::model::{BoardFile, Invocation};
 use crate::render::StressView;
@@ -61,11 +62,7 @@ impl Options {
             if interrupt::is_requested() {
                 return Ok(Status::AllIsWell);
             }
-            let is_conclusive = report.not_run == 0 && report.unconfirmed.is_none();
-            ensure!(
-                is_conclusive,
-                "the time was up before there was a verdict: raise --seconds, or lower --time-limit"
-            );
+            ensure!(report.is_complete(), OUT_OF_TIME);
             bail!(
                 "`{program}` does not fail on {}, once that is rewritten in the contest's exact format",
                 files[0].name()

@@ -15,6 +15,8 @@ use crate::render::StressView;
 use crate::system::interrupt;
 use crate::system::output::{print, tell};
 
+pub(super) const OUT_OF_TIME: &str =
+    "the time was up before there was a verdict: raise --seconds, or lower --time-limit";
 const USUAL_FOLDER: &str = "gridrace-stress";
 
 /// Find an input on which your program fails, and shrink it
@@ -85,7 +87,7 @@ impl Options {
         let report = &stress.run(&self.out, self.force)?;
         let rerun = &|path: &str| invocation.command(&["stress", path], self.rerun_arguments(&stress));
         let has_run_something = report.passed.inputs > 0 || !files.is_empty();
-        let is_conclusive = report.not_run == 0 && report.unconfirmed.is_none() && has_run_something;
+        let is_conclusive = report.is_complete() && has_run_something;
         let view = StressView { report, puzzle, limits, rerun };
         print(&match self.format {
             ReportFormat::Text => view.text(),
@@ -105,7 +107,7 @@ impl Options {
                 report.rejected.is_none() || report.passed.inputs > 0,
                 "the validator rejected every input: check it against `gen`, or give the problem a `generator`"
             );
-            bail!("the time was up before there was a verdict: raise --seconds, or lower --time-limit");
+            bail!(OUT_OF_TIME);
         }
         Ok(Status::finding_if(report.failure.is_some()))
     }

@@ -1,6 +1,6 @@
-//! The largest size that a problem's validator lets through, which may limit the area.
+//! The sizes that a contest allows, and the largest that a problem's validator lets through.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use gridrace_core::Size;
 use gridrace_core::text::ContestLimits;
 use gridrace_gen::Request;
@@ -10,6 +10,12 @@ use crate::model::AnyPuzzle;
 
 /// The boards of each family that a validator may reject before a smaller size is tried.
 const TRIES: u64 = 4;
+
+pub(super) fn ensure_allowed(contest: ContestLimits, size: Size) -> Result<()> {
+    let (least, most) = (contest.smallest(), contest.largest());
+    ensure!(contest.allows(size), "the size {size} is outside the contest's {least} to {most}");
+    Ok(())
+}
 
 /// If no family's board passes at any size it is the contest's largest, as a generator's may still pass.
 pub(super) fn largest_valid_size(puzzle: &AnyPuzzle, contest: ContestLimits, seed: u64) -> Result<Size> {

@@ -7,7 +7,7 @@ use itertools::chain;
 use serde::Serialize;
 
 use super::finding::Finding;
-use super::ratio::{Pair, Ratio, weighed_ratios};
+use super::ratio::{Pair, Ratio, weighted_ratios};
 use super::verdict::Verdict;
 
 #[derive(Debug, Default, Serialize)]
@@ -20,7 +20,7 @@ pub(crate) struct Comparison {
     /// How to read the rows, and what limits them.
     pub(crate) notes: Vec<String>,
     pub(crate) findings: Vec<Finding>,
-    /// If nothing failed but some row had too few samples to be judged: what the comparison would need.
+    /// If nothing failed but there were too few samples for a verdict: what the comparison would need.
     pub(crate) no_verdict: Option<String>,
     pub(crate) overall: Overall,
     /// Only paired runs have one.
@@ -110,19 +110,21 @@ pub(crate) struct Overall {
     pub(crate) low: Option<f64>,
     pub(crate) high: Option<f64>,
     pub(crate) rows: u64,
-    /// Whether the interval leaves room for a slowdown that would not be called the same.
+    /// Whether a slowdown that would not be called the same fits the interval, or could hide in what that leaves out.
     #[serde(skip)]
-    may_be_slower: bool,
+    pub(crate) may_be_slower: bool,
 }
 
 impl Overall {
-    /// `risk`, `floor` and `margin` are those of each of the `rows`.
+    /// From the pairs of each of `rows`. `risk`, `floor` and `margin` are as for one row.
     pub(crate) fn of_pairs(rows: &[&[Pair]], risk: f64, floor: f64, margin: f64) -> Self {
-        let ratios = weighed_ratios(rows, risk);
+        let ratios = weighted_ratios(rows, risk);
         let mean = Ratio::mean(&ratios, f64::hypot);
         let verdict = mean.map_or(Verdict::TooNoisy, |mean| mean.verdict(floor, margin));
-        let may_be_slower = !mean.is_some_and(|mean| mean.is_at_most(margin));
-        Self { verdict, may_be_slower, ..Self::with_mean(mean, ratios.iter().map(|(_, rows)| rows).sum()) }
+        let counted = ratios.iter().map(|(_, rows)| rows).sum();
+        let has_left_out = counted < rows.iter().filter(|pairs| !pairs.is_empty()).count();
+        let may_be_slower = has_left_out || !mean.is_some_and(|mean| mean.is_at_most(margin));
+        Self { verdict, may_be_slower, ..Self::with_mean(mean, counted) }
     }
 
     /// What differed between the two runs fell on every row, so no error cancels, and the ratio is only advice.

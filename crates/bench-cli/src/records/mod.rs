@@ -32,7 +32,7 @@ pub(crate) use problem_draft::ProblemDraft;
 pub(crate) use ratio::{Pair, Ratio, summarize};
 pub(crate) use results::{
     BoardAnswer, BoardRow, Build, EngineColumn, FORMAT, GroupBy, Growth, Joined, Machine, MeanCell, MeanRow,
-    MeanTable, Merged, Metric, PuzzleResults, Query, Ranking, Results, Row, RowStatus, TimedBy, TradeOff,
+    MeanTable, Merged, Metric, PuzzleResults, QueryRows, Ranking, Results, Row, RowStatus, TimedBy, TradeOff,
     WorkloadRecord, WorkloadRows, add_break_even, baseline, growths, mean_tables, medians_by_bin, merge,
     queries, rankings, ranks, trade_offs,
 };

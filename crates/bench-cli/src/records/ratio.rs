@@ -54,10 +54,11 @@ impl Ratio {
     /// The geometric mean of `ratios`, each with the number of rows that it stands for. `add` joins two errors of the
     /// logarithms.
     pub(super) fn mean(ratios: &[(Self, usize)], add: fn(f64, f64) -> f64) -> Option<Self> {
-        let weighed = || ratios.iter().map(|&(ratio, rows)| (ratio, rows as f64));
-        let count = weighed().map(|(_, weight)| weight).reduce(|sum, weight| sum + weight)?;
-        let middle = (weighed().map(|(ratio, weight)| weight * ratio.middle.ln()).sum::<f64>() / count).exp();
-        let errors = weighed().try_fold((0.0, 0.0), |(below, above), (ratio, weight)| {
+        let weighted = || ratios.iter().map(|&(ratio, rows)| (ratio, rows as f64));
+        let count = weighted().map(|(_, weight)| weight).reduce(|sum, weight| sum + weight)?;
+        let middle =
+            (weighted().map(|(ratio, weight)| weight * ratio.middle.ln()).sum::<f64>() / count).exp();
+        let errors = weighted().try_fold((0.0, 0.0), |(below, above), (ratio, weight)| {
             let (low, high) = ratio.interval?;
             Some((
                 add(below, weight * (ratio.middle / low).ln()),
@@ -120,9 +121,9 @@ pub(crate) fn summarize(pairs: &[Pair], risk: f64) -> Option<PairedTimes> {
 
 /// Independent 95% intervals for the overall ratio, each with the number of `rows` that it stands for.
 ///
-/// Rows with too few pairs for an interval at `risk` share one: that of the median of all their pairs, widened to
-/// hold their geometric mean.
-pub(super) fn weighed_ratios(rows: &[&[Pair]], risk: f64) -> Vec<(Ratio, usize)> {
+/// Rows with too few pairs for an interval at `risk` share an approximate one: that of the median of all their
+/// pairs, widened to leave the same room round their geometric mean.
+pub(super) fn weighted_ratios(rows: &[&[Pair]], risk: f64) -> Vec<(Ratio, usize)> {
     let (enough, few): (Vec<&[Pair]>, Vec<_>) =
         rows.iter().partition(|pairs| pairs.len() >= fewest_samples(risk));
     let ratio = |pairs: &&[Pair]| Some((summarize(pairs, RISK)?.ratio, 1));
@@ -130,8 +131,9 @@ pub(super) fn weighed_ratios(rows: &[&[Pair]], risk: f64) -> Vec<(Ratio, usize)>
         let ratios = few.iter().filter_map(ratio).collect_vec();
         let middle = Ratio::mean(&ratios, f64::hypot)?.middle;
         let pool = few.concat().into_iter().map(|pair| Pair { input: 0, ..pair }).collect_vec();
-        let (low, high) = summarize(&pool, RISK)?.ratio.interval?;
-        Some((Ratio { middle, interval: Some((low.min(middle), high.max(middle))) }, ratios.len()))
+        let of_pool = summarize(&pool, RISK)?.ratio;
+        let ((low, high), shift) = (of_pool.interval?, middle / of_pool.middle);
+        Some((Ratio { middle, interval: Some((low * shift.min(1.0), high * shift.max(1.0))) }, ratios.len()))
     };
     enough.iter().filter_map(ratio).chain(pooled()).collect()
 }
@@ -192,7 +194,7 @@ mod tests {
             let verdict = |seed| {
                 let mut random = Random::new(seed);
                 let rows = (0..50).map(|_| noisy_pairs(&[(100.0, new)], pairs, &mut random)).collect_vec();
-                let ratios = weighed_ratios(&rows.iter().map(Vec::as_slice).collect_vec(), RISK / 50.0);
+                let ratios = weighted_ratios(&rows.iter().map(Vec::as_slice).collect_vec(), RISK / 50.0);
                 Ratio::mean(&ratios, f64::hypot).unwrap().verdict(floor, 5.0)
             };
             (0..100).filter(|&seed| verdict(seed) == wanted).count()

@@ -1,6 +1,7 @@
 //! What `stress` found out about an outside program.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use gridrace_core::Size;
 
@@ -58,6 +59,15 @@ pub(crate) struct StressReport {
     pub(crate) fails_samples: bool,
     /// Inputs from the user's files that got no verdict.
     pub(crate) not_run: usize,
+    /// The longest that a generated input had been under way when the time was up.
+    pub(crate) longest_cut_short: Duration,
     /// Generated inputs of which a problem's validator passed no board, and what it said of the first.
     pub(crate) rejected: Option<(u64, String)>,
+}
+
+impl StressReport {
+    /// Whether every given input and every time limit got its verdict.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.not_run == 0 && self.unconfirmed.is_none()
+    }
 }

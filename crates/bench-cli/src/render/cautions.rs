@@ -1,23 +1,29 @@
 //! What a reader should know before trusting saved results.
 
+use gridrace_core::Guarantee;
 use itertools::Itertools;
 
-use super::search_figures::{caching_warning, unproved_warning};
 use super::uncertainty::{few_samples_warning, noise_warning};
 use crate::records::{Results, Row, RowStatus, trusted_reference};
-use crate::system::units::counted;
+use crate::system::units::{counted, duration};
 
-pub(super) const PARTIAL: &str = "These results are partial: the run was cut short, or a shard is missing.";
+const PARTIAL: &str = "These results are partial: the run was cut short, or a shard is missing.";
 pub(super) const COUNTS_ONLY: &str = "Nothing was timed: these are counts alone.";
 
 /// Those that hold for any figure.
 pub(super) fn coverage_cautions(results: &Results) -> impl Iterator<Item = String> {
     let shard = results.shard.map(|_| "This is one shard of the boards. Merge the shards to see them all.");
-    let cautions = [results.partial.then_some(PARTIAL), shard].into_iter().flatten().map(str::to_owned);
-    cautions.chain(unproved_warning(results)).chain(reference_note(results))
+    shard.map(str::to_owned).into_iter().chain(answer_cautions(results))
 }
 
-pub(super) fn reference_note(results: &Results) -> Option<String> {
+/// Those on the boards that were run and their answers.
+pub(super) fn answer_cautions(results: &Results) -> impl Iterator<Item = String> {
+    [results.partial.then(|| PARTIAL.to_owned()), unproved_warning(results), reference_note(results)]
+        .into_iter()
+        .flatten()
+}
+
+fn reference_note(results: &Results) -> Option<String> {
     results.workloads.iter().find_map(|workload| Some(trusted_reference(workload.reference.as_ref()?)))
 }
 
@@ -38,4 +44,36 @@ pub(super) fn declines<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<String> {
         format!("{engine} declined {}: {reason}.", counted(count as u64, "workload"))
     };
     counts.into_iter().sorted().map(sentence).collect()
+}
+
+/// A board that an engine answered has no checked answer if only the proof could give one, and it was cut short.
+fn unproved_warning(results: &Results) -> Option<String> {
+    let is_unchecked = |row: &&Row| row.status == RowStatus::Timed && row.guarantee != Guarantee::Optimal;
+    let workloads = results.by_workload().into_iter().filter(|(_, rows)| rows.iter().any(is_unchecked));
+    let boards =
+        workloads.flat_map(|(workload, _)| &workload.answers).filter(|own| own.answer.is_none()).count();
+    (boards > 0).then(|| {
+        format!(
+            "The optimum of {} is not known, so no guarantee was checked there and the cost ratios leave that out. \
+             Raise --timeout or --max-expanded.",
+            counted(boards as u64, "board")
+        )
+    })
+}
+
+/// The symptom, the likely cause, and what to do.
+fn caching_warning(results: &Results) -> Option<String> {
+    let slow = results.results.iter().filter_map(|row| Some((row, row.slow_first_pass_ns?, row.median_ns?)));
+    let (row, first, later) = slow.clone().next()?;
+    let engines = slow.clone().map(|(row, ..)| &row.engine).unique().join(", ");
+    Some(format!(
+        "{engines} may be caching: in {} the first pass was far slower than the timed ones, such as {} against {} \
+         for {} on {}. Work that an engine keeps from one pass to the next is never timed. \
+         Build a map's tables in `prepare`, and keep nothing from a query.",
+        counted(slow.count() as u64, "row"),
+        duration(first as f64),
+        duration(later as f64),
+        row.engine,
+        row.workload,
+    ))
 }

@@ -3,10 +3,10 @@
 use gridrace_core::Guarantee;
 
 use super::document::{Document, View};
-use super::escape::VerdictColour;
 use super::finding::count_findings;
 use super::labels::with_guarantee;
 use super::search_figures::cost_ratio;
+use super::style::VerdictColour;
 use super::table::Table;
 use crate::model::LONGEST_REPLAY;
 use crate::records::CheckSummary;

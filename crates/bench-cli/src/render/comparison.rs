@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::document::{Document, View};
-use super::escape::VerdictColour;
+use super::style::VerdictColour;
 use super::table::Table;
 use crate::records::{Clock, ComparedRow, Comparison, Method, Overall, Verdict};
 use crate::system::units::{counted, duration, grouped};

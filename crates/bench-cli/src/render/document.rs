@@ -4,9 +4,10 @@ use itertools::Itertools;
 use maud::{Markup, html};
 use serde::Serialize;
 
-use super::escape::{self, VerdictColour, strong};
+use super::escape;
 use super::finding::{finding_card, finding_text};
 use super::latex;
+use super::style::{VerdictColour, strong};
 use super::table::{Table, WIDTH};
 use crate::records::Finding;
 use crate::system::output::{json, printable};

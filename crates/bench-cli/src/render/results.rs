@@ -3,17 +3,15 @@
 use gridrace_core::Guarantee;
 use itertools::{Itertools, chain};
 
-use super::cautions::{COUNTS_ONLY, PARTIAL, reference_note};
+use super::cautions::{COUNTS_ONLY, answer_cautions, timing_cautions};
 use super::document::{Document, View};
-use super::escape::VerdictColour;
 use super::finding::count_findings;
 use super::labels::{EngineMarks, label, shown_timing, timing_notes, with_timing};
 use super::means::add_folder_means;
-use super::search_figures::{add_search_figures, caching_warning, unproved_warning};
+use super::search_figures::add_search_figures;
+use super::style::VerdictColour;
 use super::table::Table;
-use super::uncertainty::{
-    few_samples_warning, has_few_samples, noise_warning, rank_label, ties_note, unranked_note,
-};
+use super::uncertainty::{has_few_samples, rank_label, ties_note, unranked_note};
 use crate::records::{
     BoardRow, Growth, PuzzleResults, Ranking, Results, Row, RowStatus, WorkloadRows, growths, rankings,
 };
@@ -57,10 +55,13 @@ impl View for Results {
 /// Where the results are from, and what was run.
 pub(super) fn opening(results: &Results) -> Document {
     let mut document = Document::default();
-    let engines = results.results.iter().map(|row| &row.engine).unique().count() as u64;
-    let [engines, boards, workloads] =
-        [(engines, "engine"), (results.boards(), "board"), (results.workloads.len() as u64, "workload")]
-            .map(|(count, noun)| counted(count, noun));
+
+    let [engines, boards, workloads] = [
+        (results.engine_count(), "engine"),
+        (results.boards(), "board"),
+        (results.workloads.len() as u64, "workload"),
+    ]
+    .map(|(count, noun)| counted(count, noun));
     let verb = if results.counts_only { "Checked" } else { "Checked and timed" };
     document.paragraph(format!("gridrace {} on {}", results.build.version, results.machine));
     document.notes([format!("{verb} {engines} on {boards}, in {workloads}.")]);
@@ -86,14 +87,11 @@ pub(super) fn add_growths(document: &mut Document, results: &Results, marks: &En
 }
 
 pub(super) fn add_cautions_and_findings(document: &mut Document, results: &Results) {
-    for warning in [few_samples_warning, noise_warning, caching_warning, unproved_warning, reference_note] {
-        document.warning(warning(results));
+    for caution in chain(timing_cautions(results), answer_cautions(results)) {
+        document.warning(Some(caution));
     }
     if results.counts_only {
         document.paragraph(COUNTS_ONLY);
-    }
-    if results.partial {
-        document.paragraph(PARTIAL);
     }
     document.findings(&results.findings);
 }

@@ -6,8 +6,8 @@ use itertools::{Itertools, chain};
 use super::document::Document;
 use super::labels::label;
 use super::table::Table;
-use crate::records::{Results, Row, RowStatus, WorkloadRows};
-use crate::system::units::{bytes, counted, duration, grouped, ratio};
+use crate::records::{Row, RowStatus, WorkloadRows};
+use crate::system::units::{bytes, duration, grouped, ratio};
 
 /// The tables that `workloads`, which are of one puzzle and variant, have the figures for.
 pub(super) fn add_search_figures(document: &mut Document, workloads: &[WorkloadRows<'_>]) {
@@ -111,36 +111,4 @@ fn add_preparation(document: &mut Document, title: &str, rows: &[Named<'_>]) {
             .table(table)
             .notes(lacks_rival.then(|| advice.to_owned()));
     }
-}
-
-/// A board that an engine answered has no checked answer if only the proof could give one, and it was cut short.
-pub(super) fn unproved_warning(results: &Results) -> Option<String> {
-    let is_unchecked = |row: &&Row| row.status == RowStatus::Timed && row.guarantee != Guarantee::Optimal;
-    let workloads = results.by_workload().into_iter().filter(|(_, rows)| rows.iter().any(is_unchecked));
-    let boards =
-        workloads.flat_map(|(workload, _)| &workload.answers).filter(|own| own.answer.is_none()).count();
-    (boards > 0).then(|| {
-        format!(
-            "The optimum of {} is not known, so no guarantee was checked there and the cost ratios leave that out. \
-             Raise --timeout or --max-expanded.",
-            counted(boards as u64, "board")
-        )
-    })
-}
-
-/// The symptom, the likely cause, and what to do.
-pub(super) fn caching_warning(results: &Results) -> Option<String> {
-    let slow = results.results.iter().filter_map(|row| Some((row, row.slow_first_pass_ns?, row.median_ns?)));
-    let (row, first, later) = slow.clone().next()?;
-    let engines = slow.clone().map(|(row, ..)| &row.engine).unique().join(", ");
-    Some(format!(
-        "{engines} may be caching: in {} the first pass was far slower than the timed ones, such as {} against {} \
-         for {} on {}. Work that an engine keeps from one pass to the next is never timed. \
-         Build a map's tables in `prepare`, and keep nothing from a query.",
-        counted(slow.count() as u64, "row"),
-        duration(first as f64),
-        duration(later as f64),
-        row.engine,
-        row.workload,
-    ))
 }

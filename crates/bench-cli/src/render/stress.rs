@@ -1,10 +1,12 @@
 //! What `stress` and `shrink` say at the end.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::escape::{VerdictColour, strong};
 use super::pictures::terminal;
+use super::style::{VerdictColour, strong};
 use crate::model::{AnyPuzzle, STANDARD_INPUT};
 use crate::records::{FaultKind, JudgedRun, StressReport, first_difference, trusted_reference};
 use crate::system::output::{json, printable};
@@ -51,9 +53,22 @@ impl StressView<'_> {
             let (time, memory) = (elapsed(run.execution.wall_time), bytes(run.execution.peak_memory));
             parts.push(format!("Slowest: {time} and {memory}, on {}: {path}", self.boards_and_source(run)));
         }
+        parts.extend(self.possible_hang());
         parts.push(self.coverage());
         parts.extend(failure.iter().flat_map(|failure| self.conclusion(failure)));
         paragraphs(parts)
+    }
+
+    /// A short `--seconds` can end a run that would have gone on past the time limit.
+    fn possible_hang(&self) -> Option<String> {
+        let StressReport { failure, slowest, longest_cut_short, .. } = self.report;
+        let usual = 2 * slowest.as_ref()?.execution.wall_time + Duration::from_secs(1);
+        (failure.is_none() && *longest_cut_short > usual).then(|| {
+            format!(
+                "One input had taken {} when the time was up, and may be too slow. To find out, raise --seconds.",
+                elapsed(*longest_cut_short)
+            )
+        })
     }
 
     /// For `shrink`, which has one input and always a failure.
@@ -190,7 +205,7 @@ impl StressView<'_> {
     }
 
     fn coverage(&self) -> String {
-        let StressReport { failure, unconfirmed, passed, not_run, .. } = self.report;
+        let StressReport { failure, passed, not_run, .. } = self.report;
         let opening = if failure.is_some() { "Before that it passed" } else { "Passed" };
         let mut text = format!("{opening} {}", counted(passed.inputs, "input"));
         if passed.inputs > 0 {
@@ -207,7 +222,7 @@ impl StressView<'_> {
         if *not_run > 0 && failure.as_ref().is_none_or(|run| run.fault == Some(FaultKind::TimeLimit)) {
             text += &format!(". Stopped with {} not run", counted(*not_run as u64, "input"));
         }
-        let is_clean = failure.is_none() && unconfirmed.is_none() && *not_run == 0 && passed.inputs > 0;
+        let is_clean = failure.is_none() && self.report.is_complete() && passed.inputs > 0;
         text += if is_clean { ": no failure." } else { "." };
         if failure.is_some() { text } else { VerdictColour::of(false, is_clean).paint(&text) }
     }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use itertools::{Itertools, chain};
 
 use super::document::Document;
-use super::escape::VerdictColour;
 use super::finding::count_findings;
 use super::package::archive_name;
+use super::style::VerdictColour;
 use super::table::Table;
 use crate::records::package::{
     Package, PackageFormat, PackageTest, Role, Solution, Statement, TestRun, TimeLimit,

@@ -9,9 +9,10 @@ use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use super::escape::{self, strong};
+use super::escape;
 use super::latex;
 use super::layout::{Line, Part};
+use super::style::strong;
 use crate::system::output::printable;
 
 /// The columns of a terminal that output stays within.

@@ -293,6 +293,16 @@ mod paired {
     }
 
     #[test]
+    fn bisect_skips_a_program_that_was_not_timed_on_every_input() {
+        let sandbox = Sandbox::new();
+        sandbox.write("boards.in", "1 2\nSE\n".repeat(8) + "1 3\nS.E\n");
+        let stalls = "\"sh -c 'grep -q SE || sleep 600; echo impossible'\"";
+        let compare =
+            format!("compare boards.in --seconds 3 --noise-floor 100000 --programs {stalls} {stalls}");
+        sandbox.run(&format!("{compare} --bisect")).exits(125).says("7 of the 9 inputs");
+    }
+
+    #[test]
     fn a_build_with_a_puzzle_of_its_own_does_the_comparing() {
         let sandbox = Sandbox::new();
         fake_build(&sandbox, "own", "maze3d", &[]);

@@ -27,6 +27,18 @@ fn a_seed_gives_one_valid_package_and_force_keeps_other_work() {
 }
 
 #[test]
+fn force_deletes_nothing_through_a_link() {
+    let sandbox = Sandbox::without_compiler();
+    sandbox.write("mine/a.in", "precious").write("old/data/secret/stale.in", "");
+    std::os::unix::fs::symlink(sandbox.path("mine"), sandbox.path("old/data/secret/linked")).unwrap();
+    sandbox
+        .run("suite --puzzle sliding --out old --force")
+        .exits(2)
+        .says("linked/a.in, which a link leads to");
+    assert_eq!(sandbox.read("mine/a.in"), "precious");
+}
+
+#[test]
 fn the_worst_case_is_in_it() {
     let sandbox = Sandbox::without_compiler();
     sandbox

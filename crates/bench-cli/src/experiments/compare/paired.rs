@@ -161,7 +161,8 @@ impl PairedComparison<'_> {
     fn why_no_verdict(&self, runs: &[PairedRun<'_>], risk: f64, overall: &Overall) -> Option<String> {
         let lacking = runs.iter().filter(|run| run.pairs_lacking(risk) > 0).collect_vec();
         let (rows, fewest) = (counted(lacking.len() as u64, "row"), fewest_samples(risk));
-        let has_too_few_samples = self.pairs.is_some_and(|pairs| pairs < fewest);
+        let has_too_few_samples =
+            self.pairs.is_some_and(|pairs| lacking.iter().any(|run| pairs * run.inputs() < fewest));
         let needs_every_interval = overall.low.is_none() || has_too_few_samples;
         lacking.iter().find(|run| needs_every_interval || run.is_in_doubt(risk, self.noise_floor))?;
         let spent = self.started.elapsed();
@@ -186,6 +187,8 @@ impl PairedComparison<'_> {
         let rows = runs.iter().map(PairedRun::pairs).collect_vec();
         let margin = SAME_WITHIN_FLOORS * self.noise_floor;
         comparison.overall = Overall::of_pairs(&rows, risk, self.noise_floor, margin);
+        comparison.overall.may_be_slower |=
+            runs.iter().any(|run| run.is_open() && !run.has_timed_every_input());
         comparison.no_verdict = self.why_no_verdict(&runs, risk, &comparison.overall);
         comparison.results.extend(runs.into_iter().map(|run| run.finish(risk, self.noise_floor)));
         let notes = &mut comparison.notes;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gridrace_gen::Random;
+use itertools::Itertools;
 
 use super::side::Side;
 use crate::experiments::sample::{NoSample, Sample, Sampled};
@@ -89,12 +90,20 @@ impl<'a> PairedRun<'a> {
         if self.is_open() { fewest_samples(risk).saturating_sub(self.pairs.len()) } else { 0 }
     }
 
-    /// Whether it lacks an interval that could yet be called slower. The first interval is the range of the pairs,
-    /// so one pair within the `noise_floor` rules that out.
+    /// Whether it has no interval yet and may be slower, as on some input no pair is within the `noise_floor`.
+    /// Otherwise its first interval, which spans all its pairs, could not call it slower.
     pub(super) fn is_in_doubt(&self, risk: f64, noise_floor: f64) -> bool {
-        let is_slower = |pair: &Pair| pair.ratio() > 1.0 + noise_floor / 100.0;
-        self.pairs_lacking(risk) > 0
-            && (self.pairs.len() < self.tests.len() || self.pairs.iter().all(is_slower))
+        let within_floor = self.pairs.iter().filter(|pair| pair.ratio() <= 1.0 + noise_floor / 100.0);
+        self.pairs_lacking(risk) > 0 && within_floor.unique_by(|pair| pair.input).count() < self.inputs()
+    }
+
+    /// The processes that its boards take. It is taken for 1 until they are checked.
+    pub(super) fn inputs(&self) -> usize {
+        self.tests.len().max(1)
+    }
+
+    pub(super) fn has_timed_every_input(&self) -> bool {
+        self.pairs.len() >= self.inputs()
     }
 
     /// The pairs of a row that is still open.
@@ -137,7 +146,7 @@ impl<'a> PairedRun<'a> {
 
     /// Looks whether the row is cleared, each time that its pairs have doubled.
     pub(super) fn review(&mut self, risk: f64, noise_floor: f64) {
-        if self.pairs.len().is_power_of_two() && self.pairs.len() >= self.tests.len() {
+        if self.pairs.len().is_power_of_two() && self.has_timed_every_input() {
             self.is_cleared = summarize(self.pairs(), risk).map(|times| times.ratio).is_some_and(|ratio| {
                 ratio.is_at_most(noise_floor)
                     && ratio.verdict(noise_floor, SAME_WITHIN_FLOORS * noise_floor) != Verdict::TooNoisy
@@ -224,21 +233,21 @@ impl<'a> PairedRun<'a> {
         if !self.is_open() {
             return self.row;
         }
+        let (fewest, is_whole) = (fewest_samples(risk), self.has_timed_every_input());
         let mut row = ComparedRow { pairs: Some(self.pairs.len() as u64), ..self.row };
-        let (fewest, saw_every_input) = (fewest_samples(risk), self.pairs.len() + 1 >= self.tests.len());
         row.note = if self.quickest_pair.is_none() {
             Some("Time ran out before some rows had run once, so their answers are not checked".to_owned())
-        } else if !saw_every_input {
+        } else if !is_whole && self.tests.len() > 1 {
             let inputs = counted(self.tests.len() as u64, "input");
-            Some(format!("Time ran out after {} of the {inputs} of {}", self.pairs.len() + 1, row.workload))
+            Some(format!("Time ran out after {} of the {inputs} of {}", self.pairs.len(), row.workload))
         } else {
             (self.pairs.len() < fewest).then(|| format!("A row needs {fewest} pairs to have an interval"))
         };
         let Some(summary) = summarize(&self.pairs, risk) else { return row };
         (row.old_ns, row.new_ns) = (Some(summary.old_ns as u64), Some(summary.new_ns as u64));
         let verdict = summary.ratio.verdict(noise_floor, SAME_WITHIN_FLOORS * noise_floor);
-        // The boards that were not run could hide a regression.
-        row.verdict = if saw_every_input { verdict } else { verdict.min(Verdict::TooNoisy) };
+        // The boards that were not timed could hide a regression.
+        row.verdict = if is_whole { verdict } else { verdict.min(Verdict::TooNoisy) };
         row.with_ratio(Some(summary.ratio))
     }
 }

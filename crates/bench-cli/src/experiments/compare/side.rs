@@ -11,6 +11,7 @@ use crate::experiments::sample::{NoSample, Sample, Sampled, TimedProcess};
 use crate::model::printed_cost_keeps;
 use crate::records::Test;
 use crate::system::process::{Ending, Execution, Program};
+use crate::system::shell;
 
 /// What gridrace exits with when it does not understand its arguments or its input.
 const BAD_USAGE: i32 = 2;
@@ -80,7 +81,8 @@ fn fastest_pass(build: &BuildSide, process: &TimedProcess<'_>, execution: &Execu
         passes.push(Sample { measured, ..process.verify(execution, answers.as_bytes())? });
     }
     let fastest = passes.into_iter().min_by_key(|pass| pass.measured);
-    fastest.ok_or_else(|| NoSample::Error(anyhow!("`{} time` printed no time", process.program)))
+    let command = || shell::command(process.program.shell_words());
+    fastest.ok_or_else(|| NoSample::Error(anyhow!("`{}` printed no time", command())))
 }
 
 #[cfg(test)]

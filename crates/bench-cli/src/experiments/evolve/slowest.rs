@@ -13,7 +13,7 @@ use gridrace_gen::{Editor, Family, Random, Request};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use crate::experiments::valid_size::largest_valid_size;
+use crate::experiments::valid_size::{ensure_allowed, largest_valid_size};
 use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe};
 use crate::records::Slowest;
 use crate::system::process::{Ending, Execution, ProcessLimits, Program};
@@ -120,9 +120,8 @@ impl SlowestSearch<'_> {
     /// The size that was asked for, or else the largest that a problem's validator lets through.
     fn valid_size(&self) -> Result<Size> {
         let contest = self.puzzle.contest("--maximize time")?.limits;
-        let (least, most) = (contest.smallest(), contest.largest());
-        let size = self.size.unwrap_or(most);
-        ensure!(contest.allows(size), "the size {size} is outside the contest's {least} to {most}");
+        let size = self.size.unwrap_or(contest.largest());
+        ensure_allowed(contest, size)?;
         Recipe::new(self.puzzle, ALL, Request::new(size), self.seed, 1)
             .context("there is no board to start from")?;
         self.size.map_or_else(|| largest_valid_size(self.puzzle, contest, self.seed), Ok)

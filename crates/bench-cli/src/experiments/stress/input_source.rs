@@ -12,7 +12,7 @@ use gridrace_gen::{Evolution, Family, Kind, Random, Request};
 use itertools::Itertools;
 
 use crate::experiments::oracle::Oracle;
-use crate::experiments::valid_size::largest_valid_size;
+use crate::experiments::valid_size::{ensure_allowed, largest_valid_size};
 use crate::model::{ALL, AnyPuzzle, Board, GENERATOR, MIXED, MOST_DATASETS, family_names, unknown};
 use crate::system::interrupt;
 
@@ -107,8 +107,8 @@ pub(crate) struct InputSource<'a> {
 
 impl<'a> InputSource<'a> {
     pub(crate) fn new(oracle: &'a Oracle, contest: ContestLimits, seed: u64, largest: Size) -> Result<Self> {
-        let (name, least, most) = (oracle.puzzle.name, contest.smallest(), contest.largest());
-        ensure!(contest.allows(largest), "the size {largest} is outside the contest's {least} to {most}");
+        ensure_allowed(contest, largest)?;
+        let name = oracle.puzzle.name;
         let mut families: Vec<_> =
             oracle.puzzle.extras.families.iter().filter(|family| family.fits(largest).is_ok()).collect();
         ensure!(!families.is_empty(), "no family of `{name}` can fill {largest}");

@@ -134,7 +134,12 @@ impl SharedRun<'_> {
         self.progress.inc(1);
         match run {
             Some(run) => self.record(run),
-            None => self.result.lock().not_run += usize::from(matches!(pending, PendingInput::Given(_))),
+            None if matches!(pending, PendingInput::Given(_)) => self.result.lock().not_run += 1,
+            None if self.stress.is_over() => {
+                let longest = &mut self.result.lock().longest_cut_short;
+                *longest = started.elapsed().max(*longest);
+            }
+            None => {}
         }
         Ok(true)
     }

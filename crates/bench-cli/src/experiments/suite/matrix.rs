@@ -64,7 +64,7 @@ impl<'a> Matrix<'a> {
 
     /// How long a slow solution must take.
     pub(super) fn safely_slow(&self) -> Duration {
-        self.limit.time.mul_f64(self.suite.folder.format.slow_margin())
+        self.suite.folder.format.safely_slow(self.limit.time)
     }
 
     pub(super) fn comfortably_slow(&self) -> Duration {

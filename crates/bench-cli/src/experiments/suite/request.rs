@@ -16,7 +16,7 @@ pub(crate) struct TestSuite<'a> {
     /// The user's own inputs.
     pub(crate) added: &'a [BoardFile],
     pub(crate) time_limit: Option<Duration>,
-    /// Its time is not used.
+    /// Its time is the limit only if none is given and no accepted solution passes.
     pub(crate) limits: ProcessLimits,
     /// For each wrong or slow solution that passes the usual tests.
     pub(crate) search_time: Duration,

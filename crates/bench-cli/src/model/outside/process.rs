@@ -173,7 +173,7 @@ impl EngineProcess {
         let result = match reply.time {
             Ok(round_trip) => read(&reply.text, round_trip),
             Err(NoReply::Ended(run)) => {
-                Err(NoAnswer::Broke(Breakdown::Ended(run.ending, run.last_error_line())))
+                Err(NoAnswer::Broke(Breakdown::Ended(run.ending, run.describe_end())))
             }
             Err(NoReply::TimeLimit) => Err(NoAnswer::Broke(Breakdown::Silent(limits.time))),
             Err(NoReply::TooLong) => Err(NoAnswer::Broke(Breakdown::TooLong(limits.bytes))),

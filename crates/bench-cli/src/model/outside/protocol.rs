@@ -62,9 +62,9 @@ pub(crate) enum NoAnswer {
 /// How an engine broke the protocol. It prints as a sentence without its subject.
 #[derive(Clone, Debug, Display)]
 pub(crate) enum Breakdown {
-    /// With the last line of its standard error.
-    #[display("ended with {_0}{}", _1.as_ref().map(|line| format!(", after `{line}`")).unwrap_or_default())]
-    Ended(Ending, Option<String>),
+    /// With the same in words.
+    #[display("ended with {_1}")]
+    Ended(Ending, String),
     #[display("gave no reply within {}: check that it ends and flushes each line, or raise --timeout", elapsed(*_0))]
     Silent(Duration),
     #[display("printed more than {} in one reply", bytes(*_0 as u64))]

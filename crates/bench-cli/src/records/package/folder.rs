@@ -84,6 +84,12 @@ impl PackageFolder {
             bail!("{} is an input, and its folder would be replaced: move it", path.join(input).display());
         }
         folder.own = folder.paths.iter().filter(|file| folder.is_unedited(file, known)).cloned().collect();
+        if let Some(file) = folder.test_files().find(|file| force && folder.is_foreign(file)) {
+            bail!(
+                "--force would delete {}, which a link leads to: remove the link",
+                path.join(file).display()
+            );
+        }
         if !folder.is_continued {
             folder.configuration.take_if(|_| folder.own.contains(CONFIGURATION));
             folder.manifest = None;
@@ -114,6 +120,14 @@ impl PackageFolder {
         let configuration = folder.text(CONFIGURATION).map(|text| Configuration::parse(&text)).transpose();
         folder.configuration = configuration.with_context(|| cannot_read(CONFIGURATION))?;
         Ok(folder)
+    }
+
+    /// Whether `file` is the user's, and lies outside the package in a folder that is linked into it.
+    fn is_foreign(&self, file: &str) -> bool {
+        let [folder, root] =
+            [&self.path(file).with_file_name(""), &self.root].map(|path| path.canonicalize());
+        !self.own.contains(file)
+            && folder.is_ok_and(|folder| root.is_ok_and(|root| !folder.starts_with(root)))
     }
 
     /// A package of the first release has no manifest, so its files are known by their texts.

@@ -35,6 +35,11 @@ impl PackageFormat {
         self.pick(2.0, 1.5)
     }
 
+    /// How long a slow solution must take.
+    pub(crate) fn safely_slow(self, time_limit: Duration) -> Duration {
+        time_limit.mul_f64(self.slow_margin())
+    }
+
     /// The fewest whole seconds that leave the margin.
     pub(crate) fn time_limit_for(self, slowest_accepted: Duration) -> Duration {
         Duration::from_secs_f64((slowest_accepted.as_secs_f64() * self.accepted_margin()).ceil().max(1.0))

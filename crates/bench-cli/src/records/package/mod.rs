@@ -52,7 +52,7 @@ impl Package {
 
     /// How long a slow solution must take, by the format's margin.
     pub(crate) fn safely_slow(&self) -> Duration {
-        self.time_limit.time.mul_f64(self.format.slow_margin())
+        self.format.safely_slow(self.time_limit.time)
     }
 }
 

@@ -23,6 +23,10 @@ impl Results {
         self.workloads.iter().fold(0, |sum, workload| sum.saturating_add(workload.boards))
     }
 
+    pub(crate) fn engine_count(&self) -> u64 {
+        self.results.iter().map(|row| &row.engine).unique().count() as u64
+    }
+
     pub(crate) fn any_row(&self, holds: fn(&Row) -> bool) -> bool {
         self.results.iter().any(holds)
     }

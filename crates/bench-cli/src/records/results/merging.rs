@@ -237,7 +237,8 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
         memory_bytes: most(|row| row.memory_bytes),
         prepare_ns: most(|row| row.prepare_ns).filter(|_| are_alike),
         prepared_bytes: most(|row| row.prepared_bytes),
-        slow_first_pass_ns: most(|row| row.slow_first_pass_ns),
+        slow_first_pass_ns: most(|row| row.slow_first_pass_ns)
+            .and(total(|row| row.slow_first_pass_ns.or(row.median_ns))),
         status: worst.status,
         timed_by: parts.iter().map(|row| row.timed_by).max().unwrap_or_default(),
         ..worst.blank()

@@ -24,7 +24,7 @@ pub(crate) use machine::{Build, Machine};
 pub(crate) use means::{MeanCell, MeanRow, MeanTable, mean_tables};
 pub(crate) use merging::{Merged, merge};
 pub(crate) use metric::Metric;
-pub(crate) use queries::{Query, medians_by_bin, queries};
+pub(crate) use queries::{QueryRows, medians_by_bin, queries};
 pub(crate) use ranking::{Ranking, rankings, ranks};
 pub(crate) use schema::{BoardAnswer, BoardRow, FORMAT, Results, Row, RowStatus, TimedBy, WorkloadRecord};
 pub(crate) use trade_offs::{TradeOff, baseline, trade_offs};

@@ -9,9 +9,9 @@ use super::schema::{BoardRow, Results};
 use crate::records::statistics::median;
 
 /// One board, with a row for each engine that was given it.
-pub(crate) struct Query<'a>(Vec<&'a BoardRow>);
+pub(crate) struct QueryRows<'a>(Vec<&'a BoardRow>);
 
-impl<'a> Query<'a> {
+impl<'a> QueryRows<'a> {
     pub(crate) fn row(&self, engine: &str) -> Option<&'a BoardRow> {
         self.0.iter().copied().find(|row| row.engine == engine)
     }
@@ -27,13 +27,13 @@ impl<'a> Query<'a> {
 }
 
 /// The queries of each puzzle and variant that has any.
-pub(crate) fn queries(results: &Results) -> HashMap<String, Vec<Query<'_>>> {
+pub(crate) fn queries(results: &Results) -> HashMap<String, Vec<QueryRows<'_>>> {
     let mut rows = results.per_board.iter().into_group_map_by(|row| (&row.puzzle, &row.workload));
     let mut queries = HashMap::<_, Vec<_>>::new();
     for workload in &results.workloads {
         if let Some(rows) = rows.remove(&(&workload.puzzle, &workload.name)) {
             let boards = grouped_in_order(rows, |row| row.board).into_values();
-            queries.entry(workload.title()).or_default().extend(boards.map(Query));
+            queries.entry(workload.title()).or_default().extend(boards.map(QueryRows));
         }
     }
     queries
@@ -54,7 +54,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_outlier_does_not_move_its_stretch() {
+    fn an_outlier_does_not_move_its_bin() {
         let points = [(25.0, 7.0), (1.0, 2.0), (2.0, 900.0), (9.0, 4.0)];
         assert_eq!(medians_by_bin(&points, 10.0), [(2.0, 4.0), (25.0, 7.0)]);
     }

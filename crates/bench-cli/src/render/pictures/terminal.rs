@@ -10,7 +10,7 @@ use super::captions;
 use super::colour::Colour;
 use super::palette::engine_colour;
 use crate::records::{Scene, Trace};
-use crate::render::escape::strong;
+use crate::render::style::strong;
 use crate::render::table;
 use crate::system::output::printable;
 

@@ -1,6 +1,6 @@
 //! The HTML page that holds the charts.
 
-use itertools::{Itertools, chain};
+use itertools::chain;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::charts::Topic;
@@ -57,14 +57,12 @@ pub(super) fn page(chapters: &[Chapter], styles: &SeriesStyles, command: &str) -
 }
 
 fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, number: usize) -> Markup {
-    let boards = results.workloads.iter().map(|workload| workload.boards).sum();
-    let engines = results.results.iter().map(|row| &row.engine).unique().count();
     let icon = |label: &str| styles.icon(label);
     html! {
         article id={ "file-" (number) } {
             h1 { (file) }
             p.summary {
-                (counted(engines as u64, "engine")) " on " (counted(boards, "board")) " in "
+                (counted(results.engine_count(), "engine")) " on " (counted(results.boards(), "board")) " in "
                 (counted(results.workloads.len() as u64, "workload")) ", with "
                 @match results.findings.len() {
                     0 => "no findings",

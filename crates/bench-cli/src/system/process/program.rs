@@ -20,7 +20,7 @@ use crate::system::{files, interrupt};
 pub(crate) struct Program {
     /// As the user gave them.
     arguments: Vec<OsString>,
-    /// Passed after those. Programs that differ only in these share their supervisors.
+    /// Passed after `arguments`, and not displayed. Programs that differ only in these share their supervisors.
     more_arguments: Vec<OsString>,
     /// Where it runs. An empty path is gridrace's own folder.
     folder: PathBuf,

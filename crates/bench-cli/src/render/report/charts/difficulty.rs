@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use maud::html;
 
 use super::effort::Effort;
-use crate::records::{PuzzleResults, Query, medians_by_bin};
+use crate::records::{PuzzleResults, QueryRows, medians_by_bin};
 use crate::render::report::axis::{Axis, Unit};
 use crate::render::report::dots::dots;
 use crate::render::report::plot::{Chart, HALF_PAGE, HEIGHT, Plot, name_legend};
@@ -20,15 +20,15 @@ const BINS: f64 = 20.0;
 
 pub(super) fn chart(
     results: &PuzzleResults<'_>,
-    queries: &[Query<'_>],
+    queries: &[QueryRows<'_>],
     effort: Effort,
     styles: &SeriesStyles,
     most_dots: usize,
 ) -> Option<Chart> {
-    let buckets = queries.iter().map(Query::bucket).collect::<Option<Vec<_>>>();
+    let buckets = queries.iter().map(QueryRows::bucket).collect::<Option<Vec<_>>>();
     let has_buckets = buckets.is_some_and(|buckets| !buckets.iter().all_equal());
     let (noun, caption) = if has_buckets { ("bucket", "bucket") } else { ("length", "optimal path length") };
-    let x_of = |query: &Query<'_>| if has_buckets { query.bucket() } else { query.length() };
+    let x_of = |query: &QueryRows<'_>| if has_buckets { query.bucket() } else { query.length() };
     let placed = queries.iter().filter_map(|query| Some((x_of(query)?, query))).collect_vec();
     let cloud = |engine| {
         let points = placed.iter().filter_map(|(x, query)| Some((*x, effort.of(query.row(engine)?)?)));

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use maud::html;
 
 use super::effort::Effort;
-use crate::records::{BoardRow, PuzzleResults, Query, baseline};
+use crate::records::{BoardRow, PuzzleResults, QueryRows, baseline};
 use crate::render::report::axis::Axis;
 use crate::render::report::dots::dots;
 use crate::render::report::plot::{Chart, Plot, SQUARE, THIRD_PAGE};
@@ -18,7 +18,7 @@ pub(super) const GUIDE: &str = "\
 /// Each engine against the baseline. `most_dots` is for them all.
 pub(super) fn charts(
     results: &PuzzleResults<'_>,
-    queries: &[Query<'_>],
+    queries: &[QueryRows<'_>],
     effort: Effort,
     styles: &SeriesStyles,
     most_dots: usize,
@@ -37,7 +37,7 @@ pub(super) fn charts(
 
 fn chart(
     puzzle: &str,
-    queries: &[Query<'_>],
+    queries: &[QueryRows<'_>],
     [baseline, engine]: [&str; 2],
     effort: Effort,
     styles: &SeriesStyles,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -60,6 +60,12 @@ impl ExportedProgram {
         let mut files =
             sources.iter().map(|(path, bytes)| (plain_name(path), text(bytes).into_bytes())).collect_vec();
         files[0].0 = plain_name(path);
+        if let Some(name) = files.iter().map(|file| &file.0).duplicates().next() {
+            bail!(
+                "{} uses two files called {name}, and a package keeps them in one folder: rename one",
+                path.display()
+            );
+        }
         let (compiler, flags) = language.compiler();
         let compile = |rest: &[&str]| shell::command([compiler].iter().chain(flags).chain(rest));
         let (main, binary) = (files[0].0.clone(), format!("\"$here\"/{EXECUTABLE}"));
@@ -97,18 +103,47 @@ impl ExportedProgram {
     }
 }
 
+/// The name of the file at `path` once all are in one folder, where Rust's `grid/mod.rs` must be `grid.rs`.
 fn plain_name(path: &Path) -> String {
+    let module = path.parent().filter(|_| path.ends_with("mod.rs")).map(|folder| folder.with_extension("rs"));
+    let path = module.as_deref().unwrap_or(path);
     files::portable_name(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// `text` with Unix line ends, and with the `sources` that it includes beside it.
 fn flattened(text: &str, sources: &IndexMap<PathBuf, Vec<u8>>) -> String {
     let flatten = |line: &str| {
-        let included = line.split('"').nth(1).filter(|_| line.contains("include"));
+        let included = line.split('"').nth(1).filter(|_| line.contains("include") || line.contains("#[path"));
         let is_source =
             |name: &&str| sources.keys().any(|path| path.file_name() == Path::new(name).file_name());
         let name = included.filter(is_source);
         name.map_or(line.to_owned(), |name| line.replace(name, &plain_name(name.as_ref()))) + "\n"
     };
     text.trim_start_matches('\u{feff}').lines().map(flatten).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn exported_names(sources: &[(&str, &str)]) -> Result<Vec<String>> {
+        let folder = tempfile::tempdir()?;
+        for (name, text) in sources {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap())?;
+            fs::write(path, text)?;
+        }
+        let exported = ExportedProgram::new(&[sources[0].0.into()], folder.path())?;
+        Ok(exported.files.into_iter().map(|file| file.0).collect())
+    }
+
+    #[test]
+    fn every_file_gets_a_name_that_works_in_one_folder() {
+        assert_eq!(
+            exported_names(&[("a.rs", "mod grid;"), ("grid/mod.rs", "")]).unwrap(),
+            ["a.rs", "grid.rs"]
+        );
+        let twins = [("a.c", "#include \"b/x.h\"\n#include \"c/x.h\""), ("b/x.h", ""), ("c/x.h", "")];
+        assert!(exported_names(&twins).unwrap_err().to_string().contains("two files called x.h"));
+    }
 }

@@ -117,7 +117,7 @@ struct Watcher {
 
 impl Watcher {
     fn until_closed(&mut self, ended: &PipeReader, leader: &OnceLock<Option<Pid>>) -> io::Result<WatchEnd> {
-        let (started, jobs, tick) = (Instant::now(), io::stdin(), self.tick);
+        let (started, tasks, tick) = (Instant::now(), io::stdin(), self.tick);
         let mut next_memory_check = started + tick;
         let mut next_look = started + QueueingLog::gap_after(Duration::ZERO);
         loop {
@@ -127,7 +127,7 @@ impl Watcher {
                 None => tick,
             };
             let [stdout, stderr, has_ended, has_hung_up] =
-                readable([stdout, stderr, Some(ended.as_fd()), Some(jobs.as_fd())], wait)?;
+                readable([stdout, stderr, Some(ended.as_fd()), Some(tasks.as_fd())], wait)?;
             self.collect([stdout, stderr])?;
             if has_hung_up || interrupt::is_requested() {
                 return Ok(WatchEnd::Abandoned);
