@@ -2,9 +2,8 @@
 
 use gridrace_core::{Cost, Observer, Outcome, Run, Space, State, Stop};
 
-use crate::heap::Heap;
 use crate::labels::{Label, search_by_label_width};
-use crate::two_ends::{Node, Side, TwoEnds};
+use crate::two_ends::{Node, Queue, Side, TwoEnds};
 
 /// Runs Dijkstra forwards from the start and backwards from the goals, always expanding a layer of the half
 /// with the smaller frontier.
@@ -27,21 +26,7 @@ search_by_label_width!(Bidirectional);
 #[derive(Clone, Debug, Default)]
 struct Scratch<L: Label> {
     ends: TwoEnds<L>,
-    frontiers: [Frontier; 2],
-}
-
-#[derive(Clone, Debug, Default)]
-struct Frontier {
-    heap: Heap<State>,
-    size: usize,
-}
-
-impl Frontier {
-    #[inline]
-    fn push(&mut self, node: Node) {
-        self.heap.push(node.g, node.state);
-        self.size += 1;
-    }
+    frontiers: [Queue<State>; 2],
 }
 
 impl<L: Label> Scratch<L> {
@@ -51,18 +36,16 @@ impl<L: Label> Scratch<L> {
         run: &mut Run<impl Observer>,
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
-        for frontier in &mut self.frontiers {
-            frontier.heap.clear();
-            frontier.size = 0;
-        }
-        self.ends.begin(space, path.is_some(), run, |side, node| self.frontiers[side as usize].push(node))?;
+        self.frontiers.iter_mut().for_each(Queue::clear);
+        self.ends.begin(space, path.is_some(), run, |side, node| {
+            self.frontiers[side as usize].push(node.g, node.state)
+        })?;
 
-        while let [Some(forward), Some(backward)] =
-            self.frontiers.each_mut().map(|frontier| frontier.heap.peek())
+        while let [Some(forward), Some(backward)] = self.frontiers.each_mut().map(Queue::peek)
             && forward + backward < self.ends.best
         {
             run.lower_bound(forward + backward);
-            if self.frontiers[0].size <= self.frontiers[1].size {
+            if self.frontiers[0].length <= self.frontiers[1].length {
                 self.expand_layer::<true>(forward, backward, space, run)?;
             } else {
                 self.expand_layer::<false>(backward, forward, space, run)?;
@@ -81,20 +64,16 @@ impl<L: Label> Scratch<L> {
     ) -> Result<(), Stop> {
         let side = if FORWARD { Side::Forward } else { Side::Backward };
         let frontier = &mut self.frontiers[side as usize];
-        while radius + other_radius < self.ends.best
-            && frontier.heap.peek() == Some(radius)
-            && let Some((g, state)) = frontier.heap.pop()
-        {
-            run.pop();
-            frontier.size -= 1;
-            if !self.ends.is_stale(side, Node { state, g }) {
-                self.ends.expand(side, Node { state, g }, space, run, |_, next| frontier.push(next))?;
+        while radius + other_radius < self.ends.best && frontier.peek() == Some(radius) {
+            let node = Node { state: frontier.take(run), g: radius };
+            if !self.ends.is_stale(side, node) {
+                self.ends.expand(side, node, space, run, |_, next| frontier.push(next.g, next.state))?;
             }
         }
         Ok(())
     }
 
     fn memory(&self) -> usize {
-        self.ends.memory() + self.frontiers.iter().map(|frontier| frontier.heap.memory()).sum::<usize>()
+        self.ends.memory() + self.frontiers.iter().map(Queue::memory).sum::<usize>()
     }
 }

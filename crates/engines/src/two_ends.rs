@@ -34,7 +34,7 @@ impl Side {
 }
 
 /// A state, with the cost at which one side reached it from its own end.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Node {
     pub(crate) state: State,
     pub(crate) g: Cost,
@@ -143,26 +143,46 @@ impl<L: Label> TwoEnds<L> {
     }
 }
 
-/// Nodes of one side, in the order of some key.
+/// Nodes of one side, in the order of some key. Where the key is g, an entry need only be the state.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Queue {
-    heap: Heap<Node>,
+pub(crate) struct Queue<T = Node> {
+    heap: Heap<T>,
     /// With the stale nodes that have not come to the top yet.
     pub(crate) length: usize,
 }
 
-impl Queue {
+impl<T> Queue<T> {
     pub(crate) fn clear(&mut self) {
         self.heap.clear();
         self.length = 0;
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, key: Cost, node: Node) {
+    pub(crate) fn push(&mut self, key: Cost, node: T) {
         self.heap.push(key, node);
         self.length += 1;
     }
 
+    /// The least key, which may be that of a stale node.
+    #[inline]
+    pub(crate) fn peek(&mut self) -> Option<Cost> {
+        self.heap.peek()
+    }
+
+    /// Takes the node whose key has just been seen.
+    #[inline]
+    pub(crate) fn take(&mut self, run: &mut Run<impl Observer>) -> T {
+        run.pop();
+        self.length -= 1;
+        self.heap.pop().expect("the queue has a least node").1
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.heap.memory()
+    }
+}
+
+impl Queue {
     /// The least key of a node that is not stale.
     #[inline]
     pub(crate) fn least(&mut self, side: Side, ends: &TwoEnds, run: &mut Run<impl Observer>) -> Option<Cost> {
@@ -174,17 +194,5 @@ impl Queue {
             }
             is_stale
         })
-    }
-
-    /// Takes the node that [`least`](Self::least) has just seen.
-    #[inline]
-    pub(crate) fn take(&mut self, run: &mut Run<impl Observer>) -> Node {
-        run.pop();
-        self.length -= 1;
-        self.heap.pop().expect("the queue has a least node").1
-    }
-
-    pub(crate) fn memory(&self) -> usize {
-        self.heap.memory()
     }
 }

@@ -213,9 +213,12 @@ pub(super) fn first_meeting(size: Size, random: &mut Random) -> CrateBoard {
     let corner = random.cell(Size::new(size.height - height + 1, size.width - width + 1));
     let mut walls = solid(size);
     walls.stamp(corner, room);
-    let [start, goal] = [b'S', b'E']
-        .map(|end| letters(corner, room).find(|&(_, letter)| letter == end).expect("a room has both ends").0);
+    let [start, goal] = [b'S', b'E'].map(|end| find_letter(corner, room, end).expect("a room has both ends"));
     crate_board(walls, start, goal)
+}
+
+fn find_letter(corner: Cell, pattern: &[&str], wanted: u8) -> Option<Cell> {
+    letters(corner, pattern).find(|&(_, letter)| letter == wanted).map(|(cell, _)| cell)
 }
 
 /// A tunnel leads straight to the goal, but only by tipping the same way twice.
@@ -250,7 +253,7 @@ fn among_pillars(pattern: &[&str], size: Size, random: &mut Random) -> CrateBoar
     walls.clear(row..row + height + 2 * CORRIDOR_WIDTH, column..column + width + 2 * CORRIDOR_WIDTH);
     let corner = Cell::new(row + CORRIDOR_WIDTH, column + CORRIDOR_WIDTH);
     walls.stamp(corner, pattern);
-    let find = |wanted: u8| letters(corner, pattern).find(|mark| mark.1 == wanted).map(|mark| mark.0);
+    let find = |wanted: u8| find_letter(corner, pattern, wanted);
     let far = end_area_corner(Cell::new(size.height - CORRIDOR_WIDTH, size.width - CORRIDOR_WIDTH), random);
     crate_board(walls, find(b'S').unwrap_or(far), find(b'E').unwrap_or_default())
 }

@@ -6,14 +6,14 @@ use gridrace_core::{BitGrid, Cell, Size};
 
 use crate::Random;
 
-/// The width of the narrowest corridor that both puzzles can follow: the crate needs three cells to tip
-/// sideways in, and the open squares need a way past the king.
+/// The width of the narrowest corridor that both contest puzzles can follow: the crate needs three cells
+/// to tip sideways in, and the open squares need a way past the king.
 pub(super) const CORRIDOR_WIDTH: usize = 3;
 
 /// Rows of letters, where `#` is a wall.
 pub(super) type Pattern = &'static [&'static str];
 
-/// A wall layout that serves either puzzle. The start and the goal each have an *end area*: a square of floor
+/// A wall layout that serves any puzzle. The start and the goal each have an *end area*: a square of floor
 /// as wide as a corridor. The goal's is in the top-left corner.
 pub(super) struct WallLayout {
     pub(super) walls: BitGrid,
