@@ -6,7 +6,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{AnyPuzzle, Board, Invocation, Workload, save_map_beside};
-use crate::records::{Culprit, Fault, FaultKind, Finding};
+use crate::records::{Culprit, Fault, FaultKind, Finding, Replay};
 use crate::system::output::tell;
 use crate::system::{files, shell};
 
@@ -31,13 +31,22 @@ impl<'a> FindingLog<'a> {
         if let Some(known) = self.findings.iter_mut().find(is_like) {
             return known.boards += 1;
         }
-        if let Some((command, boards)) = &fault.process
-            && let Some(file) = self.save_input(&workload.puzzle, boards)
-        {
-            new.command = format!("{command} < {}", shell::command([&file]));
+        if let Some(file) = self.save_input(&workload.puzzle, &fault.input) {
+            if let Some(replay) = &fault.replay {
+                new.command = self.replay_command(replay, &workload.puzzle, &file);
+            }
             new.file = Some(file);
         }
         self.findings.push(new);
+    }
+
+    fn replay_command(&self, replay: &Replay, puzzle: &AnyPuzzle, file: &str) -> String {
+        match replay {
+            Replay::Shell(command) => format!("{command} < {}", shell::command([file])),
+            Replay::Source(program) => {
+                self.invocation.command(&["bench", file], puzzle.arguments(["--program", program]))
+            }
+        }
     }
 
     /// Adds that `engine` answered nothing, so that it does not pass for right.

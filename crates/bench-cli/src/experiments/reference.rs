@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::judging::{Rejection, fault_of, judged_run};
 use crate::model::{AnyPuzzle, Case, HELPER_TIME, Problem};
-use crate::records::{Culprit, Fault, FaultKind, JudgedRun, Test};
+use crate::records::{Culprit, Fault, FaultKind, JudgedRun, Replay, Test};
 use crate::system::process::{Job, ProcessLimits};
 use crate::system::{interrupt, shell};
 
@@ -63,7 +63,9 @@ impl<'a> Reference<'a> {
             let Some(run) = self.run(input, &interrupt::is_requested)? else { return Ok(None) };
             if let Some(kind) = run.fault {
                 let mut fault = Fault::new(Culprit::Reference, kind, describe_failure(&run));
-                fault.process = Some((self.shell_command(), run.test.boards()));
+                fault.input = run.test.boards();
+                fault.replay =
+                    (!self.problem.reference.is_source()).then(|| Replay::Shell(self.shell_command()));
                 return Ok(Some(Err(fault.on_board(input[0].number))));
             }
             tests.push(run.test);

@@ -15,15 +15,18 @@ pub(crate) struct Fault {
     pub(crate) detail: String,
     /// The number in its workload of the board that showed it.
     pub(crate) board: Option<u64>,
-    /// For a fault of another process: its command, and the boards of its input.
-    pub(crate) process: Option<(String, Vec<Board>)>,
+    /// For a fault of another process: the boards of its input.
+    pub(crate) input: Vec<Board>,
+    /// How to run that process on them alone.
+    pub(crate) replay: Option<Replay>,
     /// For a fault of an outside engine.
     pub(crate) transcript: Option<Transcript>,
 }
 
 impl Fault {
     pub(crate) fn new(culprit: Culprit, kind: FaultKind, detail: impl ToString) -> Self {
-        Self { culprit, kind, detail: detail.to_string(), board: None, process: None, transcript: None }
+        let detail = detail.to_string();
+        Self { culprit, kind, detail, board: None, input: Vec::new(), replay: None, transcript: None }
     }
 
     pub(crate) fn on_board(self, number: u64) -> Self {
@@ -34,6 +37,14 @@ impl Fault {
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.culprit == other.culprit && self.kind == other.kind
     }
+}
+
+#[derive(Clone)]
+pub(crate) enum Replay {
+    /// A shell command that reads the boards on standard input.
+    Shell(String),
+    /// A `--program` that gridrace must compile, so that the replay sees an edit.
+    Source(String),
 }
 
 #[derive(Clone, Debug, Display, PartialEq, Eq)]

@@ -23,6 +23,18 @@ fn a_source_is_compiled_once_for_each_content_of_it_and_of_its_modules() {
 }
 
 #[test]
+fn the_command_of_a_finding_sees_an_edit_of_the_source() {
+    let sandbox = with_sample();
+    let answer = |answer: u32| sandbox.write("sol.rs", format!("fn main() {{ println!(\"{answer}\") }}"));
+    answer(17);
+    let ran = sandbox.run("compare sample.in --program 'echo 16' --program sol.rs --format json").exits(1);
+    let replay = ran.json()["findings"][0]["command"].as_str().unwrap().to_owned();
+    sandbox.shell(&replay).exits(1).says("got `17`");
+    answer(16);
+    sandbox.shell(&replay).exits(0);
+}
+
+#[test]
 fn a_source_that_cannot_be_compiled_is_bad_usage() {
     let sandbox = with_sample();
     sandbox.write("sol.rs", "fn main() { nothing }").write("sol.cpp", "");

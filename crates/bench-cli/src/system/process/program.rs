@@ -99,6 +99,11 @@ impl Program {
         ExportedProgram::new(&self.arguments, &self.folder)
     }
 
+    /// Whether gridrace builds it. Its [`shell_words`](Self::shell_words) may then name a build that an edit outdates.
+    pub(crate) fn is_source(&self) -> bool {
+        SourceFile::named(self.arguments[0].as_ref(), &self.folder).is_some()
+    }
+
     /// The words with which a shell in its folder runs it.
     pub(crate) fn shell_words(&self) -> impl Iterator<Item = String> {
         let words = self.build().unwrap_or(&self.arguments).iter().chain(&self.more_arguments);
