@@ -1,12 +1,8 @@
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, list};
 
 const SMALL: &str = "--puzzle crate --family random --size 12 --count 3 --samples 6";
-
-pub(crate) fn list(value: &Value) -> &[Value] {
-    value.as_array().unwrap()
-}
 
 #[test]
 fn what_is_saved_is_what_is_printed_and_declining_is_no_time() {
@@ -38,7 +34,7 @@ fn rows_before_a_bad_board_are_kept_as_partial() {
     let sandbox = Sandbox::new();
     sandbox.write("a.in", "1 4\nS..E\n").write("b.in", "1 4\nS.E\n");
     sandbox.run("bench a.in b.in --puzzle crate --samples 1 --save out.json").exits(2).says("b.in");
-    let saved: Value = serde_json::from_str(&sandbox.read("out.json")).unwrap();
+    let saved = sandbox.read_json("out.json");
     assert_eq!((&saved["partial"], list(&saved["workloads"]).len()), (&json!(true), 1));
 }
 
@@ -127,7 +123,7 @@ mod programs {
         crate::sandbox::Ran::of(command.args(["-c", &bench]).current_dir(sandbox.path("")))
             .exits(130)
             .says("partial");
-        let saved: Value = serde_json::from_str(&sandbox.read("out.json")).unwrap();
+        let saved = sandbox.read_json("out.json");
         assert_eq!(saved["partial"], true);
         assert_eq!(
             list(&saved["workloads"]).iter().map(|workload| &workload["name"]).collect::<Vec<_>>(),
@@ -143,7 +139,7 @@ fn trackers_get_the_times_and_the_counters() {
     let run = |format| {
         let printed =
             sandbox.run(&format!("bench {flags} --format {format}")).exits(1).says("no coverage").json();
-        let saved: serde_json::Value = serde_json::from_str(&sandbox.read("s.json")).unwrap();
+        let saved = sandbox.read_json("s.json");
         let row = list(&saved["results"]).iter().find(|row| row["engine"] == "astar").unwrap().clone();
         (printed, format!("crate / {} / astar", row["workload"].as_str().unwrap()), row)
     };

@@ -10,7 +10,7 @@ use gridrace::text::{Boards, Input};
 use gridrace::*;
 
 use crate::plugged_in;
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, list};
 
 pub(crate) const WRONG_COST: u8 = 0;
 const WRONG_PATH: u8 = 1;
@@ -280,10 +280,7 @@ fn a_space_that_is_wrong_or_panics_convicts_no_right_engine() {
         let summary =
             run(&sandbox, &format!("check a.in --puzzle mismatched --format json {flags}")).exits(1).json();
         assert_eq!(summary["findings"][0]["culprit"], "the state space");
-        crate::bench::list(&summary["engines"])
-            .iter()
-            .map(|row| row["wrong"].as_u64().unwrap())
-            .collect::<Vec<_>>()
+        list(&summary["engines"]).iter().map(|row| row["wrong"].as_u64().unwrap()).collect::<Vec<_>>()
     };
     assert_eq!(wrong_counts("--engine literal,dijkstra"), [0, 1]);
     assert_eq!(wrong_counts("--engine literal --no-space"), [0]);

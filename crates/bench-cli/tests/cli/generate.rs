@@ -1,5 +1,4 @@
-use crate::bench::list;
-use crate::sandbox::{Sandbox, fixture};
+use crate::sandbox::{Sandbox, fixture, list};
 
 #[test]
 fn boards_follow_from_the_seed() {

@@ -20,6 +20,7 @@ mod nothing_lost;
 mod octile;
 mod outside;
 mod packages;
+mod paired;
 mod parameters;
 mod plugged_in;
 mod preparation;

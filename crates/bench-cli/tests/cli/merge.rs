@@ -1,7 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::bench::list;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, list};
 
 /// With two boards a workload, each of three shards lacks some workloads.
 const BENCH: &str =
@@ -13,10 +12,6 @@ fn three_shards() -> Sandbox {
         sandbox.run(&format!("{BENCH} --shard {shard}/3 --save {shard}.json")).exits(0);
     }
     sandbox
-}
-
-fn saved(sandbox: &Sandbox, name: &str) -> Value {
-    serde_json::from_str(&sandbox.read(name)).unwrap()
 }
 
 /// All but the times and the memory.
@@ -36,7 +31,7 @@ fn merged_shards_have_the_answers_counters_and_hashes_of_one_run() {
     assert_eq!(exact(&merged), exact(&whole));
 
     let row = &merged["results"][0];
-    let shards = ["1.json", "2.json", "3.json"].map(|name| saved(&sandbox, name));
+    let shards = ["1.json", "2.json", "3.json"].map(|name| sandbox.read_json(name));
     let parts = shards.iter().flat_map(|shard| list(&shard["results"]));
     let own =
         parts.filter(|part| ["puzzle", "workload", "engine"].iter().all(|&name| part[name] == row[name]));
@@ -47,7 +42,7 @@ fn merged_shards_have_the_answers_counters_and_hashes_of_one_run() {
 fn a_missing_repeated_or_foreign_shard_is_named() {
     let sandbox = three_shards();
     sandbox.run("merge 1.json 3.json --save most.json").exits(1).says("shard 2/3 is missing");
-    assert_eq!(saved(&sandbox, "most.json")["partial"], true);
+    assert_eq!(sandbox.read_json("most.json")["partial"], true);
     sandbox.run("merge 1.json 2.json 3.json 2.json").exits(2).says("shard 2/3 is repeated");
     for (flags, complaint) in [
         ("--shard 2/3 --seed 9", "different experiments"),
@@ -63,7 +58,7 @@ fn a_missing_repeated_or_foreign_shard_is_named() {
 fn times_from_unlike_machines_are_not_pooled() {
     let sandbox = three_shards();
     let alike = sandbox.run("merge 1.json 2.json 3.json --format json").exits(0).json();
-    let mut moved = saved(&sandbox, "2.json");
+    let mut moved = sandbox.read_json("2.json");
     moved["machine"]["cpu"] = json!("Abacus");
     sandbox.write("2.json", moved.to_string());
     let merged = sandbox.run("merge 1.json 2.json 3.json --format json").exits(0).says("2/3: Abacus").json();
@@ -86,7 +81,7 @@ fn merging_in_two_steps_is_complete_unless_a_shard_was_cut_short() {
     };
     let at_once = sandbox.run("merge 1.json 2.json 3.json --format json").json();
     assert_eq!(in_two_steps().exits(0).json(), at_once);
-    let mut cut_short = saved(&sandbox, "2.json");
+    let mut cut_short = sandbox.read_json("2.json");
     cut_short["partial"] = json!(true);
     sandbox.write("2.json", cut_short.to_string());
     let mut merged = in_two_steps().exits(1).says("shard 2/3 is partial").json();

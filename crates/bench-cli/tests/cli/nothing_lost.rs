@@ -4,8 +4,6 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use serde_json::Value;
-
 use crate::sandbox::{Ran, Sandbox};
 
 const BOARD: &str = "2 3\nS..\nE..\n";
@@ -97,7 +95,7 @@ fn two_signals_in_a_row_are_one_request_and_an_ignored_one_stays_ignored() {
         sandbox.write("stop", format!("if grep -q SE; then {signals}; echo impossible; else echo 6; fi"));
         let ran = sandbox
             .shell(&format!("echo $$ >pid; {start} exec {BENCH} b.in --program 'sh stop' --save out.json"));
-        (ran.code, serde_json::from_str::<Value>(&sandbox.read("out.json")).unwrap()["partial"].clone())
+        (ran.code, sandbox.read_json("out.json")["partial"].clone())
     };
     assert_eq!(bench("", "kill -TERM $(cat pid); kill -INT $(cat pid); sleep 60"), (130, true.into()));
     assert_eq!(bench("trap '' HUP;", "kill -HUP $(cat pid); sleep 0.2"), (0, false.into()));

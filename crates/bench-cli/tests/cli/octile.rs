@@ -1,8 +1,7 @@
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::bench::list;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, list};
 
 const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n..@..W\n.T...W\n....@@\nGS.@@.\n";
 const QUERIES: [&str; 5] = ["0 0 2 2 4", "4 0 3 1 1.41421", "5 0 4 1 0", "4 0 5 0 0", "2 2 2 2 0"];

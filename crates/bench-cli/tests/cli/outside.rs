@@ -35,7 +35,7 @@ fn one_process_is_checked_timed_and_ranked() {
     let sandbox = sandbox();
     let flags = format!("--engine astar {} --samples 6 --per-board --save race.json", external("right"));
     sandbox.run(&format!("bench pond.scen {flags}")).exits(0).says("Ranking");
-    let results: Value = serde_json::from_str(&sandbox.read("race.json")).unwrap();
+    let results = sandbox.read_json("race.json");
     let row = &results["results"][1];
     let fields = [
         "engine",

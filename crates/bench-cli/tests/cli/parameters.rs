@@ -103,7 +103,7 @@ fn dearer_paths_or_a_weaker_guarantee_fail_a_comparison() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("bench {BOARDS} --samples 1 --engine wastar --save old.json")).exits(0);
     let compare = |field: &str, value: Value| {
-        let mut new: Value = serde_json::from_str(&sandbox.read("old.json")).unwrap();
+        let mut new = sandbox.read_json("old.json");
         new["results"][0][field] = value;
         sandbox.write("new.json", new.to_string()).run("compare old.json new.json")
     };

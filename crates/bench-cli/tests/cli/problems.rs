@@ -1,10 +1,8 @@
 //! A user's own problem: its file, `init`, and the commands that take `--problem`.
 #![cfg(unix)]
 
-use crate::sandbox::{Sandbox, fixture};
+use crate::sandbox::{Sandbox, UNHURRIED, fixture};
 
-/// So long that no test meets the end: each stops at its finding.
-const UNHURRIED: &str = "--seconds 600 --time-limit 100";
 pub(crate) const SAMPLE: &str = "3 4 1\nS.o.\n.#o.\n.#oG\n";
 
 /// The example `quarry`, with a `wrong.rs` that visits each cell once, however many charges are left.

@@ -7,10 +7,9 @@ use gridrace::puzzles::sliding::Sliding;
 use gridrace::*;
 use serde_json::json;
 
-use crate::bench::list;
 use crate::broken::{Broken, Mismatched, WRONG_COST};
 use crate::plugged_in;
-use crate::sandbox::{Ran, Sandbox, fixture};
+use crate::sandbox::{Ran, Sandbox, fixture, list};
 
 #[derive(Default)]
 struct Declines;

@@ -99,5 +99,5 @@ fn bad_input_writes_nothing_and_results_are_never_overwritten() {
     sandbox.write("bad.json", "{").run("report race.json bad.json --out page.html").exits(2).says("bad.json");
     assert!(!sandbox.path("page.html").exists());
     sandbox.run("report race.json --out race.json").exits(2).says("is an input");
-    assert_eq!(serde_json::from_str::<Value>(&sandbox.read("race.json")).unwrap(), results);
+    assert_eq!(sandbox.read_json("race.json"), results);
 }

@@ -4,12 +4,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub(crate) const GRIDRACE: &str = env!("CARGO_BIN_EXE_gridrace");
 
 /// Where source files are compiled to, in place of the user's own cache.
 const CACHE: &str = env!("CARGO_TARGET_TMPDIR");
+
+/// So long that no test meets the end: each stops at its finding.
+pub(crate) const UNHURRIED: &str = "--seconds 600 --time-limit 100";
+
+pub(crate) fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
 
 /// A file of this package, such as `samples/crate-sample-1.in`.
 pub(crate) fn fixture(path: &str) -> String {
@@ -31,6 +39,13 @@ impl Sandbox {
         Self(TempDir::new().unwrap(), std::env::var("PATH").unwrap())
     }
 
+    /// It has `sample.in`, a `crate` board whose answer is 16.
+    pub(crate) fn with_sample() -> Self {
+        let sandbox = Self::new();
+        sandbox.write("sample.in", fixture("samples/crate-sample-1.in"));
+        sandbox
+    }
+
     /// `g++` fails in it, which spares `suite` the long runs of its own solution.
     pub(crate) fn without_compiler() -> Self {
         let Self(folder, path) = Self::new();
@@ -49,6 +64,10 @@ impl Sandbox {
 
     pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn read_json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
     }
 
     /// `gridrace` with `arguments`, split as a shell would.
@@ -109,7 +128,7 @@ impl Ran {
         self
     }
 
-    pub(crate) fn json(&self) -> serde_json::Value {
+    pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
 }

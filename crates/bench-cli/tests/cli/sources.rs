@@ -1,17 +1,11 @@
 //! Source files in place of commands. Only Rust is sure to be here, so `scripts/break-the-examples` tries the rest.
 #![cfg(unix)]
 
-use crate::sandbox::{Ran, Sandbox, fixture};
-
-fn with_sample() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("sample.in", fixture("samples/crate-sample-1.in"));
-    sandbox
-}
+use crate::sandbox::{Ran, Sandbox};
 
 #[test]
 fn a_source_is_compiled_once_for_each_content_of_it_and_of_its_modules() {
-    let sandbox = with_sample();
+    let sandbox = Sandbox::with_sample();
     sandbox.write("my sol.rs", "mod answer;\nfn main() { println!(\"{}\", answer::ANSWER) }");
     let run = |answer: u32| {
         sandbox.write("answer.rs", format!("pub const ANSWER: u32 = {answer};"));
@@ -24,7 +18,7 @@ fn a_source_is_compiled_once_for_each_content_of_it_and_of_its_modules() {
 
 #[test]
 fn the_command_of_a_finding_sees_an_edit_of_the_source() {
-    let sandbox = with_sample();
+    let sandbox = Sandbox::with_sample();
     let answer = |answer: u32| sandbox.write("sol.rs", format!("fn main() {{ println!(\"{answer}\") }}"));
     answer(17);
     let ran = sandbox.run("compare sample.in --program 'echo 16' --program sol.rs --format json").exits(1);
@@ -36,7 +30,7 @@ fn the_command_of_a_finding_sees_an_edit_of_the_source() {
 
 #[test]
 fn a_source_that_cannot_be_compiled_is_bad_usage() {
-    let sandbox = with_sample();
+    let sandbox = Sandbox::with_sample();
     sandbox.write("sol.rs", "fn main() { nothing }").write("sol.cpp", "");
     for command in
         ["stress sample.in --", "bench sample.in --program", "suite --puzzle crate --out p --wrong"]
@@ -48,7 +42,7 @@ fn a_source_that_cannot_be_compiled_is_bad_usage() {
 
 #[test]
 fn a_script_that_runs_by_itself_is_not_compiled() {
-    let sandbox = with_sample();
+    let sandbox = Sandbox::with_sample();
     sandbox.write("sol.py", "#!/bin/sh\necho 16\n");
     sandbox.shell("chmod +x sol.py && gridrace stress sample.in -- ./sol.py").exits(0);
 }

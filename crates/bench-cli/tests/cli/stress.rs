@@ -4,20 +4,11 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::sandbox::{Ran, Sandbox, fixture};
+use crate::sandbox::{Ran, Sandbox, UNHURRIED, fixture};
 use crate::zoo::solution;
 
-/// So long that no test meets the end: each stops at its finding.
-const UNHURRIED: &str = "--seconds 600 --time-limit 100";
-
-fn with_sample() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("sample.in", fixture("samples/crate-sample-1.in"));
-    sandbox
-}
-
 fn on_sample(flags: &str, script: &str) -> Ran {
-    with_sample().run(&format!("stress sample.in {flags} -- sh -c {}", shell_words::quote(script)))
+    Sandbox::with_sample().run(&format!("stress sample.in {flags} -- sh -c {}", shell_words::quote(script)))
 }
 
 fn is_alive(process: &str) -> bool {
@@ -80,7 +71,7 @@ fn each_misbehaviour_gets_its_verdict() {
 
 #[test]
 fn a_time_limit_does_not_hide_a_wrong_answer() {
-    let sandbox = with_sample();
+    let sandbox = Sandbox::with_sample();
     sandbox.write("two.in", "1 2\nSE\n").write("slow.sh", "read h w; [ $h = 1 ] || sleep 100; echo 7");
     let ran = sandbox.run("stress sample.in two.in --time-limit 1 -- sh slow.sh");
     ran.exits(1).says("wrong answer").says("time-limit.in");
@@ -94,7 +85,7 @@ fn a_run_that_never_finishes_is_no_pass() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_child_that_leaves_the_group_and_holds_the_pipes_is_killed() {
-    let sandbox = with_sample();
+    let sandbox = Sandbox::with_sample();
     sandbox.write(
         "fork.sh",
         "setsid sh -c 'echo $$ >pid; exec sleep 100' &\nuntil [ -s pid ]; do :; done; echo 16",
@@ -111,7 +102,7 @@ fn nothing_outlives_a_gridrace_that_is_killed() {
             holds()
         })
     };
-    let sandbox = with_sample();
+    let sandbox = Sandbox::with_sample();
     let arguments =
         format!("stress sample.in {UNHURRIED} -- sh -c 'echo $$ >new; mv new pid; exec sleep 100'");
     let mut gridrace = sandbox.command(&arguments).stdout(Stdio::null()).spawn().unwrap();

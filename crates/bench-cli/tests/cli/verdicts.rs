@@ -109,15 +109,9 @@ mod programs {
     use super::*;
     use crate::sandbox::GRIDRACE;
 
-    fn with_sample() -> Sandbox {
-        let sandbox = Sandbox::new();
-        sandbox.write("a.in", fixture("samples/crate-sample-1.in"));
-        sandbox
-    }
-
     #[test]
     fn too_few_pairs_are_no_pass() {
-        let compare = |flags| with_sample().run(&format!("compare a.in {flags}"));
+        let compare = |flags| Sandbox::with_sample().run(&format!("compare sample.in {flags}"));
         let slow = "\"sh -c 'sleep 60; echo 16'\"";
         compare(format!("--seconds 0.2 --programs {slow} {slow}")).exits(2).says("give --seconds");
         let few = "--samples 5 --programs 'echo 16' 'echo 16'";
@@ -148,39 +142,47 @@ mod programs {
 
     #[test]
     fn stress_says_when_a_program_may_not_be_running_or_had_no_board() {
-        with_sample().run("stress a.in -- sh nosuch.sh").exits(1).says("may not be running");
-        assert!(!with_sample().run("stress a.in -- echo 6").exits(1).stdout.contains("may not be running"));
+        Sandbox::with_sample().run("stress sample.in -- sh nosuch.sh").exits(1).says("may not be running");
+        assert!(
+            !Sandbox::with_sample()
+                .run("stress sample.in -- echo 6")
+                .exits(1)
+                .stdout
+                .contains("may not be running")
+        );
         Sandbox::new().feed("stress - --puzzle sliding -- true", "0 0\n").exits(2).says("no board");
     }
 
     #[test]
     #[cfg(target_os = "linux")]
     fn the_stack_may_grow_to_the_memory_limit() {
-        let sandbox = with_sample();
-        sandbox.run("stress a.in --memory-limit 512 -- sh -c 'ulimit -s >stack; echo 16'").exits(0);
+        let sandbox = Sandbox::with_sample();
+        sandbox.run("stress sample.in --memory-limit 512 -- sh -c 'ulimit -s >stack; echo 16'").exits(0);
         assert_eq!(sandbox.read("stack"), "500000\n");
     }
 
     #[test]
     #[cfg(target_os = "linux")]
     fn memory_that_forked_children_share_counts_once() {
-        let sandbox = with_sample();
+        let sandbox = Sandbox::with_sample();
         const FILL: &str = r"big=$(head -c 20000000 /dev/zero | tr '\0' x)";
         sandbox.write("forks", format!("{FILL}; for i in $(seq 16); do (sleep 1; :) & done; wait; echo 16"));
-        sandbox.run("stress a.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash forks").exits(0);
+        sandbox
+            .run("stress sample.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash forks")
+            .exits(0);
         // A single board that cannot shrink keeps the second run short.
         sandbox
-            .write("a.in", "1 2\nSE\n")
+            .write("sample.in", "1 2\nSE\n")
             .write("own", format!("for i in $(seq 16); do ({FILL}; sleep 100) & done; wait"));
         sandbox
-            .run("stress a.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash own")
+            .run("stress sample.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash own")
             .says("memory limit");
     }
 
     #[test]
     fn a_tab_in_a_programs_last_words_stays_white_space() {
-        let ran =
-            with_sample().run(r#"bench a.in --samples 1 --program "sh -c 'printf a\\\\tb >&2; exit 1'""#);
+        let ran = Sandbox::with_sample()
+            .run(r#"bench sample.in --samples 1 --program "sh -c 'printf a\\\\tb >&2; exit 1'""#);
         ran.exits(1).says("after `a b`");
     }
 }
