@@ -64,6 +64,7 @@ impl<'a> Reference<'a> {
             if let Some(kind) = run.fault {
                 let mut fault = Fault::new(Culprit::Reference, kind, describe_failure(&run));
                 fault.input = run.test.boards();
+                // No command runs only the reference, so a source file is replayed by the whole run.
                 fault.replay =
                     (!self.problem.reference.is_source()).then(|| Replay::Shell(self.shell_command()));
                 return Ok(Some(Err(fault.on_board(input[0].number))));

@@ -17,7 +17,7 @@ pub(crate) struct Fault {
     pub(crate) board: Option<u64>,
     /// For a fault of another process: the boards of its input.
     pub(crate) input: Vec<Board>,
-    /// How to run that process on them alone.
+    /// How to run that process on them alone. Without it, the finding gives the whole run's command.
     pub(crate) replay: Option<Replay>,
     /// For a fault of an outside engine.
     pub(crate) transcript: Option<Transcript>,

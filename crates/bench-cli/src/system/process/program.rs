@@ -72,7 +72,7 @@ impl Program {
     /// Compiles a source file now, so that no clock includes it and a mistake shows early. Running does it too.
     pub(crate) fn build(&self) -> Result<&[OsString]> {
         let first = Path::new(&self.arguments[0]);
-        let build = || match SourceFile::named(first, &self.folder) {
+        let build = || match self.source() {
             Some(source) => Ok([&source.build()?, &self.arguments[1..]].concat()),
             None if self.folder.join(first).exists() || on_search_path(first).is_some() => {
                 Ok(self.arguments.clone())
@@ -101,7 +101,11 @@ impl Program {
 
     /// Whether gridrace builds it. Its [`shell_words`](Self::shell_words) may then name a build that an edit outdates.
     pub(crate) fn is_source(&self) -> bool {
-        SourceFile::named(self.arguments[0].as_ref(), &self.folder).is_some()
+        self.source().is_some()
+    }
+
+    fn source(&self) -> Option<SourceFile> {
+        SourceFile::named(self.arguments[0].as_ref(), &self.folder)
     }
 
     /// The words with which a shell in its folder runs it.
