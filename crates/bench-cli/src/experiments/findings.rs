@@ -6,7 +6,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{AnyPuzzle, Board, Invocation, Workload, save_map_beside};
-use crate::records::{Culprit, Fault, FaultKind, Finding, Replay};
+use crate::records::{Culprit, Fault, FaultKind, Finding, Rerun};
 use crate::system::output::tell;
 use crate::system::{files, shell};
 
@@ -32,18 +32,18 @@ impl<'a> FindingLog<'a> {
             return known.boards += 1;
         }
         if let Some(file) = self.save_input(&workload.puzzle, &fault.input) {
-            if let Some(replay) = &fault.replay {
-                new.command = self.replay_command(replay, &workload.puzzle, &file);
+            if let Some(rerun) = &fault.rerun {
+                new.command = self.rerun_command(rerun, &workload.puzzle, &file);
             }
             new.file = Some(file);
         }
         self.findings.push(new);
     }
 
-    fn replay_command(&self, replay: &Replay, puzzle: &AnyPuzzle, file: &str) -> String {
-        match replay {
-            Replay::Shell(command) => format!("{command} < {}", shell::command([file])),
-            Replay::Source(program) => {
+    fn rerun_command(&self, rerun: &Rerun, puzzle: &AnyPuzzle, file: &str) -> String {
+        match rerun {
+            Rerun::Shell(command) => format!("{command} < {}", shell::command([file])),
+            Rerun::Source(program) => {
                 self.invocation.command(&["bench", file], puzzle.arguments(["--program", program]))
             }
         }

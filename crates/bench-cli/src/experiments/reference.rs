@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::judging::{Rejection, fault_of, judged_run};
 use crate::model::{AnyPuzzle, Case, HELPER_TIME, Problem};
-use crate::records::{Culprit, Fault, FaultKind, JudgedRun, Replay, Test};
+use crate::records::{Culprit, Fault, FaultKind, JudgedRun, Rerun, Test};
 use crate::system::process::{Job, ProcessLimits};
 use crate::system::{interrupt, shell};
 
@@ -64,9 +64,9 @@ impl<'a> Reference<'a> {
             if let Some(kind) = run.fault {
                 let mut fault = Fault::new(Culprit::Reference, kind, describe_failure(&run));
                 fault.input = run.test.boards();
-                // No command runs only the reference, so a source file is replayed by the whole run.
-                fault.replay =
-                    (!self.problem.reference.is_source()).then(|| Replay::Shell(self.shell_command()));
+                // No command runs only the reference, so a source file gets the whole run's command.
+                fault.rerun =
+                    (!self.problem.reference.is_source()).then(|| Rerun::Shell(self.shell_command()));
                 return Ok(Some(Err(fault.on_board(input[0].number))));
             }
             tests.push(run.test);

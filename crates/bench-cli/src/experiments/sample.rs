@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::judging::{Rejection, judge};
 use crate::model::Workload;
-use crate::records::{Culprit, Fault, FaultKind, Replay, Test, first_difference};
+use crate::records::{Culprit, Fault, FaultKind, Rerun, Test, first_difference};
 use crate::system::process::{Ending, Execution, ProcessLimits, Program};
 use crate::system::shell;
 use crate::system::units::elapsed;
@@ -75,10 +75,10 @@ impl TimedProcess<'_> {
         };
         let mut fault = Fault::new(Culprit::Engine(self.name.into()), kind, detail);
         fault.input = self.test.boards();
-        fault.replay = Some(if self.program.is_source() {
-            Replay::Source(self.program.to_string())
+        fault.rerun = Some(if self.program.is_source() {
+            Rerun::Source(self.program.to_string())
         } else {
-            Replay::Shell(shell::command(self.program.shell_words()))
+            Rerun::Shell(shell::command(self.program.shell_words()))
         });
         Err(NoSample::Wrong(Box::new(fault.on_board(self.test.cases[place].number))))
     }

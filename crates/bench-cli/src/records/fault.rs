@@ -18,7 +18,7 @@ pub(crate) struct Fault {
     /// For a fault of another process: the boards of its input.
     pub(crate) input: Vec<Board>,
     /// How to run that process on them alone. Without it, the finding gives the whole run's command.
-    pub(crate) replay: Option<Replay>,
+    pub(crate) rerun: Option<Rerun>,
     /// For a fault of an outside engine.
     pub(crate) transcript: Option<Transcript>,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Fault {
 impl Fault {
     pub(crate) fn new(culprit: Culprit, kind: FaultKind, detail: impl ToString) -> Self {
         let detail = detail.to_string();
-        Self { culprit, kind, detail, board: None, input: Vec::new(), replay: None, transcript: None }
+        Self { culprit, kind, detail, board: None, input: Vec::new(), rerun: None, transcript: None }
     }
 
     pub(crate) fn on_board(self, number: u64) -> Self {
@@ -40,10 +40,10 @@ impl Fault {
 }
 
 #[derive(Clone)]
-pub(crate) enum Replay {
+pub(crate) enum Rerun {
     /// A shell command that reads the boards on standard input.
     Shell(String),
-    /// A `--program` that gridrace must compile, so that the replay sees an edit.
+    /// A `--program` that gridrace must compile, so that the command sees an edit.
     Source(String),
 }
 

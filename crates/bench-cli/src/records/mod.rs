@@ -24,7 +24,7 @@ mod verdict;
 pub(crate) use attempt::{Attempt, Failure};
 pub(crate) use check::{CheckSummary, Coverage};
 pub(crate) use comparison::{Clock, ComparedRow, Comparison, Method, Overall};
-pub(crate) use fault::{Culprit, Fault, FaultKind, Replay};
+pub(crate) use fault::{Culprit, Fault, FaultKind, Rerun};
 pub(crate) use finding::Finding;
 pub(crate) use listing::{EngineListing, Listing, PuzzleListing};
 pub(crate) use path_drawing::{HalfSquares, PathDrawing, cells_per_square};
