@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, fixture};
+use crate::sandbox::{Sandbox, fixture, list};
 
 #[test]
 fn known_answers_hold_for_a_folder_and_a_wrong_one_is_a_finding() {
@@ -58,7 +58,7 @@ fn counters_do_not_depend_on_threads_and_shards_add_up() {
     let whole = engines("--threads 1");
     assert_eq!(whole, engines("--threads 5 --simd portable"));
     let shards = [1, 2, 3].map(|index| engines(&format!("--shard {index}/3")));
-    for (place, row) in whole.as_array().unwrap().iter().enumerate() {
+    for (place, row) in list(&whole).iter().enumerate() {
         for field in ["covered", "expanded"] {
             assert_eq!(
                 row[field],

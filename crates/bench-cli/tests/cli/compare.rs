@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Ran, Sandbox, fixture};
+use crate::sandbox::{Ran, Sandbox, fixture, list};
 
 /// Saved by the first release. It must stay readable, so it is never made anew.
 const FORMAT_1: &str = "tests/cases/format-1.json";
@@ -34,7 +34,7 @@ fn the_saved_fixture_has_todays_answers_and_hashes() {
     sandbox.write("boards.in", fixture("samples/sliding-sample.in"));
     let (_, arguments) = saved["command"].as_str().unwrap().split_once(' ').unwrap();
     let today = sandbox.run(arguments).exits(0).json();
-    let [today, saved] = [&today, &saved].map(|results| results["workloads"].as_array().unwrap());
+    let [today, saved] = [&today, &saved].map(|results| list(&results["workloads"]));
     assert_eq!(today.len(), saved.len());
     // The format may gain fields.
     for (today, saved) in today.iter().zip(saved) {

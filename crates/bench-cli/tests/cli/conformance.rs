@@ -1,14 +1,13 @@
 use gridrace::Registry;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, list};
 
 #[test]
 fn every_registered_engine_conforms() {
     let listing = Sandbox::new().run("list --format json").json();
-    let puzzles = listing["puzzles"].as_array().unwrap();
-    let engines = puzzles
-        .iter()
-        .flat_map(|puzzle| ["engines", "suboptimal_engines"].map(|key| puzzle[key].as_array().unwrap()));
+    let puzzles = list(&listing["puzzles"]);
+    let engines =
+        puzzles.iter().flat_map(|puzzle| ["engines", "suboptimal_engines"].map(|key| list(&puzzle[key])));
     let names: std::collections::BTreeSet<_> =
         engines.flatten().map(|engine| engine["name"].as_str().unwrap()).chain(["auto"]).collect();
     assert_eq!(names.len(), 17);

@@ -44,22 +44,21 @@ fn boards_stay_solvable_unless_allowed_not_to() {
 
 #[test]
 fn it_starts_from_the_best_board_of_a_file() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::with_sample();
     let ran = sandbox.feed("evolve --from - --steps 0", fixture("samples/sliding-sample.in")).exits(0);
     assert_eq!(scores(&ran), (6807.0, 6807.0));
-    sandbox.write("board.in", fixture("samples/crate-sample-1.in"));
     let expanded = |file: &str| {
         let report = sandbox.run(&format!("check {file} --engine dijkstra --format json")).exits(0).json();
         report["engines"][0]["expanded"].as_f64().unwrap()
     };
-    let evolve = "evolve --from board.in --maximize expanded:dijkstra";
+    let evolve = "evolve --from sample.in --maximize expanded:dijkstra";
     let ran = sandbox.run(&format!("{evolve} --steps 2000")).exits(0);
     sandbox.write("evolved.in", &ran.stdout);
-    assert_eq!(scores(&ran), (expanded("evolved.in"), expanded("board.in")));
+    assert_eq!(scores(&ran), (expanded("evolved.in"), expanded("sample.in")));
     assert!(scores(&ran).0 > scores(&ran).1, "{ran:?}");
     let ran = sandbox.run(&format!("{evolve} --seconds 0.2")).exits(0);
     assert!(scores(&ran).0 >= scores(&ran).1);
-    assert_eq!(ran.stdout.lines().next(), sandbox.read("board.in").lines().next());
+    assert_eq!(ran.stdout.lines().next(), sandbox.read("sample.in").lines().next());
 }
 
 #[test]

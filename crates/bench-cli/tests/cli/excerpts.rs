@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, list};
 
 /// Twelve queries, two to a bucket.
 fn sandbox() -> Sandbox {
@@ -19,7 +19,7 @@ fn counts(sandbox: &Sandbox, flags: &str) -> Value {
 }
 
 fn numbers(results: &Value) -> Vec<u64> {
-    let answers = results["workloads"][0]["answers"].as_array().unwrap();
+    let answers = list(&results["workloads"][0]["answers"]);
     answers.iter().map(|answer| answer["board"].as_u64().unwrap()).collect()
 }
 
@@ -82,7 +82,7 @@ fn counts_alone_are_those_of_a_timed_run() {
     let timed =
         sandbox.run(&format!("bench --engine astar {flags} --samples 1 --format json")).exits(0).json();
     for table in ["results", "per_board"] {
-        let [counted, timed] = [&counted, &timed].map(|results| results[table].as_array().unwrap());
+        let [counted, timed] = [&counted, &timed].map(|results| list(&results[table]));
         assert_eq!(counted.len(), timed.len());
         for (counted, timed) in counted.iter().zip(timed) {
             assert!(

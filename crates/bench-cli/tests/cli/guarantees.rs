@@ -11,7 +11,7 @@ use gridrace::{
 use serde_json::{Value, json};
 
 use crate::plugged_in;
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, list};
 
 const BOARDS: &str = "--puzzle crate --family random --size 14 --count 40";
 
@@ -106,7 +106,7 @@ fn run(arguments: &str) -> Ran {
 }
 
 fn row<'a>(rows: &'a Value, engine: &str) -> &'a Value {
-    rows.as_array().unwrap().iter().find(|row| row["engine"] == engine).unwrap()
+    list(rows).iter().find(|row| row["engine"] == engine).unwrap()
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn an_engine_that_breaks_its_guarantee_is_caught_even_alone() {
         for others in ["", ",greedy", ",astar,dijkstra"] {
             let found =
                 run(&format!("check {BOARDS} --engine {engine}{others} --format json")).exits(1).json();
-            let [finding] = &found["findings"].as_array().unwrap()[..] else { panic!("{found}") };
+            let [finding] = list(&found["findings"]) else { panic!("{found}") };
             assert_eq!(finding["culprit"], *engine);
             assert!(finding["message"].as_str().unwrap().contains(words), "{finding}");
         }
@@ -174,7 +174,7 @@ fn results_keep_the_counters_and_the_cost_ratios() {
     assert_eq!((&weighted["guarantee"], &weighted["status"]), (&json!("within 3"), &json!("ok")));
     assert!(weighted["expanded"].as_u64() < row(rows, "astar")["expanded"].as_u64());
 
-    let boards = results["per_board"].as_array().unwrap().iter().filter(|row| row["engine"] == "wastar:w=3");
+    let boards = list(&results["per_board"]).iter().filter(|row| row["engine"] == "wastar:w=3");
     let ratios: Vec<f64> = boards.filter_map(|row| row["cost_ratio"].as_f64()).collect();
     let (mean, worst) =
         (ratios.iter().sum::<f64>() / ratios.len() as f64, ratios.iter().copied().fold(0.0, f64::max));
@@ -210,7 +210,7 @@ fn an_engine_that_is_not_optimal_is_marked_wherever_it_is_shown() {
 fn the_list_keeps_other_guarantees_apart_from_the_optimal_engines() {
     let listing = run("list --puzzle crate --format json").exits(0).json();
     let named = |key: &str| {
-        let engines = listing["puzzles"][0][key].as_array().unwrap().iter();
+        let engines = list(&listing["puzzles"][0][key]).iter();
         engines
             .map(|own| format!("{} {}", own["name"], own["guarantee"]).replace('"', ""))
             .collect::<Vec<_>>()

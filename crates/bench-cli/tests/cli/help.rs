@@ -1,6 +1,6 @@
 //! `--help`, completions, and the spellings that they leave out.
 
-use crate::sandbox::{Ran, Sandbox, fixture};
+use crate::sandbox::{Ran, Sandbox};
 
 fn help(verb: &str) -> String {
     Sandbox::new().run(&format!("{verb} --help")).exits(0).stdout
@@ -44,22 +44,21 @@ fn a_flag_that_makes_no_difference_is_hidden_and_still_accepted() {
 #[cfg(unix)]
 #[test]
 fn program_is_spelled_alike_on_every_verb() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.in", fixture("samples/crate-sample-1.in"));
+    let sandbox = Sandbox::with_sample();
     sandbox.write("my wrong.py", "print(-7)\n").write("right.sh", "echo 16");
     for verb in [
-        "bench a.in --samples 1",
-        "stress a.in --seconds 2",
-        "compare a.in --samples 6 --program 'sh right.sh'",
+        "bench sample.in --samples 1",
+        "stress sample.in --seconds 2",
+        "compare sample.in --samples 6 --program 'sh right.sh'",
     ] {
         sandbox.run(&format!("{verb} --program 'my wrong.py'")).exits(1).says("-7");
     }
-    sandbox.run("shrink a.in --seconds 2 --program 'echo -7'").exits(0).says("wrong answer");
-    sandbox.run("evolve --from a.in --maximize time --steps 1 --program 'sh right.sh'").exits(0);
+    sandbox.run("shrink sample.in --seconds 2 --program 'echo -7'").exits(0).says("wrong answer");
+    sandbox.run("evolve --from sample.in --maximize time --steps 1 --program 'sh right.sh'").exits(0);
     sandbox.run("suite --puzzle crate --out p --program absent.cpp").exits(2).says("absent.cpp");
-    sandbox.run("stress a.in").exits(2).says("--program solution.cpp");
-    sandbox.run("stress a.in --program true -- true").exits(2);
-    sandbox.run("compare a.in --bisect --program true").exits(2).says("twice");
+    sandbox.run("stress sample.in").exits(2).says("--program solution.cpp");
+    sandbox.run("stress sample.in --program true -- true").exits(2);
+    sandbox.run("compare sample.in --bisect --program true").exits(2).says("twice");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, list};
 use crate::zoo;
 
 const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n..@..W\n.T...W\n....@@\nGS.@@.\n";
@@ -26,7 +26,7 @@ fn check(sandbox: &Sandbox, fault: &str, more: &str) -> Ran {
 }
 
 fn only_finding(summary: &Value) -> &Value {
-    let [finding] = &summary["findings"].as_array().unwrap()[..] else { panic!("{summary:#}") };
+    let [finding] = list(&summary["findings"]) else { panic!("{summary:#}") };
     finding
 }
 
@@ -91,7 +91,7 @@ fn a_path_is_replayed() {
         let summary = check(&sandbox(), fault, "").exits(1).json();
         let is_it =
             |found: &Value| found["kind"] == kind && found["message"].as_str().unwrap().contains(words);
-        assert!(summary["findings"].as_array().unwrap().iter().any(is_it), "{summary:#}");
+        assert!(list(&summary["findings"]).iter().any(is_it), "{summary:#}");
     }
 }
 
@@ -117,7 +117,7 @@ fn a_bound_is_declared_and_held() {
     assert!(only_finding(&summary)["command"].as_str().unwrap().contains("long=1.1"));
     for bound in ["1.2", "any"] {
         let summary = check(&sandbox(), "long", &format!("--within long={bound}")).exits(0).json();
-        let row = summary["engines"].as_array().unwrap().last().unwrap();
+        let row = list(&summary["engines"]).last().unwrap();
         assert!((row["worst_cost_ratio"].as_f64().unwrap() - 1.2).abs() < 1e-5);
     }
 }

@@ -3,14 +3,14 @@
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::sandbox::{GRIDRACE, Sandbox};
+use crate::sandbox::{GRIDRACE, Sandbox, list};
 
 const BOARDS: &str = "--puzzle crate --family random --size 14 --count 10";
 
 fn bench(arguments: &str) -> Vec<Value> {
     let results =
         Sandbox::new().run(&format!("bench {BOARDS} --samples 1 --format json {arguments}")).exits(0).json();
-    results["results"].as_array().unwrap().clone()
+    list(&results["results"]).to_vec()
 }
 
 fn column(rows: &[Value], field: &str) -> String {
@@ -71,7 +71,7 @@ fn the_default_benchmark_leaves_the_papers_engines_to_all() {
     let all = format!("{usual} mm nbs bae wastar greedy bitboard");
     assert_eq!(column(&bench("--engine all,wastar:w=2,nbs"), "engine"), format!("{all} wastar:w=2"));
     let checked = Sandbox::new().run(&format!("check {BOARDS} --format json")).exits(0).json();
-    assert_eq!(column(checked["engines"].as_array().unwrap(), "engine"), all);
+    assert_eq!(column(list(&checked["engines"]), "engine"), all);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn shards_merge_into_the_counts_and_ratios_of_one_run() {
     let merged = sandbox.run("merge 1.json 2.json 3.json --format json").exits(0).json();
     let whole = bench(engines);
     for field in ["guarantee", "necessary", "reexpanded", "must_expand", "cost_ratio", "worst_cost_ratio"] {
-        assert_eq!(column(merged["results"].as_array().unwrap(), field), column(&whole, field), "{field}");
+        assert_eq!(column(list(&merged["results"]), field), column(&whole, field), "{field}");
     }
 }
 

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::plugged_in;
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, list};
 
 /// A* that says when it prepares, and insists on the table of the right map.
 struct Tabled {
@@ -136,13 +136,13 @@ fn preparation_is_reported_apart_from_the_queries() {
     let engines = "--engine tabled,astar,astar:landmarks:count=2";
     let results =
         run(&format!("bench two.scen {engines} --per-board --samples 2 --format json")).exits(0).json();
-    let [tabled, astar, landmarks] = &results["results"].as_array().unwrap()[..] else { panic!() };
+    let [tabled, astar, landmarks] = list(&results["results"]) else { panic!() };
     assert!(tabled["prepare_ns"].as_u64().unwrap() >= 4_000_000);
     assert_eq!((&tabled["prepared_bytes"], &tabled["break_even_against"]), (&json!(2000), &json!("astar")));
     assert_eq!((&astar["prepare_ns"], &astar["prepared_bytes"]), (&Value::Null, &Value::Null));
     assert_eq!(landmarks["prepared_bytes"], 2 * 24 * 21 * 2 * 8);
     assert!(landmarks["expanded"].as_u64().unwrap() < astar["expanded"].as_u64().unwrap() / 2);
-    assert_eq!(results["per_board"].as_array().unwrap().last().unwrap()["bucket"], 3);
+    assert_eq!(list(&results["per_board"]).last().unwrap()["bucket"], 3);
     run("bench two.scen --engine tabled --samples 1").exits(0).says("Preparation: octile").says("2.00 kB");
 }
 
