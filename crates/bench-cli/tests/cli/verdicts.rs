@@ -107,7 +107,7 @@ fn validate_accepts_31_datasets_and_says_that_a_package_would_not() {
 #[cfg(unix)]
 mod programs {
     use super::*;
-    use crate::sandbox::GRIDRACE;
+    use crate::sandbox::{GRIDRACE, UNHURRIED};
 
     #[test]
     fn too_few_pairs_are_no_pass() {
@@ -167,15 +167,13 @@ mod programs {
         let sandbox = Sandbox::with_sample();
         const FILL: &str = r"big=$(head -c 20000000 /dev/zero | tr '\0' x)";
         sandbox.write("forks", format!("{FILL}; for i in $(seq 16); do (sleep 1; :) & done; wait; echo 16"));
-        sandbox
-            .run("stress sample.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash forks")
-            .exits(0);
+        sandbox.run(&format!("stress sample.in --memory-limit 200 {UNHURRIED} -- bash forks")).exits(0);
         // A single board that cannot shrink keeps the second run short.
         sandbox
             .write("sample.in", "1 2\nSE\n")
             .write("own", format!("for i in $(seq 16); do ({FILL}; sleep 100) & done; wait"));
         sandbox
-            .run("stress sample.in --memory-limit 200 --time-limit 100 --seconds 600 -- bash own")
+            .run(&format!("stress sample.in --memory-limit 200 {UNHURRIED} -- bash own"))
             .says("memory limit");
     }
 
