@@ -46,7 +46,8 @@ pub struct TooSmall {
     smallest: Size,
 }
 
-type Build<B> = dyn Fn(&Request, &mut Random) -> B + Send + Sync;
+/// Its last argument is the board's place in its series.
+type Build<B> = dyn Fn(&Request, &mut Random, u64) -> B + Send + Sync;
 
 /// Boards of one kind, at any size. A name, a request, a seed and an index always give the same board.
 #[derive(Clone)]
@@ -58,6 +59,7 @@ pub struct Family<B> {
     takes_density: bool,
     is_benchmark: bool,
     is_opt_in: bool,
+    series_length: u64,
     build: Arc<Build<B>>,
 }
 
@@ -70,6 +72,18 @@ impl<B: 'static> Family<B> {
         smallest: Size,
         build: impl Fn(&Request, &mut Random) -> B + Send + Sync + 'static,
     ) -> Self {
+        Self::in_series(name, claim, smallest, 1, move |request, random, _| build(request, random))
+    }
+
+    /// As [`new`](Self::new), where each `series_length` boards in a row belong together. `build` gets the same
+    /// random choices for all of them, and each one's place in the series.
+    pub(crate) fn in_series(
+        name: &'static str,
+        claim: &'static str,
+        smallest: Size,
+        series_length: u64,
+        build: impl Fn(&Request, &mut Random, u64) -> B + Send + Sync + 'static,
+    ) -> Self {
         Self {
             name,
             claim,
@@ -78,6 +92,7 @@ impl<B: 'static> Family<B> {
             takes_density: false,
             is_benchmark: false,
             is_opt_in: false,
+            series_length,
             build: Arc::new(build),
         }
     }
@@ -97,7 +112,7 @@ impl<B: 'static> Family<B> {
         Self { is_benchmark: true, ..self }
     }
 
-    /// Keeps the family out of `mixed` and the default boards, so that adding it changes no seed's boards.
+    /// Keeps the family out of `mixed` and the default boards.
     /// It is still there by its name, in `--family all`, and for `stress`, `suite` and `evolve`.
     pub fn opt_in(self) -> Self {
         Self { is_opt_in: true, ..self }
@@ -105,9 +120,21 @@ impl<B: 'static> Family<B> {
 
     /// The same family, with each board passed through `convert`.
     pub fn map<C>(self, convert: impl Fn(B) -> C + Send + Sync + 'static) -> Family<C> {
-        let Self { name, claim, kind, smallest, takes_density, is_benchmark, is_opt_in, build } = self;
-        let build = Arc::new(move |request: &Request, random: &mut Random| convert(build(request, random)));
-        Family { name, claim, kind, smallest, takes_density, is_benchmark, is_opt_in, build }
+        let Self {
+            name,
+            claim,
+            kind,
+            smallest,
+            takes_density,
+            is_benchmark,
+            is_opt_in,
+            series_length,
+            build,
+        } = self;
+        let build = Arc::new(move |request: &Request, random: &mut Random, place| {
+            convert(build(request, random, place))
+        });
+        Family { name, claim, kind, smallest, takes_density, is_benchmark, is_opt_in, series_length, build }
     }
 
     /// The name on the command line.
@@ -145,6 +172,11 @@ impl<B: 'static> Family<B> {
         self.is_opt_in
     }
 
+    /// How many boards in a row belong together, as queries on one map do. A mixture keeps them together.
+    pub fn series_length(&self) -> u64 {
+        self.series_length
+    }
+
     /// Checks that the family can fill `size`.
     pub fn fits(&self, size: Size) -> Result<(), TooSmall> {
         if self.smallest.fits_in(size) || self.smallest.fits_in(Size::new(size.width, size.height)) {
@@ -157,6 +189,7 @@ impl<B: 'static> Family<B> {
     /// Board number `index` of `seed`. The size must be within the puzzle's limit.
     pub fn generate(&self, request: &Request, seed: u64, index: u64) -> Result<B, TooSmall> {
         self.fits(request.size)?;
-        Ok((self.build)(request, &mut Random::for_item(seed, self.name, index)))
+        let (series, place) = (index / self.series_length, index % self.series_length);
+        Ok((self.build)(request, &mut Random::for_item(seed, self.name, series), place))
     }
 }

@@ -10,6 +10,7 @@ mod families;
 mod family;
 mod grid_editor;
 mod header_numbers;
+mod like_queries;
 mod random;
 mod shrink;
 mod walks;
@@ -20,8 +21,9 @@ pub use evolve::{Evolution, Scored};
 pub use families::{crate_families, octile_families, sliding_families};
 pub use family::{Family, Kind, Request, TooSmall};
 pub use grid_editor::{GridEditor, OctileEditor};
+pub use like_queries::like_queries;
 pub use random::Random;
-pub use shrink::shrink;
+pub use shrink::{shorten, shrink};
 
 /// Boards for a user's own problem. This serves the `gridrace` crate, and is no part of the promised API.
 #[doc(hidden)]

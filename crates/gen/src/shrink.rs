@@ -47,3 +47,35 @@ pub fn shrink<B: 'static>(
         }
     }
 }
+
+/// Drops runs of `items`, ever shorter ones, for as long as `still_fails` stays true. When the predicate returns
+/// `Break`, so does this, with the fewest items so far. It is never asked about an empty list.
+///
+/// ```
+/// use std::ops::ControlFlow::Continue;
+///
+/// let needed = gridrace_gen::shorten((0..100).collect(), |items| Continue(items.contains(&7) && items.contains(&60)));
+/// assert_eq!(needed, Continue(vec![7, 60]));
+/// ```
+pub fn shorten<T: Clone>(
+    mut items: Vec<T>,
+    mut still_fails: impl FnMut(&[T]) -> ControlFlow<(), bool>,
+) -> ControlFlow<Vec<T>, Vec<T>> {
+    let mut length = items.len() / 2;
+    while length > 0 {
+        let (mut start, before) = (0, items.len());
+        while start + length <= items.len() && length < items.len() {
+            let fewer = [&items[..start], &items[start + length..]].concat();
+            match still_fails(&fewer) {
+                ControlFlow::Continue(true) => items = fewer,
+                ControlFlow::Continue(false) => start += length,
+                ControlFlow::Break(()) => return ControlFlow::Break(items),
+            }
+        }
+        // Dropping one item may have made an earlier one needless.
+        if length > 1 || items.len() == before {
+            length /= 2;
+        }
+    }
+    ControlFlow::Continue(items)
+}

@@ -26,6 +26,11 @@ use crate::model::{Catalog, Flag, KattisPackage, PuzzleEntry};
 /// The puzzles of [`catalog`] as a type, in the same order.
 pub(crate) type BuiltInPuzzles = ((((), CrateChucking), Sliding), Octile);
 
+/// Sizes that are not square, that every family can fill, and that both contests allow.
+const OBLONGS: [Size; 2] = [Size::new(28, 37), Size::new(35, 29)];
+/// Each way round, and large enough for a side just past 32 and past 64.
+const CHECKED_MAP_SIZES: [Size; 3] = [Size::new(12, 40), Size::new(70, 20), Size::new(90, 100)];
+
 pub(crate) fn catalog() -> Catalog {
     let mut catalog = Catalog::default();
     catalog.add_built_in(crate_chucking());
@@ -72,7 +77,8 @@ fn crate_chucking() -> PuzzleEntry<CrateChucking> {
         )
         .families(crate_families())
         .enumeration(crate_enumeration())
-        .flag(Flag::with_value("costs", "TOPPLE,ROLL,STAND", costs_help, with_costs))
+        .also_checked(&OBLONGS, Size::default())
+        .flag(Flag::with_value("costs", "TOPPLE,ROLL,STAND", costs_help, with_costs).with_default("1,2,3"))
         .flag(Flag::switch("allow-repeat", repeat_help, |rules: CrateChucking| rules.with_repeat(true)))
         .benchmark_variant(&[("costs", Some("0,1,1"))])
         .benchmark_variant(&[("costs", Some("1,7,1000"))])
@@ -99,6 +105,7 @@ fn sliding() -> PuzzleEntry<Sliding> {
         .kattis(kattis_package!("Sliding the King", "sliding", "ICPC Asia Tokyo 2012"))
         .families(sliding_families())
         .enumeration(sliding_enumeration())
+        .also_checked(&OBLONGS, Size::default())
         .sample(text!("samples/sliding-sample.in"), text!("samples/sliding-sample.ans"))
 }
 
@@ -130,7 +137,7 @@ fn octile() -> PuzzleEntry<Octile> {
             repays_transit,
         )
         .listed_pair("astar:landmarks")
-        .flag(map.keeping_rules())
+        .flag(map.for_files())
         .flag(diagonal)
         .tested_variant(&[("diagonal", Some("1.5"))])
         .tested_variant(&[("diagonal", Some("1"))])
@@ -139,6 +146,7 @@ fn octile() -> PuzzleEntry<Octile> {
         .sizes(Size::square(128), 4096)
         .families(octile_families())
         .enumeration(octile_enumeration())
+        .also_checked(&CHECKED_MAP_SIZES, Size::square(3))
         .opt_in()
         .editor(OctileEditor::default())
         .test_family(lakes)

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use gridrace_core::puzzles::octile::{Octile, Query, Step, Terrain};
 use gridrace_core::{Answer, Cell, Cost, PathFault, Puzzle, Sink, Size};
+use gridrace_gen::{Random, like_queries};
 
 use crate::model::{Board, MapMethods, Replayed, replay};
 
@@ -30,13 +31,20 @@ impl MapMethods for Octile {
         text
     }
 
-    fn is_plain(&self, board: &Board, saved: &[u8]) -> bool {
-        let usual = |&letter: &u8| match letter {
+    fn plain_file<'a>(&self, board: &'a Board) -> Option<(&'a Path, String)> {
+        let path = self.map_file(board).filter(|path| path.is_file())?;
+        let saved = std::fs::read_to_string(path).ok()?;
+        let usual = |letter: u8| match letter {
             b'G' | b'S' => b'.',
             b'O' | b'T' => b'@',
             _ => letter,
         };
-        saved.iter().map(usual).eq(self.map_text(board).bytes())
+        saved.bytes().map(usual).eq(self.map_text(board).bytes()).then_some((path, saved))
+    }
+
+    fn like_queries(&self, models: &[Board], random: Random) -> Box<dyn Iterator<Item = Board>> {
+        let models = models.iter().map(|board| board.typed::<Query>().clone()).collect();
+        Box::new(like_queries(models, random).map(Board::new))
     }
 
     fn ends(&self, board: &Board) -> [Cell; 2] {
@@ -47,8 +55,10 @@ impl MapMethods for Octile {
     fn scenario_line(&self, board: &Board, map: &Path, answer: Option<Answer>) -> String {
         // A scenario's lengths are for the usual rules, and 0 stands for none.
         let cost = answer.and_then(Answer::cost).filter(|_| self.unit() == Self::STRAIGHT);
-        let length = cost.map_or_else(|| "0".to_owned(), |cost| self.format_answer(Answer::Solved(cost)));
-        let bucket = cost.unwrap_or(0) / (BUCKET_WIDTH * Self::STRAIGHT);
+        let (bucket, length) = cost.map_or_else(
+            || board.typed::<Query>().as_published(),
+            |cost| (cost / (BUCKET_WIDTH * Self::STRAIGHT), self.format_answer(Answer::Solved(cost))),
+        );
         let Size { height, width } = self.size(board.typed());
         let [start, goal] = self.ends(board).map(|end| format!("{}\t{}", end.column, end.row));
         format!("{bucket}\t{}\t{width}\t{height}\t{start}\t{goal}\t{length}\n", map.display())

@@ -5,12 +5,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::options::{
-    BoardOptions, BudgetOptions, EngineOptions, FindingsFolder, OutsideOptions, ResultsOutput, seconds,
+    BoardOptions, BudgetOptions, EngineOptions, FindingsFolder, OutsideOptions, PartialOption, ResultsOutput,
+    refuse_unused_seed, seconds,
 };
-use super::status::Status;
 use crate::experiments::bench::Benchmark;
-use crate::model::{DefaultFamilies, Invocation, Source};
-use crate::system::files;
+use crate::model::{DefaultFamilies, Invocation, Source, Workload, refuse_unused};
+use crate::records::{Gap, Results, Verdict};
+use crate::system::interrupt;
 use crate::system::process::Program;
 
 /// Cross-check the engines, then time and rank them
@@ -34,7 +35,7 @@ pub(super) struct Options {
     /// Also time each board alone. With --save, only --verbose prints those rows
     #[arg(long, help_heading = "Measuring")]
     per_board: bool,
-    /// Also find the fewest states that any search could expand under each engine's heuristic
+    /// Also find the fewest expansions that each engine's heuristic allows an optimal search
     #[arg(long, help_heading = "Measuring")]
     must_expand: bool,
     /// Spend about this long on timing, in all [default: 0.25 for each workload]
@@ -46,6 +47,8 @@ pub(super) struct Options {
     /// Only check and count, on every thread
     #[arg(long, conflicts_with_all = ["seconds", "samples", "programs"], help_heading = "Measuring")]
     counts_only: bool,
+    #[command(flatten)]
+    partial: PartialOption,
     #[command(flatten)]
     output: ResultsOutput,
     #[command(flatten)]
@@ -59,15 +62,19 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
-        let workloads = self.boards.selection().workloads(invocation, DefaultFamilies::EachFamily)?;
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
+        self.refuse_unused_flags(invocation)?;
+        let workloads = self
+            .boards
+            .selection(self.engines.selection())
+            .workloads(invocation, DefaultFamilies::EachFamily)?;
         if let Some(path) = &self.output.save {
             for workload in workloads.iter().filter(|_| path.is_file()) {
                 if let Source::File(file) = &workload.source {
                     file.find_other_files(&workload.puzzle);
                 }
             }
-            files::ensure_writable(path)?;
+            Results::ensure_may_save_to(path)?;
         }
         let outside = self.outside.engines(invocation)?;
         let benchmark = Benchmark {
@@ -86,10 +93,38 @@ impl Options {
             findings_folder: &self.folder.out,
         };
         let (results, error) = benchmark.run()?;
+        let lacks_floors = self.must_expand
+            && !results.any_row(|row| row.must_expand.is_some())
+            && !results.results.is_empty();
+        let gaps = [
+            interrupt::is_requested().then(Gap::interrupted),
+            error.as_ref().map(|_| Gap::essential("an error cut the run short", "mend it")),
+            lacks_floors.then(|| {
+                Gap::partial("no row has the --must-expand figure", "race astar, with the budget for it")
+            }),
+        ];
+        let verdict = results.verdict(workloads.iter().any(Workload::is_shared_out));
+        let verdict =
+            verdict.with_gaps(gaps.into_iter().flatten()).allowing_partial(self.partial.allow_partial);
         // What was finished before a bad board is still worth keeping.
         if error.is_none() || !results.results.is_empty() {
-            self.output.print_and_save(&results, &invocation.program_name())?;
+            self.output.print_and_save(&results, &verdict, &invocation.program_name())?;
         }
-        error.map_or(Ok(Status::finding_if(!results.findings.is_empty())), Err)
+        error.map_or(Ok(verdict), Err)
+    }
+
+    fn refuse_unused_flags(&self, invocation: &Invocation) -> Result<()> {
+        refuse_unused_seed(self.boards.generated.seed, self.counts_only && !self.boards.files.is_empty())?;
+        refuse_unused(
+            self.per_board && self.output.drops_single_boards(),
+            "--per-board",
+            "a tracker's format has no such rows, and there is no --save",
+        )?;
+        refuse_unused(
+            self.must_expand && invocation.problem.is_some(),
+            "--must-expand",
+            "a problem has no engines",
+        )?;
+        self.budget.verify(invocation)
     }
 }

@@ -1,15 +1,16 @@
 //! `check`: cross-checks every engine on every board.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use gridrace_core::Size;
 
 use super::help::OUTPUT;
 use super::options::{
     BoardOptions, BudgetOptions, EngineOptions, FamilyOptions, FindingsFolder, Format, OutsideOptions,
+    PartialOption, refuse_unused_seed,
 };
-use super::status::Status;
 use crate::experiments::check::{CheckPlan, CheckRun};
 use crate::model::{DefaultFamilies, Invocation};
+use crate::records::Verdict;
 
 /// Boards of each family and size that is asked for, unless `--count` says.
 const USUAL_COUNT: u64 = 100;
@@ -33,6 +34,8 @@ pub(super) struct Options {
     /// Try every board up to this size against brute force, with the audit
     #[arg(long, value_name = "HxW", conflicts_with = "files", conflicts_with_all = FamilyOptions::FLAGS)]
     exhaustive: Option<Size>,
+    #[command(flatten)]
+    partial: PartialOption,
     /// How to print the results
     #[arg(long, value_enum, default_value_t, help_heading = OUTPUT)]
     format: Format,
@@ -47,11 +50,16 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         invocation.problem.iter().try_for_each(|problem| problem.judges("`check`").map(drop))?;
+        refuse_unused_seed(
+            self.boards.generated.seed,
+            self.exhaustive.is_some() || !self.boards.files.is_empty(),
+        )?;
+        let boards = self.boards.selection(self.engines.selection());
         let workloads = match self.exhaustive {
-            Some(size) => self.boards.selection().exhaustive(invocation, size)?,
-            None => self.boards.selection().workloads(invocation, DefaultFamilies::Mixture(USUAL_COUNT))?,
+            Some(size) => boards.exhaustive(invocation, size)?,
+            None => boards.workloads(invocation, DefaultFamilies::Mixture(USUAL_COUNT))?,
         };
 
         let plan = CheckPlan {
@@ -62,17 +70,16 @@ impl Options {
         };
 
         let outside = self.outside.engines(invocation)?;
-        let mut run = CheckRun::new(&workloads, self.engines.selection().with_outside(&outside), plan)?;
+        let mut run =
+            CheckRun::new(invocation, &workloads, self.engines.selection().with_outside(&outside), plan)?;
         let read =
             workloads.iter().try_for_each(|workload| run.check(workload, || workload.cases(), |_, _| {}));
-        let summary = run.finish(invocation, &self.folder.out);
+        let summary = run.finish(&self.folder.out);
+        let verdict = summary.verdict().allowing_partial(self.partial.allow_partial);
         // What was found before a bad board is still worth seeing.
         if read.is_ok() || !summary.findings.is_empty() {
-            self.format.print(&summary)?;
+            self.format.print(&summary, &verdict)?;
         }
-        read?;
-        summary
-            .why_no_verdict()
-            .map_or(Ok(Status::finding_if(!summary.findings.is_empty())), |why| Err(anyhow!(why)))
+        read.map(|()| verdict)
     }
 }

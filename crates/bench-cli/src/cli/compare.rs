@@ -3,20 +3,21 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::help::OUTPUT;
-use super::options::{BoardOptions, EngineOptions, FindingsFolder, Format, seconds};
-use super::status::Status;
-use crate::experiments::compare::{Executable, PairedComparison, SavedThresholds, Sides, compare_saved};
-use crate::model::{DefaultFamilies, Excerpt, Invocation};
-use crate::records::{Comparison, Results};
+use super::options::{
+    BoardOptions, EngineOptions, FindingsFolder, Format, PartialOption, refuse_unused_seed, seconds,
+};
+use crate::experiments::compare::{
+    Executable, PairedComparison, SavedThresholds, SideCannotRun, Sides, compare_saved,
+};
+use crate::model::{DefaultFamilies, EngineSelection, Excerpt, Invocation, refuse_unused};
+use crate::records::{Comparison, GatePolicy, Results, Verdict};
 use crate::system::interrupt;
 use crate::system::output::tell;
 use crate::system::process::Program;
 
-/// What makes `git bisect run` skip a commit.
-const BISECT_SKIP: u8 = 125;
 /// The heading, in the help, of the flags of paired runs.
 const TIMING: &str = "Timing, for --builds and --program";
 
@@ -59,12 +60,14 @@ pub(super) struct Options {
     /// Also fail a row whose time grew past the threshold
     #[arg(long, conflicts_with = "paired", help_heading = "Saved files")]
     fail_on_time: bool,
-    /// Also fail a row that is too noisy, or could not be compared
-    #[arg(long)]
+    /// Fail a row that is too noisy, or could not be compared
+    #[arg(long, conflicts_with = "allow_partial")]
     strict: bool,
-    /// For `git bisect run`: exit 125 if a side cannot run or there is no verdict
+    #[command(flatten)]
+    partial: PartialOption,
+    /// For `git bisect run`: exit 125 if a side cannot run or there is no verdict, and 128 on bad usage
     #[arg(long)]
-    bisect: bool,
+    pub(super) bisect: bool,
     /// How to print the results
     #[arg(long, value_enum, default_value_t, help_heading = OUTPUT)]
     format: Format,
@@ -80,35 +83,34 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Options {
-    pub(super) fn run(mut self, invocation: &Invocation) -> Result<Status> {
-        self.programs.append(&mut self.program);
-        ensure!(matches!(self.programs.len(), 0 | 2), "give --program twice: OLD, and then NEW");
-        match self.compare(invocation) {
-            Err(error) if self.bisect && !interrupt::is_requested() => {
-                tell(format!("skipped: {error:#}"));
-                Ok(Status::Code(BISECT_SKIP))
-            }
-            ending => ending,
-        }
+    pub(super) fn runs_engines(&self) -> bool {
+        !self.builds.is_empty()
     }
 
-    fn compare(&self, invocation: &Invocation) -> Result<Status> {
-        invocation.build_programs(&self.programs, "`compare` without --program")?;
+    pub(super) fn run(mut self, invocation: &Invocation) -> Result<Verdict> {
+        self.programs.append(&mut self.program);
+        ensure!(matches!(self.programs.len(), 0 | 2), "give --program twice: OLD, and then NEW");
+        // A problem's own programs are the same for every commit of a bisection, and the sides are not.
+        invocation.build_problem(&self.programs, "`compare` without --program")?;
+        self.programs.iter().try_for_each(|program| program.build().map(drop)).map_err(SideCannotRun::of)?;
         let started = Instant::now();
-        let comparison = match (&self.builds[..], &self.programs[..]) {
+        let mut comparison = match (&self.builds[..], &self.programs[..]) {
             ([old, new], _) => {
                 let engines = self.engines.selection();
-                let [old, new] = [Executable::ask(old, engines)?, Executable::ask(new, engines)?];
+                let [old, new] =
+                    [old, new].map(|path| Executable::ask(path, engines).map_err(SideCannotRun::of));
+                let [old, new] = [old?, new?];
                 if new.has_other_boards(invocation, self.boards.puzzle.as_deref()) {
                     let path = new.path.display();
-                    ensure!(
-                        !self.bisect || new.measures_queueing,
-                        "{path} must do the comparing, and has no --bisect"
-                    );
+                    if self.bisect && !new.measures_queueing {
+                        return Err(SideCannotRun::of(anyhow!(
+                            "{path} must do the comparing, and has no --bisect"
+                        )));
+                    }
                     tell(format!(
                         "note: {path} has puzzles or families that this executable lacks, so it compares"
                     ));
-                    return new.take_over(invocation).map(Status::Code);
+                    match new.take_over(invocation).map_err(SideCannotRun::of)? {}
                 }
                 self.paired(Sides::Builds(&[old, new], engines), invocation, started)?
             }
@@ -117,28 +119,36 @@ impl Options {
             }
             _ => self.saved(invocation)?,
         };
-        let comparison = comparison.conclude(self.strict);
-        self.format.print(&comparison)?;
-        match &comparison.no_verdict {
-            // An interrupt must stop a bisection, and not mark a commit.
-            why if interrupt::is_requested() && (why.is_some() || self.bisect) => Ok(Status::AllIsWell),
-            Some(why) => bail!("{why}"),
-            None if self.bisect => {
-                let unknown = "OLD is wrong, a side did not run, or the times are too noisy to tell";
-                comparison.is_regression().map(Status::finding_if).context(unknown)
-            }
-            None => Ok(Status::finding_if(!comparison.passed)),
-        }
+        let (is_strict, allows_partial, is_bisecting) =
+            (self.strict, self.partial.allow_partial, self.bisect);
+        let verdict = comparison.conclude(GatePolicy { is_strict, allows_partial, is_bisecting });
+        self.format.print(&comparison, &verdict)?;
+        Ok(verdict)
     }
 
     fn paired(&self, sides: Sides<'_>, invocation: &Invocation, started: Instant) -> Result<Comparison> {
-        let workloads = self.boards.selection().workloads(invocation, DefaultFamilies::EachFamily)?;
+        // The builds may have engines that this executable lacks, so it rules out no puzzle by them.
+        let workloads = self
+            .boards
+            .selection(EngineSelection::default())
+            .workloads(invocation, DefaultFamilies::EachFamily)?;
         interrupt::catch();
         let (findings_folder, time, noise_floor, seed) =
             (&self.folder.out, self.seconds, self.noise_floor, self.boards.generated.seed);
         let pairs = self.samples.map(|samples| samples as usize);
-        PairedComparison { sides, invocation, findings_folder, started, time, pairs, noise_floor, seed }
-            .run(&workloads)
+        let takes_every_puzzle = self.boards.puzzle.is_none() && self.boards.files.is_empty();
+        PairedComparison {
+            takes_every_puzzle,
+            sides,
+            invocation,
+            findings_folder,
+            started,
+            time,
+            pairs,
+            noise_floor,
+            seed,
+        }
+        .run(&workloads)
     }
 
     fn saved(&self, invocation: &Invocation) -> Result<Comparison> {
@@ -152,6 +162,8 @@ impl Options {
         if chooses || self.boards.excerpt() != Excerpt::default() || !invocation.flags.is_empty() {
             bail!("saved files are compared whole: choose the boards and engines when `bench` saves them");
         }
+        refuse_unused_seed(self.boards.generated.seed, true)?;
+        refuse_unused(self.folder.is_given(), "--out", "no board is run")?;
         let load = |path: &PathBuf| Results::load(path).map(|results| (path.display().to_string(), results));
         let thresholds = SavedThresholds { threshold: self.threshold, fail_on_time: self.fail_on_time };
         Ok(compare_saved([load(old)?, load(new)?], thresholds))

@@ -6,8 +6,8 @@ use clap_complete::Shell;
 use itertools::Itertools;
 
 use super::interface::Interface;
-use super::status::Status;
 use crate::model::{Invocation, family_names};
+use crate::records::Verdict;
 use crate::system::output::print;
 
 /// Print a completion script for a shell
@@ -19,7 +19,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(crate) fn run(self, invocation: &Invocation, interface: &Interface<'_>) -> Result<Status> {
+    pub(crate) fn run(self, invocation: &Invocation, interface: &Interface<'_>) -> Result<Verdict> {
         let puzzles = invocation.puzzles(None)?;
         let offer_names = |argument: Arg| {
             let names: Vec<&str> = match argument.get_long() {
@@ -37,6 +37,6 @@ impl Options {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, program.unwrap_or("gridrace"), &mut script);
         print(&String::from_utf8_lossy(&script))?;
-        Ok(Status::AllIsWell)
+        Ok(Verdict::default())
     }
 }

@@ -9,9 +9,9 @@ use gridrace_core::Size;
 use super::help::BOARDS;
 use super::interface::FILES;
 use super::options::{BudgetOptions, DEFAULT_SEED, PROBLEM, ProcessLimitOptions, ProgramOptions, seconds};
-use super::status::Status;
 use crate::experiments::evolve::{BoardSearch, Evolved, SlowestSearch};
 use crate::model::{Invocation, files_in};
+use crate::records::Verdict;
 use crate::render::slowest_summary;
 use crate::system::files;
 use crate::system::output::tell;
@@ -66,11 +66,17 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         let starts = files_in(self.from.as_slice())?;
         let puzzle = invocation.puzzle_of(self.puzzle.as_deref(), &starts)?;
         let is_timing = self.maximize == TIME;
         ensure!(is_timing || !self.program.is_given(), "a program is run only under --maximize time");
+        if is_timing {
+            self.budget.refuse("--maximize time runs a program, whose limit is --time-limit")?;
+        } else {
+            self.limits.refuse("a program is run only under --maximize time")?;
+            self.budget.verify(invocation)?;
+        }
         let program = is_timing
             .then(|| self.program.program().context("--maximize time needs a program"))
             .transpose()?;
@@ -101,22 +107,22 @@ impl Options {
             seed: self.seed,
             limits: self.budget.limits(invocation),
         };
-        let Some((board, evolved)) = search.run()? else { return Ok(Status::AllIsWell) };
+        let Some((board, evolved)) = search.run()? else { return Ok(Verdict::default()) };
         match &evolved {
             Evolved::Best { first, last, steps } => {
                 tell(format!("{} {last}, from {first} in {steps} steps", self.maximize))
             }
             Evolved::Faulty(fault) => tell(format!("on this board {fault}")),
         }
-        puzzle.save(&out, &board, None)?;
-        Ok(Status::finding_if(matches!(evolved, Evolved::Faulty(_))))
+        puzzle.save(&out, &[board], None)?;
+        Ok(Verdict::finding_if(matches!(evolved, Evolved::Faulty(_))))
     }
 }
 
 /// Exceeding the time limit is what the search is for, so only another failure is a finding.
-fn write_slowest(search: &SlowestSearch<'_>, out: &Path) -> Result<Status> {
-    let Some(slowest) = search.run()? else { return Ok(Status::AllIsWell) };
+fn write_slowest(search: &SlowestSearch<'_>, out: &Path) -> Result<Verdict> {
+    let Some(slowest) = search.run()? else { return Ok(Verdict::default()) };
     files::write(out, &search.puzzle.text(&slowest.boards))?;
     tell(slowest_summary(search.puzzle, &slowest));
-    Ok(Status::finding_if(slowest.time.is_err_and(|run| run.ending != Ending::TimeLimit)))
+    Ok(Verdict::finding_if(slowest.time.is_err_and(|run| run.ending != Ending::TimeLimit)))
 }

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::options::{FamilyOptions, PROBLEM};
-use super::status::Status;
 use crate::experiments::stress::InputName;
 use crate::model::{AnyPuzzle, Case, DefaultFamilies, Invocation, LazyInstance, Recipe, SearchLimits};
+use crate::records::Verdict;
 use crate::system::output::{print, tell};
 use crate::system::{files, progress};
 
@@ -41,11 +41,18 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         let puzzle = invocation.puzzle_of(self.puzzle.as_deref(), &[])?;
+        // The rules decide which boards are solvable, and whether a scenario gets its lengths.
+        if self.boards.selection().solvable.is_none() && self.test.is_none() && puzzle.maps.is_none() {
+            puzzle.refuse_flags(
+                |flag| flag.changes_rules,
+                "the boards are the same under all rules, unless you ask for solvable ones",
+            )?;
+        }
         let limits = SearchLimits::unbounded(invocation.vector_level);
         if let Some(name) = self.test {
-            return print(&name.text(&puzzle, self.boards.seed, limits)?).map(|()| Status::AllIsWell);
+            return print(&name.text(&puzzle, self.boards.seed, limits)?).map(|()| Verdict::default());
         }
         let recipes = self.boards.selection().recipes(&puzzle, DefaultFamilies::Mixture(1))?;
         ensure!(
@@ -71,7 +78,11 @@ impl Options {
                         .ok()?
                         .ok()
                 };
-                puzzle.save(&path, &case.board, puzzle.maps.as_ref().and_then(|_| solve()))
+                puzzle.save(
+                    &path,
+                    std::slice::from_ref(&case.board),
+                    puzzle.maps.as_ref().and_then(|_| solve()),
+                )
             })?;
         } else {
             if let Some(problem) = puzzle.problem() {
@@ -81,23 +92,18 @@ impl Options {
                     most == count,
                     "one input holds {most} of these {count} boards: lower --count, or give --out DIR"
                 );
-                return print(&problem.text(&boards)).map(|()| Status::AllIsWell);
+                return print(&problem.text(&boards)).map(|()| Verdict::default());
             }
             let mut out = BufWriter::new(io::stdout().lock());
             puzzle.methods.write(&mut cases.map(|(_, case)| Ok(case?.board)), &mut out)?;
             out.flush()?;
         }
-        Ok(Status::AllIsWell)
+        Ok(Verdict::default())
     }
 }
 
-fn file_for(
-    folder: &Path,
-    puzzle: &AnyPuzzle,
-    recipe: &Recipe,
-    Case { number, board, .. }: &Case,
-) -> PathBuf {
-    let (digits, extension) = (recipe.count.to_string().len(), puzzle.extension(board));
+fn file_for(folder: &Path, puzzle: &AnyPuzzle, recipe: &Recipe, Case { number, .. }: &Case) -> PathBuf {
+    let (digits, extension) = (recipe.count.to_string().len(), puzzle.extension());
     folder.join(format!(
         "{}-{}-{}-{number:0digits$}.{extension}",
         puzzle.name, recipe.family, recipe.request.size

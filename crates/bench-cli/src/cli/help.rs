@@ -33,11 +33,11 @@ pub(super) fn with_overview(program: Command) -> Command {
     ))
 }
 
-/// Whether the flags of `puzzle` make a difference to `verb`. It accepts them either way.
+/// Whether the flags of `puzzle` make a difference to `verb`. Any other verb refuses them, and says why.
 pub(super) fn shows_flags_of(verb: &str, puzzle: &dyn AnyEntry) -> bool {
     match verb {
         "gen" | "list" | "suite" | "validate" => false,
-        "stress" | "shrink" => puzzle.has_contest(),
+        "stress" => puzzle.has_contest(),
         _ => true,
     }
 }
@@ -47,7 +47,7 @@ pub(super) fn hide_unused_globals(program: Command) -> Command {
     let globals = program.get_arguments().filter(|flag| flag.is_global_set()).cloned().collect_vec();
     program.mut_subcommands(|verb| {
         let used: &[&str] = match verb.get_name() {
-            "bench" | "check" | "compare" | "evolve" | "solve" | "time" => &["threads", "simd"],
+            "bench" | "check" | "compare" | "evolve" | "shrink" | "solve" | "time" => &["threads", "simd"],
             "stress" | "suite" => &["threads"],
             _ => &[],
         };

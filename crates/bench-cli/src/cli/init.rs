@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::status::Status;
 use crate::experiments::init::draft_problem;
 use crate::model::files_in;
+use crate::records::Verdict;
 use crate::render::problem_file;
 use crate::system::output::tell;
 use crate::system::{files, shell};
@@ -27,7 +27,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self) -> Result<Status> {
+    pub(super) fn run(self) -> Result<Verdict> {
         let is_printed = files::is_standard_output(&self.out);
         ensure!(is_printed || !self.out.is_file(), "{} exists: choose another file", self.out.display());
         let draft = draft_problem(&files_in(&self.samples)?)?;
@@ -44,6 +44,6 @@ impl Options {
                  gridrace stress --problem {path} --program SOLUTION"
             ));
         }
-        Ok(Status::AllIsWell)
+        Ok(Verdict::default())
     }
 }

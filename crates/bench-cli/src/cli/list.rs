@@ -5,9 +5,8 @@ use itertools::Itertools;
 
 use super::interface::Interface;
 use super::options::{EngineOptions, Format};
-use super::status::Status;
 use crate::model::{AnyPuzzle, Invocation, RegisteredName};
-use crate::records::{Listing, PuzzleListing};
+use crate::records::{Listing, PuzzleListing, Verdict};
 
 /// List the puzzles, with their engines, heuristics, parameters and families
 #[derive(clap::Args)]
@@ -24,9 +23,12 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation, interface: &Interface<'_>) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation, interface: &Interface<'_>) -> Result<Verdict> {
         let (puzzles, engines) = (invocation.puzzles(self.puzzle.as_deref())?, self.engines.selection());
         let puzzles = puzzles.iter().map(|puzzle| &**puzzle).collect_vec();
+        puzzles
+            .iter()
+            .try_for_each(|puzzle| puzzle.refuse_flags(|_| true, "the list is the same without it"))?;
         engines.verify("engine", &puzzles)?;
         let listing = |puzzle: &AnyPuzzle| {
             let mut listing = PuzzleListing::of(puzzle, engines.of(puzzle));
@@ -34,7 +36,8 @@ impl Options {
             listing.replaces.extend(flags.map(|flag| RegisteredName::new("flag", flag)));
             listing
         };
-        self.format.print(&Listing { puzzles: puzzles.into_iter().map(listing).collect() })?;
-        Ok(Status::AllIsWell)
+        self.format
+            .print(&Listing { puzzles: puzzles.into_iter().map(listing).collect() }, &Verdict::default())?;
+        Ok(Verdict::default())
     }
 }

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use super::options::ResultsOutput;
-use super::status::Status;
+use super::options::{PartialOption, ResultsOutput};
 use crate::model::Invocation;
-use crate::records::{Merged, Results, merge};
-use crate::system::files;
+use crate::records::{Gap, Merged, Results, Verdict, merge};
 use crate::system::output::tell;
 
 /// Join the results that `bench --shard` saved
@@ -22,23 +20,29 @@ pub(super) struct Options {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
+    partial: PartialOption,
+    #[command(flatten)]
     output: ResultsOutput,
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         let shards = self.files.iter().map(|path| Ok((path.display().to_string(), Results::load(path)?)));
         let Merged { results, gaps, unlike } = merge(shards.collect::<Result<_>>()?)?;
-        self.output.save.iter().try_for_each(|path| files::ensure_writable(path))?;
-        self.output.print_and_save(&results, &invocation.program_name())?;
+        self.output.save.iter().try_for_each(|path| Results::ensure_may_save_to(path))?;
         if !unlike.is_empty() {
             let unlike = unlike.join("\n  ");
             tell(format!("warning: times from unlike machines or builds are not pooled\n  {unlike}"));
         }
-        gaps.iter().for_each(|gap| tell(format!("incomplete: {gap}")));
-        if !gaps.is_empty() || !results.findings.is_empty() {
-            return Ok(Status::Finding);
-        }
-        results.why_no_verdict().map_or(Ok(Status::AllIsWell), |why| Err(anyhow!(why)))
+        let is_timed = !results.counts_only && !unlike.is_empty();
+        let unpooled =
+            is_timed.then(|| Gap::incidental("the times, which are from unlike machines or builds"));
+        let verdict = results
+            .verdict(false)
+            .with_gaps(gaps)
+            .with_gaps(unpooled)
+            .allowing_partial(self.partial.allow_partial);
+        self.output.print_and_save(&results, &verdict, &invocation.program_name())?;
+        Ok(verdict)
     }
 }

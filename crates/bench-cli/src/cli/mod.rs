@@ -9,6 +9,7 @@ mod check;
 mod compare;
 mod completions;
 mod evolve;
+mod exit_code;
 mod generate;
 mod help;
 mod init;
@@ -20,26 +21,24 @@ mod report;
 mod show;
 mod shrink;
 mod solve;
-mod status;
 mod stress;
 mod suite;
 mod time;
 mod validate;
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use exit_code::ExitCodes;
 use interface::Interface;
 use options::{MachineOptions, chosen_problem, with_problem_flag};
-use status::Status;
 
 use crate::model::{Catalog, Invocation};
+use crate::records::Verdict;
 use crate::render::WIDTH;
-use crate::system::interrupt;
 use crate::system::output::tell;
 use crate::system::process::serve_if_supervisor;
 
@@ -60,7 +59,8 @@ Examples:
   gridrace stress --puzzle crate --program solution.cpp
 
 `gridrace COMMAND --help` has a command's flags, and `gridrace --version` the version.
-Exit codes: 0 all is well, 1 something is wrong or slower, 2 bad usage or unreadable input.";
+Exit codes: 0 all that you asked for was tested and held; 1 something is wrong or slower;
+2 bad usage or input, or no verdict, as something was not tested.";
 
 #[derive(Subcommand)]
 enum Verb {
@@ -85,7 +85,28 @@ enum Verb {
 }
 
 impl Verb {
-    fn run(self, invocation: &Invocation) -> Result<Status> {
+    fn exit_codes(&self) -> ExitCodes {
+        match self {
+            Self::Compare(options) if options.bisect => ExitCodes::BISECT,
+            Self::Validate(options) if options.kattis => ExitCodes::KATTIS,
+            _ => ExitCodes::USUAL,
+        }
+    }
+
+    fn runs_engines(&self) -> bool {
+        match self {
+            Self::Init(_)
+            | Self::Validate(_)
+            | Self::Merge(_)
+            | Self::Report(_)
+            | Self::List(_)
+            | Self::Completions(_) => false,
+            Self::Compare(options) => options.runs_engines(),
+            _ => true,
+        }
+    }
+
+    fn run(self, invocation: &Invocation) -> Result<Verdict> {
         match self {
             Self::Bench(options) => options.run(invocation),
             Self::Check(options) => options.run(invocation),
@@ -126,32 +147,23 @@ pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
             } else {
                 let _ = error.print();
             }
-            return ExitCode::from(error.exit_code() as u8);
+            return ExitCode::from(if error.use_stderr() {
+                ExitCodes::for_unparsed(&arguments).error
+            } else {
+                0
+            });
         }
     };
     let command_line = arguments.iter().map(|argument| argument.to_string_lossy().into_owned()).collect();
-    let status = machine.vector_level().and_then(|vector_level| {
+    let exit_codes = verb.exit_codes();
+    let ending = chosen_problem(&matches, &flags).and_then(|problem| {
+        let vector_level = machine.vector_level(verb.runs_engines() && problem.is_none())?;
         let threads = rayon::ThreadPoolBuilder::new().num_threads(machine.threads()).build()?;
-        let problem = chosen_problem(&matches, &flags)?;
         threads.install(|| verb.run(&Invocation { catalog, flags, problem, vector_level, command_line }))
     });
-    ExitCode::from(match status {
-        Ok(Status::AllIsWell) if interrupt::is_requested() => interrupt::EXIT_CODE,
-        Ok(Status::AllIsWell) => 0,
-        Ok(Status::Finding) => 1,
-        Ok(Status::Code(code)) => code,
-        Err(error) if is_closed_pipe(&error) => 0,
-        Err(error) => {
-            tell(format!("error: {error:#}"));
-            2
-        }
-    })
+    ExitCode::from(exit_codes.report(ending))
 }
 
 fn interface(catalog: &Catalog) -> Interface<'_> {
     Interface { verbs: || help::with_overview(with_problem_flag(CommandLine::command())), catalog }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
 }

@@ -7,9 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 
 use super::options::TableFormat;
-use super::status::Status;
 use crate::model::{Invocation, input_name};
-use crate::records::{GroupBy, Metric, Results};
+use crate::records::{GroupBy, Metric, Results, Verdict};
 use crate::render::{HtmlReport, MeansView};
 use crate::system::files;
 use crate::system::output::{print, tell};
@@ -56,7 +55,7 @@ fn group_by() -> impl TypedValueParser<Value = GroupBy> {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         let load = |path: &PathBuf| Ok((input_name(path), Results::load(path)?));
         let loaded = self.files.iter().map(load).collect::<Result<Vec<_>>>()?;
         let wants_charts = self.out.is_some() || self.svg.is_some();
@@ -70,7 +69,7 @@ impl Options {
         if let Some(table) = table {
             self.out.as_ref().map_or_else(|| print(&table), |out| files::print_beside(out, &table))?;
         }
-        Ok(Status::AllIsWell)
+        Ok(Verdict::default())
     }
 
     fn table(&self, loaded: &[(String, Results)]) -> Result<String> {

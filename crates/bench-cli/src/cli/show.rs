@@ -7,9 +7,9 @@ use itertools::Itertools;
 
 use super::interface::FILES;
 use super::options::BudgetOptions;
-use super::status::Status;
 use crate::experiments::trace::trace_board;
 use crate::model::{BoardFile, Case, Cases, Invocation, STANDARD_INPUT, files_in};
+use crate::records::Verdict;
 use crate::render::pictures::{svg, terminal};
 use crate::system::output::{print, tell};
 use crate::system::units::counted;
@@ -42,7 +42,10 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
+        if invocation.problem.is_some() {
+            self.budget.refuse("a problem has no engines")?;
+        }
         let Ok([file]) = <[BoardFile; 1]>::try_from(files_in(&[self.file])?) else {
             bail!("the folder has more than one file of boards: give one of them");
         };
@@ -74,7 +77,7 @@ impl Options {
         if self.board.is_none() && cases.next().transpose()?.is_some() {
             tell(format!("note: this is the first board of {}; --board N draws another", file.name()));
         }
-        Ok(Status::finding_if(scene.has_finding()))
+        Ok(scene.verdict())
     }
 }
 

@@ -9,12 +9,13 @@ use anyhow::{Result, bail};
 use gridrace_core::{Answer, Guarantee, Outcome, Stop};
 
 use super::options::BudgetOptions;
-use super::status::Status;
 use crate::experiments::reference::Reference;
 use crate::experiments::solve::Solving;
 use crate::model::{AUTO, AnyPuzzle, Case, Invocation, LazyInstance, STANDARD_INPUT, files_in};
+use crate::records::{Gap, RAISE_BUDGET, Verdict};
 use crate::system::output::{print, tell};
 use crate::system::panics::Caught;
+use crate::system::units::counted;
 
 /// Answers show this soon, and a fast run still writes in few calls.
 const LONGEST_DELAY: Duration = Duration::from_millis(50);
@@ -42,13 +43,19 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
+        self.budget.verify(invocation)?;
         if let Some(puzzle) = &invocation.problem {
             return self.ask_reference(puzzle, invocation);
         }
         let puzzles = invocation.puzzles(self.puzzle.as_deref())?;
         let limits = self.budget.limits(invocation);
-        let mut printer = Printer { out: BufWriter::new(io::stdout()), moves: self.moves, unanswered: 0 };
+        let mut printer = Printer {
+            out: BufWriter::new(io::stdout()),
+            moves: self.moves,
+            has_panicked: false,
+            out_of_budget: 0,
+        };
         let note = Once::new();
         let solved = files_in(&self.files)?.iter().try_for_each(|file| {
             let puzzle = file.recognize(&puzzles)?;
@@ -73,10 +80,13 @@ impl Options {
             })
         });
         printer.out.flush()?;
-        solved.map(|()| Status::finding_if(printer.unanswered > 0))
+        let unanswered =
+            format!("{} ran out of budget on {}", self.engine, counted(printer.out_of_budget, "board"));
+        let gap = (printer.out_of_budget > 0).then(|| Gap::essential(unanswered, RAISE_BUDGET));
+        solved.map(|()| Verdict::finding_if(printer.has_panicked).with_gaps(gap))
     }
 
-    fn ask_reference(&self, puzzle: &AnyPuzzle, invocation: &Invocation) -> Result<Status> {
+    fn ask_reference(&self, puzzle: &AnyPuzzle, invocation: &Invocation) -> Result<Verdict> {
         for (flag, _) in
             [("--engine", self.engine != AUTO), ("--moves", self.moves)].iter().filter(|flag| flag.1)
         {
@@ -90,18 +100,19 @@ impl Options {
                 Ok(tests) => tests.iter().flatten().try_for_each(|test| print(&test.answers))?,
                 Err(fault) => {
                     tell(format!("{}, from board {}: {fault}", file.name(), fault.board.unwrap_or(1)));
-                    return Ok(Status::Finding);
+                    return Ok(Verdict::finding_if(true));
                 }
             }
         }
-        Ok(Status::AllIsWell)
+        Ok(Verdict::default())
     }
 }
 
 struct Printer {
     out: BufWriter<io::Stdout>,
     moves: bool,
-    unanswered: u64,
+    has_panicked: bool,
+    out_of_budget: u64,
 }
 
 impl Printer {
@@ -113,6 +124,8 @@ impl Printer {
         outcome: Caught<Outcome>,
         finder: &mut LazyInstance,
     ) -> Result<()> {
+        self.has_panicked |= outcome.is_err();
+        self.out_of_budget += u64::from(matches!(outcome, Ok(Err(_))));
         let (line, what) = match outcome {
             Ok(Ok(answer)) => {
                 self.out.write_all(solving.puzzle.format_answer(answer).as_bytes())?;
@@ -126,7 +139,6 @@ impl Printer {
             Err(panic) => ("panicked".to_owned(), panic.to_string()),
         };
         tell(solving.describe(case, what));
-        self.unanswered += 1;
         Ok(writeln!(self.out, "{line}")?)
     }
 }

@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use gridrace_core::Size;
 
 use super::help::{BOARDS, OUTPUT};
-use super::options::{DEFAULT_SEED, PROBLEM, ProcessLimitOptions, ProgramOptions, seconds};
-use super::status::Status;
+use super::options::{
+    DEFAULT_SEED, PROBLEM, ProcessLimitOptions, ProgramOptions, refuse_unused_seed, seconds,
+};
 use crate::experiments::stress::StressTest;
 use crate::model::{Invocation, Shard, files_in};
+use crate::records::{Gap, StressReport, Verdict};
 use crate::render::StressView;
 use crate::system::interrupt;
-use crate::system::output::{print, tell};
+use crate::system::output::print;
 
-pub(super) const OUT_OF_TIME: &str =
-    "the time was up before there was a verdict: raise --seconds, or lower --time-limit";
 const USUAL_FOLDER: &str = "gridrace-stress";
 
 /// Find an input on which your program fails, and shrink it
@@ -76,7 +76,8 @@ enum ReportFormat {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
+        refuse_unused_seed(self.seed, !self.files.is_empty())?;
         let files = &files_in(&self.files)?;
         let puzzle = &invocation.puzzle_of(self.puzzle.as_deref(), files)?;
         let (program, limits) = (&self.program.program()?, self.limits.limits());
@@ -86,30 +87,34 @@ impl Options {
             StressTest { puzzle, program, limits, files, families, size, seed, shard, time, vector_level };
         let report = &stress.run(&self.out, self.force)?;
         let rerun = &|path: &str| invocation.command(&["stress", path], self.rerun_arguments(&stress));
-        let has_run_something = report.passed.inputs > 0 || !files.is_empty();
-        let is_conclusive = report.is_complete() && has_run_something;
         let view = StressView { report, puzzle, limits, rerun };
+        let verdict = view.verdict().with_gaps(self.gap(report));
         print(&match self.format {
-            ReportFormat::Text => view.text(),
-            ReportFormat::Json if report.failure.is_some() => view.json("failed"),
-            ReportFormat::Json => {
-                view.json(if is_conclusive && report.passed.inputs > 0 { "passed" } else { "no verdict" })
-            }
+            ReportFormat::Text => view.text(&verdict),
+            ReportFormat::Json => view.json(&verdict),
         })?;
-        let is_empty =
-            report.passed.inputs == 0 && report.not_run == 0 && !files.is_empty() && report.failure.is_none();
-        if is_empty && !interrupt::is_requested() {
-            ensure!(shard.is_some(), "there is no board to run the program on");
-            tell("note: this shard has no inputs, so only the others test anything");
+        Ok(verdict)
+    }
+
+    /// Why a run without a failure is no pass.
+    fn gap(&self, report: &StressReport) -> Option<Gap> {
+        let has_passed_nothing = report.passed.inputs == 0 && report.failure.is_none();
+        match () {
+            _ if interrupt::is_requested() => Some(Gap::interrupted()),
+            _ if has_passed_nothing && report.rejected.is_some() => Some(Gap::essential(
+                "the validator rejected every input",
+                "check it against `gen`, or give the problem a `generator`",
+            )),
+            _ if !report.is_complete() || (has_passed_nothing && self.files.is_empty()) => {
+                Some(out_of_time())
+            }
+            _ if has_passed_nothing && self.shard.is_some() => {
+                Some(Gap::incidental("this shard has no inputs, so only the others test anything"))
+            }
+            _ => has_passed_nothing.then(|| {
+                Gap::essential("there is no board to run the program on", "give files that have some")
+            }),
         }
-        if report.failure.is_none() && !is_conclusive && !interrupt::is_requested() {
-            ensure!(
-                report.rejected.is_none() || report.passed.inputs > 0,
-                "the validator rejected every input: check it against `gen`, or give the problem a `generator`"
-            );
-            bail!(OUT_OF_TIME);
-        }
-        Ok(Status::finding_if(report.failure.is_some()))
     }
 
     fn rerun_arguments(&self, stress: &StressTest<'_>) -> Vec<String> {
@@ -123,4 +128,8 @@ impl Options {
         flags.extend(["--program".to_owned(), stress.program.to_string()]);
         stress.puzzle.arguments(flags)
     }
+}
+
+pub(super) fn out_of_time() -> Gap {
+    Gap::essential("the time was up before there was a verdict", "raise --seconds, or lower --time-limit")
 }

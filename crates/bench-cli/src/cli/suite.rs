@@ -8,9 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
 
 use super::options::{DEFAULT_SEED, PROBLEM, ProcessLimitOptions, seconds};
-use super::status::Status;
 use crate::experiments::suite::TestSuite;
 use crate::model::{FlagSettings, Invocation, files_in};
+use crate::records::Verdict;
 use crate::records::package::{PackageFolder, PackageFormat, Role};
 use crate::render::{LICENSES, Rights, package_changes, suite_summary};
 use crate::system::output::{print, tell};
@@ -90,7 +90,7 @@ fn package_format() -> impl TypedValueParser<Value = PackageFormat> {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         let SolutionOptions { accepted, wrong, slow, seconds: search_time } = &self.solutions;
         let roles = [(Role::Accepted, accepted), (Role::Wrong, wrong), (Role::Slow, slow)].into_iter();
         let solutions =
@@ -118,7 +118,7 @@ impl Options {
         };
         let Some(package) = suite.run()? else {
             tell("Interrupted: nothing was written.");
-            return Ok(Status::AllIsWell);
+            return Ok(Verdict::default());
         };
         let changes = package_changes(&package, folder, configuration, &invocation.program_name())?;
         for (file, _) in changes.iter().filter(|(file, change)| folder.refuses(file, change)) {
@@ -127,9 +127,7 @@ impl Options {
             ));
         }
         folder.save(&changes, package.manifest())?;
-        print(&suite_summary(&package, &self.out))?;
-        Ok(Status::finding_if(
-            package.solutions.iter().any(|solution| solution.is_finding(package.time_limit.time)),
-        ))
+        let (summary, verdict) = suite_summary(&package, &self.out);
+        print(&summary).map(|()| verdict)
     }
 }

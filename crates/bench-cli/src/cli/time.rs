@@ -4,10 +4,10 @@ use anyhow::Result;
 use gridrace_core::Stop;
 use itertools::Itertools;
 
-use super::status::Status;
 use crate::experiments::solve::Solving;
 use crate::experiments::time::{Pass, time_passes};
 use crate::model::{BoardFile, Invocation, STANDARD_INPUT, SearchLimits};
+use crate::records::Verdict;
 use crate::system::output::print;
 
 /// Solve the boards on standard input N times, and print a line a pass: nanoseconds, then the answers
@@ -29,7 +29,7 @@ pub(super) struct Options {
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         let puzzle = invocation.puzzle(&self.puzzle)?;
         let (file, limits) =
             (&BoardFile::new(STANDARD_INPUT.into()), SearchLimits::unbounded(invocation.vector_level));
@@ -43,6 +43,6 @@ impl Options {
             Err(Stop::Declined(reason)) => format!("declined {reason}\n"),
             Err(stop) => format!("declined {stop}\n"),
         })?;
-        Ok(Status::AllIsWell)
+        Ok(Verdict::default())
     }
 }

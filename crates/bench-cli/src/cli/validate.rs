@@ -4,15 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::status::Status;
 use crate::experiments::validate::validate_file;
 use crate::model::{Invocation, STANDARD_INPUT, files_in};
-use crate::render::VerdictColour;
+use crate::records::{Ruling, Verdict};
+use crate::render::paint;
 use crate::system::output::{print, printable};
 use crate::system::units::counted;
-
-const KATTIS_VALID: u8 = 42;
-const KATTIS_INVALID: u8 = 43;
 
 /// Check that files have the contest's exact format and size limits
 #[derive(clap::Args)]
@@ -28,28 +25,28 @@ pub(super) struct Options {
     puzzle: Option<String>,
     /// Exit 42 for valid and 43 for invalid, as a Kattis input validator does
     #[arg(long)]
-    kattis: bool,
+    pub(super) kattis: bool,
 }
 
 impl Options {
-    pub(super) fn run(self, invocation: &Invocation) -> Result<Status> {
+    pub(super) fn run(self, invocation: &Invocation) -> Result<Verdict> {
         let puzzles = invocation.puzzles(self.puzzle.as_deref())?;
+        puzzles.iter().try_for_each(|puzzle| puzzle.refuse_flags(|_| true, "a contest has one format"))?;
         let mut report = String::new();
         let mut is_valid = true;
         let checked = files_in(&self.files)?.iter().try_for_each(|file| {
             let verdict = validate_file(file, &puzzles)?;
             is_valid &= verdict.is_ok();
-            let colour = VerdictColour::of(verdict.is_err(), true);
+            let ruling = if verdict.is_ok() { Ruling::Passed } else { Ruling::Failed };
             let line = match verdict {
                 Ok(boards) => format!("{}: valid, {}", file.name(), counted(boards, "board")),
                 Err(fault) => fault,
             };
-            report += &(colour.paint(&printable(&line)) + "\n");
+            report += &(paint(ruling, &printable(&line)) + "\n");
             anyhow::Ok(())
         });
         print(&report)?;
         checked?;
-        let kattis_code = if is_valid { KATTIS_VALID } else { KATTIS_INVALID };
-        Ok(if self.kattis { Status::Code(kattis_code) } else { Status::finding_if(!is_valid) })
+        Ok(Verdict::finding_if(!is_valid))
     }
 }

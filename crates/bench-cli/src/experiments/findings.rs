@@ -6,7 +6,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::model::{AnyPuzzle, Board, Invocation, Workload, save_map_beside};
-use crate::records::{Culprit, Fault, FaultKind, Finding, Rerun};
+use crate::records::{Fault, Finding, Rerun};
 use crate::system::output::tell;
 use crate::system::{files, shell};
 
@@ -43,28 +43,21 @@ impl<'a> FindingLog<'a> {
     fn rerun_command(&self, rerun: &Rerun, puzzle: &AnyPuzzle, file: &str) -> String {
         match rerun {
             Rerun::Shell(command) => format!("{command} < {}", shell::command([file])),
-            Rerun::Source(program) => {
-                self.invocation.command(&["bench", file], puzzle.arguments(["--program", program]))
-            }
+            Rerun::Source(program) => self
+                .invocation
+                .command(&["bench", file], puzzle.arguments_for_saved_file(["--program", program])),
         }
     }
 
-    /// Adds that `engine` answered nothing, so that it does not pass for right.
-    pub(super) fn add_no_coverage(&mut self, puzzle: &str, engine: &str, detail: String) {
-        let fault = Fault::new(Culprit::Engine(engine.into()), FaultKind::NoCoverage, detail);
-        self.findings.push(Finding::new(puzzle.to_owned(), &fault, self.invocation.own_command()));
-    }
-
-    /// Saves `board`, and gives the path.
-    pub(super) fn save(&self, puzzle: &AnyPuzzle, board: &Board) -> Option<String> {
-        self.save_with(puzzle, std::slice::from_ref(board), |path| puzzle.save(path, board, None))
+    /// Saves `boards` with their maps, and gives the path.
+    pub(super) fn save(&self, puzzle: &AnyPuzzle, boards: &[Board]) -> Option<String> {
+        self.save_with(puzzle, boards, |path| puzzle.save(path, boards, None))
     }
 
     /// Saves `boards` for a program's standard input, which lies beside no map, and gives the path.
     fn save_input(&self, puzzle: &AnyPuzzle, boards: &[Board]) -> Option<String> {
         self.save_with(puzzle, boards, |path| {
-            let boards = boards.iter().map(|board| (board, None));
-            files::write(path, &puzzle.text_with_maps(boards, |map| save_map_beside(path, map))?)
+            files::write(path, &puzzle.text_with_maps(boards, None, |map| save_map_beside(path, map))?)
         })
     }
 
@@ -75,13 +68,11 @@ impl<'a> FindingLog<'a> {
         boards: &[Board],
         write: impl FnOnce(&Path) -> Result<()>,
     ) -> Option<String> {
-        let first = boards.first()?;
-        let text = if puzzle.has_generated_map(first) {
-            boards.iter().map(|board| puzzle.readable(board)).collect()
-        } else {
-            puzzle.text(boards)
-        };
-        let (hash, extension) = (xxh3_64(text.as_bytes()), puzzle.extension(first));
+        boards.first()?;
+        // A scenario's text only names its maps.
+        let maps = boards.iter().filter_map(|board| puzzle.methods.map_key(board)).map(|key| key.to_string());
+        let text = puzzle.text(boards) + &maps.collect::<String>();
+        let (hash, extension) = (xxh3_64(text.as_bytes()), puzzle.extension());
         let path = self.folder.join(format!("{}-{hash:016x}.{extension}", puzzle.name));
         // A folder that cannot be written must not hide the finding.
         let saved = files::make_folder(self.folder).and_then(|()| write(&path));

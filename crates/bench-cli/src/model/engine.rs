@@ -19,6 +19,8 @@ pub(crate) struct AnyEngine {
     /// As it was typed.
     pub(crate) name: Arc<str>,
     pub(crate) summary: &'static str,
+    /// Such an engine is known to count its work, so a count of 0 means none.
+    pub(crate) is_built_in: bool,
     pub(crate) guarantee: Guarantee,
     pub(crate) parameters: Vec<ParameterSpec>,
     pub(crate) make: Maker<dyn Solver>,
@@ -42,9 +44,13 @@ impl AnyEngine {
         let has_map = |case: &&Case| self.may_prepare() && puzzle.map_key(&case.board).is_some();
         let prepare = |Case { board, .. }: &Case| {
             let mut run = limits.for_board(puzzle.size(board)).start(Tally::default());
-            instance.run(&self.make, |solver| solver.prepare(board, &mut run)).ok().flatten()
+            puzzle
+                .map_key(board)
+                .zip(instance.run(&self.make, |solver| solver.prepare(board, &mut run)).ok()?)
         };
         // Every query is asked, as `auto` may change to another table within one map.
-        PreparedMaps(cases.take_while(has_map).filter_map(prepare).unique_by(Arc::as_ptr).collect())
+        PreparedMaps(
+            cases.take_while(has_map).filter_map(prepare).unique_by(|(_, map)| Arc::as_ptr(map)).collect(),
+        )
     }
 }

@@ -21,6 +21,7 @@ pub(super) struct EngineEntry<P: Puzzle> {
     pub(super) name: Arc<str>,
     summary: &'static str,
     inclusion: Inclusion,
+    pub(super) is_built_in: bool,
     /// False saves asking the engine, which takes threads.
     may_prepare: bool,
     pub(super) repays: Option<fn() -> Repays>,
@@ -37,6 +38,7 @@ impl<P: Puzzle> EngineEntry<P> {
             name: name.into(),
             summary,
             inclusion: Inclusion::Usual,
+            is_built_in: false,
             may_prepare: true,
             repays: None,
             make,
@@ -105,14 +107,24 @@ impl<P: Puzzle> EngineEntry<P> {
 
     /// With the rules of `puzzle`, and a choice of `heuristics`.
     pub(super) fn for_puzzle(&self, puzzle: &P, heuristics: &[HeuristicEntry<P>]) -> EngineMaker {
-        let Self { name, summary, inclusion, may_prepare, repays, make, make_guided } = self.clone();
+        let Self { name, summary, inclusion, is_built_in, may_prepare, repays, make, make_guided } =
+            self.clone();
         let (puzzle, heuristics) = (puzzle.clone(), heuristics.to_vec());
         let make = move |heuristic: Option<usize>, shared| match make_guided.zip(heuristic) {
             Some((make, place)) => make(puzzle.clone(), shared, (heuristics[place].make)()),
             None => make(puzzle.clone(), shared),
         };
         let takes_heuristic = make_guided.is_some();
-        EngineMaker { name, summary, inclusion, may_prepare, repays, takes_heuristic, make: Arc::new(make) }
+        EngineMaker {
+            name,
+            summary,
+            inclusion,
+            is_built_in,
+            may_prepare,
+            repays,
+            takes_heuristic,
+            make: Arc::new(make),
+        }
     }
 }
 

@@ -38,6 +38,7 @@ pub(super) struct EngineMaker {
     pub(super) name: Arc<str>,
     pub(super) summary: &'static str,
     pub(super) inclusion: Inclusion,
+    pub(super) is_built_in: bool,
     pub(super) may_prepare: bool,
     /// What `auto` asks before it lets the engine prepare.
     pub(super) repays: Option<fn() -> Repays>,
@@ -78,6 +79,7 @@ impl EngineMaker {
             name: AUTO.into(),
             summary: "The fastest engine that accepts the board",
             inclusion: Inclusion::Unlisted,
+            is_built_in: true,
             may_prepare,
             repays: None,
             takes_heuristic: false,
@@ -95,7 +97,15 @@ impl EngineMaker {
         let (make, shared) = (Arc::clone(&self.make), Arc::clone(&preparations));
         let make = Arc::new(move || make(heuristic, Arc::clone(&shared)));
         let (guarantee, parameters) = Default::default();
-        AnyEngine { name, summary: self.summary, guarantee, parameters, make, preparations }
+        AnyEngine {
+            name,
+            summary: self.summary,
+            is_built_in: self.is_built_in,
+            guarantee,
+            parameters,
+            make,
+            preparations,
+        }
     }
 }
 

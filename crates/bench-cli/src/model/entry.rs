@@ -55,7 +55,8 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     /// Marks all that is registered so far as gridrace's own.
-    pub(crate) fn into_built_in(self) -> Self {
+    pub(crate) fn into_built_in(mut self) -> Self {
+        self.engines.iter_mut().for_each(|engine| engine.is_built_in = true);
         Self { built_in_engines: self.engines.clone(), plugged_in: Vec::new(), ..self }
     }
 
@@ -76,6 +77,12 @@ impl<P: Puzzle> PuzzleEntry<P> {
     /// Keeps the families and the enumeration so far from a command that names no puzzle.
     pub(crate) fn opt_in(mut self) -> Self {
         (self.extras.families_are_opt_in, self.extras.enumeration_is_opt_in) = (true, true);
+        self
+    }
+
+    /// Adds `mixed` at each of `sizes`, and every board up to `exhaustively`, to the default set of `check`.
+    pub(crate) fn also_checked(mut self, sizes: &'static [Size], exhaustively: Size) -> Self {
+        (self.extras.checked_sizes, self.extras.checked_exhaustively) = (sizes, exhaustively);
         self
     }
 
@@ -191,13 +198,8 @@ impl<P: Puzzle> PuzzleEntry<P> {
     }
 
     pub(crate) fn add_family(&mut self, family: Family<P::Board>) {
-        // A plug-in's default boards and its `mixed` stay as they were when the puzzle had no families of its own.
-        if !family.is_opt_in() && std::mem::take(&mut self.extras.families_are_opt_in) {
-            self.extras.families = self.extras.families.drain(..).map(Family::opt_in).collect();
-            self.extras.usual_size = USUAL_SIZE;
-        }
-        // A replacement goes last, so a plug-in's `mixed` stays the same if a release adds a family of its
-        // name.
+        // A plug-in's families join the default boards.
+        self.extras.families_are_opt_in &= family.is_opt_in();
         let replaced = self.extras.families.extract_if(.., |known| known.name() == family.name()).count();
         self.take_name("family", family.name(), &[MIXED], replaced > 0 || family.name() == ALL);
         self.extras.families.push(family.map(Board::new));

@@ -20,12 +20,16 @@ pub(crate) struct Extras {
     pub(crate) replacements: Vec<RegisteredName>,
     pub(crate) families: Vec<Family<Board>>,
     pub(crate) test_families: Vec<Family<Board>>,
-    /// Whether its families run only under `--puzzle`, as the default boards were released without them.
+    /// Whether its families run only under `--puzzle` and in the default set of `check`.
     pub(crate) families_are_opt_in: bool,
     /// The same for `enumeration`.
     pub(crate) enumeration_is_opt_in: bool,
     pub(crate) usual_size: Size,
     pub(crate) longest_side: usize,
+    /// The default set of `check` also has `mixed` at each of these sizes.
+    pub(crate) checked_sizes: &'static [Size],
+    /// It also has every board up to this size.
+    pub(crate) checked_exhaustively: Size,
     pub(crate) tested_variants: Vec<FlagSettings>,
     pub(crate) benchmark_variants: Vec<FlagSettings>,
     /// The text of the boards, and of their answers.

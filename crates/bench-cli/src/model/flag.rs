@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use anyhow::{Result, ensure};
 use itertools::{Itertools, chain};
 
 /// Goes before the name of gridrace's own flag, on a puzzle that has a flag of that name.
@@ -10,6 +11,12 @@ pub(crate) const BUILT_IN_PREFIX: &str = "built-in-";
 /// Why a program or an outside engine sits out the rule variants of the default set.
 pub(crate) const VARIANT_NOT_ASKED_FOR: &str =
     "it runs on a rule variant only if you give that variant's flags";
+
+/// Refuses `flag` if it `is_given`, as what it asks for would not happen. `why` follows the word "as".
+pub(crate) fn refuse_unused(is_given: bool, flag: &str, why: &str) -> Result<()> {
+    ensure!(!is_given, "{flag} has no effect here, as {why}: leave it out");
+    Ok(())
+}
 
 /// A flag that changes the puzzle `P`, on every command that takes `--puzzle`.
 pub struct Flag<P> {
@@ -27,6 +34,16 @@ pub(crate) struct FlagSpec {
     pub(crate) value_name: Option<&'static str>,
     pub(crate) help: &'static str,
     pub(crate) changes_rules: bool,
+    /// Whether it only says how files are read.
+    pub(crate) is_for_files: bool,
+    /// The value that holds without it, if that can be typed.
+    pub(crate) default: Option<&'static str>,
+}
+
+impl FlagSpec {
+    fn new(name: &'static str, value_name: Option<&'static str>, help: &'static str) -> Self {
+        Self { name, value_name, help, changes_rules: true, is_for_files: false, default: None }
+    }
 }
 
 impl<P: 'static> Flag<P> {
@@ -37,8 +54,7 @@ impl<P: 'static> Flag<P> {
         help: &'static str,
         apply: impl Fn(P, &str) -> Result<P, String> + Send + Sync + 'static,
     ) -> Self {
-        let spec = FlagSpec { name, value_name: Some(value_name), help, changes_rules: true };
-        Self { spec, apply: Box::new(apply) }
+        Self { spec: FlagSpec::new(name, Some(value_name), help), apply: Box::new(apply) }
     }
 
     /// `--NAME`, with no value.
@@ -47,13 +63,22 @@ impl<P: 'static> Flag<P> {
         help: &'static str,
         apply: impl Fn(P) -> P + Send + Sync + 'static,
     ) -> Self {
-        let spec = FlagSpec { name, value_name: None, help, changes_rules: true };
-        Self { spec, apply: Box::new(move |puzzle, _| Ok(apply(puzzle))) }
+        Self { spec: FlagSpec::new(name, None, help), apply: Box::new(move |puzzle, _| Ok(apply(puzzle))) }
     }
 
     /// Says that the flag makes no rule variant, so that `.ans` files still hold under it.
     pub fn keeping_rules(self) -> Self {
         Self { spec: FlagSpec { changes_rules: false, ..self.spec }, ..self }
+    }
+
+    /// Says that the flag only changes how files are read, so that generated boards refuse it.
+    pub(crate) fn for_files(self) -> Self {
+        Self { spec: FlagSpec { is_for_files: true, ..self.spec }, ..self }.keeping_rules()
+    }
+
+    /// Gives the value that changes nothing, which every command then accepts.
+    pub(crate) fn with_default(self, value: &'static str) -> Self {
+        Self { spec: FlagSpec { default: Some(value), ..self.spec }, ..self }
     }
 }
 
@@ -64,6 +89,18 @@ pub(crate) struct FlagSettings(pub(crate) Vec<(&'static str, Option<String>)>);
 impl FlagSettings {
     pub(super) fn of(flags: &[(&'static str, Option<&str>)]) -> Self {
         Self(flags.iter().map(|&(name, value)| (name, value.map(str::to_owned))).collect())
+    }
+
+    /// Those that `keep` passes, given each one's entry among `specs` and its value.
+    pub(super) fn filtered(
+        &self,
+        specs: &[FlagSpec],
+        keep: impl Fn(&FlagSpec, Option<&str>) -> bool,
+    ) -> Self {
+        let is_kept = |(name, value): &&(&str, Option<String>)| {
+            specs.iter().any(|spec| spec.name == *name && keep(spec, value.as_deref()))
+        };
+        Self(self.0.iter().filter(is_kept).cloned().collect())
     }
 
     pub(crate) fn is_empty(&self) -> bool {

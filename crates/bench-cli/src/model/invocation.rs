@@ -48,16 +48,14 @@ impl Invocation {
         workload.puzzle.variant.is_empty() || !self.flags.is_empty()
     }
 
-    /// Compiles `programs`, and those of the user's problem. A problem has no engines, so with no `programs` it is an
+    /// Compiles the programs of the user's problem. A problem has no engines, so with no `programs` to run it is an
     /// error, which says that `what` needs an engine.
-    pub(crate) fn build_programs(&self, programs: &[Program], what: &str) -> Result<()> {
-        if let Some(puzzle) = &self.problem {
-            if programs.is_empty() {
-                puzzle.judges(what)?;
-            }
-            puzzle.problem().map_or(Ok(()), |problem| problem.build())?;
+    pub(crate) fn build_problem(&self, programs: &[Program], what: &str) -> Result<()> {
+        let Some(puzzle) = &self.problem else { return Ok(()) };
+        if programs.is_empty() {
+            puzzle.judges(what)?;
         }
-        programs.iter().try_for_each(|program| program.build().map(drop))
+        puzzle.problem().map_or(Ok(()), |problem| problem.build())
     }
 
     /// This program's name, without its folder.

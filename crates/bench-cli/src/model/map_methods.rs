@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use gridrace_core::{Answer, Cell, Cost};
+use gridrace_gen::Random;
 
 use super::board::Board;
 use super::replay::Replayed;
@@ -12,11 +13,13 @@ pub(crate) trait MapMethods: Send + Sync {
     fn map_file<'a>(&self, board: &'a Board) -> Option<&'a Path>;
     /// The map as a `.map` file.
     fn map_text(&self, board: &Board) -> String;
-    /// Whether `saved` is [`map_text`](Self::map_text), but for letters that mean the same.
-    fn is_plain(&self, board: &Board, saved: &[u8]) -> bool;
+    /// That file and its text, if the text is [`map_text`](Self::map_text) but for letters that every reader knows.
+    fn plain_file<'a>(&self, board: &'a Board) -> Option<(&'a Path, String)>;
+    /// Endless new queries like `models`, which are on one map.
+    fn like_queries(&self, models: &[Board], random: Random) -> Box<dyn Iterator<Item = Board>>;
     /// The start and the goal.
     fn ends(&self, board: &Board) -> [Cell; 2];
-    /// The board's line of a scenario, if its map is at `map`.
+    /// The board's line of a scenario, if its map is at `map`. With no `answer` it keeps the length that it was read with.
     fn scenario_line(&self, board: &Board, map: &Path, answer: Option<Answer>) -> String;
     /// The cost of a length of 1.
     fn unit(&self) -> Cost;

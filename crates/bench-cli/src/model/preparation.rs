@@ -1,11 +1,12 @@
 //! Prepares each map once for an engine, and shares the table between that engine's instances.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use gridrace_core::{Preparation, Stop, VectorLevel};
+use itertools::Itertools;
 use parking_lot::Mutex;
 
 use crate::system::interrupt;
@@ -38,16 +39,19 @@ impl SharedMap {
     }
 }
 
-/// Some maps of one engine. None of them is prepared again while this lives.
+/// Some tables of one engine, each with the key of its map. None of them is prepared again while this lives.
 #[derive(Default)]
-pub(crate) struct PreparedMaps(pub(super) Vec<Arc<SharedMap>>);
+pub(crate) struct PreparedMaps(pub(super) Vec<(u64, Arc<SharedMap>)>);
+
+/// What was prepared, by the keys of the maps.
+pub(crate) type MapCosts = BTreeMap<u64, PreparationCost>;
 
 impl PreparedMaps {
-    /// Of all the tables, if there is one.
-    pub(crate) fn cost(&self) -> Option<PreparationCost> {
+    pub(crate) fn costs(&self) -> MapCosts {
         let cost =
             |map: &PreparedMap| Some(PreparationCost { time: map.time, bytes: Some(map.bytes()? as u64) });
-        self.0.iter().filter_map(|map| cost(map.get())).reduce(PreparationCost::plus)
+        let costs = self.0.iter().filter_map(|(key, map)| Some((*key, cost(map.get())?)));
+        costs.into_grouping_map().reduce(|sum, _, cost| sum.plus(cost)).into_iter().collect()
     }
 }
 
@@ -59,7 +63,7 @@ pub(crate) struct PreparationCost {
 }
 
 impl PreparationCost {
-    pub(super) fn plus(self, other: Self) -> Self {
+    fn plus(self, other: Self) -> Self {
         let bytes = self.bytes.zip(other.bytes).map(|(own, other)| own.saturating_add(other));
         Self { time: self.time.saturating_add(other.time), bytes }
     }

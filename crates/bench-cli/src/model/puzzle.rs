@@ -14,7 +14,7 @@ use super::case::{Case, Expected};
 use super::engine::AnyEngine;
 use super::engine_set::{EngineSet, unknown_engine};
 use super::extras::{Contest, Extras};
-use super::flag::{BUILT_IN_PREFIX, FlagSettings};
+use super::flag::{BUILT_IN_PREFIX, FlagSettings, FlagSpec, refuse_unused};
 use super::instance::Maker;
 use super::map_methods::MapMethods;
 use super::methods::PuzzleMethods;
@@ -134,6 +134,26 @@ impl AnyPuzzle {
     /// has a flag of that name.
     pub(crate) fn arguments(&self, more: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
         self.arguments_under(&self.flags, more)
+    }
+
+    /// As [`arguments`](Self::arguments), for a file that gridrace wrote, which needs no flag to be read.
+    pub(crate) fn arguments_for_saved_file(
+        &self,
+        more: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Vec<String> {
+        self.arguments_under(&self.flags.filtered(&self.extras.flags, |flag, _| !flag.is_for_files), more)
+    }
+
+    /// Refuses those of its flags that `is_unused` picks, unless they have their default values.
+    pub(crate) fn refuse_flags(&self, is_unused: fn(&FlagSpec) -> bool, why: &str) -> Result<()> {
+        let changes = |flag: &FlagSpec, value: Option<&str>| value.is_none() || value != flag.default;
+        let unused =
+            self.flags.filtered(&self.extras.flags, |flag, value| is_unused(flag) && changes(flag, value));
+        refuse_unused(!unused.is_empty(), &unused.arguments().join(" "), why)
+    }
+
+    pub(super) fn refuse_flags_for_files(&self) -> Result<()> {
+        self.refuse_flags(|flag| flag.is_for_files, "it is for the boards of a file, and these are generated")
     }
 
     /// As [`arguments`](Self::arguments), with `flags` as its own.

@@ -1,6 +1,7 @@
 //! One engine's counted search of one board.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use derive_more::Display;
 use gridrace_core::{Answer, Counters, Guarantee, Outcome, Run, Tally};
@@ -15,6 +16,7 @@ use crate::system::process::Ending;
 
 pub(crate) struct Attempt {
     pub(crate) engine: Arc<str>,
+    pub(crate) is_plug_in: bool,
     pub(crate) guarantee: Guarantee,
     pub(crate) outcome: Result<Outcome, Failure>,
     /// The outcome with no counters and no path, if that was tried too.
@@ -27,11 +29,15 @@ pub(crate) struct Attempt {
 }
 
 /// What only an outside engine's attempt has.
+#[derive(Default)]
 pub(crate) struct OutsideAttempt {
     pub(crate) transcript: Transcript,
     /// Its answer as it was printed.
     pub(crate) claim: Option<Claim>,
-    pub(crate) counts_expansions: bool,
+    pub(crate) has_expanded: bool,
+    pub(crate) has_generated: bool,
+    /// Its own time, or else the round trip.
+    pub(crate) time: Duration,
 }
 
 /// An engine's failure to give any outcome. It prints as a sentence without its subject.
@@ -60,10 +66,10 @@ impl Attempt {
             |panic| (Err(Failure::Panic(panic)), Replayed::NoPath),
             |(outcome, path)| (Ok(outcome), path),
         );
-        let (guarantee, engine) = (engine.guarantee, Arc::clone(&engine.name));
         Self {
-            engine,
-            guarantee,
+            engine: Arc::clone(&engine.name),
+            is_plug_in: !engine.is_built_in,
+            guarantee: engine.guarantee,
             outcome,
             quiet: None,
             path,
@@ -76,10 +82,12 @@ impl Attempt {
     /// Its answer is the least that it can mean, until [`resolve_rounding`](Self::resolve_rounding) is called.
     pub(crate) fn of_outside(engine: &OutsideEngine, Exchange { transcript, answer }: Exchange) -> Self {
         let (mut path, mut counters, mut counts) = (Replayed::NoPath, Counters::default(), None);
-        let mut outside = OutsideAttempt { transcript, claim: None, counts_expansions: false };
+        let mut outside = OutsideAttempt { transcript, ..OutsideAttempt::default() };
         let outcome = match answer {
             Ok(answer) => {
-                (path, outside.counts_expansions) = (answer.path, answer.expanded.is_some());
+                (outside.has_expanded, outside.has_generated) =
+                    (answer.expanded.is_some(), answer.generated.is_some());
+                (outside.time, path) = (answer.time(), answer.path);
                 counters.expanded = answer.expanded.unwrap_or(0);
                 counters.generated = answer.generated.unwrap_or(0);
                 counts = Some(SearchCounts { own: answer.counters, ..SearchCounts::default() });
@@ -90,7 +98,7 @@ impl Attempt {
         };
         let (guarantee, engine, outside) =
             (engine.guarantee, Arc::clone(&engine.name), Some(Box::new(outside)));
-        Self { engine, guarantee, outcome, quiet: None, path, counters, counts, outside }
+        Self { engine, is_plug_in: false, guarantee, outcome, quiet: None, path, counters, counts, outside }
     }
 
     /// Takes a printed answer, which may be rounded, for the `optimal` one if it can mean that.

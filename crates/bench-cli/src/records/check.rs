@@ -1,12 +1,12 @@
 //! What a cross-check covered and found.
 
-use gridrace_core::{Answer, Counters, Guarantee, Stop};
-use serde::Serialize;
+use itertools::chain;
+use serde::{Deserialize, Serialize};
 
-use super::attempt::Attempt;
-use super::finding::Finding;
-use super::search_counts::{CostRatios, SearchCounts};
-use crate::model::Replayed;
+use super::coverage::Coverage;
+use super::finding::{Finding, count_findings};
+use super::verdict::{Gap, RAISE_BUDGET, Verdict};
+use crate::system::units::{counted, grouped};
 
 #[derive(Default, Serialize)]
 pub(crate) struct CheckSummary {
@@ -14,96 +14,97 @@ pub(crate) struct CheckSummary {
     pub(crate) proved: u64,
     /// Boards whose answer was compared with one that came with them.
     pub(crate) held_to_expected: u64,
-    /// Boards that no engine answered.
-    pub(crate) unanswered: u64,
+    #[serde(flatten)]
+    pub(crate) board_gaps: BoardGaps,
     pub(crate) interrupted: bool,
     pub(crate) engines: Vec<Coverage>,
     pub(crate) findings: Vec<Finding>,
     /// Boards whose proof or audit ran out of budget.
     pub(crate) unproved: u64,
-    /// Boards on which every check that was asked for was finished.
+    /// Whether the user asked for a proof or an audit of every board.
     #[serde(skip)]
-    pub(crate) confirmed: u64,
-    /// Whether the boards are one shard's, which may be none.
+    pub(crate) needs_proofs: bool,
+    /// Whether other shards have boards, so that this one need have none.
     #[serde(skip)]
-    pub(crate) is_shard: bool,
+    pub(crate) is_shared_out: bool,
 }
 
-impl CheckSummary {
-    /// If the run found nothing only because it checked nothing, what it would need.
-    pub(crate) fn why_no_verdict(&self) -> Option<String> {
-        if self.confirmed > 0 || self.interrupted || !self.findings.is_empty() {
-            return None;
+/// How many boards lack the usual evidence for their answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct BoardGaps {
+    /// No engine answered them.
+    pub(crate) unanswered: u64,
+    /// Neither a proof, nor a second optimal engine, nor the file confirms the answers.
+    pub(crate) unconfirmed: u64,
+    /// The engines were held to the file's answer, as no proof finished.
+    pub(crate) held_without_proof: u64,
+}
+
+impl BoardGaps {
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            unanswered: self.unanswered.saturating_add(other.unanswered),
+            unconfirmed: self.unconfirmed.saturating_add(other.unconfirmed),
+            held_without_proof: self.held_without_proof.saturating_add(other.held_without_proof),
         }
-        if self.boards == 0 {
-            return (!self.is_shard).then(|| "there is no board to check".to_owned());
-        }
-        let raise = "raise --timeout or --max-expanded";
-        if self.unproved > 0 {
-            return Some(format!(
-                "no answer could be proved: {raise}, or free memory, so that a proof can finish"
-            ));
-        }
-        let all_declined = self.engines.iter().all(|row| row.out_of_budget == 0);
-        let reason = self.engines.iter().find_map(|row| row.reason.as_deref()).filter(|_| all_declined);
-        Some(format!("no engine answered any board: {}", reason.unwrap_or(raise)))
+    }
+
+    /// Out of `boards` in all. `reason` is why the engines declined, if none ran out of budget.
+    pub(super) fn gaps(self, boards: u64, reason: Option<&str>) -> impl Iterator<Item = Gap> + use<> {
+        let share =
+            |count: u64| (count > 0).then(|| format!("{} of {}", grouped(count), counted(boards, "board")));
+        let remedy = reason.map_or(format!("{RAISE_BUDGET}, or name other engines"), |reason| {
+            format!("name other engines (one says: {reason})")
+        });
+        let unanswered = match share(self.unanswered) {
+            Some(_) if self.unanswered == boards => {
+                Some(Gap::essential("no engine answered any board", remedy))
+            }
+            share => share.map(|share| Gap::partial(format!("no engine answered {share}"), remedy)),
+        };
+        let unconfirmed = share(self.unconfirmed)
+            .map(|share| Gap::partial(format!("no answer could be proved on {share}"), let_proofs_finish()));
+        chain(unanswered, unconfirmed)
     }
 }
 
-/// What one engine did with the boards of one puzzle and variant.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Coverage {
-    pub(crate) puzzle: String,
-    pub(crate) engine: String,
-    /// Boards that it answered.
-    pub(crate) covered: u64,
-    /// Boards on which it was at fault.
-    pub(crate) wrong: u64,
-    pub(crate) declined: u64,
-    pub(crate) out_of_budget: u64,
-    /// Paths too long to replay to their end.
-    pub(crate) not_replayed: u64,
-    pub(crate) expanded: u64,
-    /// Why it first declined.
-    pub(crate) reason: Option<String>,
-    #[serde(with = "super::guarantee")]
-    pub(crate) guarantee: Guarantee,
-    /// The mean of `cost_ratios`.
-    pub(crate) cost_ratio: Option<f64>,
-    pub(crate) worst_cost_ratio: Option<f64>,
-    #[serde(skip)]
-    pub(crate) cost_ratios: CostRatios,
-    #[serde(skip)]
-    pub(crate) counters: Counters,
-    #[serde(skip)]
-    pub(crate) counts: Option<SearchCounts>,
-    /// Whether an outside engine left `expanded` out of some reply.
-    #[serde(skip)]
-    pub(crate) lacks_expanded: bool,
+fn let_proofs_finish() -> String {
+    format!("{RAISE_BUDGET}, or free memory, so that a proof can finish")
 }
 
-impl Coverage {
-    /// Counts the engine's attempt at one board, whose answer is `optimal`.
-    pub(crate) fn add(&mut self, attempt: &Attempt, optimal: Option<Answer>, is_wrong: bool) {
-        self.wrong += u64::from(is_wrong);
-        self.not_replayed += u64::from(attempt.path == Replayed::TooLong);
-        match &attempt.outcome {
-            Ok(Ok(_)) => {
-                self.covered += 1;
-                self.lacks_expanded |= attempt.outside.as_ref().is_some_and(|own| !own.counts_expansions);
-                self.counters += attempt.counters;
-                self.expanded = self.counters.expanded;
-                self.counts =
-                    self.counts.take().into_iter().chain(attempt.counts.clone()).reduce(SearchCounts::plus);
-                self.cost_ratios = self.cost_ratios.plus(CostRatios::of(attempt.answer(), optimal));
-                (self.cost_ratio, self.worst_cost_ratio) = (self.cost_ratios.mean(), self.cost_ratios.worst);
-            }
-            Ok(Err(Stop::Declined(reason))) => {
-                self.declined += 1;
-                self.reason.get_or_insert_with(|| reason.clone());
-            }
-            Ok(Err(_)) => self.out_of_budget += 1,
-            Err(_) => {}
+pub(super) fn no_board_gap() -> Gap {
+    Gap::essential(
+        "there is no board to check",
+        "give files that have boards, in the --buckets if you name any",
+    )
+}
+
+impl CheckSummary {
+    pub(crate) fn verdict(&self) -> Verdict {
+        let Self { boards, board_gaps, unproved, .. } = *self;
+        let counts = [
+            (self.proved, "proved"),
+            (self.held_to_expected, "held to an expected answer"),
+            (unproved, "too large to prove or audit within the budget"),
+        ];
+        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+        let evidence: String = counts.map(|(count, what)| format!(", {} {what}", grouped(count))).collect();
+        let tested = format!("Checked {}{evidence}", counted(boards, "board"));
+        let verdict = Verdict::new(tested, &count_findings(self.findings.len()), !self.findings.is_empty());
+        if self.interrupted {
+            return verdict.with_gaps([Gap::interrupted()]);
         }
+        let has_budget_left = self.engines.iter().all(|row| row.out_of_budget == 0);
+        let reason = self.engines.iter().find_map(|row| row.reason.as_deref()).filter(|_| has_budget_left);
+        let unfinished = format!("a proof or an audit did not finish on {}", counted(unproved, "board"));
+        let proofs =
+            (self.needs_proofs && unproved > 0).then(|| Gap::partial(unfinished, let_proofs_finish()));
+        verdict.with_gaps(chain!(
+            (boards == 0 && !self.is_shared_out).then(no_board_gap),
+            self.engines.iter().flat_map(Coverage::gaps),
+            board_gaps.gaps(boards, reason),
+            proofs,
+        ))
     }
 }

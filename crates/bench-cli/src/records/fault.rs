@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use derive_more::Display;
 
-use crate::model::{Board, Transcript};
+use crate::model::{Board, Case, Transcript};
 
 #[derive(Clone, Display)]
 #[display("{culprit} {detail}")]
@@ -15,7 +15,7 @@ pub(crate) struct Fault {
     pub(crate) detail: String,
     /// The number in its workload of the board that showed it.
     pub(crate) board: Option<u64>,
-    /// For a fault of another process: the boards of its input.
+    /// For a fault that showed in a timed run: the boards of its input.
     pub(crate) input: Vec<Board>,
     /// How to run that process on them alone. Without it, the finding gives the whole run's command.
     pub(crate) rerun: Option<Rerun>,
@@ -31,6 +31,11 @@ impl Fault {
 
     pub(crate) fn on_board(self, number: u64) -> Self {
         Self { board: Some(number), ..self }
+    }
+
+    /// With `case` as its whole input.
+    pub(crate) fn on_case(self, case: &Case) -> Self {
+        Self { input: vec![case.board.clone()], ..self.on_board(case.number) }
     }
 
     /// Whether one finding stands for both.
@@ -88,7 +93,4 @@ pub(crate) enum FaultKind {
     /// An outside engine's reply cannot be read.
     #[display("bad reply")]
     BadReply,
-    /// It answered no board, so nothing of it was checked.
-    #[display("no coverage")]
-    NoCoverage,
 }

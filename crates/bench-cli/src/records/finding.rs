@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
 use crate::model::Workload;
+use crate::system::units::counted;
 
 /// One kind of fault of one culprit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,15 @@ pub(crate) struct Finding {
     /// The start of what an outside engine was asked, and of what it said.
     pub(crate) request: Option<String>,
     pub(crate) reply: Option<String>,
+    /// Why the board may not be as small as it could be.
+    pub(crate) shrinking: Option<String>,
+    /// The command that shrinks it further.
+    pub(crate) shrink_command: Option<String>,
+}
+
+/// `no findings`, `1 finding`, `2 findings`.
+pub(crate) fn count_findings(count: usize) -> String {
+    if count == 0 { "no findings".to_owned() } else { counted(count as u64, "finding") }
 }
 
 impl Finding {

@@ -3,6 +3,7 @@
 mod attempt;
 mod check;
 mod comparison;
+mod coverage;
 mod fault;
 mod finding;
 mod guarantee;
@@ -12,6 +13,7 @@ mod path_drawing;
 mod problem_draft;
 mod ratio;
 mod results;
+mod row_verdict;
 mod scene;
 mod search_counts;
 mod slowest;
@@ -22,20 +24,24 @@ mod tokens;
 mod verdict;
 
 pub(crate) use attempt::{Attempt, Failure};
-pub(crate) use check::{CheckSummary, Coverage};
-pub(crate) use comparison::{Clock, ComparedRow, Comparison, Method, Overall};
+pub(crate) use check::{BoardGaps, CheckSummary};
+pub(crate) use comparison::{
+    Clock, ComparedRow, Comparison, GatePolicy, LARGEST_UNSEEN_SLOWDOWN, Method, Overall,
+};
+pub(crate) use coverage::Coverage;
 pub(crate) use fault::{Culprit, Fault, FaultKind, Rerun};
-pub(crate) use finding::Finding;
+pub(crate) use finding::{Finding, count_findings};
 pub(crate) use listing::{EngineListing, Listing, PuzzleListing};
 pub(crate) use path_drawing::{HalfSquares, PathDrawing, cells_per_square};
 pub(crate) use problem_draft::ProblemDraft;
-pub(crate) use ratio::{Pair, Ratio, summarize};
+pub(crate) use ratio::{Pair, Ratio, rule_out_slowdown, summarize};
 pub(crate) use results::{
     BoardAnswer, BoardRow, Build, EngineColumn, FORMAT, GroupBy, Growth, Joined, Machine, MeanCell, MeanRow,
-    MeanTable, Merged, Metric, PuzzleResults, QueryRows, Ranking, Results, Row, RowStatus, TimedBy, TradeOff,
-    WorkloadRecord, WorkloadRows, add_break_even, baseline, growths, mean_tables, medians_by_bin, merge,
-    queries, rankings, ranks, trade_offs,
+    MeanTable, Merged, Metric, PreparedMap, PuzzleResults, QueryRows, Ranking, Results, Row, RowStatus,
+    TimedBy, TradeOff, WorkloadRecord, WorkloadRows, add_break_even, add_costs, baseline, growths,
+    match_workloads, mean_tables, medians_by_bin, merge, queries, rankings, ranks, trade_offs,
 };
+pub(crate) use row_verdict::RowVerdict;
 pub(crate) use scene::{Explored, Scene, Trace};
 pub(crate) use search_counts::SearchCounts;
 pub(crate) use slowest::Slowest;
@@ -43,4 +49,4 @@ pub(crate) use statistics::{RISK, fewest_samples};
 pub(crate) use stress::{JudgedRun, StressReport};
 pub(crate) use test::{SolvedCase, Test, trusted_reference};
 pub(crate) use tokens::first_difference;
-pub(crate) use verdict::Verdict;
+pub(crate) use verdict::{Gap, RAISE_BUDGET, Ruling, Verdict};

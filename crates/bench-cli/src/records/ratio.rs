@@ -6,8 +6,8 @@
 
 use itertools::Itertools;
 
+use super::row_verdict::RowVerdict;
 use super::statistics::{RISK, fewest_samples, median, samples_outside};
-use super::verdict::Verdict;
 
 /// Inputs with fewer pairs than this are pooled with the next in cost.
 const FEWEST_IN_STRATUM: usize = 20;
@@ -36,13 +36,13 @@ pub(crate) struct Ratio {
 impl Ratio {
     /// Slower or faster if the whole interval is past `floor`, and the same if it is all within `margin`.
     /// Both are in percent.
-    pub(crate) fn verdict(self, floor: f64, margin: f64) -> Verdict {
+    pub(crate) fn verdict(self, floor: f64, margin: f64) -> RowVerdict {
         let [floor, margin] = [floor, margin].map(|percent| 1.0 + percent / 100.0);
         match self.interval {
-            Some((low, _)) if low > floor => Verdict::Slower,
-            Some((_, high)) if high < floor.recip() => Verdict::Faster,
-            Some((low, high)) if low >= margin.recip() && high <= margin => Verdict::Same,
-            _ => Verdict::TooNoisy,
+            Some((low, _)) if low > floor => RowVerdict::Slower,
+            Some((_, high)) if high < floor.recip() => RowVerdict::Faster,
+            Some((low, high)) if low >= margin.recip() && high <= margin => RowVerdict::Same,
+            _ => RowVerdict::TooNoisy,
         }
     }
 
@@ -99,7 +99,10 @@ pub(crate) struct PairedTimes {
     pub(crate) ratio: Ratio,
 }
 
-/// The ratio of the total times, whose interval misses with probability `risk`.
+/// The ratio of the total times, whose interval shows a change that is not there with probability `risk`.
+///
+/// Rows share the risk of such a false alarm. They need not share the risk of missing a slowdown, since a pass needs
+/// every row to rule one out. So as far as the upper end is above 1, it is that of a row alone.
 ///
 /// One median over all inputs would not see a slowdown on the few that take most of the time. So each
 /// stratum has its own, weighed by its share of OLD's time, and their errors add as independent ones do.
@@ -107,16 +110,27 @@ pub(crate) fn summarize(pairs: &[Pair], risk: f64) -> Option<PairedTimes> {
     let mut strata = strata(pairs, FEWEST_IN_STRATUM.max(fewest_samples(risk)));
     let (old_ns, new_ns) =
         strata.iter().map(|one| (one.old_ns, one.new_ns)).reduce(|a, b| (a.0 + b.0, a.1 + b.1))?;
-    let (mut middle, mut below, mut above) = (0.0, 0.0, 0.0);
+    let (mut middle, mut below, mut above) = (0.0, 0.0, [0.0; 2]);
     for Stratum { old_ns: own_ns, ratios, .. } in &mut strata {
         let (weight, own) = (*own_ns / old_ns, median(ratios));
-        let outside = samples_outside(ratios.len(), risk);
         middle += weight * own;
-        below = f64::hypot(below, weight * (own - ratios[outside]));
-        above = f64::hypot(above, weight * (ratios[ratios.len() - 1 - outside] - own));
+        below = f64::hypot(below, weight * (own - ratios[samples_outside(ratios.len(), risk)]));
+        for (above, risk) in above.iter_mut().zip([risk, RISK]) {
+            let high = ratios[ratios.len() - 1 - samples_outside(ratios.len(), risk)];
+            *above = f64::hypot(*above, weight * (high - own));
+        }
     }
-    let interval = (pairs.len() >= fewest_samples(risk)).then_some((middle - below, middle + above));
+    let [shared, alone] = above.map(|above| middle + above);
+    let interval =
+        (pairs.len() >= fewest_samples(risk)).then_some((middle - below, shared.min(1.0).max(alone)));
     Some(PairedTimes { old_ns, new_ns, ratio: Ratio { middle, interval } })
+}
+
+/// Whether `pairs` show with 95% confidence that NEW is at most `percent` slower. That takes fewer of them than an
+/// interval, as it concerns one end only.
+pub(crate) fn rule_out_slowdown(pairs: &[Pair], percent: f64) -> bool {
+    let slower = pairs.iter().filter(|pair| pair.ratio() > 1.0 + percent / 100.0).count();
+    pairs.len() >= fewest_samples(2.0 * RISK) && slower <= samples_outside(pairs.len(), 2.0 * RISK)
 }
 
 /// Independent 95% intervals for the overall ratio, each with the number of `rows` that it stands for.
@@ -173,7 +187,7 @@ mod tests {
         (0..count).map(pair).collect()
     }
 
-    fn verdicts(inputs: &[(f64, f64)], count: usize, wanted: Verdict) -> usize {
+    fn verdicts(inputs: &[(f64, f64)], count: usize, wanted: RowVerdict) -> usize {
         let ratio =
             |seed| summarize(&noisy_pairs(inputs, count, &mut Random::new(seed)), RISK).unwrap().ratio;
         (0..100).filter(|&seed| ratio(seed).verdict(2.0, 5.0) == wanted).count()
@@ -181,11 +195,11 @@ mod tests {
 
     #[test]
     fn noise_raises_no_alarm_and_a_tenth_more_work_does() {
-        assert_eq!(verdicts(&[(100.0, 100.0)], 60, Verdict::Slower), 0);
-        assert!(verdicts(&[(100.0, 100.0)], 60, Verdict::Same) >= 95);
-        assert!(verdicts(&[(100.0, 110.0)], 60, Verdict::Slower) >= 99);
-        assert!(verdicts(&[(110.0, 100.0)], 60, Verdict::Faster) >= 99);
-        assert_eq!(verdicts(&[(100.0, 900.0)], 5, Verdict::TooNoisy), 100);
+        assert_eq!(verdicts(&[(100.0, 100.0)], 60, RowVerdict::Slower), 0);
+        assert!(verdicts(&[(100.0, 100.0)], 60, RowVerdict::Same) >= 95);
+        assert!(verdicts(&[(100.0, 110.0)], 60, RowVerdict::Slower) >= 99);
+        assert!(verdicts(&[(110.0, 100.0)], 60, RowVerdict::Faster) >= 99);
+        assert_eq!(verdicts(&[(100.0, 900.0)], 5, RowVerdict::TooNoisy), 100);
     }
 
     #[test]
@@ -199,20 +213,32 @@ mod tests {
             };
             (0..100).filter(|&seed| verdict(seed) == wanted).count()
         };
-        assert!(overall_verdicts(100.0, 20, 0.0, Verdict::Same) >= 95);
+        assert!(overall_verdicts(100.0, 20, 0.0, RowVerdict::Same) >= 95);
         for pairs in [1, 3, 8, 20] {
-            assert!(overall_verdicts(100.0, pairs, 0.0, Verdict::Slower) <= 5, "{pairs} pairs");
+            assert!(overall_verdicts(100.0, pairs, 0.0, RowVerdict::Slower) <= 5, "{pairs} pairs");
         }
         for pairs in [3, 8, 20] {
-            assert!(overall_verdicts(110.0, pairs, 2.0, Verdict::Slower) >= 90, "{pairs} pairs");
+            assert!(overall_verdicts(110.0, pairs, 2.0, RowVerdict::Slower) >= 90, "{pairs} pairs");
         }
-        assert!(verdicts(&[(100.0, 110.0)], 8, Verdict::Slower) < 50);
+        assert!(verdicts(&[(100.0, 110.0)], 8, RowVerdict::Slower) < 50);
+    }
+
+    #[test]
+    fn one_stray_pair_does_not_hold_up_a_row_of_many_but_claims_no_gain() {
+        let pairs = |usual: f64, count: usize| {
+            let ratios = [9.0].into_iter().chain([usual].repeat(count - 1));
+            ratios.map(|new_ns| Pair { input: 0, old_ns: 1.0, new_ns }).collect_vec()
+        };
+        assert_eq!([7, 8].map(|count| rule_out_slowdown(&pairs(1.0, count), 25.0)), [false, true]);
+        assert!(!rule_out_slowdown(&pairs(1.3, 100), 25.0));
+        let high = |usual| summarize(&pairs(usual, 9), RISK / 10.0).unwrap().ratio.interval.unwrap().1;
+        assert_eq!([1.125, 0.5].map(high), [1.125, 1.0]);
     }
 
     #[test]
     fn a_slowdown_on_the_one_costly_input_is_not_outvoted() {
         let inputs = [(10.0, 10.0), (10.0, 10.0), (100.0, 130.0), (10.0, 10.0), (10.0, 10.0)];
-        assert!(verdicts(&inputs, 150, Verdict::Slower) >= 99);
+        assert!(verdicts(&inputs, 150, RowVerdict::Slower) >= 99);
     }
 
     #[test]

@@ -3,11 +3,12 @@
 use std::num::NonZeroU8;
 use std::sync::Arc;
 
-use gridrace_core::{Cell, GridFormat, Size, Sketch};
+use gridrace_core::{Cell, GridFormat, Size, Sketch, Stop};
 use itertools::Itertools;
 
 use super::attempt::Attempt;
 use super::path_drawing::PathDrawing;
+use super::verdict::{Gap, Verdict};
 use crate::model::{AnyPuzzle, contradict};
 
 /// A board, with a panel for each engine's search of it.
@@ -35,10 +36,18 @@ impl Scene {
         if self.traces.is_empty() { vec![None] } else { self.traces.iter().map(Some).collect() }
     }
 
-    /// Whether an engine is seen to be wrong.
-    pub(crate) fn has_finding(&self) -> bool {
+    /// An engine may be seen to be wrong, or have declined to search. One that ran out of budget is drawn as far as it
+    /// got, which is what a budget asks of a picture.
+    pub(crate) fn verdict(&self) -> Verdict {
         let is_faulty = |Trace { attempt, .. }: &Trace| attempt.outcome.is_err() || attempt.has_wrong_path();
-        self.has_disagreement() || self.traces.iter().any(is_faulty)
+        let declines = self.traces.iter().filter_map(|Trace { attempt, .. }| match &attempt.outcome {
+            Ok(Err(Stop::Declined(reason))) => Some(Gap::essential(
+                format!("{} declined the board", attempt.engine),
+                format!("name another engine (it says: {reason})"),
+            )),
+            _ => None,
+        });
+        Verdict::finding_if(self.has_disagreement() || self.traces.iter().any(is_faulty)).with_gaps(declines)
     }
 
     pub(crate) fn has_disagreement(&self) -> bool {

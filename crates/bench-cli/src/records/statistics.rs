@@ -3,16 +3,17 @@
 /// How often an interval may miss.
 pub(crate) const RISK: f64 = 0.05;
 
-/// The low end, the median and the high end of an interval that holds the true median 95 times in 100.
+/// The median, and the ends of an interval that holds the true median 95 times in 100.
 ///
 /// The interval is a pair of order statistics, so it assumes nothing about the noise but independence.
-/// With fewer than six samples no pair reaches 95%, and it is their whole range.
-pub(crate) fn estimate(samples: &[u64]) -> Option<[u64; 3]> {
+/// With fewer than six samples no pair reaches 95%, and there is none.
+pub(crate) fn estimate(samples: &[u64]) -> Option<(u64, Option<(u64, u64)>)> {
     let mut sorted = samples.to_vec();
     sorted.sort_unstable();
     let last = sorted.len().checked_sub(1)?;
     let outside = samples_outside(sorted.len(), RISK);
-    Some([sorted[outside], sorted[last / 2].midpoint(sorted[last.div_ceil(2)]), sorted[last - outside]])
+    let interval = (sorted.len() >= fewest_samples(RISK)).then(|| (sorted[outside], sorted[last - outside]));
+    Some((sorted[last / 2].midpoint(sorted[last.div_ceil(2)]), interval))
 }
 
 /// The median of `values`, which it sorts. There must be one.
@@ -45,11 +46,11 @@ mod tests {
 
     #[test]
     fn intervals_match_the_sign_test_tables() {
-        for (count, low, high) in [(1, 1, 1), (6, 1, 6), (9, 2, 8), (20, 6, 15), (100, 40, 61)] {
+        for (count, low, high) in [(6, 1, 6), (9, 2, 8), (20, 6, 15), (100, 40, 61)] {
             let found = estimate(&(1..=count).rev().collect::<Vec<_>>()).unwrap();
-            assert_eq!((found[0], found[2]), (low, high), "{count} samples");
+            assert_eq!(found.1, Some((low, high)), "{count} samples");
         }
-        assert_eq!(estimate(&[10, 40, 20, 1000]).unwrap()[1], 30);
+        assert_eq!(estimate(&[10, 40, 20, 1000]), Some((30, None)));
         assert_eq!(estimate(&[]), None);
         assert_eq!([RISK, RISK / 100.0].map(fewest_samples), [6, 12]);
     }

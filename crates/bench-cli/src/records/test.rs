@@ -48,9 +48,8 @@ impl Test {
     pub(crate) fn write_maps(&mut self, puzzle: &AnyPuzzle) -> Result<()> {
         if self.cases.iter().any(|case| puzzle.has_generated_map(&case.board)) {
             let folder = TempDir::with_prefix("gridrace-").context("cannot make a folder for the maps")?;
-            let (boards, path) =
-                (self.cases.iter().map(|case| (&case.board, None)), folder.path().join("generated"));
-            self.input = puzzle.text_with_maps(boards, |map| save_map_beside(&path, map))?;
+            let path = folder.path().join("generated");
+            self.input = puzzle.text_with_maps(&self.boards(), None, |map| save_map_beside(&path, map))?;
             self.maps = Some(Arc::new(folder));
         }
         Ok(())

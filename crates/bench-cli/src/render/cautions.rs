@@ -4,8 +4,8 @@ use gridrace_core::Guarantee;
 use itertools::Itertools;
 
 use super::uncertainty::{few_samples_warning, noise_warning};
-use crate::records::{Results, Row, RowStatus, trusted_reference};
-use crate::system::units::{counted, duration};
+use crate::records::{Results, Row, RowStatus, WorkloadRows, trusted_reference};
+use crate::system::units::counted;
 
 const PARTIAL: &str = "These results are partial: the run was cut short, or a shard is missing.";
 pub(super) const COUNTS_ONLY: &str = "Nothing was timed: these are counts alone.";
@@ -46,12 +46,14 @@ pub(super) fn declines<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<String> {
     counts.into_iter().sorted().map(sentence).collect()
 }
 
-/// A board that an engine answered has no checked answer if only the proof could give one, and it was cut short.
 fn unproved_warning(results: &Results) -> Option<String> {
     let is_unchecked = |row: &&Row| row.status == RowStatus::Timed && row.guarantee != Guarantee::Optimal;
     let workloads = results.by_workload().into_iter().filter(|(_, rows)| rows.iter().any(is_unchecked));
-    let boards =
-        workloads.flat_map(|(workload, _)| &workload.answers).filter(|own| own.answer.is_none()).count();
+    let unknown = |(workload, _): WorkloadRows<'_>| {
+        let lacking = workload.answers.iter().filter(|own| own.answer.is_none()).count();
+        lacking.saturating_sub(workload.gaps.held_without_proof as usize)
+    };
+    let boards: usize = workloads.map(unknown).sum();
     (boards > 0).then(|| {
         format!(
             "The optimum of {} is not known, so no guarantee was checked there and the cost ratios leave that out. \
@@ -63,17 +65,15 @@ fn unproved_warning(results: &Results) -> Option<String> {
 
 /// The symptom, the likely cause, and what to do.
 fn caching_warning(results: &Results) -> Option<String> {
-    let slow = results.results.iter().filter_map(|row| Some((row, row.slow_first_pass_ns?, row.median_ns?)));
-    let (row, first, later) = slow.clone().next()?;
-    let engines = slow.clone().map(|(row, ..)| &row.engine).unique().join(", ");
+    let rows = results.results.iter().filter(|row| row.is_caching || row.slow_first_pass_ns.is_some());
+    let (first, engines) = (rows.clone().next()?, rows.clone().map(|row| &row.engine).unique().join(", "));
+    let evidence = first.reason.as_deref().unwrap_or("its first pass was far slower than the later ones");
     Some(format!(
-        "{engines} may be caching: in {} the first pass was far slower than the timed ones, such as {} against {} \
-         for {} on {}. Work that an engine keeps from one pass to the next is never timed. \
-         Build a map's tables in `prepare`, and keep nothing from a query.",
-        counted(slow.count() as u64, "row"),
-        duration(first as f64),
-        duration(later as f64),
-        row.engine,
-        row.workload,
+        "{engines} may be caching, and is not ranked in {}. For {} on {}, {evidence}. \
+         A repeated query would time the cache and not the search. Build a map's tables when it is prepared, \
+         and remember nothing from a query.",
+        counted(rows.count() as u64, "row"),
+        first.engine,
+        first.workload,
     ))
 }

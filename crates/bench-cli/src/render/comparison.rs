@@ -3,9 +3,8 @@
 use itertools::Itertools;
 
 use super::document::{Document, View};
-use super::style::VerdictColour;
 use super::table::Table;
-use crate::records::{Clock, ComparedRow, Comparison, Method, Overall, Verdict};
+use crate::records::{Clock, ComparedRow, Comparison, Method, Overall, RowVerdict};
 use crate::system::units::{counted, duration, grouped};
 
 impl View for Comparison {
@@ -15,7 +14,7 @@ impl View for Comparison {
         for puzzle in self.results.iter().map(|row| &row.puzzle).unique() {
             let rows = self.results.iter().filter(|row| row.puzzle == *puzzle);
             // What both sides decline is named below the table, and not in a row of every workload.
-            let shown = rows.clone().filter(|row| row.verdict != Verdict::Declined);
+            let shown = rows.clone().filter(|row| row.verdict != RowVerdict::Declined);
             let table = if self.method == Method::Saved { saved_table(shown) } else { paired_table(shown) };
             let notes = rows.filter_map(|row| Some(format!("{}.", row.note.as_ref()?)));
             document.heading(puzzle).table(table).notes(notes);
@@ -30,8 +29,6 @@ impl View for Comparison {
         if let Some(ratio) = overall_ratio(self) {
             document.paragraph(ratio);
         }
-        let (colour, verdict) = summary(self);
-        document.verdict(colour, verdict);
         document
     }
 
@@ -101,24 +98,4 @@ fn overall_ratio(comparison: &Comparison) -> Option<String> {
 
 fn interval((low, high): (f64, f64)) -> String {
     format!("{low:.3} - {high:.3}")
-}
-
-/// `Failed: 1 slower, 6 same.`
-fn summary(comparison: &Comparison) -> (VerdictColour, String) {
-    let counts = comparison.results.iter().counts_by(|row| row.verdict);
-    let mut parts = counts.iter().sorted().map(|(verdict, count)| format!("{count} {verdict}")).collect_vec();
-    let findings = comparison.findings.len() as u64;
-    parts.extend((findings > 0 || parts.is_empty()).then(|| counted(findings, "finding")));
-    let (colour, outcome) = match (comparison.passed, counts.contains_key(&Verdict::TooNoisy)) {
-        _ if comparison.no_verdict.is_some() => (VerdictColour::Undecided, "No verdict"),
-        (false, _)
-            if comparison.overall.verdict == Verdict::Slower && !counts.contains_key(&Verdict::Slower) =>
-        {
-            (VerdictColour::Failed, "Failed, as the rows together are slower")
-        }
-        (false, _) => (VerdictColour::Failed, "Failed"),
-        (true, true) => (VerdictColour::Undecided, "No regression shown"),
-        (true, false) => (VerdictColour::Passed, "Passed"),
-    };
-    (colour, format!("{outcome}: {}.", parts.join(", ")))
 }

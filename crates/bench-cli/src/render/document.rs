@@ -7,20 +7,20 @@ use serde::Serialize;
 use super::escape;
 use super::finding::{finding_card, finding_text};
 use super::latex;
-use super::style::{VerdictColour, strong};
+use super::style::{paint, strong};
 use super::table::{Table, WIDTH};
-use crate::records::Finding;
+use crate::records::{Finding, Ruling, Verdict};
 use crate::system::output::{json, printable};
 
 /// A record in the shapes that the output formats need. Its JSON is its serialized form.
 pub(crate) trait View: Serialize {
-    /// For people.
+    /// For people. The verdict is still to be added.
     fn document(&self) -> Document;
 
     /// For CSV.
     fn csv_table(&self) -> Table;
 
-    fn json(&self) -> String {
+    fn json(&self, _: &Verdict) -> String {
         json(&self)
     }
 }
@@ -37,7 +37,7 @@ enum Block {
     /// A paragraph that those who read CSV or JSON must see too.
     Warning(String),
     Finding(Box<Finding>),
-    Verdict(VerdictColour, String),
+    Verdict(Ruling, String),
 }
 
 impl Document {
@@ -66,8 +66,8 @@ impl Document {
         self.add(findings.iter().cloned().map(Box::new).map(Block::Finding))
     }
 
-    pub(crate) fn verdict(&mut self, colour: VerdictColour, text: String) -> &mut Self {
-        self.add([Block::Verdict(colour, text)])
+    pub(crate) fn verdict(&mut self, verdict: &Verdict) -> &mut Self {
+        self.add(verdict.last_line().map(|line| Block::Verdict(verdict.ruling(), line)))
     }
 
     fn add(&mut self, blocks: impl IntoIterator<Item = Block>) -> &mut Self {
@@ -102,7 +102,8 @@ impl Document {
                 Block::Paragraph(text) | Block::Note(text) | Block::Warning(text) => wrapped(text) + "\n",
                 Block::Table(table) if table.has_best() => table.text() + key.take().unwrap_or_default(),
                 Block::Table(table) => table.text(),
-                Block::Verdict(colour, text) => colour.paint(&wrapped(text)) + "\n",
+                // It is not wrapped, so that `tail -n 1` has all of it.
+                Block::Verdict(ruling, text) => paint(*ruling, &printable(text)) + "\n",
                 Block::Finding(finding) => finding_text(finding),
             };
         }

@@ -6,11 +6,6 @@ use crate::records::Finding;
 use crate::system::output::printable;
 use crate::system::units::counted;
 
-/// `no findings`, `1 finding`, `2 findings`.
-pub(super) fn count_findings(count: usize) -> String {
-    if count == 0 { "no findings".to_owned() } else { counted(count as u64, "finding") }
-}
-
 pub(crate) fn finding_text(finding: &Finding) -> String {
     let Finding { puzzle, kind, message, boards, answers, command, .. } = finding;
     let mut lines = vec![format!("FINDING ({puzzle}, {kind}): {message}")];
@@ -30,6 +25,8 @@ pub(crate) fn finding_text(finding: &Finding) -> String {
     lines.extend(finding.file.iter().map(|file| format!("  saved:     {file}")));
     lines.extend(finding.original_file.iter().map(|file| format!("  unshrunk:  {file}")));
     lines.push(format!("  reproduce: {command}"));
+    lines.extend(finding.shrinking.iter().map(|why| format!("  shrinking: {why}")));
+    lines.extend(finding.shrink_command.iter().map(|command| format!("  continue:  {command}")));
     lines.join("\n").lines().map(|line| printable(line) + "\n").collect()
 }
 
@@ -46,6 +43,8 @@ pub(super) fn finding_card(finding: &Finding) -> Markup {
         ("First seen", finding.first_seen.as_ref()),
         ("Saved", finding.file.as_ref()),
         ("Unshrunk", finding.original_file.as_ref()),
+        ("Shrinking", finding.shrinking.as_ref()),
+        ("Continue", finding.shrink_command.as_ref()),
     ];
     html! {
         div.finding {

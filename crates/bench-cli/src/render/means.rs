@@ -11,7 +11,7 @@ use crate::records::{
     EngineColumn, GroupBy, Joined, MeanCell, MeanRow, MeanTable, Metric, Results, Row, RowStatus, TimedBy,
     mean_tables,
 };
-use crate::system::units::{bytes, duration, grouped, mean_count};
+use crate::system::units::{bytes, counted, duration, grouped, mean_count};
 
 /// One metric of some files of results.
 pub(crate) struct MeansView<'a> {
@@ -50,7 +50,7 @@ impl<'a> MeansView<'a> {
         self.tables.iter().for_each(|table| self.add(&mut document, table));
         document.warning(self.tables.is_empty().then(|| "These results have no rows.".to_owned()));
         let rows = self.files.iter().flat_map(|(_, results)| &results.results);
-        for warning in chain!(declines(rows), self.repeated_runs(), self.cautions()) {
+        for warning in chain!(declines(rows), self.repeated_runs(), self.repeated_rows(), self.cautions()) {
             document.warning(Some(warning));
         }
         self.files.iter().for_each(|(_, results)| _ = document.findings(&results.findings));
@@ -109,9 +109,9 @@ impl<'a> MeansView<'a> {
         document.notes(means.rows.iter().flat_map(row_notes).sorted().map(str::to_owned));
         let lacks_ratio = "A query with no path, or no known optimum, has no cost ratio and is in no mean.";
         let has_fewer =
-            |row: &&Row| row.status == RowStatus::Timed && row.cost_ratio_boards < Some(row.boards);
+            |row: &Row| row.status == RowStatus::Timed && row.cost_ratio_boards < Some(row.boards);
         let is_lacking =
-            self.metric == Metric::CostRatio && columns().flat_map(|own| &own.rows).any(has_fewer);
+            self.metric == Metric::CostRatio && columns().flat_map(EngineColumn::rows).any(has_fewer);
         document.notes(is_lacking.then(|| lacks_ratio.to_owned()));
     }
 
@@ -150,7 +150,7 @@ impl<'a> MeansView<'a> {
 
     /// More than the engine, if that was timed in any row that the table's figures are from.
     fn timing(&self, column: &EngineColumn<'_>) -> TimedBy {
-        let mut timings = column.rows.iter().map(|row| shown_timing(row.timed_by, row.median_ns));
+        let mut timings = column.rows().map(|row| shown_timing(row.timed_by, row.median_ns));
         timings.find(|&timing| timing != TimedBy::Engine && self.metric == Metric::Time).unwrap_or_default()
     }
 
@@ -158,6 +158,18 @@ impl<'a> MeansView<'a> {
         let repeated = self.joined.columns.iter().filter(|column| self.is_repeated(column));
         repeated
             .map(|column| format!("{} is from {}.", self.run_name(column), column.files.iter().join(", ")))
+    }
+
+    fn repeated_rows(&self) -> impl Iterator<Item = String> {
+        let by_file =
+            self.joined.repeats.iter().map(|(file, row)| (*file, &row.workload)).unique().into_group_map();
+        by_file.into_iter().sorted().map(|(file, workloads)| {
+            let count = counted(workloads.len() as u64, "workload");
+            format!(
+                "{file} repeats {count} of another file, such as {}. The table counts each once.",
+                workloads[0]
+            )
+        })
     }
 
     /// Each once, after the files that it holds for unless that is all of them.

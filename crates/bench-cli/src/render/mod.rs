@@ -37,6 +37,6 @@ pub(crate) use report::HtmlReport;
 pub(crate) use results_summary::results_summary;
 pub(crate) use slowest::slowest_summary;
 pub(crate) use stress::StressView;
-pub(crate) use style::VerdictColour;
+pub(crate) use style::paint;
 pub(crate) use suite::suite_summary;
 pub(crate) use table::{Table, WIDTH};

@@ -1,19 +1,17 @@
 //! Results in full, as `bench --verbose` prints them, and the parts that their summary shares.
 
-use gridrace_core::Guarantee;
 use itertools::{Itertools, chain};
 
 use super::cautions::{COUNTS_ONLY, answer_cautions, timing_cautions};
 use super::document::{Document, View};
-use super::finding::count_findings;
 use super::labels::{EngineMarks, label, shown_timing, timing_notes, with_timing};
 use super::means::add_folder_means;
 use super::search_figures::add_search_figures;
-use super::style::VerdictColour;
 use super::table::Table;
 use super::uncertainty::{has_few_samples, rank_label, ties_note, unranked_note};
 use crate::records::{
-    BoardRow, Growth, PuzzleResults, Ranking, Results, Row, RowStatus, WorkloadRows, growths, rankings,
+    BoardRow, Growth, PuzzleResults, Ranking, Results, Row, RowStatus, Verdict, WorkloadRows, growths,
+    rankings,
 };
 use crate::system::shell;
 use crate::system::units::{bytes, counted, duration, grouped, ratio};
@@ -35,7 +33,6 @@ impl View for Results {
         add_growths(&mut document, self, marks);
         rankings(self).iter().for_each(|ranking| add_ranking(&mut document, ranking, marks));
         add_cautions_and_findings(&mut document, self);
-        add_verdict(&mut document, self);
         document
     }
 
@@ -47,7 +44,7 @@ impl View for Results {
         }
     }
 
-    fn json(&self) -> String {
+    fn json(&self, _: &Verdict) -> String {
         self.to_json()
     }
 }
@@ -94,28 +91,6 @@ pub(super) fn add_cautions_and_findings(document: &mut Document, results: &Resul
         document.paragraph(COUNTS_ONLY);
     }
     document.findings(&results.findings);
-}
-
-pub(super) fn add_verdict(document: &mut Document, results: &Results) {
-    let has_verdict = results.why_no_verdict().is_none() && results.boards() > 0;
-    let outcome = if !results.findings.is_empty() {
-        count_findings(results.findings.len())
-    } else if !has_verdict {
-        "no verdict".to_owned()
-    } else if !results.has_two_answers_for_each_board() {
-        "no wrong answer was found".to_owned()
-    } else {
-        let given =
-            if results.any_row(|row| row.status != RowStatus::Timed) { " that they gave" } else { "" };
-        match results.any_row(|row| row.guarantee != Guarantee::Optimal) {
-            true => format!(
-                "the optimal engines agreed on every answer{given}, and the others kept their guarantees"
-            ),
-            false => format!("the engines agreed on every answer{given}"),
-        }
-    };
-    let colour = VerdictColour::of(!results.findings.is_empty(), has_verdict && !results.partial);
-    document.verdict(colour, format!("Checked {}: {outcome}.", counted(results.boards(), "board")));
 }
 
 /// An engine that declined is named once below the table, and not in a row of every workload.
@@ -187,7 +162,9 @@ fn best_first<'a>(rows: &[&'a Row], counts_only: bool) -> impl Iterator<Item = (
 pub(super) fn row_note(row: &Row, counts_only: bool) -> Option<String> {
     match (row.status, &row.reason) {
         (RowStatus::Declined, Some(reason)) => Some(format!("{} declined: {reason}.", row.engine)),
-        (RowStatus::Timed, Some(reason)) if !counts_only => Some(format!("No times: {reason}.")),
+        (RowStatus::Timed, Some(reason)) if !counts_only && !row.is_caching => {
+            Some(format!("No times: {reason}."))
+        }
         _ => None,
     }
 }

@@ -6,18 +6,21 @@ use itertools::{Itertools, chain};
 use super::document::Document;
 use super::labels::EngineMarks;
 use super::means::add_means;
-use super::results::{
-    add_cautions_and_findings, add_each_board, add_growths, add_rows, add_verdict, opening, row_note,
-};
+use super::results::{add_cautions_and_findings, add_each_board, add_growths, add_rows, opening, row_note};
 use super::search_figures::add_search_figures;
 use super::table::Table;
 use super::uncertainty::ties_note;
-use crate::records::{Metric, PuzzleResults, Ranking, Results, rankings};
+use crate::records::{Metric, PuzzleResults, Ranking, Results, Verdict, rankings};
 use crate::system::shell;
 use crate::system::units::ratio;
 
 /// `program` is gridrace's name, and `saved` the file that the results are in.
-pub(crate) fn results_summary(results: &Results, program: &str, saved: Option<&str>) -> String {
+pub(crate) fn results_summary(
+    results: &Results,
+    verdict: &Verdict,
+    program: &str,
+    saved: Option<&str>,
+) -> String {
     let (mut document, puzzles, marks) = (opening(results), results.by_puzzle(), &EngineMarks::of(results));
     // A single workload has room for all of its figures.
     let is_abridged = results.workloads.len() > 1;
@@ -46,8 +49,7 @@ pub(crate) fn results_summary(results: &Results, program: &str, saved: Option<&s
     if results.findings.is_empty() && results.shard.is_none() {
         document.table(next_steps(program, saved, is_abridged));
     }
-    add_verdict(&mut document, results);
-    document.text()
+    document.verdict(verdict).text()
 }
 
 /// What stands in for the papers' tables, where a line for each map would be too many.
@@ -89,7 +91,7 @@ fn ranking_line(
         };
         format!("{separator} {engine} {}", ratio(*time))
     };
-    let unranked = (!unranked.is_empty()).then(|| format!("; too few results: {}", unranked.join(", ")));
+    let unranked = (!unranked.is_empty()).then(|| format!("; too few times: {}", unranked.join(", ")));
     places.iter().enumerate().map(entry).chain(unranked).collect()
 }
 

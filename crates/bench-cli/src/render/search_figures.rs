@@ -54,7 +54,9 @@ fn add_counts(document: &mut Document, title: &str, rows: &[Named<'_>]) {
         let header = ["expanded", "reexpanded", "necessary", "floor", "over floor"];
         let lines = rows.iter().map(|&named| (named, cells(named.1))).collect();
         document.heading(format!("Expansions: {title}")).table(table_of(header, lines));
-        let floor = "The floor is the fewest necessary expansions of any optimal search with that engine's heuristic.";
+        let floor = "The floor is the fewest necessary expansions of an optimal search that relies only on that engine's \
+                     heuristic being admissible. One that also relies on its being consistent, as bae does, can go below \
+                     the floor, and so can one that is not optimal.";
         document.notes(has_floor.then(|| floor.to_owned()));
     }
     if has_ratios {

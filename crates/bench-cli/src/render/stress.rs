@@ -6,9 +6,11 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::pictures::terminal;
-use super::style::{VerdictColour, strong};
+use super::style::{paint, strong};
 use crate::model::{AnyPuzzle, STANDARD_INPUT};
-use crate::records::{FaultKind, JudgedRun, StressReport, first_difference, trusted_reference};
+use crate::records::{
+    FaultKind, JudgedRun, Ruling, StressReport, Verdict, first_difference, trusted_reference,
+};
 use crate::system::output::{json, printable};
 use crate::system::process::ProcessLimits;
 use crate::system::units::{bytes, counted, elapsed};
@@ -25,8 +27,21 @@ pub(crate) struct StressView<'a> {
 }
 
 impl StressView<'_> {
-    /// The last line is the verdict.
-    pub(crate) fn text(&self) -> String {
+    /// The verdict of `stress`, before any gaps are added.
+    pub(crate) fn verdict(&self) -> Verdict {
+        let Some(run) = &self.report.failure else {
+            return Verdict::new(self.coverage(), "no failure", false);
+        };
+        let cleared = if run.blames_reference { ". That says nothing of the program under test" } else { "" };
+        Verdict::new(
+            "Failed".to_owned(),
+            &format!("{} on {}{cleared}", fault_name(run), self.boards(run)),
+            true,
+        )
+    }
+
+    /// The last line is `verdict`.
+    pub(crate) fn text(&self, verdict: &Verdict) -> String {
         let StressReport { failure, time_limit, unconfirmed, slowest, rejected, .. } = self.report;
         let mut parts: Vec<String> = failure.iter().flat_map(|failure| self.evidence(failure)).collect();
         parts.extend(rejected.as_ref().map(|(count, why)| {
@@ -54,8 +69,9 @@ impl StressView<'_> {
             parts.push(format!("Slowest: {time} and {memory}, on {}: {path}", self.boards_and_source(run)));
         }
         parts.extend(self.possible_hang());
-        parts.push(self.coverage());
+        parts.extend(failure.as_ref().map(|_| self.coverage() + "."));
         parts.extend(failure.iter().flat_map(|failure| self.conclusion(failure)));
+        parts.extend(verdict.last_line().map(|line| paint(verdict.ruling(), &line)));
         paragraphs(parts)
     }
 
@@ -86,18 +102,18 @@ impl StressView<'_> {
         parts.push(format!(
             "Shrunk from {}: {} on {}.",
             self.boards(original),
-            VerdictColour::Failed.paint(&fault_name(failure)),
+            paint(Ruling::Failed, &fault_name(failure)),
             self.boards(failure)
         ));
         paragraphs(parts)
     }
 
-    pub(crate) fn json(&self, verdict: &str) -> String {
+    pub(crate) fn json(&self, verdict: &Verdict) -> String {
         let StressReport { failure, original, time_limit, slowest, passed, not_run, rejected, .. } =
             self.report;
         let run = |run: &Option<JudgedRun>| run.as_ref().map(|run| self.run_json(run));
         json(&json!({
-            "verdict": verdict,
+            "verdict": verdict.ruling(),
             "puzzle": self.puzzle.title(),
             "reference": self.puzzle.problem().map(|problem| problem.reference.to_string()),
             "passed": { "inputs": passed.inputs, "boards": passed.boards },
@@ -163,7 +179,7 @@ impl StressView<'_> {
         parts
     }
 
-    /// Where the failure is saved, and the verdict.
+    /// Where the failure is saved.
     fn conclusion(&self, run: &JudgedRun) -> Vec<String> {
         let (mut parts, beside) =
             (Vec::new(), if run.test.answers.is_empty() { "" } else { ", with its answers beside it" });
@@ -179,9 +195,6 @@ impl StressView<'_> {
                     .to_owned(),
             );
         }
-        let cleared = if run.blames_reference { " That says nothing of the program under test." } else { "" };
-        let verdict = format!("Failed: {} on {}.", fault_name(run), self.boards(run));
-        parts.push(VerdictColour::Failed.paint(&verdict) + cleared);
         parts
     }
 
@@ -222,9 +235,7 @@ impl StressView<'_> {
         if *not_run > 0 && failure.as_ref().is_none_or(|run| run.fault == Some(FaultKind::TimeLimit)) {
             text += &format!(". Stopped with {} not run", counted(*not_run as u64, "input"));
         }
-        let is_clean = failure.is_none() && self.report.is_complete() && passed.inputs > 0;
-        text += if is_clean { ": no failure." } else { "." };
-        if failure.is_some() { text } else { VerdictColour::of(false, is_clean).paint(&text) }
+        text
     }
 }
 

@@ -6,18 +6,16 @@ use std::time::Duration;
 use itertools::{Itertools, chain};
 
 use super::document::Document;
-use super::finding::count_findings;
 use super::package::archive_name;
-use super::style::VerdictColour;
 use super::table::Table;
 use crate::records::package::{
     Package, PackageFormat, PackageTest, Role, Solution, Statement, TestRun, TimeLimit,
 };
-use crate::records::{FaultKind, trusted_reference};
+use crate::records::{FaultKind, Verdict, count_findings, trusted_reference};
 use crate::system::units::{counted, elapsed};
 
-/// The last line is the verdict. The reference alone gets no matrix.
-pub(crate) fn suite_summary(package: &Package, folder: &Path) -> String {
+/// The text, and the verdict that is its last line. The reference alone gets no matrix.
+pub(crate) fn suite_summary(package: &Package, folder: &Path) -> (String, Verdict) {
     let (view, mut document) = (SuiteView { package, limit: package.time_limit.time }, Document::default());
     let findings = package.solutions.iter().filter(|solution| solution.is_finding(view.limit)).count();
     let has_matrix = package.solutions.len() > 1 || findings > 0;
@@ -29,9 +27,10 @@ pub(crate) fn suite_summary(package: &Package, folder: &Path) -> String {
     document.notes(package.solutions.iter().flat_map(|solution| view.remarks(solution)));
     document.paragraph(view.time_limit()).notes(view.cautions(folder));
     let tests = counted(package.tests.iter().filter(|own| !own.is_sample()).count() as u64, "secret test");
-    let verdict = if has_matrix { format!(": {}", count_findings(findings)) } else { String::new() };
-    let verdict = format!("Wrote {}, with {tests}{verdict}.", folder.display());
-    document.verdict(VerdictColour::of(findings > 0, true), verdict).text()
+    let written = format!("Wrote {}, with {tests}", folder.display());
+    let verdict = Verdict::new(written.clone(), &count_findings(findings), findings > 0);
+    let verdict = if has_matrix { verdict } else { verdict.concluding(written) };
+    (document.verdict(&verdict).text(), verdict)
 }
 
 /// For a table, as judges' tools name a submission.

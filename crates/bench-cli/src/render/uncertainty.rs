@@ -28,9 +28,9 @@ pub(super) fn noise_warning(results: &Results) -> Option<String> {
     let timed = results.results.iter().filter_map(|row| Some((width(row)?, row))).collect_vec();
     let noisy = timed.iter().filter(|(width, _)| *width > NOISY_WIDTH).count();
     let (width, row) = timed.iter().max_by(|one, other| one.0.total_cmp(&other.0)).filter(|_| noisy > 0)?;
-    // The interval of so few samples is their whole range.
+    // The interval of so few samples is their whole range, so one disturbed sample widens it.
     let cause = if row.samples_ns.len() <= 8 {
-        "other work on the machine, which with so few samples need strike only once"
+        "other programs using the CPU"
     } else {
         "other work on the machine, or a solver whose time varies"
     };
@@ -59,7 +59,7 @@ pub(super) fn ranking_basis(figures: &str, ranking: &Ranking) -> Vec<String> {
 }
 
 pub(super) fn unranked_note(Ranking { unranked, .. }: &Ranking) -> Option<String> {
-    (!unranked.is_empty()).then(|| format!("Finished too few workloads to rank: {}.", unranked.join(", ")))
+    (!unranked.is_empty()).then(|| format!("Timed on too few workloads to rank: {}.", unranked.join(", ")))
 }
 
 pub(super) fn ties_note(ranking: &Ranking) -> Option<String> {

@@ -98,11 +98,11 @@ mod programs {
     }
 
     #[test]
-    fn a_program_that_is_wrong_crashes_or_hangs_is_a_finding() {
+    fn a_program_that_is_wrong_or_crashes_is_a_finding_and_one_that_hangs_is_no_pass() {
         let bench = |flags| Sandbox::new().run(&format!("bench {SMALL} --engine astar {flags}"));
         bench("--program 'echo 99999'").exits(1).says("got `99999`").says("echo 99999 < gridrace-findings/");
         bench("--program false").exits(1).says("exit code 1");
-        bench("--program 'sleep 60' --timeout 0.2").exits(1).says("finished no workload");
+        bench("--program 'sleep 60' --timeout 0.2").exits(2).says("sleep 60 ran out of budget");
         bench("--program ./absent").exits(2).says("cannot run");
         Sandbox::new().run("bench --program true").exits(2).says("give --puzzle");
     }
@@ -137,8 +137,11 @@ fn trackers_get_the_times_and_the_counters() {
     let sandbox = Sandbox::new();
     let flags = "--puzzle crate --family maze --size 9 --engine astar,bitboard --costs 1,7,1000 --samples 6 --save s.json";
     let run = |format| {
-        let printed =
-            sandbox.run(&format!("bench {flags} --format {format}")).exits(1).says("no coverage").json();
+        let printed = sandbox
+            .run(&format!("bench {flags} --format {format}"))
+            .exits(2)
+            .says("bitboard declined")
+            .json();
         let saved = sandbox.read_json("s.json");
         let row = list(&saved["results"]).iter().find(|row| row["engine"] == "astar").unwrap().clone();
         (printed, format!("crate / {} / astar", row["workload"].as_str().unwrap()), row)

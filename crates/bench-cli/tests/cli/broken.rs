@@ -258,10 +258,13 @@ fn bench_verifies_timed_answers() {
 }
 
 #[test]
-fn a_fault_that_needs_earlier_boards_says_so() {
-    run(&Sandbox::new(), &format!("check {BOARDS} --threads 1 --engine astar,wears-out"))
+fn a_fault_that_needs_earlier_boards_keeps_the_fewest_of_them() {
+    let sandbox = Sandbox::new();
+    let ran = run(&sandbox, &format!("check {BOARDS} --threads 1 --engine astar,wears-out"))
         .exits(1)
-        .says("not on this board alone");
+        .says("only after 1 earlier board");
+    let again = line_after(&ran, "reproduce:").strip_prefix("broken ").unwrap();
+    run(&sandbox, again).exits(1).says("Checked 2 boards");
 }
 
 #[test]

@@ -30,9 +30,9 @@ fn known_answers_hold_for_a_folder_and_a_wrong_one_is_a_finding() {
 }
 
 #[test]
-fn a_named_engine_that_covers_nothing_is_a_finding() {
+fn only_an_engine_that_was_not_named_may_decline() {
     let boards = "check --puzzle crate --size 40 --count 2";
-    Sandbox::new().run(&format!("{boards} --engine literal,astar")).exits(1).says("literal covered no board");
+    Sandbox::new().run(&format!("{boards} --engine literal,astar")).exits(2).says("literal declined 2 of 2");
     Sandbox::new().run(boards).exits(0).says("literal declined");
 }
 
@@ -74,6 +74,7 @@ fn a_spent_budget_is_counted_and_is_no_finding() {
         .run("check --puzzle crate --family open --size 60 --count 3 --max-expanded 2000 --format json")
         .exits(0)
         .json();
+    assert_eq!(report["gaps"][0], "dijkstra ran out of budget on 3 of 3 crate boards");
     let dijkstra = &report["engines"][0];
     assert_eq!((&dijkstra["covered"], &dijkstra["out_of_budget"]), (&0.into(), &3.into()));
 }

@@ -7,12 +7,14 @@ use crate::sandbox::{Ran, Sandbox, fixture, list};
 /// Saved by the first release. It must stay readable, so it is never made anew.
 const FORMAT_1: &str = "tests/cases/format-1.json";
 
-/// Compares the fixture with a copy that `change` has edited.
+/// Compares the fixture, with a steady time in its first row, to a copy that `change` has edited.
 fn against(flags: &str, change: impl FnOnce(&mut Value)) -> Ran {
     let sandbox = Sandbox::new();
-    let mut new: Value = serde_json::from_str(&fixture(FORMAT_1)).unwrap();
+    let mut old: Value = serde_json::from_str(&fixture(FORMAT_1)).unwrap();
+    timed(1.0)(&mut old);
+    let mut new = old.clone();
     change(&mut new);
-    sandbox.write("old.json", fixture(FORMAT_1)).write("new.json", new.to_string());
+    sandbox.write("old.json", old.to_string()).write("new.json", new.to_string());
     sandbox.run(&format!("compare old.json new.json {flags}"))
 }
 
@@ -23,6 +25,28 @@ fn scale(fields: &'static [&str], factor: f64) -> impl FnOnce(&mut Value) {
             let value = &mut saved["results"][0][field];
             *value = json!((value.as_f64().unwrap() * factor) as u64);
         }
+    }
+}
+
+/// Gives the first row a narrow interval round `factor` times its usual time.
+fn timed(factor: f64) -> impl FnOnce(&mut Value) {
+    move |saved| {
+        for (field, time) in [("low_ns", 990.0), ("median_ns", 1000.0), ("high_ns", 1010.0)] {
+            saved["results"][0][field] = json!((time * factor) as u64);
+        }
+    }
+}
+
+fn elsewhere(saved: &mut Value) {
+    saved["machine"]["cpu"] = json!("Abacus");
+}
+
+/// Gives the first row `status`, and so no times.
+fn stopped(status: &'static str) -> impl FnOnce(&mut Value) {
+    move |saved| {
+        let row = &mut saved["results"][0];
+        (row["status"], row["samples_ns"]) = (json!(status), json!([]));
+        ["low_ns", "median_ns", "high_ns"].iter().for_each(|&field| row[field] = Value::Null);
     }
 }
 
@@ -56,11 +80,83 @@ fn a_changed_answer_or_more_work_fails() {
 
 #[test]
 fn times_from_separate_runs_fail_only_on_request() {
-    const TIMES: &[&str] = &["low_ns", "median_ns", "high_ns"];
-    let advised = against("--format json", scale(TIMES, 100.0)).exits(0).json();
+    let advised = against("--format json", timed(1.4)).exits(0).json();
     assert_eq!([&advised["results"][0]["verdict"], &advised["results"][0]["advice"]], ["same", "slower"]);
-    against("--fail-on-time", scale(TIMES, 100.0)).exits(1).says("1 slower");
-    against("", |new| new["machine"]["cpu"] = json!("Abacus")).exits(0).says("unlike machines");
+    against("--fail-on-time", timed(100.0)).exits(1).says("1 slower");
+    against("", elsewhere).exits(0).says("unlike machines");
+    against("--fail-on-time", elsewhere).exits(2).says("one kind of machine");
+}
+
+#[test]
+fn times_that_contradict_the_counters_leave_no_verdict() {
+    let changed = |work, time| {
+        move |new: &mut Value| {
+            scale(&["expanded"], work)(new);
+            timed(time)(new);
+        }
+    };
+    for (work, time) in [(1.2, 0.4), (0.8, 2.5), (1.0, 1.5)] {
+        against("", changed(work, time)).exits(2).says("1 times disagree").says("in pairs");
+    }
+    against("", changed(1.2, 0.7)).exits(1);
+    against("", changed(1.2, 2.5)).exits(1);
+    against("", changed(1.0, 0.4)).exits(0);
+    against("", |new| {
+        changed(1.2, 0.4)(new);
+        elsewhere(new);
+    })
+    .exits(1);
+}
+
+#[test]
+fn a_row_with_no_counter_is_not_the_same() {
+    let uncounted = |time| {
+        move |new: &mut Value| {
+            new["results"][0]["expanded"] = Value::Null;
+            timed(time)(new);
+        }
+    };
+    against("", uncounted(1.0)).exits(2).says("1 no counter");
+    against("--fail-on-time", uncounted(1.0)).exits(0);
+    against("--fail-on-time", uncounted(1000.0)).exits(1);
+}
+
+#[test]
+fn a_new_that_is_partial_or_ran_out_of_budget_is_no_pass() {
+    let partial = |new: &mut Value| new["partial"] = json!(true);
+    against("", partial).exits(2).says("new.json is partial");
+    against("--allow-partial", partial).exits(0).says("Not covered: new.json is partial");
+    against("", stopped("out of budget")).exits(2).says("did not finish in 1 row");
+}
+
+#[test]
+fn a_fix_passes_unless_it_doubles_the_work_elsewhere() {
+    let sandbox = Sandbox::new();
+    let saved = sandbox
+        .run("bench --puzzle crate --family open,maze --size 9 --engine astar --counts-only --format json")
+        .json();
+    let compare = |share_of_work, flags: &str| {
+        let mut old = saved.clone();
+        old["results"].as_array_mut().unwrap().reverse();
+        stopped("wrong")(&mut old);
+        old["results"].as_array_mut().unwrap().reverse();
+        scale(&["expanded"], share_of_work)(&mut old);
+        sandbox.write("old.json", old.to_string()).write("new.json", saved.to_string());
+        sandbox.run(&format!("compare old.json new.json {flags}"))
+    };
+    compare(1.0, "--strict").exits(0).says("NEW fixes astar on maze 9x9");
+    compare(0.7, "").exits(0).says("1 more work, 1 fixed");
+    compare(0.3, "").exits(1);
+    compare(1.0, "--bisect").exits(125);
+}
+
+#[test]
+fn a_workload_is_known_by_its_boards() {
+    let moved = |new: &mut Value| {
+        *new = serde_json::from_str(&new.to_string().replace("boards.in", "./moved/boards.in")).unwrap();
+        scale(&["expanded"], 2.0)(new);
+    };
+    against("", moved).exits(1).says("1 more work, 1 same");
 }
 
 #[test]
@@ -77,10 +173,12 @@ fn saved_runs_have_an_overall_verdict_too() {
 fn rows_that_cannot_be_compared_are_named() {
     let rename =
         |new: &mut Value| (new["results"][0]["engine"], new["per_board"]) = (json!("novel"), json!([]));
-    against("", rename).exits(0).says("novel").says("1 missing, 1 added");
+    against("", rename).exits(2).says("novel").says("1 missing, 1 added");
+    against("--allow-partial", rename).exits(0).says("NEW is missing in 1 row");
     against("--strict", rename).exits(1);
     let other_boards = |new: &mut Value| new["workloads"][0]["hash"] = json!("0123456789abcdef");
-    against("", other_boards).exits(1).says("other boards").says("No row could be compared");
+    against("", other_boards).exits(2).says("other boards");
+    against("--allow-partial", other_boards).exits(2).says("no row could be compared");
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     let paths = fs::read_dir(root.join("docs"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
-        .chain([root.join("README.md")]);
+        .chain(["README.md", "CHANGELOG.md"].map(|name| root.join(name)));
     let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }

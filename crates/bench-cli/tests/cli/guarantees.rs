@@ -151,12 +151,26 @@ fn without_a_proof_an_expected_answer_still_counts_and_an_unknown_optimum_is_tol
     let run = |verb: &str| sandbox.run(&format!("{verb} open.in --engine wastar:w=2 --max-expanded 3000"));
     run("bench --samples 1").exits(2).says("The optimum of 1 board is not known");
     let optimal: u64 = sandbox.run("solve open.in").stdout.trim().parse().unwrap();
-    for wrong in [(optimal / 3).to_string(), (3 * optimal).to_string(), "impossible".to_owned()] {
+    let (too_low, too_high) = ((optimal / 3).to_string(), (3 * optimal).to_string());
+    sandbox.write("open.ans", too_low);
+    run("check").exits(1).says("wastar:w=2 answers").says("but the file gives");
+    for wrong in [too_high, "impossible".to_owned()] {
         sandbox.write("open.ans", wrong);
-        run("check").exits(1).says("misses by more than its guarantee");
+        run("check").exits(1).says("the expected answer is").says("has a legal path");
     }
-    sandbox.write("open.ans", (optimal - 1).to_string());
-    run("check").exits(2).says("no answer could be proved");
+    sandbox.write("open.ans", optimal.to_string());
+    run("check").exits(0).says("1 held to an expected answer");
+    run("check --prove").exits(2).says("a proof or an audit did not finish");
+    run("bench --counts-only").exits(0).says("1 held to the file's optimum");
+    let own: f64 = run("solve").stdout.trim().parse().unwrap();
+    let held = run("bench --counts-only --per-board --format json").json();
+    assert_eq!([&held["results"][0]["cost"], &held["per_board"][0]["cost"]], [own; 2]);
+    assert!((held["results"][0]["cost_ratio"].as_f64().unwrap() - own / optimal as f64).abs() < 1e-8);
+    std::fs::remove_file(sandbox.path("open.ans")).unwrap();
+    assert_eq!(
+        run("bench --counts-only --allow-partial --format json").exits(0).json()["results"][0]["cost"],
+        own
+    );
 }
 
 #[test]
@@ -227,7 +241,7 @@ fn an_admissible_heuristic_is_reopened_under_or_declined() {
     let engines =
         "--engine astar:patchy,mm:patchy,nbs:patchy,wastar:patchy,my:wastar:patchy:w=2:heuristic.w=1";
     run(&format!("check {BOARDS} {engines} --audit")).exits(0);
-    run(&format!("check {BOARDS} --engine bae:patchy")).exits(1).says("it needs a consistent heuristic");
+    run(&format!("check {BOARDS} --engine bae:patchy")).exits(2).says("it needs a consistent heuristic");
     let rows =
         run(&format!("bench {BOARDS} --engine astar,astar:patchy --must-expand --samples 1 --format json"))
             .json();

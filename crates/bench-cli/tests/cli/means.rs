@@ -96,3 +96,28 @@ fn charts_of_single_queries_appear_where_the_results_have_the_data() {
     assert_eq!(shown("--engine astar,nbs --per-board --counts-only"), [true, true, false, false]);
     assert_eq!(shown("--engine astar,nbs --samples 1"), [false; 4]);
 }
+
+#[test]
+fn a_repeated_map_does_not_split_an_engines_column() {
+    let sandbox = sandbox();
+    race(&sandbox, "a.json", "sets/dao --engine astar --counts-only", |_| ());
+    race(&sandbox, "b.json", "./sets/dao/b.map.scen sets/maze_s --engine astar --counts-only", |_| ());
+    assert_eq!(cells(&sandbox, "a.json b.json"), ["name queries astar", "dao 4 5", "maze_s 2 1.5"]);
+    sandbox.run("report a.json b.json").exits(0).says("b.json repeats 1 workload");
+    // A run of the same workloads, or one that counts differently, is another run.
+    race(&sandbox, "c.json", "sets/dao/b.map.scen --engine astar --counts-only", |row| {
+        row["expanded"] = json!(1)
+    });
+    for other in ["a.json", "c.json"] {
+        assert_eq!(cells(&sandbox, &format!("a.json {other}"))[0], "name queries astar #1 astar #2");
+    }
+}
+
+#[test]
+fn the_same_boards_count_once_under_any_path() {
+    let sandbox = sandbox();
+    sandbox.write("sets/dao/copy.scen", sandbox.read("sets/dao/b.map.scen"));
+    race(&sandbox, "a.json", "sets/dao ./sets/dao/a.map.scen --engine astar --counts-only", |_| ());
+    assert_eq!(cells(&sandbox, "a.json --by folder")[1..], ["dao 4 5"]);
+    sandbox.run("check sets/dao/a.map.scen ./sets/dao/a.map.scen").exits(0).says("Checked 3 boards");
+}

@@ -41,7 +41,8 @@ fn merged_shards_have_the_answers_counters_and_hashes_of_one_run() {
 #[test]
 fn a_missing_repeated_or_foreign_shard_is_named() {
     let sandbox = three_shards();
-    sandbox.run("merge 1.json 3.json --save most.json").exits(1).says("shard 2/3 is missing");
+    sandbox.run("merge 1.json 3.json --save most.json").exits(2).says("shard 2/3 is missing");
+    sandbox.run("merge 1.json 3.json --allow-partial").exits(0).says("Not covered: shard 2/3 is missing");
     assert_eq!(sandbox.read_json("most.json")["partial"], true);
     sandbox.run("merge 1.json 2.json 3.json 2.json").exits(2).says("shard 2/3 is repeated");
     for (flags, complaint) in [
@@ -76,7 +77,7 @@ fn times_from_unlike_machines_are_not_pooled() {
 fn merging_in_two_steps_is_complete_unless_a_shard_was_cut_short() {
     let sandbox = three_shards();
     let in_two_steps = || {
-        sandbox.run("merge 1.json 2.json --save most.json").exits(1);
+        sandbox.run("merge 1.json 2.json --save most.json").exits(2);
         sandbox.run("merge most.json 3.json --format json")
     };
     let at_once = sandbox.run("merge 1.json 2.json 3.json --format json").json();
@@ -84,11 +85,11 @@ fn merging_in_two_steps_is_complete_unless_a_shard_was_cut_short() {
     let mut cut_short = sandbox.read_json("2.json");
     cut_short["partial"] = json!(true);
     sandbox.write("2.json", cut_short.to_string());
-    let mut merged = in_two_steps().exits(1).says("shard 2/3 is partial").json();
+    let mut merged = in_two_steps().exits(2).says("shard 2/3 is partial").json();
     assert_eq!(merged["partial"], true);
     // The first release did not record which shard it was.
     merged["merged_from"][1].as_object_mut().unwrap().remove("partial");
-    sandbox.feed("merge -", merged.to_string()).exits(1).says("is partial");
+    sandbox.feed("merge -", merged.to_string()).exits(2).says("is partial");
 }
 
 #[test]
@@ -104,4 +105,43 @@ fn shards_of_a_file_that_changed_in_between_are_refused() {
         }
         sandbox.run("merge 1.json 2.json").exits(2).says("a.in changed between");
     }
+}
+
+#[test]
+fn each_map_is_prepared_once_in_the_merged_figures() {
+    let sandbox = Sandbox::new();
+    // Every `rooms` board has its own map, and eight of `same-map` share one.
+    let bench =
+        "bench --puzzle octile --family rooms,same-map --size 20 --count 12 --engine subgoals --samples 1";
+    (1..=3).for_each(|shard| {
+        _ = sandbox.run(&format!("{bench} --shard {shard}/3 --save {shard}.json")).exits(0)
+    });
+    let whole = sandbox.run(&format!("{bench} --format json")).exits(0).json();
+    sandbox.run("merge 1.json 2.json --allow-partial --save most.json").exits(0);
+    let merged = sandbox.run("merge most.json 3.json --format json").exits(0).json();
+    assert_eq!(exact(&merged), exact(&whole));
+    let time = |results: &Value| results["results"][0]["prepare_ns"].as_u64().unwrap();
+    assert_eq!(
+        time(&merged),
+        (1..=3).map(|shard| time(&sandbox.read_json(&format!("{shard}.json")))).sum::<u64>()
+    );
+}
+
+#[test]
+fn shards_of_a_file_fit_together_however_its_path_is_typed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "set/a.in",
+        (2..9).map(|width| format!("1 {width}\nS{}E\n", ".".repeat(width - 2))).collect::<String>(),
+    );
+    for (shard, path) in [(1, "set/a.in"), (2, "./set/a.in"), (3, "set/../set/a.in")] {
+        sandbox
+            .run(&format!("bench {path} --counts-only --per-board --shard {shard}/3 --save {shard}.json"))
+            .exits(0);
+    }
+    let whole = sandbox.run("bench set/a.in --counts-only --per-board --format json").json();
+    assert_eq!(
+        exact(&sandbox.run("merge 1.json 2.json 3.json --format json").exits(0).json()),
+        exact(&whole)
+    );
 }

@@ -242,3 +242,29 @@ fn gen_warns_of_an_answer_that_no_longer_fits_and_json_escapes_every_control() {
     let ran = sandbox.write("\u{9b}.in", BOARD).run("bench \u{9b}.in --samples 1 --format json");
     assert!(!ran.stdout.contains('\u{9b}') && ran.json()["workloads"][0]["name"] == "\u{9b}.in");
 }
+
+#[test]
+fn save_replaces_only_results() {
+    let sandbox = Sandbox::with_sample();
+    let bench = |file: &str| sandbox.run(&format!("bench sample.in --counts-only --shard 1/1 --save {file}"));
+    sandbox.write("empty.json", "");
+    for file in ["a.json", "a.json", "empty.json"] {
+        bench(file).exits(0);
+    }
+    for text in ["print(16)\n", r#"{"format": 1, "name": "my settings"}"#] {
+        sandbox.write("mine", text);
+        bench("mine").exits(2).says("holds something other than results");
+        sandbox.run("merge a.json --save mine").exits(2);
+        assert_eq!(sandbox.read("mine"), text);
+    }
+}
+
+#[test]
+fn a_python_module_is_an_input() {
+    let sandbox = Sandbox::with_sample();
+    sandbox.write("mine/sol.py", "print(7)\n");
+    sandbox
+        .run("shrink sample.in --program 'python3 -m mine.sol' --out mine/sol.py")
+        .exits(2)
+        .says("is an input");
+}

@@ -61,9 +61,14 @@ fn a_length_is_held_to_the_precision_of_its_file() {
 }
 
 #[test]
-fn a_saved_finding_opens_from_anywhere() {
+fn a_saved_finding_has_its_own_map() {
     let sandbox = sandbox_with(&["0 0 2 2 8"]);
     let report = sandbox.run("check maps --format json").exits(1).json();
+    std::fs::remove_dir_all(sandbox.path("maps")).unwrap();
+    sandbox
+        .run(&format!("check {}", report["findings"][0]["file"]))
+        .exits(1)
+        .says("the expected answer is 8");
     assert_eq!(
         sandbox.run(&format!("solve {}", report["findings"][0]["file"])).exits(0).stdout,
         "4.00000000\n"
@@ -101,6 +106,11 @@ fn on_map(rows: &[&str], queries: &[&str]) -> Sandbox {
         .write("a.map", map(rows))
         .write("a.scen", "version 1\n".to_owned() + &queries.iter().map(line).collect::<String>());
     sandbox
+}
+
+#[test]
+fn the_letter_e_is_land() {
+    assert_eq!(on_map(&[".E.e."], &["0 0 4 0 4"]).run("solve a.scen").exits(0).stdout, "4.00000000\n");
 }
 
 #[test]
@@ -183,13 +193,16 @@ fn a_scenario_on_standard_input_gets_the_map_that_it_names() {
 fn the_benchmarks_other_formats_are_named() {
     let files = [
         ("version 2\n512\t512\n2\ta b\n", "a `version 2` scenario"),
+        ("version 2\nheight 3\nwidth 5\ncost 1 octile\npatch a.patch\n", "a `version 2` scenario"),
+        ("My queries\nversion 2\nheight 3\nwidth 5\n", "a `version 2` scenario"),
+        ("version 1\n0 a.map 5 3 0 0 4\n", "a query has 9 fields"),
         ("voxel 8 9 7\n1 2 3\n1 2 4\n", "voxel map (`.3dmap`)"),
         ("version 1\nA1.3dmap\n1 2 3 4 5 6 7.5 1.005\n", "3D scenario (`.3dscen`)"),
     ];
     for (text, name) in files {
         Sandbox::new().feed("check -", text).exits(2).says(name);
     }
-    on_map(&["."], &["0 0 0 0 0"]).write("a.map", files[1].0).run("solve a.scen").exits(2).says(files[1].1);
+    on_map(&["."], &["0 0 0 0 0"]).write("a.map", files[4].0).run("solve a.scen").exits(2).says(files[4].1);
     assert_eq!(Sandbox::new().feed("solve", "Version 2\n2 3\nS..\nE..\n").stdout, "6\n");
 }
 
@@ -206,7 +219,7 @@ fn a_hash_follows_the_cells_and_not_the_path() {
     };
     compare(0, "1 same");
     other.write("a.map", map(&["...", "..@"]));
-    compare(1, "1 other boards");
+    compare(2, "1 other boards");
     let saved = one.run(&format!("{BENCH} --map ./a.map --format json")).json();
     assert_eq!(
         saved["workloads"][0]["arguments"],

@@ -10,14 +10,14 @@ const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n..@..W\n.T...W\n....@@\n
 const QUERIES: [&str; 6] =
     ["0 0 2 2 4", "1 0 3 0 7.41421", "4 0 3 1 1.41421", "5 0 4 1 0", "2 2 2 2 0", "0 3 4 0 5.24264"];
 
-fn sandbox() -> Sandbox {
+pub(crate) fn sandbox() -> Sandbox {
     let lines = QUERIES.map(|query| format!("0 pond.map 6 4 {query}\n")).concat();
     let sandbox = Sandbox::new();
     sandbox.write("pond.map", MAP).write("pond.scen", format!("version 1\n{lines}"));
     sandbox
 }
 
-fn external(fault: &str) -> String {
+pub(crate) fn external(fault: &str) -> String {
     shell_words::join(["--external", &format!("{fault}={}", zoo::solution("octile", fault))])
 }
 
@@ -25,7 +25,7 @@ fn check(sandbox: &Sandbox, fault: &str, more: &str) -> Ran {
     sandbox.run(&format!("check pond.scen --engine {fault} {} --format json {more}", external(fault)))
 }
 
-fn only_finding(summary: &Value) -> &Value {
+pub(crate) fn only_finding(summary: &Value) -> &Value {
     let [finding] = list(&summary["findings"]) else { panic!("{summary:#}") };
     finding
 }
@@ -151,7 +151,7 @@ fn a_broken_engine_gets_a_finding_and_a_new_process_and_leaves_none_behind() {
 #[test]
 fn a_declined_map_is_sent_once_and_is_no_coverage() {
     let sandbox = sandbox();
-    check(&sandbox, "picky", "").exits(1).says("covered no board: it declined, as it is too wet");
+    check(&sandbox, "picky", "").exits(2).says("picky declined 6 of 6").says("it is too wet");
     assert_eq!(sandbox.read("maps").lines().count(), 1);
 }
 

@@ -87,6 +87,62 @@ fn a_row_without_an_interval_holds_up_the_verdict_only_if_it_could_be_slower() {
 }
 
 #[test]
+fn a_row_that_may_be_a_quarter_slower_is_no_verdict() {
+    let swings = |high| format!("if rm turn; then echo 900 16; else touch turn; echo {high} 16; fi");
+    let compare = |flags: &str, high| {
+        let (steady, swings) = ("echo 1000 16", swings(high));
+        fake_builds(
+            &format!("--samples 8 {flags}"),
+            &[("a", steady), ("b", steady)],
+            &[("a", steady), ("b", &swings)],
+        )
+    };
+    compare("", 1200).exits(0).says("1 too noisy");
+    compare("--strict", 1200).exits(1);
+    compare("", 1300).exits(2).says("1 row may be 25% slower").says("give --samples 24");
+    compare("--allow-partial", 1300).exits(0).says("Not covered: 1 row may be 25% slower");
+}
+
+#[test]
+fn a_row_that_one_side_lacks_or_a_named_engine_declines_is_no_pass() {
+    let (right, declines) = (("a", "echo 5 16"), ("b", "echo declined too large"));
+    fake_builds("--samples 7", &[right, ("b", right.1)], &[right]).exits(2).says("NEW is missing in 1 row");
+    fake_builds("--samples 7", &[right, ("b", right.1)], &[right, declines]).exits(2);
+    fake_builds("--samples 7", &[right, declines], &[right, ("b", right.1)]).exits(0);
+    fake_builds("--samples 7", &[right, declines], &[right, declines]).exits(0);
+    fake_builds("--samples 7 --engine a,b", &[right, declines], &[right, declines])
+        .exits(2)
+        .says("both sides decline");
+}
+
+#[test]
+fn a_fix_must_be_right_on_every_input() {
+    let sandbox = Sandbox::new();
+    sandbox.write("boards.in", "1 2\nSE\n1 3\nS.E\n2 3\nS..\nE..\n");
+    let compare =
+        |new: &str| sandbox.run(&format!("compare boards.in --samples 6 --program 'echo 0' --program {new}"));
+    compare(&format!("\"'{GRIDRACE}' solve\"")).exits(0).says("Passed: 1 fixed");
+    assert!(!sandbox.path("gridrace-findings").exists());
+    compare("'echo impossible'").exits(1).says("NEW program is wrong");
+}
+
+#[test]
+fn bad_usage_stops_a_bisection() {
+    for flags in [
+        "--famly maze",
+        "--family mase",
+        "--puzzle crat",
+        "absent.in",
+        "--seconds 0",
+        "--problem absent.toml",
+    ] {
+        Sandbox::new().run(&format!("compare --bisect {flags} --program true --program true")).exits(128);
+    }
+    fake_builds("--bisect --engine absent", &[("a", "echo 5 16")], &[("a", "echo 5 16")]).exits(128);
+    Sandbox::new().run("compare --bisect --help").exits(0);
+}
+
+#[test]
 fn bisect_skips_what_it_cannot_tell() {
     let (right, slow, wrong) = ([("a", "echo 100 16")], [("a", "echo 200 16")], [("a", "echo 100 17")]);
     let noisy = [("a", "if rm turn; then echo 50 16; else touch turn; echo 200 16; fi")];
@@ -119,9 +175,11 @@ fn git_bisect_finds_a_slowdown_past_a_commit_that_does_not_build() {
 }
 
 #[test]
-fn a_wrong_answer_or_a_crash_on_either_side_fails() {
+fn a_wrong_answer_or_a_crash_fails_unless_new_fixes_it() {
     let (right, wrong) = ([("a", "echo 5 16")], [("a", "echo 5 16; echo 5 17")]);
-    fake_builds("", &wrong, &right).exits(1).says("OLD a is wrong at answer 1: expected `16`, got `17`");
+    fake_builds("", &wrong, &right)
+        .exits(0)
+        .says("NEW fixes sample.in, where OLD a is wrong at answer 1: expected `16`, got `17`");
     fake_builds("", &right, &wrong).exits(1).says("reproduce: ./new time --puzzle crate --engine a");
     fake_builds("", &wrong, &wrong).exits(1).says("2 findings");
     fake_builds("", &right, &[("a", "exit 101")]).exits(1).says("NEW a ended with exit code 101");
@@ -132,7 +190,7 @@ fn what_only_one_side_can_run_is_named() {
     let (right, declines) = ("echo 5 16", "echo declined too large");
     let old = [("gone", right), ("shy", right), ("dated", "exit 2"), ("never", declines)];
     let new = [("shy", declines), ("dated", right), ("never", declines), ("novel", right)];
-    let ran = fake_builds("--format json", &old, &new).exits(1).says("NEW shy declined: too large");
+    let ran = fake_builds("--format json", &old, &new).exits(2).says("NEW shy declined: too large");
     assert_eq!(verdicts(&ran), ["missing", "unfinished", "unfinished", "declined", "added"]);
     fake_builds("--engine absent", &old, &new).exits(2).says("not a known engine of either build");
 }

@@ -1,7 +1,7 @@
 //! Work on a map before its queries: done once, shared, held to budgets, and never hidden.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use gridrace::engines::{AStar, OnSpace};
@@ -62,13 +62,39 @@ impl Engine<Octile> for Tabled {
 }
 
 /// Remembers that it has seen a query, and is slow only if it has not.
-#[derive(Default)]
 struct Remembers {
+    place: &'static str,
     seen: HashSet<(Cell, Cell)>,
     astar: OnSpace<Octile, AStar>,
 }
 
+impl Default for Remembers {
+    fn default() -> Self {
+        Self { place: "instance", seen: HashSet::new(), astar: OnSpace::default() }
+    }
+}
+
+/// A* that tells its run nothing.
+#[derive(Default)]
+struct Silent(OnSpace<Octile, AStar>);
+
+impl Engine<Octile> for Silent {
+    fn solve(
+        &mut self,
+        puzzle: &Octile,
+        query: &Query,
+        _: &mut Run<impl Observer>,
+        moves: Option<Sink<'_, Step>>,
+    ) -> Outcome {
+        self.0.solve(puzzle, query, &mut Run::default(), moves)
+    }
+}
+
 impl Engine<Octile> for Remembers {
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        vec![Parameter::choice("where", "", &mut self.place, &["instance", "static"])]
+    }
+
     fn solve(
         &mut self,
         puzzle: &Octile,
@@ -76,7 +102,11 @@ impl Engine<Octile> for Remembers {
         run: &mut Run<impl Observer>,
         moves: Option<Sink<'_, Step>>,
     ) -> Outcome {
-        if self.seen.insert((query.start(), query.goal())) {
+        static SEEN: LazyLock<Mutex<HashSet<(Cell, Cell)>>> = LazyLock::new(Mutex::default);
+        let ends = (query.start(), query.goal());
+        let is_new =
+            if self.place == "static" { SEEN.lock().unwrap().insert(ends) } else { self.seen.insert(ends) };
+        if is_new {
             std::thread::sleep(Duration::from_millis(10));
         }
         self.astar.solve(puzzle, query, run, moves)
@@ -86,8 +116,10 @@ impl Engine<Octile> for Remembers {
 #[test]
 #[ignore = "it is the main function of a plugged-in program"]
 fn main() {
-    let registry =
-        Registry::new().engine::<Octile, Tabled>("tabled", "").engine::<Octile, Remembers>("remembers", "");
+    let registry = Registry::new()
+        .engine::<Octile, Tabled>("tabled", "")
+        .engine::<Octile, Remembers>("remembers", "")
+        .engine::<Octile, Silent>("silent", "");
     plugged_in::main(|arguments| registry.run(arguments));
 }
 
@@ -149,7 +181,7 @@ fn preparation_is_reported_apart_from_the_queries() {
 #[test]
 fn a_preparation_that_fails_is_not_tried_for_each_query() {
     for budget in ["--timeout 0.2", "--max-expanded 5000"] {
-        let ran = run(&format!("check two.scen --engine tabled:how=endless,astar {budget}")).exits(1);
+        let ran = run(&format!("check two.scen --engine tabled:how=endless,astar {budget}")).exits(2);
         assert_eq!(ran.says("ran out of budget while it prepared").stderr.matches("preparing").count(), 2);
     }
     let ran = run("check two.scen --engine tabled:how=panics").exits(1).says("no table today");
@@ -161,19 +193,31 @@ fn a_preparation_that_fails_is_not_tried_for_each_query() {
 fn auto_does_without_a_preparation_that_runs_out_of_budget() {
     let sandbox = two_maps();
     sandbox.write("near.scen", "version 1\n".to_owned() + &"0\tleft.map\t24\t21\t1\t1\t2\t1\t1\n".repeat(5));
-    sandbox.run("check near.scen --engine subgoals --max-expanded 3").exits(1).says("while it prepared");
+    sandbox.run("check near.scen --engine subgoals --max-expanded 3").exits(2).says("while it prepared");
     sandbox.run("check near.scen --engine auto --max-expanded 3").exits(0);
 }
 
 #[test]
 fn landmarks_decline_a_puzzle_whose_boards_share_no_map() {
     let ran = Sandbox::new().run("check --puzzle sliding --size 6 --count 2 --engine astar:landmarks");
-    ran.exits(1).says("whose boards share a map");
+    ran.exits(2).says("whose boards share a map");
 }
 
 #[test]
-fn an_engine_that_remembers_queries_is_suspected() {
-    run("bench two.scen --engine remembers --samples 6").exits(0).says("remembers may be caching");
+fn an_engine_that_remembers_queries_is_not_ranked() {
+    for engine in ["remembers", "remembers:where=static"] {
+        let ran = run(&format!("bench two.scen --engine {engine} --samples 6 --format json")).exits(0);
+        let row = &ran.says(&format!("{engine} may be caching")).json()["results"][0];
+        assert_eq!(json!([row["status"], row["is_caching"], row["median_ns"]]), json!(["ok", true, null]));
+    }
+}
+
+#[test]
+fn a_plug_in_that_counts_nothing_has_no_count() {
+    let summary = run("check two.scen --engine silent,astar --format json").exits(0).json();
+    assert!(summary["engines"][0]["expanded"].is_null() && summary["engines"][1]["expanded"].is_u64());
+    let results = run("bench two.scen --engine silent --counts-only --format json").exits(0).json();
+    assert_eq!(results["results"][0]["expanded"], Value::Null);
 }
 
 #[test]

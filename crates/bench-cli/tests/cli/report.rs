@@ -81,7 +81,8 @@ fn names_stay_text_everywhere() {
 
 #[test]
 fn what_is_missing_is_said() {
-    let (sandbox, mut results) = raced("--puzzle crate --family open --size 4,60 --engine astar,literal");
+    let (sandbox, mut results) =
+        raced("--puzzle crate --family open --size 4,60 --engine astar,literal --allow-partial");
     results["partial"] = json!(true);
     sandbox.write("partial.json", results.to_string());
     assert_has(

@@ -13,10 +13,10 @@ fn within_little_memory(command: &str) -> Ran {
 #[test]
 fn an_engine_that_would_not_fit_declines_with_the_figure() {
     within_little_memory("check a.in")
-        .exits(0)
+        .exits(2)
         .says("bidirectional declined: it needs 80")
         .says("1 too large to prove");
-    within_little_memory("show a.in --engine bidirectional --svg a.svg").exits(0).says("it needs 80");
+    within_little_memory("show a.in --engine bidirectional --svg a.svg").exits(2).says("it needs 80");
     within_little_memory("solve a.in --engine bidirectional").exits(2).says("it needs 40");
 }
 

@@ -52,8 +52,11 @@ fn searches_stand_side_by_side_in_their_order() {
 
 #[test]
 fn engines_that_decline_or_run_out_are_explained() {
-    let svg =
-        picture("--puzzle crate --family open --size 60", "--engine literal,dijkstra --max-expanded 500");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", sandbox.run("gen --puzzle crate --family open --size 60").stdout);
+    sandbox.run("show a.in --engine dijkstra --max-expanded 500").exits(0);
+    sandbox.run("show a.in --svg a.svg --engine literal,dijkstra --max-expanded 500").exits(2);
+    let svg = sandbox.read("a.svg");
     for part in ["literal declined: brute force", ">out of budget<", "501 states expanded", "explored first"]
     {
         assert!(svg.contains(part), "no {part:?} in {svg}");

@@ -75,7 +75,7 @@ fn a_budget_is_never_called_impossible() {
         let board = sandbox.run(&format!("gen --puzzle {puzzle} --family maze --size 120 --solvable")).stdout;
         for engine in ENGINES {
             for budget in ["--max-expanded 5", "--timeout 0.000000001"] {
-                let ran = sandbox.feed(&format!("solve --engine {engine} {budget}"), &board).exits(1);
+                let ran = sandbox.feed(&format!("solve --engine {engine} {budget}"), &board).exits(2);
                 assert_eq!(ran.stdout, "out of budget\n", "{puzzle} {engine} {budget}");
             }
         }

@@ -18,7 +18,7 @@ fn a_run_that_checks_nothing_says_what_it_needs() {
             .exits(2)
             .says("no answer could be proved");
     }
-    run("check --max-expanded 1").says("no verdict").says("no engine answered any board of open 60x60");
+    run("check --max-expanded 1 --allow-partial").exits(2).says("no verdict");
     let shard = run("bench --samples 1 --max-expanded 1 --shard 1/1 --save -").exits(2).stdout;
     Sandbox::new().feed("merge -", shard).exits(2).says("no engine finished");
     run("check --prove --max-expanded 2000").exits(2).says("3 too large to prove");
@@ -71,6 +71,12 @@ fn overlapping_intervals_are_a_tie() {
 }
 
 #[test]
+fn a_stray_sample_does_not_level_a_slow_engine_with_the_winner() {
+    let (text, _) = shown([&[100, 100, 100, 100, 100, 90_000], &[18_700; 6]]);
+    assert!(text.contains("sliding astar < bitboard 187x"), "{text}");
+}
+
+#[test]
 fn noise_is_warned_of_and_one_sample_is_no_interval() {
     let (text, page) = shown([&[100, 100, 100, 100, 100, 1100], &[200; 6]]);
     for shown in [&text, &page] {
@@ -91,7 +97,7 @@ fn saved_times_without_intervals_cannot_pass_a_gate_on_time() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("bench {LARGE} --engine astar --samples 1 --save a.json")).exits(0);
     sandbox.run("compare a.json a.json").exits(0);
-    sandbox.run("compare a.json a.json --fail-on-time").exits(2).says("--samples 6").says("No verdict");
+    sandbox.run("compare a.json a.json --fail-on-time").exits(2).says("--samples 6").says("no verdict");
 }
 
 #[test]

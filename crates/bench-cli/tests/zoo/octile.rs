@@ -49,25 +49,64 @@ fn answer(fault: &str, map: &[Vec<u8>], start: Point, goal: Point) -> String {
     let path: String = turns.map(|at| format!(" {} {}", path[at].0, path[at].1)).collect();
     match fault {
         "terse" | "cuts" => format!("{length:.2}\r"),
+        "whole" => format!("{length:.0}"),
+        "whole-with-path" => format!("{length:.0} path{path}"),
+        "no-zeros" => format!("{}", (length * 1e4).round() / 1e4),
         "long" => format!("{:.6}", length * 1.2),
         "boasts" => format!("{:.6} path{path}", length + 1.0),
         _ => format!("{length} ns=1000 expanded=7 jumps=2 path{path}"),
     }
 }
 
+/// The reply to the last of the queries that were `asked`, if `fault` changes it. Most are bugs of real libraries.
+fn special_reply(fault: &str, map: &[Vec<u8>], asked: &[(Point, Point)]) -> Option<String> {
+    let (&(start, goal), earlier) = asked.split_last()?;
+    let (right, width, height) = (|| answer("", map, start, goal), map[0].len() as i32, map.len() as i32 - 1);
+    let timed = |is_slow| right().replace("ns=1000", if is_slow { "ns=900000" } else { "ns=1000" });
+    let is_lost = match fault {
+        "fussy" => return (!earlier.is_empty()).then(|| "declined it is tired".to_owned()),
+        "hopeful" => return right().starts_with("unreachable").then(|| "0.000".to_owned()),
+        "remembers" => return Some(timed(!earlier.contains(&(start, goal)))),
+        "warms-up" => return Some(timed(earlier.len() < 6)),
+        "needs-a-step" => start == goal,
+        "needs-two-steps" => (start.0 - goal.0).abs().max((start.1 - goal.1).abs()) == 1,
+        "fears-corners" => goal == (width - 1, height - 1),
+        "square" => start.0.max(goal.0) >= height,
+        "narrow" => width >= 9,
+        "one-word" => width == 33 || width == 65,
+        "keeps-marks" => earlier.contains(&((0, 0), (2, 2))) && goal == (4, 0),
+        "keeps-goal" => earlier.last().is_some_and(|last| last.1 == goal && last.0 != start && width > 3),
+        _ => false,
+    };
+    is_lost.then(|| "unreachable".to_owned())
+}
+
 fn main() {
     let fault = std::env::args().nth(1).unwrap();
     log("processes", std::process::id());
-    let mut map = Vec::new();
+    if fault == "starts-slowly" {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+    }
+    let (mut map, mut asked) = (Vec::new(), Vec::new());
     for line in std::io::stdin().lock().lines().map(Result::unwrap) {
         if let Some(path) = line.strip_prefix("map ") {
             log("maps", path);
             map = std::fs::read_to_string(path).unwrap().split('\n').skip(4).map(|row| row.into()).collect();
-            println!("{}", if fault == "picky" { "declined it is too wet" } else { "ready ns=5000 bytes=64" });
+            match fault.as_str() {
+                "picky" => println!("declined it is too wet"),
+                "starts-slowly" => println!("ready"),
+                _ => println!("ready ns=5000 bytes=64"),
+            }
             continue;
         }
         let numbers: Vec<i32> = line.split(' ').skip(1).map(|word| word.parse().unwrap()).collect();
         let (start, goal) = ((numbers[0], numbers[1]), (numbers[2], numbers[3]));
+        log("queries", &line);
+        asked.push((start, goal));
+        if let Some(reply) = special_reply(&fault, &map, &asked) {
+            println!("{reply}");
+            continue;
+        }
         // These faults show on one start only, so the queries after it need a new process.
         match if start == (1, 0) { fault.as_str() } else { "" } {
             "crashes" => panic!("lost at the second cell"),

@@ -62,6 +62,11 @@ impl Published {
         Self { text: text.into(), costs }
     }
 
+    /// The costs that it may stand for, or `None` if the board is unsolvable.
+    pub fn costs(&self) -> Option<RangeInclusive<Cost>> {
+        self.costs.clone()
+    }
+
     /// Whether `answer` is what the file means.
     pub fn admits(&self, answer: Answer) -> bool {
         match (&self.costs, answer.cost()) {

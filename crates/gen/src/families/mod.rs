@@ -1,14 +1,14 @@
 //! The built-in families.
 //!
 //! A family, a size and a seed give the same board in every release, so the order in which a family draws
-//! from its [`Random`](crate::Random) is part of its definition. `mixed` and the default boards must not change
-//! either, so a new family is marked [`opt_in`](Family::opt_in).
+//! from its [`Random`](crate::Random) is part of its definition.
 
 mod blocks;
 mod crate_only;
 mod drawing;
 mod layouts;
 mod octile;
+mod octile_edges;
 mod pieces;
 mod problem;
 mod problem_letters;
@@ -21,9 +21,9 @@ mod winding;
 
 use gridrace_core::Size;
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
+use gridrace_core::puzzles::octile::Query;
 use gridrace_core::puzzles::sliding::SlidingBoard;
 
-pub use self::octile::octile_families;
 use self::pieces::FamilyBoard;
 pub use self::problem::problem_families;
 use self::symmetry::turned;
@@ -133,14 +133,24 @@ pub fn sliding_families() -> Vec<Family<SlidingBoard>> {
     with_shared(traps, rules, edges, turned("spfa", claim, Size::square(24), spfa))
 }
 
+/// The families of the octile puzzle. Their maps have no water, and their ends are on open cells.
+pub fn octile_families() -> Vec<Family<Query>> {
+    let benchmarks = octile::like_the_benchmarks().map(Family::in_benchmark);
+    benchmarks
+        .into_iter()
+        .chain(octile_edges::edge_cases().map(|family| family.of_kind(Kind::Edge)))
+        .collect()
+}
+
 const MEETING: &str = "A bidirectional search by smaller key first meets on a suboptimal path";
 
-/// A puzzle's own families together with those that both have, kind by kind.
+/// A puzzle's own families together with those that both have, kind by kind. The default benchmark leaves out
+/// `extra_trap`.
 fn with_shared<B: FamilyBoard>(
     traps: Vec<Family<B>>,
     rules: Vec<Family<B>>,
     edges: Vec<Family<B>>,
-    opt_in_trap: Family<B>,
+    extra_trap: Family<B>,
 ) -> Vec<Family<B>> {
     let traps = traps.into_iter().chain([shared::lure(), shared::sealed(), shared::split()]);
     let rules = rules.into_iter().chain([shared::detour()]);
@@ -150,6 +160,6 @@ fn with_shared<B: FamilyBoard>(
         .chain(traps.map(|family| family.of_kind(Kind::Trap).in_benchmark()))
         .chain(rules.map(|family| family.of_kind(Kind::Rule)))
         .chain(edges.map(|family| family.of_kind(Kind::Edge)))
-        .chain([opt_in_trap.of_kind(Kind::Trap).opt_in()])
+        .chain([extra_trap.of_kind(Kind::Trap)])
         .collect()
 }

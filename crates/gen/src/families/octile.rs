@@ -18,9 +18,8 @@ const ROOM_SIDES: [usize; 5] = [3, 7, 15, 31, 63];
 /// The benchmarks' corridors, but for those of width 1, which allow no diagonal step.
 const CORRIDOR_WIDTHS: [usize; 5] = [2, 4, 8, 16, 32];
 
-/// The families of the octile puzzle. Their maps have no water, and their ends are on open cells.
-pub fn octile_families() -> Vec<Family<Query>> {
-    let families = [
+pub(super) fn like_the_benchmarks() -> [Family<Query>; 4] {
+    [
         Family::new(
             "random",
             "Each cell is blocked by chance, and the ends are in the largest region",
@@ -46,8 +45,7 @@ pub fn octile_families() -> Vec<Family<Query>> {
             |size, random| in_end_areas(layouts::lure(size, 1, random), 1, random),
         )
         .of_kind(Kind::Trap),
-    ];
-    families.map(Family::in_benchmark).into()
+    ]
 }
 
 fn rooms(size: Size, random: &mut Random) -> Query {
@@ -77,7 +75,7 @@ fn in_end_areas(layout: WallLayout, side: usize, random: &mut Random) -> Query {
 
 /// Draws two places near opposite corners, and puts the ends as near them as the largest region comes. If it
 /// has no two cells, the places are cleared instead.
-fn far_apart(mut walls: BitGrid, random: &mut Random) -> Query {
+pub(super) fn far_apart(mut walls: BitGrid, random: &mut Random) -> Query {
     let size = walls.size();
     let reach = Size::new(size.height.div_ceil(4), size.width.div_ceil(4));
     let (places, region) = (ends_near_corners(size, reach, random), largest_region(&walls));

@@ -7,7 +7,9 @@ use gridrace_core::puzzles::octile::{Octile, Query};
 use gridrace_core::puzzles::sliding::{Sliding, SlidingBoard};
 use gridrace_core::{Answer, Cell, Counters, Direction, GridBoard, Puzzle, Size, Space};
 use gridrace_engines::{AStar, Dijkstra};
-use gridrace_gen::{Family, crate_families, octile_families, sliding_families};
+use gridrace_gen::{
+    Family, Random, Request, crate_families, like_queries, octile_families, sliding_families,
+};
 
 use crate::measure::{
     answer, counters, distances, family, loaded, loops, places, query_text, samples, spfa_expansions, text,
@@ -171,7 +173,8 @@ fn sliding_claim(name: &str, asked: Size, board: &SlidingBoard) -> bool {
 
 fn octile_claim(name: &str, size: Size, query: &Query) -> bool {
     let (puzzle, walls, start, goal) = (Octile::default(), query.map().walls(), query.start(), query.goal());
-    let (truth, open) = (answer(&puzzle, query), size.area() - walls.count());
+    let made = query.map().size();
+    let (truth, open) = (answer(&puzzle, query), made.area() - walls.count());
     let apart = Size::new(start.row.abs_diff(goal.row), start.column.abs_diff(goal.column));
     let is_solvable = truth != Answer::Unsolvable;
     // Noise cuts a narrow map into short regions.
@@ -191,6 +194,32 @@ fn octile_claim(name: &str, size: Size, query: &Query) -> bool {
             let expanded = counters::<AStar, _>(&puzzle, query).expanded as usize;
             is_solvable && apart.fits_in(Size::square(2)) && expanded * 10 >= open * 9
         }
+        "same-cell" => start == goal,
+        "adjacent" => apart.height.max(apart.width) == 1,
+        "sealed" => !is_solvable,
+        "border" => {
+            let is_on_border = |end: Cell| {
+                [0, made.height - 1].contains(&end.row) || [0, made.width - 1].contains(&end.column)
+            };
+            start != goal && is_on_border(start) && is_on_border(goal)
+        }
+        "wide" => made.width > made.height,
+        "tall" => made.height > made.width,
+        "past-word" => [(made.height, apart.height), (made.width, apart.width)]
+            .iter()
+            .any(|&(side, crossed)| [33, 34, 65, 66].contains(&side) && crossed == side - 1),
+        "pinch" => {
+            let is_wall = |cell: &Cell| !walls.is_clear(*cell);
+            let meets_at_sides = |cell: Cell| {
+                Direction::ALL
+                    .map(|way| cell.step(way))
+                    .iter()
+                    .any(|next| made.contains(*next) && is_wall(next))
+            };
+            !made.cells().filter(is_wall).any(meets_at_sides) && walls.count() <= made.height.min(made.width)
+        }
+        // The first of a series is solvable, and `queries_of_a_series_share_their_map` has the rest.
+        "same-map" => is_solvable,
         _ => panic!("nothing measures the claim of `{name}`"),
     }
 }
@@ -239,8 +268,45 @@ fn other_boards_fail_each_claim() {
 }
 
 #[test]
+fn queries_of_a_series_share_their_map() {
+    let (family, puzzle) = (family(octile_families(), "same-map"), Octile::default());
+    let queries: Vec<_> =
+        (0..16).map(|index| family.generate(&Request::new(Size::new(9, 14)), 1, index).unwrap()).collect();
+    let series: Vec<_> =
+        queries.chunk_by(|one, other| puzzle.map_key(one) == puzzle.map_key(other)).collect();
+    assert_eq!(
+        series.iter().map(|queries| queries.len() as u64).collect::<Vec<_>>(),
+        [family.series_length(); 2]
+    );
+    for queries in series {
+        let ends = |place: usize| [queries[place].start(), queries[place].goal()];
+        assert!(ends(0) == ends(5) && ends(0).iter().rev().eq(&ends(1)));
+        assert_eq!(answer(&puzzle, &queries[4]), Answer::Unsolvable);
+    }
+}
+
+#[test]
+fn like_queries_are_solvable_and_mostly_as_long_as_their_model() {
+    let sealed = family(octile_families(), "sealed").generate(&Request::new(Size::square(40)), 1, 0).unwrap();
+    let model = sealed.with_ends(Cell::new(3, 9), Cell::new(8, 2)).unwrap();
+    let queries: Vec<_> = like_queries(vec![model], Random::new(1)).take(200).collect();
+    assert!(queries.iter().all(|query| answer(&Octile::default(), query) != Answer::Unsolvable));
+    assert!(queries.iter().filter(|query| query.start().offset(5, -7) == query.goal()).count() > 180);
+    assert!(queries.iter().map(Query::start).collect::<HashSet<_>>().len() > 100);
+}
+
+#[test]
 fn another_map_fails_each_octile_claim() {
-    for (name, other) in [("random", "lure"), ("rooms", "maze"), ("maze", "rooms"), ("lure", "random")] {
+    let edges = ["same-cell", "adjacent", "sealed", "border", "wide", "tall", "past-word", "pinch"]
+        .map(|name| (name, "rooms"));
+    let others = [
+        ("random", "lure"),
+        ("rooms", "maze"),
+        ("maze", "rooms"),
+        ("lure", "random"),
+        ("same-map", "sealed"),
+    ];
+    for (name, other) in edges.into_iter().chain(others) {
         let other = family(octile_families(), other);
         assert!(samples(&other).any(|(size, query)| !octile_claim(name, size, &query)), "{name}");
     }

@@ -60,8 +60,9 @@ fn every_size_gives_a_map_with_its_ends_on_land() {
         for (seed, size) in (0..).zip(sizes.filter(|&size| family.fits(size).is_ok())) {
             let query = board(&family, size, seed);
             let ends = [query.start(), query.goal()].map(|end| query.map().terrain(end));
-            assert_eq!((query.map().size(), ends), (size, [Terrain::Land; 2]), "{}", family.name());
-            assert_ne!(query.start(), query.goal());
+            let (made, is_edge) = (query.map().size(), family.kind() == Kind::Edge);
+            assert!(ends == [Terrain::Land; 2] && made.fits_in(size), "{}", family.name());
+            assert!(is_edge || (made == size && query.start() != query.goal()), "{}", family.name());
         }
     }
 }

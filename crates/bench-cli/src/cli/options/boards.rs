@@ -6,13 +6,13 @@ use gridrace_core::Size;
 
 use super::values::DEFAULT_SEED;
 use crate::cli::help::BOARDS;
-use crate::model::{BoardSelection, Buckets, Excerpt, FamilySelection, Shard};
+use crate::model::{BoardSelection, Buckets, EngineSelection, Excerpt, FamilySelection, Shard};
 
 /// The flags of `gen`.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Generated boards")]
 pub(crate) struct FamilyOptions {
-    /// Kinds of board, which `list` shows; `mixed` takes the usual ones in turn, and `all` every one
+    /// Kinds of board, which `list` shows; `mixed` takes them all in turn
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     family: Vec<String>,
     /// Height x width, or one number for a square; a list gives a workload for each [default: the contest's largest]
@@ -56,7 +56,7 @@ pub(crate) struct BoardOptions {
     /// Files of boards, or folders of them; `-` is standard input [default: generated boards]
     #[arg(value_name = "FILE", conflicts_with_all = FamilyOptions::FLAGS)]
     pub(crate) files: Vec<PathBuf>,
-    /// The puzzle [default: what a file holds, or else each contest puzzle]
+    /// The puzzle [default: what a file holds, or else each contest puzzle; a bare `check` adds `octile`]
     #[arg(long, value_name = "NAME", help_heading = BOARDS)]
     pub(crate) puzzle: Option<String>,
     /// Take only the queries in these buckets of a Moving AI scenario
@@ -73,9 +73,16 @@ pub(crate) struct BoardOptions {
 }
 
 impl BoardOptions {
-    pub(crate) fn selection(&self) -> BoardSelection<'_> {
+    pub(crate) fn selection<'a>(&'a self, engines: EngineSelection<'a>) -> BoardSelection<'a> {
         let (puzzle, generated) = (self.puzzle.as_deref(), self.generated.selection());
-        BoardSelection { files: &self.files, puzzle, excerpt: self.excerpt(), shard: self.shard, generated }
+        BoardSelection {
+            files: &self.files,
+            puzzle,
+            excerpt: self.excerpt(),
+            shard: self.shard,
+            generated,
+            engines,
+        }
     }
 
     pub(crate) fn excerpt(&self) -> Excerpt {

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::records::{Ruling, Verdict};
 use crate::render::{Document, Table, View};
 use crate::system::output::{print, tell};
 
@@ -17,13 +18,17 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) fn print(self, view: &impl View) -> Result<()> {
-        print(&self.text(view))
+    pub(crate) fn print(self, view: &impl View, verdict: &Verdict) -> Result<()> {
+        print(&self.text(view, verdict))
     }
 
     /// Warnings have no place in JSON, so they go to standard error.
-    pub(super) fn text(self, view: &impl View) -> String {
-        let document = view.document();
+    pub(super) fn text(self, view: &impl View, verdict: &Verdict) -> String {
+        let mut document = view.document();
+        document.verdict(verdict);
+        if matches!(self, Self::Json | Self::Csv) {
+            tell_allowed_gaps(verdict);
+        }
         let format = match self {
             Self::Text => TableFormat::Text,
             Self::Csv => TableFormat::Csv,
@@ -31,7 +36,7 @@ impl Format {
             Self::Latex => TableFormat::Latex,
             Self::Json => {
                 document.warnings().for_each(tell);
-                return view.json();
+                return view.json(verdict);
             }
         };
         format.text(&document, || view.csv_table())
@@ -60,6 +65,15 @@ impl TableFormat {
             }
         }
     }
+}
+
+/// A format of figures has no last line, and a pass must still say what it left out.
+pub(super) fn tell_allowed_gaps(verdict: &Verdict) {
+    verdict
+        .last_line()
+        .filter(|_| verdict.ruling() == Ruling::Passed && !verdict.gaps().is_empty())
+        .into_iter()
+        .for_each(tell);
 }
 
 /// What has no place in a format of figures goes to standard error.

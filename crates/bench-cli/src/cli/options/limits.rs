@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
+
 use super::values::seconds;
-use crate::model::{Invocation, SearchLimits};
+use crate::model::{Invocation, SearchLimits, refuse_unused};
 use crate::system::process::ProcessLimits;
 
 #[derive(clap::Args)]
@@ -18,6 +20,21 @@ pub(crate) struct BudgetOptions {
 }
 
 impl BudgetOptions {
+    /// For a run that has no engines to give a budget to. `why` follows the word "as".
+    pub(crate) fn refuse(&self, why: &str) -> Result<()> {
+        refuse_unused(self.timeout.is_some(), "--timeout", why)?;
+        refuse_unused(self.max_expanded.is_some(), "--max-expanded", why)
+    }
+
+    /// A problem's programs are held to the timeout, but no one counts their states.
+    pub(crate) fn verify(&self, invocation: &Invocation) -> Result<()> {
+        refuse_unused(
+            invocation.problem.is_some() && self.max_expanded.is_some(),
+            "--max-expanded",
+            "a problem has no engines",
+        )
+    }
+
     pub(crate) fn limits(&self, invocation: &Invocation) -> SearchLimits {
         let mut limits = SearchLimits::unbounded(invocation.vector_level);
         (limits.budget.timeout, limits.budget.max_expanded) = (self.timeout, self.max_expanded);
@@ -39,6 +56,13 @@ pub(crate) struct ProcessLimitOptions {
 }
 
 impl ProcessLimitOptions {
+    /// For a run of no program. `why` follows the word "as".
+    pub(crate) fn refuse(&self, why: &str) -> Result<()> {
+        let (own, usual) = (self.limits(), ProcessLimits::default());
+        refuse_unused(own.time != usual.time, "--time-limit", why)?;
+        refuse_unused(own.memory != usual.memory, "--memory-limit", why)
+    }
+
     pub(crate) fn limits(&self) -> ProcessLimits {
         let usual = ProcessLimits::default();
         let memory = self.memory_limit.map_or(usual.memory, |megabytes| megabytes * MEGABYTE);

@@ -8,6 +8,8 @@ use gridrace_core::VectorLevel;
 use gridrace_engines::vector_levels;
 use itertools::Itertools;
 
+use crate::model::refuse_unused;
+
 const LEVELS: [VectorLevel; 3] = [VectorLevel::Portable, VectorLevel::Avx2, VectorLevel::Avx512];
 const MOST_THREADS: i64 = 1024;
 
@@ -34,10 +36,14 @@ impl MachineOptions {
             .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }
 
-    pub(crate) fn vector_level(&self) -> Result<VectorLevel> {
+    /// A command that `runs_engines` takes any level that this machine has.
+    pub(crate) fn vector_level(&self, runs_engines: bool) -> Result<VectorLevel> {
         let available = vector_levels();
+        let best = available.iter().copied().fold(VectorLevel::Portable, Ord::max);
+        let is_forced = self.simd.is_some_and(|level| level != best);
+        refuse_unused(is_forced && !runs_engines, "--simd", "it is for gridrace's engines, and none is run")?;
         match self.simd {
-            None => Ok(available.into_iter().fold(VectorLevel::Portable, Ord::max)),
+            None => Ok(best),
             Some(level) if available.contains(&level) => Ok(level),
             Some(level) => bail!("this machine has no {level}: it has {}", available.iter().join(", ")),
         }

@@ -18,4 +18,6 @@ pub(crate) use output::ResultsOutput;
 pub(crate) use outside::OutsideOptions;
 pub(crate) use problem::{PROBLEM, chosen_problem, with_problem_flag};
 pub(crate) use program::ProgramOptions;
-pub(crate) use values::{DEFAULT_SEED, EngineOptions, FindingsFolder, seconds};
+pub(crate) use values::{
+    DEFAULT_SEED, EngineOptions, FindingsFolder, PartialOption, refuse_unused_seed, seconds,
+};

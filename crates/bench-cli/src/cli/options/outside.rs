@@ -33,6 +33,10 @@ fn named_guarantee(text: &str) -> Result<(String, Guarantee)> {
 }
 
 impl OutsideOptions {
+    pub(crate) fn is_given(&self) -> bool {
+        !self.external.is_empty()
+    }
+
     pub(crate) fn engines(&self, invocation: &Invocation) -> Result<Vec<OutsideEngine>> {
         let (names, bounded) =
             (|| self.external.iter().map(|own| &own.0), || self.within.iter().map(|own| &own.0));

@@ -4,10 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::cli::help::OUTPUT;
-use crate::model::EngineSelection;
+use crate::model::{EngineSelection, refuse_unused};
 
 /// What `--seed` is when it is not given.
 pub(crate) const DEFAULT_SEED: u64 = 1;
+
+/// Refuses a `seed` other than the default if it `is_unused`.
+pub(crate) fn refuse_unused_seed(seed: u64, is_unused: bool) -> anyhow::Result<()> {
+    refuse_unused(is_unused && seed != DEFAULT_SEED, "--seed", "nothing is random")
+}
 
 /// Parses a time in seconds.
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -19,8 +24,23 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
 #[derive(clap::Args)]
 pub(crate) struct FindingsFolder {
     /// If something is wrong, save the board that shows it here
-    #[arg(long, value_name = "DIR", default_value = "gridrace-findings", help_heading = OUTPUT)]
+    #[arg(long, value_name = "DIR", default_value = FindingsFolder::USUAL, help_heading = OUTPUT)]
     pub(crate) out: PathBuf,
+}
+
+impl FindingsFolder {
+    const USUAL: &str = "gridrace-findings";
+
+    pub(crate) fn is_given(&self) -> bool {
+        self.out != *Self::USUAL
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct PartialOption {
+    /// Pass although some boards, engines or rows were not tested; the last line counts them
+    #[arg(long)]
+    pub(crate) allow_partial: bool,
 }
 
 #[derive(clap::Args)]

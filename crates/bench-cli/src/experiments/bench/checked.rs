@@ -1,20 +1,25 @@
 //! A workload that has been through the cross-check and is held in memory for timing.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
-use itertools::Itertools;
+use gridrace_core::Answer;
+use itertools::{Itertools, chain};
 
 use crate::experiments::check::{BoardCheck, CheckRun};
 use crate::experiments::reference::Reference;
 use crate::model::{
-    AnyEngine, AnyPuzzle, Case, Cases, OutsideEngine, PreparationCost, PreparedMaps, Source, Workload,
+    AnyEngine, AnyPuzzle, Case, Cases, MapCosts, OutsideEngine, PreparedMaps, Source, Workload,
 };
 use crate::records::{
-    BoardAnswer, BoardRow, Coverage, Fault, Row, RowStatus, SolvedCase, Test, WorkloadRecord,
+    BoardAnswer, BoardGaps, BoardRow, Coverage, Fault, PreparedMap, Row, RowStatus, SolvedCase, Test,
+    WorkloadRecord, add_costs,
 };
 use crate::system::interrupt;
+
+/// The place of the whole workload among its [parts](CheckedWorkload::parts).
+pub(super) const WHOLE: usize = 0;
 
 pub(super) struct CheckedWorkload<'a> {
     pub(super) workload: &'a Workload,
@@ -23,14 +28,16 @@ pub(super) struct CheckedWorkload<'a> {
     pub(super) outside: &'a [OutsideEngine],
     /// What each of `engines`, and then of `outside`, did in the check.
     coverage: Vec<Coverage>,
+    /// In the same order: whether the user asked for it on these boards, and the sum of its answers.
+    required: Vec<bool>,
+    costs: Vec<Option<f64>>,
+    gaps: BoardGaps,
     /// Each board as a workload of its own, if that was asked for.
-    pub(super) single_boards: Vec<CheckedWorkload<'a>>,
+    single_boards: Vec<CheckedWorkload<'a>>,
     /// In the order of `coverage`, and empty unless the preparation was timed.
-    preparation_costs: Vec<Option<PreparationCost>>,
+    preparation_costs: Vec<MapCosts>,
     /// Held so that no map is prepared again for the timing.
     _prepared: Vec<PreparedMaps>,
-    /// For a share of a file: the hash of all its boards.
-    file_hash: Option<u64>,
     /// For a problem, whose cases have no answers: its tests, or none if its reference failed.
     reference_tests: Option<Vec<Test>>,
 }
@@ -44,13 +51,17 @@ impl<'a> CheckedWorkload<'a> {
     ) -> Result<Self> {
         let (engines, outside): (Arc<[_]>, _) =
             (run.engines.of(&workload.puzzle).into(), run.engines.outside);
-        let empty = || Self::empty(workload, Arc::clone(&engines), outside);
+        let names =
+            chain(engines.iter().map(|engine| &engine.name), outside.iter().map(|engine| &engine.name));
+        let required = names.map(|name| run.requires(workload, name)).collect_vec();
+        let is_asked_for = run.invocation.asked_for_rules_of(workload);
+        let empty =
+            || Self { required: required.clone(), ..Self::empty(workload, Arc::clone(&engines), outside) };
         let mut whole = empty();
-        let (add_hash, file_hash) = file_hasher(workload);
         let (limits, mut prepared, mut preparation_costs) = (run.plan.limits, Vec::new(), Vec::new());
         // Preparation is timed, so it goes before the check, with nothing else running.
         let prepared_cases = || -> Result<Cases> {
-            let cases = workload.cases_showing(add_hash)?;
+            let cases = workload.cases()?;
             if !is_timed || (outside.is_empty() && !engines.iter().any(AnyEngine::may_prepare)) {
                 return Ok(cases);
             }
@@ -61,18 +72,19 @@ impl<'a> CheckedWorkload<'a> {
             let ask = |engine: &OutsideEngine| {
                 engine.prepare(puzzle, read().map(|case| &case.board), limits.budget.timeout)
             };
-            preparation_costs.extend(prepared.iter().map(PreparedMaps::cost).chain(outside.iter().map(ask)));
+            preparation_costs.extend(prepared.iter().map(PreparedMaps::costs).chain(outside.iter().map(ask)));
             Ok(Box::new(cases.into_iter()))
         };
         run.check(workload, prepared_cases, |case, check| {
             whole.add(case, check);
+            whole.gaps = whole.gaps.plus(check.gaps(case, is_asked_for).unwrap_or_default());
             if per_board {
                 let mut board = empty();
                 board.add(case, check);
                 whole.single_boards.push(board);
             }
         })?;
-        Ok(Self { preparation_costs, _prepared: prepared, file_hash: file_hash(), ..whole })
+        Ok(Self { preparation_costs, _prepared: prepared, ..whole })
     }
 
     /// A workload of a problem, with the fault of its reference if it has one.
@@ -92,13 +104,12 @@ impl<'a> CheckedWorkload<'a> {
                 tests.map_or_else(|fault| (None, Some(fault)), |tests| (Some(tests), None));
             Ok((Self { cases, reference_tests, ..empty }, fault))
         };
-        let (add_hash, file_hash) = file_hasher(workload);
-        let cases: Vec<Case> = workload.cases_showing(add_hash)?.try_collect()?;
+        let cases: Vec<Case> = workload.cases()?.try_collect()?;
         let (whole, fault) = answered(&cases)?;
         let singles = cases.chunks(1).filter(|_| per_board && fault.is_none()).map(answered);
         let single_boards =
             singles.map_ok(|(board, _)| board).filter_ok(|board| !board.cases.is_empty()).try_collect()?;
-        Ok((Self { single_boards, file_hash: file_hash(), ..whole }, fault))
+        Ok((Self { single_boards, ..whole }, fault))
     }
 
     fn empty(workload: &'a Workload, engines: Arc<[AnyEngine]>, outside: &'a [OutsideEngine]) -> Self {
@@ -106,14 +117,32 @@ impl<'a> CheckedWorkload<'a> {
             workload,
             cases: Vec::new(),
             coverage: vec![Coverage::default(); engines.len() + outside.len()],
+            required: Vec::new(),
+            costs: vec![None; engines.len() + outside.len()],
+            gaps: BoardGaps::default(),
             engines,
             outside,
             single_boards: Vec::new(),
             preparation_costs: Vec::new(),
             _prepared: Vec::new(),
-            file_hash: None,
             reference_tests: None,
         }
+    }
+
+    /// What is timed apart: the whole, and then each board if that was asked for.
+    pub(super) fn parts(&self) -> Vec<&Self> {
+        chain([self], &self.single_boards).collect()
+    }
+
+    /// The size of what the engine at `place` prepared for the first board's map.
+    pub(super) fn table_bytes(&self, place: usize) -> u64 {
+        let key = self.workload.puzzle.methods.map_key(&self.cases[0].0.board);
+        key.and_then(|key| self.preparation_costs.get(place)?.get(&key)?.bytes).unwrap_or(0)
+    }
+
+    /// The time that the outside engine at `place` gave for its answers in the check.
+    pub(super) fn time_in_check(&self, place: usize) -> Duration {
+        self.coverage[place].time
     }
 
     /// What a program is given, or why it can be given nothing.
@@ -143,8 +172,11 @@ impl<'a> CheckedWorkload<'a> {
 
     fn add(&mut self, case: &Case, check: &BoardCheck) {
         self.cases.push((case.clone(), check.answer));
-        for (coverage, attempt) in self.coverage.iter_mut().zip(&check.attempts) {
-            coverage.add(attempt, check.answer, check.is_wrong(attempt));
+        let unit = self.workload.puzzle.maps.as_ref().map_or(1, |maps| maps.unit());
+        for (place, attempt) in check.attempts.iter().enumerate() {
+            self.coverage[place].add(attempt, check.optimum_for(attempt), check.is_wrong(attempt));
+            let cost = attempt.answer().and_then(Answer::cost).map(|cost| cost as f64 / unit as f64);
+            self.costs[place] = add_costs(self.costs[place], cost);
         }
     }
 
@@ -172,6 +204,7 @@ impl<'a> CheckedWorkload<'a> {
             counters: row.counters,
             cost_ratio: row.cost_ratio,
             bucket: case.bucket,
+            cost: row.cost,
         }
     }
 
@@ -194,7 +227,8 @@ impl<'a> CheckedWorkload<'a> {
             cells: cases().map(|case| puzzle.size(&case.board).area() as u64).sum(),
             text_hash: (text_hash != hash).then_some(text_hash),
             hash,
-            file_hash: self.file_hash.map(hex),
+            file_hash: self.workload.file_hash().map(hex),
+            gaps: self.gaps,
             answers: cases()
                 .zip(self.answers())
                 .map(|(case, answer)| BoardAnswer { board: case.number, answer })
@@ -206,15 +240,16 @@ impl<'a> CheckedWorkload<'a> {
 
     /// A row for each of `engines` and then of `outside`, before it is timed.
     pub(super) fn rows(&self) -> impl Iterator<Item = Row> {
-        let outside = self.outside.iter().map(|engine| (&engine.name, engine.guarantee));
-        let all = self.engines.iter().map(|engine| (&engine.name, engine.guarantee)).chain(outside);
-        all.enumerate().map(|(place, (name, guarantee))| {
-            self.fill(Row { guarantee, ..self.blank_row(name.to_string()) }, place)
-        })
+        (0..self.coverage.len()).map(|place| self.row(place))
     }
 
     /// The status is `Timed` only if the engine at `place` answered every board rightly.
-    fn fill(&self, row: Row, place: usize) -> Row {
+    pub(super) fn row(&self, place: usize) -> Row {
+        let (name, guarantee) = match place.checked_sub(self.engines.len()) {
+            None => (&self.engines[place].name, self.engines[place].guarantee),
+            Some(place) => (&self.outside[place].name, self.outside[place].guarantee),
+        };
+        let row = Row { guarantee, required: self.required[place], ..self.blank_row(name.to_string()) };
         let coverage = &self.coverage[place];
         let of_all = |count: u64| Some(format!("on {count} of {} boards", self.cases.len()));
         let (status, reason) = match coverage {
@@ -229,33 +264,26 @@ impl<'a> CheckedWorkload<'a> {
         }
         // A count of 0 means that the engine has no edges, or no queue, to count.
         let if_any = |count: u64| Some(count).filter(|&count| count > 0);
-        let (counters, preparation) =
-            (coverage.counters, self.preparation_costs.get(place).copied().flatten());
-        Row {
-            expanded: Some(counters.expanded).filter(|_| !coverage.lacks_expanded),
-            generated: if_any(counters.generated),
+        let counters = coverage.counters;
+        let prepared =
+            self.preparation_costs.get(place).into_iter().flatten().map(|(key, cost)| PreparedMap {
+                map: format!("{key:016x}"),
+                ns: Some(cost.time.as_nanos() as u64),
+                bytes: cost.bytes,
+            });
+        let row = Row {
+            expanded: coverage.expanded,
+            generated: if_any(counters.generated).filter(|_| !coverage.lacks_generated),
             queue_operations: if_any(counters.pushes + counters.pops),
-            prepare_ns: preparation.map(|cost| cost.time.as_nanos() as u64),
-            prepared_bytes: preparation.and_then(|cost| cost.bytes),
+            cost: self.costs[place],
+            coarse_lengths: coverage.short_lengths(),
             ..row.with_counts(coverage.counts.clone().unwrap_or_default(), coverage.cost_ratios)
-        }
+        };
+        row.with_preparation(prepared.collect(), self.workload.shard.is_some())
     }
 
     pub(super) fn blank_row(&self, engine: String) -> Row {
         let (puzzle, workload) = (self.workload.puzzle.name.to_owned(), self.workload.name());
         Row { puzzle, workload, engine, boards: self.cases.len() as u64, ..Row::default() }
     }
-}
-
-/// For a share of a file: what adds up the hashes of all its boards, and what then gives the sum.
-fn file_hasher(workload: &Workload) -> (impl Fn(&Case) + Send + 'static, impl Fn() -> Option<u64>) {
-    let is_shared_file = workload.shard.is_some() && matches!(workload.source, Source::File(_));
-    let (puzzle, total) = (Arc::clone(&workload.puzzle), Arc::new(AtomicU64::new(0)));
-    let sum = Arc::clone(&total);
-    let add = move |case: &Case| {
-        if is_shared_file {
-            sum.fetch_add(puzzle.hash(case), Ordering::Relaxed);
-        }
-    };
-    (add, move || is_shared_file.then(|| total.load(Ordering::Relaxed)))
 }

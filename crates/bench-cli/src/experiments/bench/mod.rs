@@ -1,10 +1,13 @@
 //! Cross-checks each workload in parallel, and then times it with nothing else running.
 
 mod checked;
+mod lookalikes;
 mod outside_timer;
+mod racer;
 mod rounds;
 mod timers;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,16 +16,16 @@ use gridrace_gen::Random;
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
-use checked::CheckedWorkload;
-use rounds::{Rounds, SHORTEST_SAMPLE, Sampling};
+use checked::{CheckedWorkload, WHOLE};
+use rounds::{Rounds, Sampling};
 
 use super::check::{CheckPlan, CheckRun};
 use super::findings::FindingLog;
 use super::reference::Reference;
 use super::sample::ensure_one_puzzle;
-use crate::model::{EngineSelection, Invocation, SearchLimits, Shard, Workload};
+use crate::model::{EngineSelection, Invocation, SearchLimits, Shard, Source, Workload};
 use crate::records::{
-    Build, Culprit, FORMAT, Fault, Machine, Results, Row, RowStatus, TimedBy, add_break_even,
+    Build, CheckSummary, FORMAT, Fault, Machine, Results, Row, RowStatus, TimedBy, add_break_even,
 };
 use crate::system::interrupt;
 use crate::system::output::{json, tell};
@@ -50,13 +53,13 @@ pub(crate) struct Benchmark<'a> {
 }
 
 impl<'a> Benchmark<'a> {
-    /// The results, and the error that cut them short or left them without a verdict.
+    /// The results, and the error that cut them short.
     pub(crate) fn run(&self) -> Result<(Results, Option<anyhow::Error>)> {
         self.verify_programs()?;
         self.workloads.iter().try_for_each(Workload::ensure_fits_in_memory)?;
         let plan =
             CheckPlan { with_counts: true, must_expand: self.must_expand, ..CheckPlan::new(self.limits) };
-        let mut check = CheckRun::new(self.workloads, self.engines, plan)?;
+        let mut check = CheckRun::new(self.invocation, self.workloads, self.engines, plan)?;
         if cfg!(debug_assertions) && !self.counts_only {
             tell("warning: this is a debug build, so its times mean little; build with --release");
         }
@@ -73,18 +76,13 @@ impl<'a> Benchmark<'a> {
         let mut log = FindingLog::new(self.invocation, self.findings_folder);
         let error = self.measure(&mut check, &mut results, &mut log).err();
         results.partial = error.is_some() || interrupt::is_requested();
-        self.report_programs_that_never_finished(&results.results, &mut log);
         if self.must_expand {
             explain_missing_floors(&results.results);
         }
-        let summary = check.finish(self.invocation, self.findings_folder);
-        // A problem's boards do not go through the check.
-        let has_boards_of_problem = self.invocation.problem.is_some() && !results.workloads.is_empty();
-        let lack =
-            summary.why_no_verdict().filter(|_| !has_boards_of_problem).or_else(|| results.why_no_verdict());
+        let summary = check.finish(self.findings_folder);
+        apply_whole_run(&mut results, &summary);
         results.findings = [summary.findings, log.findings].concat();
-        let lack = lack.filter(|_| results.findings.is_empty() && !results.partial);
-        Ok((results, error.or(lack.map(anyhow::Error::msg))))
+        Ok((results, error))
     }
 
     /// Each workload is timed as soon as it is checked, so a run that is cut short has rows to keep.
@@ -93,6 +91,8 @@ impl<'a> Benchmark<'a> {
         let time = self.time.map_or(TIME_PER_WORKLOAD, |total| total / workloads.len().max(1) as u32);
         let sampling = self.samples.map_or(Sampling::For(time), Sampling::Exactly);
         let mut random = Random::new(self.seed);
+        // The files so far, by their boards.
+        let mut files = HashMap::new();
         for (workload, number) in workloads.iter().zip(1..) {
             check.progress.set_prefix("checking");
             let checked = match Reference::of(&workload.puzzle, limits.budget.timeout) {
@@ -104,36 +104,45 @@ impl<'a> Benchmark<'a> {
                 }
                 None => CheckedWorkload::new(workload, check, self.per_board, !self.counts_only)?,
             };
+            let record = checked.record(number);
+            let has_boards = !checked.cases.is_empty() || record.file_hash.is_some();
+            if has_boards && matches!(workload.source, Source::File(_)) {
+                let boards =
+                    (record.title(), record.file_hash.clone().unwrap_or_else(|| record.hash.clone()));
+                let first = files.entry(boards).or_insert_with(|| record.name.clone());
+                if *first != record.name {
+                    let note =
+                        format!("note: {} has the same boards as {first}, so they count once", record.name);
+                    check.progress.suspend(|| tell(note));
+                    continue;
+                }
+            }
             if checked.cases.is_empty() {
                 continue;
             }
             check.progress.set_prefix("timing  ");
             let programs_know_rules = self.invocation.asked_for_rules_of(workload);
-            let rounds = Rounds {
-                limits,
-                sampling,
-                programs,
-                programs_know_rules,
-                shortest_sample: SHORTEST_SAMPLE,
-                looks_for_caching: true,
+            let parts = checked.parts();
+            let by_part = if self.counts_only {
+                let untimed = parts.iter().map(|part| part.rows().map(|row| (row, None)).collect());
+                (!interrupt::is_requested()).then(|| untimed.collect())
+            } else {
+                Rounds { limits, sampling, programs, programs_know_rules }.run(&checked, &mut random)?
             };
-            let mut rows_of = |checked: &CheckedWorkload<'_>, rounds: Rounds<'_>| match self.counts_only {
-                true if interrupt::is_requested() => Ok(None),
-                true => Ok(Some(checked.rows().map(|row| (row, None)).collect())),
-                false => rounds.run(checked, &mut random),
-            };
-            let Some(rows) = rows_of(&checked, rounds)? else { break };
-            let mut report = |(row, fault): (Row, Option<Fault>)| {
-                fault.iter().for_each(|fault| log.add(workload, fault));
-                row
-            };
-            results.workloads.push(checked.record(number));
-            let mut rows = rows.into_iter().map(&mut report).collect_vec();
-            add_break_even(&mut rows);
-            results.results.extend(rows);
-            for board in &checked.single_boards {
-                let Some(rows) = rows_of(board, rounds.for_single_boards())? else { break };
-                results.per_board.extend(rows.into_iter().map(|row| board.board_row(report(row))));
+            let Some(by_part) = by_part else { break };
+            results.workloads.push(record);
+            for (place, rows) in by_part.into_iter().enumerate() {
+                let report = |(row, fault): (Row, Option<Fault>)| {
+                    fault.iter().for_each(|fault| log.add(workload, fault));
+                    row
+                };
+                let mut rows = rows.into_iter().map(report).collect_vec();
+                if place == WHOLE {
+                    add_break_even(&mut rows);
+                    results.results.extend(rows);
+                } else {
+                    results.per_board.extend(rows.into_iter().map(|row| parts[place].board_row(row)));
+                }
             }
         }
         Ok(())
@@ -144,7 +153,8 @@ impl<'a> Benchmark<'a> {
     }
 
     fn verify_programs(&self) -> Result<()> {
-        self.invocation.build_programs(self.programs, "`bench` without --program")?;
+        self.invocation.build_problem(self.programs, "`bench` without --program")?;
+        self.programs.iter().try_for_each(|program| program.build().map(drop))?;
         let names = self.program_names();
         if !names.is_empty() {
             ensure_one_puzzle(self.workloads)?;
@@ -158,29 +168,16 @@ impl<'a> Benchmark<'a> {
         Ok(())
     }
 
-    fn report_programs_that_never_finished(&self, rows: &[Row], log: &mut FindingLog<'_>) {
-        // They had nothing to run on.
-        if log.findings.iter().any(|finding| finding.culprit == Culprit::Reference.to_string()) {
-            return;
-        }
-        for name in self.program_names() {
-            let own = || rows.iter().filter(|row| row.engine == name);
-            if let Some(Row { puzzle, status, reason, .. }) = own().next()
-                && own().all(|row| matches!(row.status, RowStatus::Declined | RowStatus::OutOfBudget))
-            {
-                let reason = reason.as_deref().unwrap_or_default();
-                log.add_no_coverage(puzzle, &name, format!("finished no workload: {status}, {reason}"));
-            }
-        }
-    }
-
     /// A hash of all that decides the rows and their counters. Shards merge only if they share it.
     fn experiment_hash(&self) -> String {
         let with_engines = |workload: &Workload| {
             let engines = self.engines.of(&workload.puzzle);
-            // As the first release hashed it, so that its shards still merge. The boards' own hashes cover `--map`.
-            let arguments =
-                workload.puzzle.arguments_under(&workload.puzzle.variant, workload.source_arguments());
+            // The boards' own hashes tell whether the shards read the same, so no folder is part of this, nor `--map`.
+            let mut source = workload.source_arguments();
+            if let Source::File(file) = &workload.source {
+                source[0] = file.path().file_name().unwrap_or_default().display().to_string();
+            }
+            let arguments = workload.puzzle.arguments_under(&workload.puzzle.variant, source);
             (arguments, engines.iter().map(|engine| engine.name.to_string()).collect_vec())
         };
         let workloads = self.workloads.iter().map(with_engines).collect_vec();
@@ -189,6 +186,22 @@ impl<'a> Benchmark<'a> {
         asked.extend(self.counts_only.then_some("counts only"));
         asked.extend(self.engines.outside.iter().map(|engine| json(&engine.arguments())));
         format!("{:016x}", xxh3_64(asked.as_bytes()))
+    }
+}
+
+/// One workload may be too small to show that an engine prints enough digits, or that it counts its work.
+fn apply_whole_run(results: &mut Results, summary: &CheckSummary) {
+    let by_engine = summary.engines.iter().into_group_map_by(|whole| &whole.engine);
+    let counts_nothing =
+        |engine: &String| by_engine.get(engine).is_some_and(|all| all.iter().all(|own| own.counts_nothing()));
+    for row in &mut results.results {
+        row.expanded.take_if(|_| counts_nothing(&row.engine));
+        if !by_engine.get(&row.engine).is_some_and(|all| all.iter().any(|own| own.is_too_coarse())) {
+            row.coarse_lengths = 0;
+        }
+    }
+    for row in &mut results.per_board {
+        row.expanded.take_if(|_| counts_nothing(&row.engine));
     }
 }
 

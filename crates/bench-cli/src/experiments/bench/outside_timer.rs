@@ -4,36 +4,39 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridrace_core::Stop;
-use itertools::Itertools;
 
-use super::checked::CheckedWorkload;
-use super::timers::{Timer, passes_to_fill};
+use super::checked::{CheckedWorkload, WHOLE};
+use super::timers::Timer;
 use crate::experiments::sample::NoSample;
-use crate::model::{Exchange, NoAnswer, OutsideEngine, SearchLimits};
+use crate::model::{Board, Exchange, NoAnswer, OutsideEngine, SearchLimits};
 use crate::records::{Culprit, Failure, Fault, FaultKind, SolvedCase, TimedBy};
+
+/// A first pass that takes this many times a later one, and this much besides, shows kept answers. It is far more
+/// than a linked engine is allowed, as a compiler may still be warming up, and other engines run beside the check.
+const KEPT_ANSWERS: (u32, Duration) = (10, Duration::from_millis(1));
 
 /// Adds up the times that the engine gives, or else its round trips. Preparing a map is in neither.
 pub(super) struct OutsideTimer<'a> {
     engine: &'a OutsideEngine,
-    checked: &'a CheckedWorkload<'a>,
+    parts: &'a [&'a CheckedWorkload<'a>],
     limits: SearchLimits,
-    /// How many times a sample goes through the boards.
-    passes: u32,
+    /// The time of its answers in the check, where it first saw the boards.
+    first_pass: Duration,
     timed_by: TimedBy,
 }
 
 impl<'a> OutsideTimer<'a> {
     pub(super) fn new(
         engine: &'a OutsideEngine,
-        checked: &'a CheckedWorkload<'a>,
+        parts: &'a [&'a CheckedWorkload<'a>],
         limits: SearchLimits,
+        first_pass: Duration,
     ) -> Self {
-        Self { engine, checked, limits, passes: 1, timed_by: TimedBy::Engine }
+        Self { engine, parts, limits, first_pass, timed_by: TimedBy::Engine }
     }
 
-    /// The time that counts, and the round trip.
-    fn time(&mut self, (case, truth): &SolvedCase) -> Result<[Duration; 2], NoSample> {
-        let (engine, puzzle) = (self.engine, &self.checked.workload.puzzle);
+    fn time(&mut self, (case, truth): &SolvedCase) -> Result<Duration, NoSample> {
+        let (engine, puzzle) = (self.engine, &self.parts[WHOLE].workload.puzzle);
         let Exchange { transcript, answer } = engine.ask(puzzle, &case.board, self.limits.budget, false);
         let (kind, detail) = match (answer, *truth) {
             (Ok(answer), Some(truth))
@@ -46,7 +49,7 @@ impl<'a> OutsideTimer<'a> {
                 if answer.own_time.is_none() {
                     self.timed_by = TimedBy::RoundTrip;
                 }
-                return Ok([answer.own_time.unwrap_or(answer.round_trip), answer.round_trip]);
+                return Ok(answer.time());
             }
             (Err(NoAnswer::Stop(Stop::Declined(reason))), _) => return Err(NoSample::Declined(reason)),
             (Err(NoAnswer::Stop(_)), _) => {
@@ -60,32 +63,35 @@ impl<'a> OutsideTimer<'a> {
         };
         let fault =
             Fault::new(Culprit::Engine(Arc::clone(&engine.name)), kind, format!("{detail}, when timed"));
-        Err(NoSample::Wrong(Box::new(Fault { transcript: Some(transcript), ..fault.on_board(case.number) })))
-    }
-
-    /// The sums of [`time`](Self::time) over a mean pass.
-    fn time_passes(&mut self) -> Result<[Duration; 2], NoSample> {
-        let (mut sums, checked) = ([Duration::ZERO; 2], self.checked);
-        for case in (0..self.passes).flat_map(|_| &checked.cases) {
-            sums.iter_mut().zip(self.time(case)?).for_each(|(sum, time)| *sum = sum.saturating_add(time));
-        }
-        Ok(sums.map(|sum| sum / self.passes))
+        Err(NoSample::Wrong(Box::new(Fault { transcript: Some(transcript), ..fault.on_case(case) })))
     }
 }
 
 impl Timer for OutsideTimer<'_> {
-    fn warm_up(&mut self, shortest_sample: Duration) -> Result<Option<u64>, NoSample> {
-        let [_, round_trips] = self.time_passes()?;
-        // With several maps a pass also prepares each of them again, which no sample needs to repeat.
-        let CheckedWorkload { workload, cases, .. } = self.checked;
-        if cases.iter().map(|(case, _)| workload.puzzle.methods.map_key(&case.board)).all_equal() {
-            self.passes = passes_to_fill(shortest_sample, round_trips);
-        }
-        Ok(None)
+    fn warm_up(&mut self) -> Result<Option<u64>, NoSample> {
+        self.sample(WHOLE).map(|_| None)
     }
 
-    fn sample(&mut self) -> Result<Duration, NoSample> {
-        Ok(self.time_passes()?[0])
+    fn sample(&mut self, part: usize) -> Result<Duration, NoSample> {
+        let parts = self.parts;
+        parts[part]
+            .cases
+            .iter()
+            .try_fold(Duration::ZERO, |sum, case| Ok(sum.saturating_add(self.time(case)?)))
+    }
+
+    fn time_unchecked(&mut self, board: &Board) -> Option<Duration> {
+        let exchange = self.engine.ask(&self.parts[WHOLE].workload.puzzle, board, self.limits.budget, false);
+        exchange.answer.ok().map(|answer| answer.time())
+    }
+
+    fn first_pass(&self) -> Option<Duration> {
+        Some(self.first_pass)
+    }
+
+    fn slow_first_pass(&mut self, median: Duration, is_probed: bool) -> Result<Option<Duration>, NoSample> {
+        let allowed = median.saturating_mul(KEPT_ANSWERS.0).saturating_add(KEPT_ANSWERS.1);
+        Ok(self.first_pass().filter(|&first| first > allowed && !is_probed))
     }
 
     fn timed_by(&self) -> TimedBy {

@@ -11,7 +11,7 @@ use crate::model::{
     AnyEngine, AnyPuzzle, Board, Case, Judges, OutsideEngine, PerThread, Prover, SearchLimits, Solver,
 };
 use crate::records::{Attempt, Culprit, Fault, FaultKind, SearchCounts};
-use crate::system::memory;
+use crate::system::{interrupt, memory};
 
 /// What is done for every board.
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +81,22 @@ impl Checker {
         let engines = self.engines.iter().filter(|engine| is_kept(&engine.name)).cloned().collect();
         let outside = self.outside.iter().filter(|engine| is_kept(&engine.name)).map(OutsideEngine::fresh);
         Self::new(Arc::clone(&self.puzzle), engines, self.plan).with_outside(outside.collect())
+    }
+
+    /// On new instances of the engines in this process. The outside ones keep their processes, which are slow to start.
+    pub(super) fn with_same_processes(&self) -> Self {
+        Self::new(Arc::clone(&self.puzzle), self.engines.clone(), self.plan)
+            .with_outside(self.outside.clone())
+    }
+
+    /// Checks `case` on this thread, after the engines have answered the `earlier` boards in order.
+    pub(super) fn check_after(&self, earlier: &[Board], case: &Case) -> BoardCheck {
+        for board in earlier.iter().take_while(|_| !interrupt::is_requested()) {
+            let limits = self.plan.limits.for_board(self.puzzle.size(board));
+            (0..self.engines.len()).for_each(|place| _ = self.attempt(place, board, limits));
+            self.outside.iter().for_each(|engine| _ = engine.ask(&self.puzzle, board, limits.budget, false));
+        }
+        self.check(case, self.outside_attempts(std::slice::from_ref(case)).swap_remove(0))
     }
 
     /// Checks `cases`, spreading both them and the engines over as many threads as memory allows.

@@ -1,52 +1,35 @@
 //! Turns the faults of one culprit and kind into a finding: a small board, a file and a command.
 
-use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
 
 use super::checker::Checker;
-use super::judge::BoardCheck;
+use super::shrinking::{Evidence, Progress, shrink};
 use crate::experiments::findings::FindingLog;
-use crate::model::{AnyPuzzle, Board, Case, OutsideEngine, Source, Workload};
-use crate::records::{Culprit, Failure, Fault, FaultKind, Finding};
-use crate::system::interrupt;
+use crate::model::{AnyPuzzle, Board, Invocation, OutsideEngine, Source, Workload};
+use crate::records::{Culprit, Fault, FaultKind, Finding};
+use crate::system::units::{counted, elapsed};
+use crate::system::{interrupt, shell};
 
+/// For each finding of `check` and `bench`.
 const SHRINKING_TIME: Duration = Duration::from_secs(20);
+/// The command that continues the shrinking gives it this many times as long.
+const MORE_TIME: u32 = 30;
 /// A board with more text than this is saved and not printed.
 const LONGEST_PRINTED: usize = 2000;
 
 /// All faults of one culprit and kind, on one puzzle and variant.
-pub(super) struct FaultGroup<'a> {
+pub(crate) struct FaultGroup<'a> {
     workload: &'a Workload,
     checker: Checker,
-    first: FaultyBoard,
+    first: Evidence,
     pub(super) boards: u64,
 }
 
-pub(super) struct FaultyBoard {
-    board: Board,
-    fault: Fault,
-    /// Each engine's name and its outcome.
-    answers: Vec<(String, String)>,
-}
-
-impl FaultyBoard {
-    pub(super) fn new(puzzle: &AnyPuzzle, board: &Board, check: &BoardCheck, fault: &Fault) -> Self {
-        let answers = check.attempts.iter().map(|attempt| {
-            let outcome = match &attempt.outcome {
-                _ if let Some(claim) = attempt.claim() => claim.text.clone(),
-                Ok(Ok(answer)) => puzzle.format_answer(*answer),
-                Ok(Err(stop)) => stop.to_string(),
-                Err(Failure::Panic(_)) => "panicked".to_owned(),
-                Err(failure) => failure.kind().to_string(),
-            };
-            (attempt.engine.to_string(), outcome)
-        });
-        Self { board: board.clone(), fault: fault.clone(), answers: answers.collect() }
-    }
-}
-
 impl<'a> FaultGroup<'a> {
-    pub(super) fn new(workload: &'a Workload, checker: &Checker, first: FaultyBoard) -> Self {
+    pub(super) fn new(workload: &'a Workload, checker: &Checker, first: Evidence) -> Self {
         Self { workload, checker: checker.fresh(|_| true), first, boards: 1 }
     }
 
@@ -55,83 +38,114 @@ impl<'a> FaultGroup<'a> {
         own.name == puzzle.name && own.variant == puzzle.variant && self.first.fault.is_like(fault)
     }
 
-    /// The same fault on `board` alone, with instances that have seen nothing else: of every engine, or only of the
-    /// culprit.
-    fn retry(&self, board: &Board, with_all: bool) -> Option<FaultyBoard> {
-        let is_kept = |name: &str| with_all || self.first.fault.culprit == Culprit::Engine(name.into());
-        let case = Case::new(self.first.fault.board?, board.clone());
-        let check = self.checker.fresh(is_kept).check_all(&[case]).pop()?;
-        let fault = check.faults.iter().find(|fault| fault.is_like(&self.first.fault))?;
-        Some(FaultyBoard::new(&self.workload.puzzle, board, &check, fault))
-    }
-
-    /// The simplest board found with the same fault, unless the first board does not show it alone.
-    fn shrink(&self) -> Option<FaultyBoard> {
-        // Other engines may take seconds to prepare each map, and the proof mostly convicts without them.
-        let retry_first = |with_all| Some((self.retry(&self.first.board, with_all)?, with_all));
-        let (mut simplest, with_all) = retry_first(false).or_else(|| retry_first(true))?;
-        if let Some(editor) = &self.workload.puzzle.extras.editor {
-            let deadline = Instant::now() + SHRINKING_TIME;
-            gridrace_gen::shrink(editor.as_ref(), self.first.board.clone(), |board| {
-                if Instant::now() > deadline || interrupt::is_requested() {
-                    return ControlFlow::Break(());
-                }
-                ControlFlow::Continue(self.retry(board, with_all).map(|simpler| simplest = simpler).is_some())
-            });
-        }
-        let wants_all_answers = !with_all && self.checker.names().count() > 1 && !interrupt::is_requested();
-        wants_all_answers.then(|| self.retry(&simplest.board, true)).flatten().or(Some(simplest))
-    }
-
-    fn can_shrink(&self) -> bool {
-        let is_quick = |timeout| timeout <= SHRINKING_TIME / 10;
-        match self.first.fault {
-            // The expected answer belongs to the original board.
-            Fault { culprit: Culprit::ExpectedAnswer, .. } => false,
-            // Each try that fails would wait for the whole limit.
-            Fault { kind: FaultKind::TimeLimit, .. }
-                if !self.checker.plan.limits.budget.timeout.is_some_and(is_quick) =>
-            {
-                false
-            }
-            _ => !interrupt::is_requested(),
-        }
+    /// The engine that is at fault, if it is one.
+    pub(super) fn engine(&self) -> Option<&str> {
+        if let Culprit::Engine(engine) = &self.first.fault.culprit { Some(engine) } else { None }
     }
 
     pub(super) fn shrink_and_report(self, log: &mut FindingLog<'_>) {
-        let puzzle = &self.workload.puzzle;
-        let shrunk = self.can_shrink().then(|| self.shrink()).flatten();
-        let FaultyBoard { board, fault, answers } = shrunk.as_ref().unwrap_or(&self.first);
-        let (text, original) = (puzzle.readable(board), puzzle.readable(&self.first.board));
-        let file = log.save(puzzle, board);
-        let is_piped = matches!(&self.workload.source, Source::File(file) if file.is_pipe());
-        let command = match file.as_ref().filter(|_| shrunk.is_some() || is_piped) {
-            Some(file) => log.invocation.command(&["check", file], self.arguments()),
-            None => log.invocation.own_command(),
-        };
-        let mut finding = Finding::in_workload(self.workload, fault, command);
-        if shrunk.is_none() && self.can_shrink() {
-            finding.message += " (not on this board alone: it may keep something from earlier ones)";
-        }
-        (finding.boards, finding.answers, finding.file) = (self.boards, answers.clone(), file);
-        finding.original_file = (original != text).then(|| log.save(puzzle, &self.first.board)).flatten();
-        finding.board = (text.len() <= LONGEST_PRINTED).then_some(text);
-        log.findings.push(finding);
+        let (puzzle, original) = (&self.workload.puzzle, std::slice::from_ref(&self.first.case.board));
+        let finding =
+            self.shrink_to_finding(SHRINKING_TIME, log.invocation, |boards| Ok(log.save(puzzle, boards)));
+        log.findings.extend(finding.map(|finding| {
+            let original_file = log.save(puzzle, original).filter(|file| Some(file) != finding.file.as_ref());
+            Finding { original_file, ..finding }
+        }));
     }
 
-    /// The flags with which `check` finds the fault again.
-    fn arguments(&self) -> Vec<String> {
-        let Checker { puzzle, outside, plan, .. } = &self.checker;
-        let level = plan.limits.vector_level.to_string();
-        let mut flags = vec![if plan.audit { "--audit" } else { "--prove" }, "--simd", &level];
-        let culprit =
-            if let Culprit::Engine(engine) = &self.first.fault.culprit { Some(&**engine) } else { None };
-        flags.splice(..0, culprit.into_iter().flat_map(|engine| ["--engine", engine]));
-        let timeout = plan.limits.budget.timeout.map(|timeout| timeout.as_secs_f64().to_string());
-        let timeout = timeout.as_deref().filter(|_| self.first.fault.kind == FaultKind::TimeLimit);
-        flags.extend(timeout.into_iter().flat_map(|seconds| ["--timeout", seconds]));
-        let outside = outside.iter().filter(|engine| culprit.is_none_or(|name| name == &*engine.name));
-        puzzle
-            .arguments(flags.into_iter().map(str::to_owned).chain(outside.flat_map(OutsideEngine::arguments)))
+    /// Shrinks for up to `time`. `save` writes the boards that are left, and gives the file if there is one.
+    pub(crate) fn shrink_to_finding(
+        &self,
+        time: Duration,
+        invocation: &Invocation,
+        save: impl FnOnce(&[Board]) -> Result<Option<String>>,
+    ) -> Result<Finding> {
+        let (evidence, progress) = shrink(&self.checker, &self.first, time);
+        let (boards, needs_earlier) = (evidence.boards(), !evidence.earlier.is_empty());
+        let (text, file) = (self.workload.puzzle.readable_in_order(&boards), save(&boards)?);
+        let is_piped = matches!(&self.workload.source, Source::File(file) if file.is_pipe());
+        let is_in_file = matches!(progress, Progress::Finished | Progress::CutShort);
+        let command = match file.as_ref().filter(|_| is_in_file || is_piped) {
+            Some(file) => {
+                let evidence = if self.checker.plan.audit { "--audit" } else { "--prove" };
+                invocation.command(&["check", file], self.arguments(needs_earlier, vec![evidence.to_owned()]))
+            }
+            None => invocation.own_command(),
+        };
+        let mut finding = Finding::in_workload(self.workload, &evidence.fault, command);
+        if needs_earlier {
+            let earlier = counted(evidence.earlier.len() as u64, "earlier board");
+            finding.message +=
+                &format!(" (only after {earlier}, so it keeps something from one to the next)");
+        }
+        let can_go_on = matches!(progress, Progress::CutShort | Progress::TooSlow);
+        Ok(Finding {
+            boards: self.boards,
+            board: (text.len() <= LONGEST_PRINTED).then_some(text),
+            answers: evidence.answers,
+            shrinking: why_unfinished(progress, time),
+            shrink_command: file
+                .as_ref()
+                .filter(|_| can_go_on)
+                .map(|file| self.shrink_command(invocation, file, time, needs_earlier)),
+            file,
+            ..finding
+        })
     }
+
+    /// The command that goes on from `file`. `check` shrinks what it finds too, and serves where `shrink` cannot.
+    fn shrink_command(
+        &self,
+        invocation: &Invocation,
+        file: &str,
+        time: Duration,
+        needs_earlier: bool,
+    ) -> String {
+        if self.engine().is_none() || self.first.fault.kind == FaultKind::FailedAudit {
+            return invocation
+                .command(&["check", file], self.arguments(needs_earlier, vec!["--audit".to_owned()]));
+        }
+        let name = Path::new(file).file_name().unwrap_or_default().display();
+        let out = shell::path_argument(Path::new(file).with_file_name(format!("shrunk-{name}")));
+        let seconds = (time.max(SHRINKING_TIME) * MORE_TIME).as_secs().to_string();
+        let flags = ["--seconds".to_owned(), seconds, "--out".to_owned(), out];
+        invocation.command(&["shrink", file], self.arguments(needs_earlier, flags.into()))
+    }
+
+    /// The flags with which the saved boards show the fault again, with `more` among them.
+    fn arguments(&self, needs_earlier: bool, more: Vec<String>) -> Vec<String> {
+        let Checker { puzzle, outside, plan, .. } = &self.checker;
+        let timeout = plan.limits.budget.timeout.filter(|_| self.first.fault.kind == FaultKind::TimeLimit);
+        let flags = [
+            ("--engine", self.engine().map(str::to_owned)),
+            ("--simd", Some(plan.limits.vector_level.to_string())),
+            ("--timeout", timeout.map(|timeout| timeout.as_secs_f64().to_string())),
+            // Each thread has its own instance, and only one must see all the boards.
+            ("--threads", needs_earlier.then(|| "1".to_owned())),
+        ];
+        let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
+        let outside = outside.iter().filter(|engine| self.engine().is_none_or(|name| name == &*engine.name));
+        puzzle.arguments_for_saved_file(flags.chain(more).chain(outside.flat_map(OutsideEngine::arguments)))
+    }
+}
+
+fn why_unfinished(progress: Progress, time: Duration) -> Option<String> {
+    let why = match progress {
+        Progress::Finished | Progress::Needless => return None,
+        _ if interrupt::is_requested() => "it was interrupted".to_owned(),
+        Progress::CutShort => format!("time ran out after {}, so the board may get smaller", elapsed(time)),
+        Progress::TooSlow => {
+            "not tried, as each hang takes the whole time limit; a lower --timeout is quicker".to_owned()
+        }
+        Progress::NotRepeated => {
+            "the fault did not show again, on this board alone or after the earlier ones".to_owned()
+        }
+        Progress::NotRepeatedInTime => {
+            format!(
+                "this board alone does not show the fault, and time ran out after {} of trying earlier ones",
+                elapsed(time)
+            )
+        }
+    };
+    Some(why)
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use gridrace_core::{Answer, Cost, Guarantee};
+use gridrace_core::{Answer, Cost, Guarantee, Stop};
 use itertools::Itertools;
 
-use crate::model::{AnyPuzzle, Expected, Proof, Replayed, is_refuted, printed_cost_keeps};
-use crate::records::{Attempt, Culprit, Fault, FaultKind};
+use crate::model::{AnyPuzzle, Case, Claim, Expected, Proof, Replayed, is_refuted};
+use crate::records::{Attempt, BoardGaps, Culprit, Fault, FaultKind};
 use crate::system::interrupt;
 
 const RAISE_BUDGET: &str = "the proof ran out of budget: raise --timeout or --max-expanded to settle it";
@@ -21,6 +21,8 @@ pub(crate) struct BoardCheck {
     /// beats.
     pub(crate) answer: Option<Answer>,
     pub(crate) is_proved: bool,
+    /// The file's answer, if it stands in for a proof that did not finish.
+    published: Option<Claim>,
     /// Whether a proof or an audit ran out of budget or of memory.
     pub(crate) is_cut_short: bool,
     pub(crate) faults: Vec<Fault>,
@@ -28,13 +30,52 @@ pub(crate) struct BoardCheck {
 
 impl BoardCheck {
     pub(super) fn of(attempts: Vec<Attempt>) -> Self {
-        let mut check =
-            Self { attempts, answer: None, is_proved: false, is_cut_short: false, faults: Vec::new() };
+        let mut check = Self {
+            attempts,
+            answer: None,
+            is_proved: false,
+            published: None,
+            is_cut_short: false,
+            faults: Vec::new(),
+        };
         let witnessed = check.witnessed_answers().all_equal_value().ok();
         check.attempts.iter_mut().for_each(|attempt| attempt.resolve_rounding(witnessed));
-        let agreed = witnessed.filter(|_| check.optimal_answers().all_equal());
+        let is_agreed =
+            |&least: &Answer| check.optimal_answers().all_equal() && check.answers().all(|own| own >= least);
+        let agreed = witnessed.filter(is_agreed);
         check.answer = agreed.filter(|&answer| check.legal_path_below(answer).is_none());
         check
+    }
+
+    /// The answer, or the nearest that the file tells.
+    pub(crate) fn optimum_for(&self, attempt: &Attempt) -> Option<Answer> {
+        self.answer.or_else(|| {
+            let published = self.published.as_ref()?;
+            let is_as_published = |&own: &Answer| published.meaning(Some(own)) == own;
+            attempt.answer().filter(is_as_published).or(Some(published.estimate()))
+        })
+    }
+
+    /// Whether the engines' answers were compared with the one that came with the board, if one did.
+    pub(super) fn has_optimum(&self) -> bool {
+        self.answer.is_some() || self.published.is_some()
+    }
+
+    /// What the evidence for `case` lacks. None if the board does not count: the user did not ask for its rules, and
+    /// every engine declined it.
+    pub(crate) fn gaps(&self, case: &Case, is_asked_for: bool) -> Option<BoardGaps> {
+        let is_declined = |attempt: &Attempt| matches!(attempt.outcome, Ok(Err(Stop::Declined(_))));
+        let (is_answered, is_held) =
+            (self.answers().next().is_some(), case.expected.is_some() && self.has_optimum());
+        (is_asked_for || !self.attempts.iter().all(is_declined)).then(|| BoardGaps {
+            unanswered: u64::from(!is_answered),
+            unconfirmed: u64::from(is_answered && !(self.is_proved || self.has_two_witnesses() || is_held)),
+            held_without_proof: u64::from(is_answered && self.published.is_some()),
+        })
+    }
+
+    fn has_two_witnesses(&self) -> bool {
+        self.answer.is_some() && self.optimal_answers().count() > 1
     }
 
     /// An engine that is not optimal is no witness for the right answer.
@@ -95,6 +136,8 @@ impl BoardCheck {
             self.is_proved = !is_space_wrong;
             self.answer = self.is_proved.then_some(proof.answer);
             self.attempts.iter_mut().for_each(|attempt| attempt.resolve_rounding(self.answer));
+        } else if self.is_cut_short && !self.has_two_witnesses() && !interrupt::is_requested() {
+            expected.iter().for_each(|expected| self.rely_on_file(puzzle, expected));
         }
         for attempt in &self.attempts {
             let fault = match &attempt.outcome {
@@ -112,27 +155,29 @@ impl BoardCheck {
         }
     }
 
+    /// Takes the `expected` answer in place of a proof, unless a legal path beats it.
+    fn rely_on_file(&mut self, puzzle: &AnyPuzzle, expected: &Expected) {
+        let Some(published) = Claim::of_expected(expected, puzzle) else { return };
+        if let Some((cheaper, engine)) = self.legal_path_below(published.meaning(None)) {
+            let detail =
+                format!("is {expected}, but {engine} has a legal path of {}", puzzle.format_answer(cheaper));
+            self.faults.push(Fault::new(Culprit::ExpectedAnswer, FaultKind::WrongAnswer, detail));
+            return self.answer = None;
+        }
+        self.answer = self.answer.filter(|&answer| puzzle.admits(expected, answer));
+        let optimum = self.answer.unwrap_or(published.estimate());
+        self.attempts.iter_mut().for_each(|attempt| attempt.resolve_rounding(Some(optimum)));
+        self.published = Some(published);
+    }
+
     /// An expected answer that the engines contradict, or engines that disagree with no culprit found.
     fn remaining_dispute(&self, puzzle: &AnyPuzzle, expected: Option<&Expected>) -> Option<Fault> {
         let advice = if self.is_cut_short { RAISE_BUDGET } else { "no proof says which is right" };
         let Some(answer) = self.answer else {
-            if !self.faults.is_empty() {
-                return None;
-            }
-            if self.witnessed_answers().next().is_some() {
-                return Some(Fault::new(
-                    Culprit::Engines,
-                    FaultKind::Unsettled,
-                    format!("disagree, and {advice}"),
-                ));
-            }
-            let expected = expected?;
-            let Attempt { engine, guarantee, .. } =
-                self.attempts.iter().find(|own| own.outside.is_none() && breaks(puzzle, own, expected))?;
-            let detail = format!(
-                "is {expected}, which {engine} misses by more than its guarantee ({guarantee}), and {advice}"
-            );
-            return Some(Fault::new(Culprit::ExpectedAnswer, FaultKind::Unsettled, detail));
+            let is_unsettled = self.faults.is_empty() && self.witnessed_answers().next().is_some();
+            return is_unsettled.then(|| {
+                Fault::new(Culprit::Engines, FaultKind::Unsettled, format!("disagree, and {advice}"))
+            });
         };
         let expected = expected.filter(|expected| !puzzle.admits(expected, answer))?;
         let answer = puzzle.format_answer(answer);
@@ -185,6 +230,12 @@ impl BoardCheck {
         if let Some((cheaper, engine)) = self.refutation(attempt).filter(|_| !attempt.has_wrong_path()) {
             return wrong(format!(", but {engine} has a legal path of {}", text(cheaper)));
         }
+        if let Some(published) = &self.published
+            && !attempt.guarantee.admits(answer, published.meaning(Some(answer)))
+        {
+            let (kind, detail) = wrong(format!(", but the file gives {} as the optimum", published.text))?;
+            return Some((kind, format!("{detail} (the file is trusted, as {RAISE_BUDGET})")));
+        }
         if let Some(Ok(quiet)) = attempt.quiet
             && quiet != answer
             && !proved.is_some_and(|truth| attempt.guarantee.admits(quiet, truth))
@@ -195,16 +246,6 @@ impl BoardCheck {
             attempt.has_wrong_path().then(|| path_fault(puzzle, answer, said(), &attempt.path))??;
         Some((FaultKind::WrongPath, detail))
     }
-}
-
-/// Whether `attempt`, which is not optimal, breaks its guarantee if the `expected` answer is right.
-fn breaks(puzzle: &AnyPuzzle, attempt: &Attempt, expected: &Expected) -> bool {
-    let Some(answer) = attempt.answer().filter(|&answer| !puzzle.admits(expected, answer)) else {
-        return false;
-    };
-    answer == Answer::Unsolvable
-        || puzzle.admits(expected, Answer::Unsolvable)
-        || !printed_cost_keeps(attempt.guarantee, &puzzle.format_answer(answer), &expected.to_string())
 }
 
 /// Why `path` does not show that `answer`, which was `said` so, can be reached.

@@ -2,8 +2,10 @@
 
 mod checker;
 mod fault_group;
+mod history;
 mod judge;
 mod run;
+mod shrinking;
 
 pub(crate) use checker::{CheckPlan, Checker};
 pub(crate) use judge::BoardCheck;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::Result;
 use gridrace_core::Guarantee;
@@ -9,11 +10,13 @@ use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use super::checker::{CheckPlan, Checker};
-use super::fault_group::{FaultGroup, FaultyBoard};
+use super::fault_group::FaultGroup;
+use super::history::History;
 use super::judge::BoardCheck;
+use super::shrinking::Evidence;
 use crate::experiments::findings::FindingLog;
 use crate::experiments::sample::ensure_one_puzzle;
-use crate::model::{Case, Cases, EngineSelection, Invocation, OutsideEngine, Workload, batches};
+use crate::model::{Case, Cases, EngineSelection, Invocation, OutsideEngine, Source, Workload, batches};
 use crate::records::{CheckSummary, Coverage};
 use crate::system::output::{printable, tell};
 use crate::system::{interrupt, progress};
@@ -23,10 +26,15 @@ const BATCH_CELLS: usize = 4 << 20;
 
 /// A cross-check in progress.
 pub(crate) struct CheckRun<'a> {
+    pub(crate) invocation: &'a Invocation,
     pub(crate) engines: EngineSelection<'a>,
     pub(crate) plan: CheckPlan,
     /// The last workload's, whose instances the next can reuse.
     checker: Option<Checker>,
+    /// What that checker was given.
+    history: History,
+    /// If it is set, the check ends then, or as soon as an engine is at fault.
+    deadline: Option<Instant>,
     pub(crate) progress: ProgressBar,
     faults: Vec<FaultGroup<'a>>,
     summary: CheckSummary,
@@ -35,6 +43,7 @@ pub(crate) struct CheckRun<'a> {
 impl<'a> CheckRun<'a> {
     /// A selected engine that only some of the `workloads` have runs on those. One that none has is an error.
     pub(crate) fn new(
+        invocation: &'a Invocation,
         workloads: &'a [Workload],
         engines: EngineSelection<'a>,
         plan: CheckPlan,
@@ -45,9 +54,45 @@ impl<'a> CheckRun<'a> {
         }
         interrupt::catch();
         let progress = progress::bar("checking", workloads.iter().map(Workload::count).sum());
-        let is_shard = workloads.iter().any(|workload| workload.shard.is_some());
-        let summary = CheckSummary { is_shard, ..CheckSummary::default() };
-        Ok(Self { engines, plan, checker: None, progress, faults: Vec::new(), summary })
+        let summary = CheckSummary { needs_proofs: plan.prove || plan.audit, ..CheckSummary::default() };
+        let (history, faults) = (History::default(), Vec::new());
+        Ok(Self {
+            invocation,
+            engines,
+            plan,
+            checker: None,
+            history,
+            deadline: None,
+            progress,
+            faults,
+            summary,
+        })
+    }
+
+    /// Checks `workload` until an engine is at fault, and gives that fault. Otherwise it gives what was checked by the
+    /// `deadline`.
+    pub(crate) fn first_fault(
+        mut self,
+        workload: &'a Workload,
+        deadline: Instant,
+    ) -> Result<Result<FaultGroup<'a>, CheckSummary>> {
+        self.deadline = Some(deadline);
+        self.check(workload, || workload.cases(), |_, _| {})?;
+        Ok(self.faults.into_iter().find(|group| group.engine().is_some()).ok_or(self.summary))
+    }
+
+    fn is_over(&self) -> bool {
+        let has_fault = || self.faults.iter().any(|group| group.engine().is_some());
+        interrupt::is_requested()
+            || self.deadline.is_some_and(|deadline| has_fault() || Instant::now() > deadline)
+    }
+
+    /// Whether the user asked for `engine` to answer the boards of `workload`. `--exhaustive` asks for the brute force.
+    pub(crate) fn requires(&self, workload: &Workload, engine: &str) -> bool {
+        let is_judge = || workload.puzzle.judges("").is_ok_and(|judges| *judges.literal.name == *engine);
+        let is_exhaustive = matches!(workload.source, Source::Every(_));
+        self.invocation.asked_for_rules_of(workload)
+            && (self.engines.named().contains(engine) || (is_exhaustive && is_judge()))
     }
 
     /// Checks `cases` of `workload`, and shows each in order to `keep`, until the user interrupts.
@@ -64,15 +109,18 @@ impl<'a> CheckRun<'a> {
         puzzle.judges("`check`")?;
         let reused = self.checker.take().filter(|checker| Arc::ptr_eq(&checker.puzzle, puzzle));
         let checker = reused.unwrap_or_else(|| {
+            self.history = History::default();
             let checker = Checker::new(Arc::clone(puzzle), self.engines.of(puzzle), self.plan);
             checker.with_outside(self.engines.outside.to_vec())
         });
         checker.outside.iter().for_each(OutsideEngine::start_workload);
-        let row = |(engine, guarantee)| self.coverage_row(puzzle.title(), engine, guarantee);
+        let row = |(engine, guarantee)| {
+            (self.coverage_row(puzzle.title(), engine, guarantee), self.requires(workload, engine))
+        };
         let rows = checker.names().map(row).collect_vec();
         self.progress.set_message(printable(&format!("{} {}", puzzle.name, workload.name())));
 
-        let before = (self.summary.boards, self.summary.unanswered);
+        let mut boards = 0;
         let mut batches = batches(puzzle, cases()?, BATCH_CELLS);
         let mut next = batches.next();
         while let Some(batch) = next {
@@ -82,26 +130,24 @@ impl<'a> CheckRun<'a> {
             let is_interrupted = interrupt::is_requested();
             for (case, check) in batch.cases.iter().zip(&checks) {
                 for fault in &check.faults {
-                    let first = || FaultyBoard::new(puzzle, &case.board, check, fault);
+                    let first = || Evidence::new(puzzle, self.history.boards(), case, check, fault);
                     match self.faults.iter_mut().find(|group| group.includes(puzzle, fault)) {
                         Some(group) => group.boards += 1,
                         None => self.faults.push(FaultGroup::new(workload, &checker, first())),
                     }
                 }
+                self.history.add(puzzle, &case.board);
                 if !is_interrupted {
-                    self.count(&rows, case, check);
+                    self.count(workload, &rows, case, check);
                     keep(case, check);
                 }
             }
+            boards += batch.cases.len();
             self.progress.inc(batch.cases.len() as u64);
             batch.error.map_or(Ok(()), Err)?;
-            next = next.filter(|_| !is_interrupted);
+            next = next.filter(|_| !self.is_over());
         }
-        let boards = self.summary.boards - before.0;
-        if boards > 0 && boards == self.summary.unanswered - before.1 {
-            self.progress
-                .suspend(|| tell(format!("warning: no engine answered any board of {}", workload.name())));
-        }
+        self.summary.is_shared_out |= workload.is_shared_out();
         if boards == 0
             && workload.excerpt.buckets.is_some()
             && workload.shard.is_none()
@@ -117,50 +163,38 @@ impl<'a> CheckRun<'a> {
     fn coverage_row(&mut self, puzzle: String, engine: &str, guarantee: Guarantee) -> usize {
         let rows = &mut self.summary.engines;
         rows.iter().position(|row| row.puzzle == puzzle && row.engine == engine).unwrap_or_else(|| {
-            rows.push(Coverage { puzzle, engine: engine.to_owned(), guarantee, ..Coverage::default() });
+            rows.push(Coverage::new(puzzle, engine, guarantee));
             rows.len() - 1
         })
     }
 
-    fn count(&mut self, rows: &[usize], case: &Case, check: &BoardCheck) {
-        let summary = &mut self.summary;
-        summary.boards += 1;
+    /// `rows` has each engine's place in the summary, and whether it is required.
+    fn count(&mut self, workload: &Workload, rows: &[(usize, bool)], case: &Case, check: &BoardCheck) {
+        let (gaps, summary) =
+            (check.gaps(case, self.invocation.asked_for_rules_of(workload)), &mut self.summary);
+        summary.boards += u64::from(gaps.is_some());
+        summary.board_gaps = summary.board_gaps.plus(gaps.unwrap_or_default());
         summary.proved += u64::from(check.is_proved);
-        summary.held_to_expected += u64::from(case.expected.is_some() && check.answer.is_some());
+        summary.held_to_expected += u64::from(case.expected.is_some() && check.has_optimum());
         summary.unproved += u64::from(check.is_cut_short);
-        // A lone engine has nothing else to be held to.
-        let needs_proof = self.plan.prove || self.plan.audit || (rows.len() == 1 && case.expected.is_none());
-        summary.confirmed += u64::from(check.answer.is_some() && !(needs_proof && check.is_cut_short));
-        summary.unanswered += u64::from(check.answers().next().is_none());
-        for (&row, attempt) in rows.iter().zip(&check.attempts) {
-            summary.engines[row].add(attempt, check.answer, check.is_wrong(attempt));
+        for (&(row, is_required), attempt) in rows.iter().zip(&check.attempts) {
+            summary.engines[row].add(attempt, check.optimum_for(attempt), check.is_wrong(attempt));
+            summary.engines[row].missed += u64::from(is_required && matches!(attempt.outcome, Ok(Err(_))));
         }
     }
 
-    /// Shrinks a board for each group of faults, and saves it in `folder`. A named engine that covered no
-    /// board is a finding too.
-    pub(crate) fn finish(mut self, invocation: &Invocation, folder: &Path) -> CheckSummary {
+    /// Shrinks a board for each group of faults, and saves it in `folder`.
+    pub(crate) fn finish(mut self, folder: &Path) -> CheckSummary {
+        self.summary
+            .engines
+            .iter_mut()
+            .filter(|row| row.counts_nothing())
+            .for_each(|row| row.expanded = None);
         self.progress.set_prefix("shrinking");
-        let mut log = FindingLog::new(invocation, folder);
+        let mut log = FindingLog::new(self.invocation, folder);
         self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
         let interrupted = interrupt::is_requested();
-        let judge = self
-            .checker
-            .take()
-            .and_then(|checker| Some(Arc::clone(&checker.puzzle.judges("").ok()?.literal.name)));
-        let judge = judge.as_deref().filter(|_| self.plan.with_literal && !self.engines.is_empty());
-        for name in self.engines.named().chain(judge).filter(|_| self.summary.boards > 0 && !interrupted) {
-            let rows = || self.summary.engines.iter().filter(|row| row.engine == name);
-            if let Some(first) = rows().next()
-                && rows().all(|row| row.covered + row.wrong == 0)
-                && log.findings.iter().all(|finding| finding.culprit != name)
-            {
-                let declined = first.reason.as_ref().map(|reason| format!("it declined, as {reason}"));
-                let why = declined.as_deref().unwrap_or("it ran out of budget");
-                log.add_no_coverage(&first.puzzle, name, format!("covered no board: {why}"));
-            }
-        }
-        if self.summary.is_shard && self.summary.boards == 0 && !interrupted {
+        if self.summary.is_shared_out && self.summary.boards == 0 && !interrupted {
             tell("note: this shard has no boards, so only the others check anything");
         }
         CheckSummary { interrupted, findings: log.findings, ..self.summary }

@@ -4,6 +4,7 @@
 //! docs/regressions.md says.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -92,7 +93,7 @@ impl Executable {
     }
 
     /// Gives it the whole command line. On Unix it takes this process's place, and so gets its signals.
-    pub(crate) fn take_over(&self, invocation: &Invocation) -> Result<u8> {
+    pub(crate) fn take_over(&self, invocation: &Invocation) -> Result<Infallible> {
         let mut command = Command::new(&self.path);
         command.args(&invocation.command_line[1..]);
         #[cfg(unix)]
@@ -101,7 +102,7 @@ impl Executable {
         #[cfg(not(unix))]
         let status = command.status();
         let status = status.with_context(|| format!("cannot run {}", self.path.display()))?;
-        Ok(status.code().unwrap_or(2) as u8)
+        std::process::exit(status.code().unwrap_or(2))
     }
 
     /// The command that times `engine`. Its last word, the number of passes, is still to be added.

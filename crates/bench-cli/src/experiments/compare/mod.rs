@@ -10,4 +10,5 @@ mod sides;
 pub(crate) use executable::Executable;
 pub(crate) use paired::PairedComparison;
 pub(crate) use saved::{SavedThresholds, compare_saved};
+pub(crate) use side::SideCannotRun;
 pub(crate) use sides::Sides;

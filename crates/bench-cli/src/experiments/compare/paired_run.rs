@@ -7,10 +7,13 @@ use anyhow::Result;
 use gridrace_gen::Random;
 use itertools::Itertools;
 
-use super::side::Side;
+use super::side::{Side, SideCannotRun};
 use crate::experiments::sample::{NoSample, Sample, Sampled};
 use crate::model::Workload;
-use crate::records::{ComparedRow, Fault, Pair, Test, Verdict, fewest_samples, summarize};
+use crate::records::{
+    ComparedRow, Fault, LARGEST_UNSEEN_SLOWDOWN, Pair, Ratio, RowVerdict, Test, fewest_samples,
+    rule_out_slowdown, summarize,
+};
 use crate::system::interrupt;
 use crate::system::units::{counted, elapsed};
 
@@ -25,6 +28,18 @@ const MOST_PASSES: u32 = 100;
 /// A build's passes add up to about this: far above the clock's resolution, and below a time slice.
 const TIME_PER_PROCESS: Duration = Duration::from_millis(3);
 
+/// How far a row's pairs have got. Rows are sampled in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// It could hide a regression, so the comparison has no verdict.
+    Unsettled,
+    LacksInterval,
+    /// It may be slower, or is shown to be.
+    Open,
+    /// It is shown not to be slower.
+    Cleared,
+}
+
 pub(super) struct PairedRun<'a> {
     pub(super) workload: &'a Workload,
     pub(super) row: ComparedRow,
@@ -32,11 +47,11 @@ pub(super) struct PairedRun<'a> {
     sides: Option<[Side; 2]>,
     /// Empty until the boards are checked.
     tests: Rc<[Test]>,
+    next_input: usize,
     passes: u32,
     pairs: Vec<Pair>,
     pub(super) spent: Duration,
-    /// Whether its pairs so far show that NEW is not slower.
-    pub(super) is_cleared: bool,
+    pub(super) standing: Standing,
     /// The wall time of the quickest pair, once one is finished.
     quickest_pair: Option<Duration>,
     /// The longest that OLD has taken.
@@ -50,22 +65,20 @@ type SideResult = Option<Sampled>;
 
 impl<'a> PairedRun<'a> {
     pub(super) fn new(workload: &'a Workload, row: ComparedRow, sides: Option<[Side; 2]>) -> Self {
-        let (tests, pairs, spent, is_cleared, quickest_pair, slowest_old_run, faults, is_old_wrong) =
-            Default::default();
-        let passes = FEWEST_PASSES;
         Self {
             workload,
             row,
             sides,
-            tests,
-            passes,
-            pairs,
-            spent,
-            is_cleared,
-            quickest_pair,
-            slowest_old_run,
-            faults,
-            is_old_wrong,
+            tests: Rc::default(),
+            next_input: 0,
+            passes: FEWEST_PASSES,
+            pairs: Vec::new(),
+            spent: Duration::ZERO,
+            standing: Standing::Unsettled,
+            quickest_pair: None,
+            slowest_old_run: Duration::ZERO,
+            faults: Vec::new(),
+            is_old_wrong: false,
         }
     }
 
@@ -73,7 +86,7 @@ impl<'a> PairedRun<'a> {
         self.sides.is_some()
     }
 
-    pub(super) fn close(&mut self, verdict: Verdict, note: &str) {
+    pub(super) fn close(&mut self, verdict: RowVerdict, note: &str) {
         if self.sides.take().is_some() {
             (self.row.verdict, self.row.note) = (verdict, Some(note.to_owned()));
         }
@@ -90,11 +103,14 @@ impl<'a> PairedRun<'a> {
         if self.is_open() { fewest_samples(risk).saturating_sub(self.pairs.len()) } else { 0 }
     }
 
-    /// Whether it has no interval yet and may be slower, as on some input no pair is within the `noise_floor`.
-    /// Otherwise its first interval, which spans all its pairs, could not call it slower.
-    pub(super) fn is_in_doubt(&self, risk: f64, noise_floor: f64) -> bool {
-        let within_floor = self.pairs.iter().filter(|pair| pair.ratio() <= 1.0 + noise_floor / 100.0);
-        self.pairs_lacking(risk) > 0 && within_floor.unique_by(|pair| pair.input).count() < self.inputs()
+    /// Whether its pairs, too few for an interval, leave no regression to find. One pair must be within the
+    /// `noise_floor`, so that the first interval could not call the row slower, and they must rule out the `limit`.
+    fn is_settled_early(&self, noise_floor: f64, limit: f64) -> bool {
+        let within =
+            |percent: f64| self.pairs.iter().filter(move |pair| pair.ratio() <= 1.0 + percent / 100.0);
+        within(noise_floor).next().is_some()
+            && within(limit).unique_by(|pair| pair.input).count() == self.inputs()
+            && rule_out_slowdown(&self.pairs, limit)
     }
 
     /// The processes that its boards take. It is taken for 1 until they are checked.
@@ -116,27 +132,32 @@ impl<'a> PairedRun<'a> {
         self.spent.checked_div(self.pairs.len() as u32).or(self.quickest_pair)
     }
 
-    /// Runs a pair that is not recorded, to fill the caches and to choose the number of passes.
-    pub(super) fn warm_up(&mut self, tests: Rc<[Test]>, deadline: Instant) -> Result<()> {
-        self.tests = tests;
+    /// Runs the first pair, which sets the number of passes. It is recorded only if both sides `are_warm`.
+    pub(super) fn start(&mut self, tests: Rc<[Test]>, are_warm: bool, deadline: Instant) -> Result<()> {
+        let start = Instant::now();
+        (self.tests, self.next_input) = (tests, 1);
         if let Some([old, new]) = self.run_unrecorded(0, deadline)? {
             let passes = TIME_PER_PROCESS.div_duration_f64(old.max(new)).ceil() as u32;
             self.passes = passes.clamp(FEWEST_PASSES, MOST_PASSES);
+            if are_warm {
+                self.record(0, [old, new]);
+                self.spent = start.elapsed();
+            }
         }
         Ok(())
     }
 
     /// Runs both sides on the next input, in random order.
     pub(super) fn run_pair(&mut self, random: &mut Random, deadline: Instant) -> Result<()> {
-        let (start, input) = (Instant::now(), (self.pairs.len() + 1) % self.tests.len());
+        let (start, input) = (Instant::now(), self.next_input % self.tests.len());
         let mut results = [None, None];
         for side in if random.chance(0.5) { [OLD, NEW] } else { [NEW, OLD] } {
             results[side] = self.run(side, input, deadline)?;
         }
         let is_new_late = matches!(results, [Some(Ok(_)), None]);
-        if let Some(times) = self.settle(results) {
-            let [old_ns, new_ns] = times.map(|time| time.as_nanos().max(1) as f64);
-            self.pairs.push(Pair { input, old_ns, new_ns });
+        if let Some(times) = self.settle(results, deadline)? {
+            self.record(input, times);
+            self.next_input += 1;
         } else if is_new_late {
             self.run_unrecorded(input, deadline)?;
         }
@@ -144,14 +165,33 @@ impl<'a> PairedRun<'a> {
         Ok(())
     }
 
-    /// Looks whether the row is cleared, each time that its pairs have doubled.
+    fn record(&mut self, input: usize, times: [Duration; 2]) {
+        let [old_ns, new_ns] = times.map(|time| time.as_nanos().max(1) as f64);
+        self.pairs.push(Pair { input, old_ns, new_ns });
+    }
+
+    /// Brings its [`standing`](Self::standing) up to date.
     pub(super) fn review(&mut self, risk: f64, noise_floor: f64) {
-        if self.pairs.len().is_power_of_two() && self.has_timed_every_input() {
-            self.is_cleared = summarize(self.pairs(), risk).map(|times| times.ratio).is_some_and(|ratio| {
-                ratio.is_at_most(noise_floor)
-                    && ratio.verdict(noise_floor, SAME_WITHIN_FLOORS * noise_floor) != Verdict::TooNoisy
-            });
-        }
+        let margin = SAME_WITHIN_FLOORS * noise_floor;
+        let ratio =
+            summarize(self.pairs(), risk).map(|times| times.ratio).filter(|_| self.has_timed_every_input());
+        let (limit, verdict) =
+            (LARGEST_UNSEEN_SLOWDOWN.max(margin), ratio.map(|ratio| ratio.verdict(noise_floor, margin)));
+        self.standing = match ratio {
+            None => Standing::Unsettled,
+            Some(Ratio { interval: None, .. }) if self.is_settled_early(noise_floor, limit) => {
+                Standing::LacksInterval
+            }
+            // What was shown stands, or one stray pair near the deadline would take the verdict away.
+            Some(Ratio { interval: None, .. }) => self.standing,
+            Some(ratio) if !ratio.is_at_most(limit) && verdict != Some(RowVerdict::Slower) => {
+                Standing::Unsettled
+            }
+            Some(ratio) if ratio.is_at_most(noise_floor) && verdict != Some(RowVerdict::TooNoisy) => {
+                Standing::Cleared
+            }
+            Some(_) => Standing::Open,
+        };
     }
 
     /// Runs OLD and then NEW without recording the pair, and calls NEW slower if it twice fails to finish.
@@ -170,9 +210,9 @@ impl<'a> PairedRun<'a> {
             let [old_time, waited] = [*wall_time, start.elapsed()].map(elapsed);
             let ComparedRow { workload, engine, .. } = &self.row;
             let late = format!("NEW {engine} did not finish {workload} in two tries and {waited}");
-            self.close(Verdict::Slower, &format!("{late}, and OLD took {old_time}"));
+            self.close(RowVerdict::Slower, &format!("{late}, and OLD took {old_time}"));
         }
-        Ok(self.settle([old, new]))
+        self.settle([old, new], deadline)
     }
 
     fn time_limit_of_new(&self) -> Duration {
@@ -184,12 +224,14 @@ impl<'a> PairedRun<'a> {
     }
 
     fn run(&mut self, side: usize, input: usize, deadline: Instant) -> Result<SideResult> {
+        // The time of an OLD that is wrong says nothing of how long the work takes.
+        let is_held_to_old = side == NEW && !self.is_old_wrong;
         let limit =
-            time_until(deadline).min(if side == NEW { self.time_limit_of_new() } else { Duration::MAX });
+            time_until(deadline).min(if is_held_to_old { self.time_limit_of_new() } else { Duration::MAX });
         let Some(sides) = self.sides.as_ref().filter(|_| !limit.is_zero()) else { return Ok(None) };
         let result = sides[side].sample(&self.name(side), &self.tests[input], self.passes, limit);
         match result {
-            Err(NoSample::Error(error)) => return Err(error),
+            Err(NoSample::Error(error)) => return Err(SideCannotRun::of(error)),
             Err(NoSample::OutOfBudget(_)) => return Ok(None),
             Ok(Sample { wall_time, .. }) if side == OLD => {
                 self.slowest_old_run = self.slowest_old_run.max(wall_time)
@@ -200,32 +242,75 @@ impl<'a> PairedRun<'a> {
     }
 
     /// The two times, if both sides finished. Anything else but a lack of time decides the row.
-    fn settle(&mut self, results: [SideResult; 2]) -> Option<[Duration; 2]> {
-        match &results {
+    fn settle(&mut self, results: [SideResult; 2], deadline: Instant) -> Result<Option<[Duration; 2]>> {
+        let engine = &self.row.engine;
+        let (verdict, note) = match results {
             [Some(Ok(old)), Some(Ok(new))] => {
                 let pair = old.wall_time + new.wall_time;
                 self.quickest_pair = Some(self.quickest_pair.unwrap_or(pair).min(pair));
-                return Some([old.measured, new.measured]);
+                return Ok(Some([old.measured, new.measured]));
             }
             [Some(Err(NoSample::Declined(_))), Some(Err(NoSample::Declined(reason)))] => {
-                let note = format!("{} declined in both OLD and NEW: {reason}", self.row.engine);
-                self.close(Verdict::Declined, &note);
+                (RowVerdict::Declined, format!("{engine} declined in both OLD and NEW: {reason}"))
             }
-            _ => {}
-        }
-        self.is_old_wrong |= matches!(results[OLD], Some(Err(NoSample::Wrong(_))));
-        let verdicts = results.into_iter().enumerate().filter_map(|(side, result)| {
-            let (verdict, detail) = match result?.err()? {
-                NoSample::Declined(reason) => (Verdict::Unfinished, format!("declined: {reason}")),
-                NoSample::Refused(error) => (Verdict::Unfinished, format!("could not run: {error}")),
-                NoSample::Wrong(fault) => (Verdict::Wrong, self.faults.push_mut(*fault).detail.clone()),
-                NoSample::OutOfBudget(_) | NoSample::Error(_) => return None,
-            };
-            Some((verdict, format!("{} {detail}", self.name(side))))
-        });
-        let (verdict, note) = verdicts.min()?;
+            [Some(Err(NoSample::Declined(reason))), Some(Ok(_))] => {
+                (RowVerdict::Added, format!("{engine} declined in OLD only: {reason}"))
+            }
+            [Some(Err(NoSample::Wrong(fault))), new] => self.judge_fix(*fault, new, deadline)?,
+            results => {
+                let failures =
+                    results.into_iter().enumerate().filter_map(|(side, result)| Some((side, result?.err()?)));
+                let Some(worst) = failures.filter_map(|(side, why)| self.failure(side, why)).min() else {
+                    return Ok(None);
+                };
+                worst
+            }
+        };
         self.close(verdict, &note);
-        None
+        Ok(None)
+    }
+
+    /// The verdict and the note that `why` earns, unless it is a lack of time.
+    fn failure(&mut self, side: usize, why: NoSample) -> Option<(RowVerdict, String)> {
+        let (verdict, detail) = match why {
+            NoSample::Declined(reason) => (RowVerdict::Unfinished, format!("declined: {reason}")),
+            NoSample::Refused(error) => (RowVerdict::Unfinished, format!("could not run: {error}")),
+            NoSample::Wrong(fault) => (RowVerdict::Wrong, self.faults.push_mut(*fault).detail.clone()),
+            NoSample::OutOfBudget(_) | NoSample::Error(_) => return None,
+        };
+        Some((verdict, format!("{} {detail}", self.name(side))))
+    }
+
+    /// OLD has `fault`, on the input where NEW ended as `new`. NEW fixes that only if it is right on every input.
+    fn judge_fix(
+        &mut self,
+        fault: Fault,
+        new: SideResult,
+        deadline: Instant,
+    ) -> Result<(RowVerdict, String)> {
+        self.is_old_wrong = true;
+        let mut why = new.and_then(Result::err);
+        for input in 0..self.tests.len() {
+            if why.is_none() {
+                why = self
+                    .run(NEW, input, deadline)?
+                    .map_or(Some(NoSample::OutOfBudget(String::new())), Result::err);
+            }
+        }
+        let workload = self.row.workload.clone();
+        let Some(why) = why else {
+            return Ok((RowVerdict::Fixed, format!("NEW fixes {workload}, where {fault}")));
+        };
+        let failure = self.failure(NEW, why);
+        let late = || {
+            (
+                RowVerdict::Unfinished,
+                format!("Time ran out before NEW had answered {workload}, where {fault}"),
+            )
+        };
+        let (verdict, note) = failure.unwrap_or_else(late);
+        self.faults.extend((verdict == RowVerdict::Wrong).then_some(fault));
+        Ok((verdict, note))
     }
 
     /// The row, whose interval may miss with probability `risk`.
@@ -234,7 +319,8 @@ impl<'a> PairedRun<'a> {
             return self.row;
         }
         let (fewest, is_whole) = (fewest_samples(risk), self.has_timed_every_input());
-        let mut row = ComparedRow { pairs: Some(self.pairs.len() as u64), ..self.row };
+        let is_unsettled = self.standing == Standing::Unsettled;
+        let mut row = ComparedRow { pairs: Some(self.pairs.len() as u64), is_unsettled, ..self.row };
         row.note = if self.quickest_pair.is_none() {
             Some("Time ran out before some rows had run once, so their answers are not checked".to_owned())
         } else if !is_whole && self.tests.len() > 1 {
@@ -247,7 +333,7 @@ impl<'a> PairedRun<'a> {
         (row.old_ns, row.new_ns) = (Some(summary.old_ns as u64), Some(summary.new_ns as u64));
         let verdict = summary.ratio.verdict(noise_floor, SAME_WITHIN_FLOORS * noise_floor);
         // The boards that were not timed could hide a regression.
-        row.verdict = if is_whole { verdict } else { verdict.min(Verdict::TooNoisy) };
+        row.verdict = if is_whole { verdict } else { verdict.min(RowVerdict::TooNoisy) };
         row.with_ratio(Some(summary.ratio))
     }
 }

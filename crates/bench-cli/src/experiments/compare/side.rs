@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
+use derive_more::Display;
 use gridrace_core::Guarantee;
 use itertools::Itertools;
 
@@ -15,6 +16,18 @@ use crate::system::shell;
 
 /// What gridrace exits with when it does not understand its arguments or its input.
 const BAD_USAGE: i32 = 2;
+
+/// An error that lies with OLD or NEW, and not with how the comparison was asked for. A bisection skips such a commit.
+#[derive(Debug, Display)]
+pub(crate) struct SideCannotRun(String);
+
+impl std::error::Error for SideCannotRun {}
+
+impl SideCannotRun {
+    pub(crate) fn of(error: anyhow::Error) -> anyhow::Error {
+        Self(format!("{error:#}")).into()
+    }
+}
 
 pub(super) enum Side {
     /// Timed from outside, as a whole.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
-use gridrace_core::Answer;
+use gridrace_core::{Answer, Guarantee};
 use itertools::{Itertools, iproduct};
 
 use super::executable::Executable;
@@ -11,7 +11,7 @@ use super::paired_run::PairedRun;
 use super::side::{BuildSide, Side};
 use crate::experiments::sample::ensure_one_puzzle;
 use crate::model::{ALL, AUTO, AnyPuzzle, EngineSelection, Invocation, Workload, unknown_engine};
-use crate::records::{Clock, ComparedRow, SolvedCase, Test};
+use crate::records::{Clock, ComparedRow, RowVerdict, SolvedCase, Test};
 use crate::system::process::Program;
 use crate::system::scheduler::tells_queueing;
 
@@ -53,7 +53,11 @@ impl Sides<'_> {
     /// The paired runs of a workload: one for two programs, and one for each engine of two builds.
     pub(super) fn runs<'w>(&self, workload: &'w Workload, invocation: &Invocation) -> Vec<PairedRun<'w>> {
         let puzzle = &workload.puzzle;
-        let row = |engine| ComparedRow::new(puzzle.name, &workload.name(), engine);
+        let row = |engine| ComparedRow {
+            is_required: invocation.asked_for_rules_of(workload)
+                && matches!(self, Self::Builds(_, selection) if selection.named().contains(engine)),
+            ..ComparedRow::new(puzzle.name, &workload.name(), engine)
+        };
         let (builds, selection) = match self {
             Self::Builds(builds, selection) => (builds, selection),
             Self::Programs(_) if !invocation.asked_for_rules_of(workload) => return Vec::new(),
@@ -62,7 +66,8 @@ impl Sides<'_> {
                 return vec![PairedRun::new(workload, row("program"), Some(sides))];
             }
         };
-        let clock = self.clock();
+        let (clock, has_numbers) =
+            (self.clock(), puzzle.format_answer(Answer::Solved(1)).parse::<f64>().is_ok());
         let run = |engine| {
             let side = |build: &Executable| {
                 let guarantee = build.guarantee(puzzle.name, engine)?;
@@ -72,6 +77,12 @@ impl Sides<'_> {
             let (row, sides) = match builds.each_ref().map(side) {
                 [Some(old), Some(new)] if new.guarantee > old.guarantee => {
                     (row(engine).with_weaker_guarantee(old.guarantee, new.guarantee), None)
+                }
+                [Some(_), Some(BuildSide { guarantee: Guarantee::Within(_), .. })] if !has_numbers => {
+                    let note = format!(
+                        "The guarantee of {engine} cannot be checked, as the answers are not numbers"
+                    );
+                    (row(engine).judged(RowVerdict::Unfinished, note), None)
                 }
                 [Some(old), Some(new)] => (row(engine), Some([old, new].map(Side::Build))),
                 [Some(_), None] => (row(engine).only_in_old(), None),

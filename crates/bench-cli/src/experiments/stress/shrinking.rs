@@ -105,19 +105,9 @@ impl Shrinker<'_> {
             let blamed = self.best.test.first_wrong_board(&self.best.execution.stdout);
             self.adopt(vec![self.boards().swap_remove(blamed)])?;
         }
-        let mut length = self.boards().len() / 2;
-        while length > 0 {
-            let mut start = 0;
-            while start + length <= self.boards().len() && length < self.boards().len() {
-                let mut fewer = self.boards();
-                fewer.drain(start..start + length);
-                if !self.adopt(fewer)? {
-                    start += length;
-                }
-            }
-            length /= 2;
-        }
-        ControlFlow::Continue(())
+        gridrace_gen::shorten(self.boards(), |fewer| self.adopt(fewer.to_vec()))
+            .map_break(drop)
+            .map_continue(drop)
     }
 
     fn simplify(&mut self, place: usize) {

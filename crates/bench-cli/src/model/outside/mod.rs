@@ -12,11 +12,11 @@ use parking_lot::Mutex;
 
 use process::EngineProcess;
 use protocol::OutsideAnswer;
-pub(crate) use protocol::{Breakdown, Claim, Exchange, NoAnswer, Transcript};
+pub(crate) use protocol::{Breakdown, Exchange, NoAnswer, Transcript};
 
 use super::board::Board;
 use super::flag::VARIANT_NOT_ASKED_FOR;
-use super::preparation::PreparationCost;
+use super::preparation::MapCosts;
 use super::puzzle::AnyPuzzle;
 use crate::system::process::Program;
 
@@ -57,14 +57,14 @@ impl OutsideEngine {
         exchange
     }
 
-    /// Has it prepare each map of `boards` now, and gives the total cost. A failure shows at that map's first query.
+    /// Has it prepare each map of `boards` now, and gives what each cost. A failure shows at that map's first query.
     pub(crate) fn prepare<'a>(
         &self,
         puzzle: &AnyPuzzle,
         boards: impl Iterator<Item = &'a Board>,
         timeout: Option<Duration>,
-    ) -> Option<PreparationCost> {
-        self.process.lock().prepare_all(puzzle, boards, timeout)
+    ) -> MapCosts {
+        self.process.lock().prepare_all(puzzle, boards, timeout).unwrap_or_default()
     }
 
     /// Forgets its failures on earlier workloads.

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::protocol::{self, Breakdown, Exchange, NoAnswer, Transcript};
 use crate::model::board::Board;
 use crate::model::map_methods::MapMethods;
-use crate::model::preparation::PreparationCost;
+use crate::model::preparation::{MapCosts, PreparationCost};
 use crate::model::puzzle::AnyPuzzle;
 use crate::system::interrupt;
 use crate::system::output::tell;
@@ -102,11 +102,12 @@ impl EngineProcess {
         puzzle: &AnyPuzzle,
         boards: impl Iterator<Item = &'a Board>,
         timeout: Option<Duration>,
-    ) -> Option<PreparationCost> {
+    ) -> Option<MapCosts> {
         let maps = puzzle.maps.as_deref()?;
-        let firsts = boards.unique_by(|board| puzzle.methods.map_key(board));
-        let costs = firsts.map(|board| self.go_to_map(puzzle, maps, board, timeout));
-        costs.process_results(|costs| costs.reduce(PreparationCost::plus)).ok()?
+        let firsts = boards
+            .filter_map(|board| Some((puzzle.methods.map_key(board)?, board)))
+            .unique_by(|first| first.0);
+        firsts.map(|(key, board)| Some((key, self.go_to_map(puzzle, maps, board, timeout).ok()?))).collect()
     }
 
     /// Sends the map of `board`, unless it was the last.
@@ -131,9 +132,8 @@ impl EngineProcess {
     /// The user's own file if any reader would understand it, and otherwise a plain copy.
     fn path_of_map(&mut self, maps: &dyn MapMethods, board: &Board, key: u64) -> anyhow::Result<String> {
         let _ = self.map_copy.take().map(fs::remove_file);
-        let own = maps.map_file(board).filter(|path| path.is_file()).and_then(|path| path.to_str());
-        let is_plain = |path: &&str| fs::read(path).is_ok_and(|saved| maps.is_plain(board, &saved));
-        if let Some(path) = own.filter(|path| !path.contains(char::is_control)).filter(is_plain) {
+        let own = maps.plain_file(board).and_then(|(path, _)| path.to_str());
+        if let Some(path) = own.filter(|path| !path.contains(char::is_control)) {
             return Ok(path.to_owned());
         }
         // The engine may keep its tables by the name of the file, so each map has its own.

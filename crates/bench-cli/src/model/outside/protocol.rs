@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use derive_more::Display;
-use gridrace_core::{Answer, Cell, Cost, Stop};
+use gridrace_core::{Answer, Cell, Stop};
 use itertools::Itertools;
 
+use crate::model::claim::Claim;
 use crate::model::preparation::PreparationCost;
 use crate::model::puzzle::AnyPuzzle;
 use crate::model::replay::Replayed;
@@ -53,6 +54,13 @@ pub(crate) struct OutsideAnswer {
     pub(crate) counters: BTreeMap<String, u64>,
 }
 
+impl OutsideAnswer {
+    /// The time that counts.
+    pub(crate) fn time(&self) -> Duration {
+        self.own_time.unwrap_or(self.round_trip)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum NoAnswer {
     Stop(Stop),
@@ -77,67 +85,6 @@ pub(crate) enum Breakdown {
 
 fn expected(what: &str, found: &str) -> NoAnswer {
     NoAnswer::Broke(Breakdown::Nonsense(format!("expected {what}, found `{}`", shortened(found, 40))))
-}
-
-/// An answer as it was printed, perhaps rounded.
-#[derive(Clone, Debug)]
-pub(crate) struct Claim {
-    pub(crate) text: String,
-    /// The least and the most that it can mean. They are crossed if it lies between two costs.
-    least: Answer,
-    most: Answer,
-}
-
-impl Claim {
-    fn exactly(text: &str, answer: Answer) -> Self {
-        Self { text: text.to_owned(), least: answer, most: answer }
-    }
-
-    /// A length in units of `unit`, to within half of its last digit.
-    fn of_length(text: &str, unit: Cost) -> Option<Self> {
-        /// A sum of a million steps in 64-bit floating point is good to this share.
-        const ROUNDING: f64 = 1e-10;
-        let length = text.parse::<f64>().ok().filter(|length| (0.0..1e10).contains(length))?;
-        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        // Nothing is rounded further than to a whole number.
-        let last_digit = 10f64.powf(exponent.parse::<f64>().ok()? - decimals as f64).min(1.0);
-        let slack = last_digit / 2.0 + length * ROUNDING;
-        let [least, most] =
-            [((length - slack) * unit as f64).ceil(), ((length + slack) * unit as f64).floor()]
-                .map(|cost| Answer::Solved(cost as Cost));
-        Some(Self { text: text.to_owned(), least, most })
-    }
-
-    /// The cost that `puzzle` prints as `text`. Its answers are numbers that grow with the cost.
-    fn of_word(text: &str, puzzle: &AnyPuzzle) -> Option<Self> {
-        let (number, printed) =
-            (text.parse::<f64>().ok()?, |cost| puzzle.format_answer(Answer::Solved(cost)));
-        let (mut low, mut high) = (0, 1 << 53);
-        while low < high {
-            let middle = Cost::midpoint(low, high);
-            if printed(middle).parse::<f64>().ok()? < number { low = middle + 1 } else { high = middle }
-        }
-        (printed(low) == text).then(|| Self::exactly(text, Answer::Solved(low)))
-    }
-
-    /// What it means if the `optimal` answer is known: that very answer if it can, or else the nearest.
-    pub(crate) fn meaning(&self, optimal: Option<Answer>) -> Answer {
-        match optimal {
-            Some(optimal) if optimal > self.most => self.most,
-            Some(optimal) => optimal.max(self.least),
-            None => self.least,
-        }
-    }
-
-    /// A legal path of a cost that it can mean tells what it means.
-    pub(super) fn narrow_to(&mut self, path: &Replayed) {
-        if let &Replayed::Legal(cost) = path
-            && (self.least..=self.most).contains(&Answer::Solved(cost))
-        {
-            (self.least, self.most) = (Answer::Solved(cost), Answer::Solved(cost));
-        }
-    }
 }
 
 /// A reply in its parts: `WORD KEY=N... path ...`.
@@ -210,7 +157,7 @@ pub(super) fn answer<'a>(
     if parts.path.is_some() && puzzle.maps.is_none() {
         return Err(expected("only KEY=N after the answer to a board", "path"));
     }
-    let (own_time, path) = (parts.time(), parts.path.filter(|_| claim.least != Answer::Unsolvable));
+    let (own_time, path) = (parts.time(), parts.path.filter(|_| claim.estimate() != Answer::Unsolvable));
     let [expanded, generated] = ["expanded", "generated"].map(|key| parts.counts.remove(key));
     let counters = parts.counts;
     Ok((
@@ -226,34 +173,5 @@ pub(super) fn turns(path: &str) -> Result<Vec<Cell>, NoAnswer> {
     match numbers.as_chunks() {
         (pairs, []) => Ok(pairs.iter().map(|&[x, y]| Cell::new(y, x)).collect()),
         (_, [last, ..]) => Err(expected("a y for the last x of the path", &last.to_string())),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_length_is_judged_at_the_precision_printed() {
-        const UNIT: Cost = 38_613_965;
-        let truth = Answer::Solved(100 * UNIT + 54_608_393);
-        let is_right = |text| Claim::of_length(text, UNIT).unwrap().meaning(Some(truth)) == truth;
-        for text in ["101", "101.4", "101.414", "1.01414e+02", "101.41421356", "101.41421356237305"] {
-            assert!(is_right(text), "{text}");
-        }
-        for text in ["102", "101.0", "101.415", "1e2", "101.41421366", "101.41421300", "0"] {
-            assert!(!is_right(text), "{text}");
-        }
-        for text in ["-1", "nan", "inf", "1e400", "1,5", ""] {
-            assert!(Claim::of_length(text, UNIT).is_none(), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_length_between_two_costs_means_neither() {
-        let claim = Claim::of_length("12.3", 2).unwrap();
-        for optimal in (20..30).map(Answer::Solved) {
-            assert_ne!(claim.meaning(Some(optimal)), optimal);
-        }
     }
 }

@@ -8,6 +8,7 @@ use gridrace_core::Size;
 use gridrace_gen::{Family, Kind, Request};
 use itertools::Itertools;
 
+use super::engines::EngineSelection;
 use super::families::{DefaultFamilies, FamilySelection, benchmark_families};
 use crate::model::invocation::Invocation;
 use crate::model::names;
@@ -21,6 +22,8 @@ use crate::system::units::{counted, grouped};
 /// The default set has one workload this small, so that `literal` takes part.
 const SMALL: Size = Size::square(6);
 const SMALL_BOARDS: u64 = 40;
+/// The boards at each size that `check` adds to the default set: enough for two turns of every family.
+const CHECKED_BOARDS: u64 = 70;
 /// How many layouts the default set repeats under each rule variant.
 const VARIANT_FAMILIES: usize = 2;
 /// Months of work for one machine, and still within reach of a cluster.
@@ -33,6 +36,8 @@ pub(crate) struct BoardSelection<'a> {
     pub(crate) excerpt: Excerpt,
     pub(crate) shard: Option<Shard>,
     pub(crate) generated: FamilySelection<'a>,
+    /// If the user names no puzzle, boards are generated only for those that have one of these.
+    pub(crate) engines: EngineSelection<'a>,
 }
 
 impl BoardSelection<'_> {
@@ -43,16 +48,21 @@ impl BoardSelection<'_> {
     ) -> Result<Vec<Workload>> {
         let mut puzzles = invocation.puzzles(self.puzzle)?;
         if !self.files.is_empty() {
-            let files = files_in(self.files)?.into_iter().unique_by(|file| file.name().to_owned());
+            let files = files_in(self.files)?.into_iter().unique_by(BoardFile::real_path);
             let workload =
                 |file: BoardFile| Ok(self.workload(&file.recognize(&puzzles)?, Source::File(file)));
             return files.map(workload).collect();
         }
+        // `check` is asked whether the engines are right, so its default set leaves no puzzle out.
+        let is_thorough = self.generated.is_empty() && matches!(defaults, DefaultFamilies::Mixture(_));
         if puzzles.len() > 1 {
-            puzzles.retain(|puzzle| !puzzle.extras.families.is_empty() && !puzzle.extras.families_are_opt_in);
+            puzzles.retain(|own| {
+                !own.extras.families.is_empty() && (is_thorough || !own.extras.families_are_opt_in)
+            });
+            self.engines.keep_those_served(&mut puzzles);
         }
         if self.generated.is_empty() {
-            return self.default_set(invocation, &puzzles);
+            return self.default_set(invocation, &puzzles, is_thorough);
         }
         self.requested(&puzzles, defaults)
     }
@@ -63,28 +73,34 @@ impl BoardSelection<'_> {
         if puzzles.len() > 1 {
             puzzles
                 .retain(|puzzle| puzzle.extras.enumeration.is_some() && !puzzle.extras.enumeration_is_opt_in);
+            self.engines.keep_those_served(&mut puzzles);
         }
         let mut workloads = Vec::new();
         for puzzle in puzzles {
+            puzzle.refuse_flags_for_files()?;
             let boards = puzzle.require(&puzzle.extras.enumeration, "list of all boards", "--exhaustive")?;
-            let sizes = || largest.cells().map(|cell| Size::new(cell.row + 1, cell.column + 1));
             let add = |total: u64, size| {
                 total.checked_add(boards.count(size)?).filter(|&total| total <= MOST_EXHAUSTIVE_BOARDS)
             };
-            let Some(total) = sizes().try_fold(0, add) else {
+            let Some(total) = sizes_up_to(largest).try_fold(0, add) else {
                 let limit = grouped(MOST_EXHAUSTIVE_BOARDS);
                 bail!("`{}` has more than the limit of {limit} boards up to {largest}", puzzle.name)
             };
             tell(format!("{}: {} up to {largest}", puzzle.title(), counted(total, "board")));
-            let filled = sizes().filter(|&size| boards.count(size) != Some(0));
-            workloads.extend(filled.map(|size| self.workload(&puzzle, Source::Every(size))));
+            workloads.extend(self.every_board(&puzzle, largest));
         }
         ensure!(!workloads.is_empty(), "there is no board up to {largest}");
         Ok(workloads)
     }
 
+    fn every_board(&self, puzzle: &Arc<AnyPuzzle>, largest: Size) -> impl Iterator<Item = Workload> {
+        let has_boards =
+            |size: &Size| puzzle.extras.enumeration.iter().any(|boards| boards.count(*size) != Some(0));
+        sizes_up_to(largest).filter(has_boards).map(|size| self.workload(puzzle, Source::Every(size)))
+    }
+
     fn workload(&self, puzzle: &Arc<AnyPuzzle>, source: Source) -> Workload {
-        Workload { puzzle: Arc::clone(puzzle), source, excerpt: self.excerpt, shard: self.shard }
+        Workload::new(Arc::clone(puzzle), source, self.excerpt, self.shard)
     }
 
     fn generate(&self, puzzle: &Arc<AnyPuzzle>, recipes: Vec<Recipe>) -> impl Iterator<Item = Workload> {
@@ -109,13 +125,27 @@ impl BoardSelection<'_> {
         Ok(workloads)
     }
 
-    fn default_set(&self, invocation: &Invocation, puzzles: &[Arc<AnyPuzzle>]) -> Result<Vec<Workload>> {
+    fn default_set(
+        &self,
+        invocation: &Invocation,
+        puzzles: &[Arc<AnyPuzzle>],
+        is_thorough: bool,
+    ) -> Result<Vec<Workload>> {
         let mut workloads = Vec::new();
         for puzzle in puzzles {
             let small = Recipe::new(puzzle, MIXED, Request::new(SMALL), self.generated.seed, SMALL_BOARDS);
             let recipes =
                 small.into_iter().chain(self.generated.recipes(puzzle, DefaultFamilies::EachFamily)?);
             workloads.extend(self.generate(puzzle, recipes.collect()));
+            if is_thorough {
+                let mixed = |&size| {
+                    Recipe::new(puzzle, MIXED, Request::new(size), self.generated.seed, CHECKED_BOARDS)
+                };
+                workloads.extend(
+                    self.generate(puzzle, puzzle.extras.checked_sizes.iter().map(mixed).try_collect()?),
+                );
+                workloads.extend(self.every_board(puzzle, puzzle.extras.checked_exhaustively));
+            }
             for variant in puzzle.extras.benchmark_variants.iter().filter(|_| invocation.flags.is_empty()) {
                 let puzzle = invocation.catalog.puzzle(puzzle.name, variant)?;
                 let layouts = benchmark_families(&puzzle).filter(|family| family.kind() == Kind::Layout);
@@ -127,4 +157,8 @@ impl BoardSelection<'_> {
         ensure!(!workloads.is_empty(), "no puzzle has families to generate boards from: give files");
         Ok(workloads)
     }
+}
+
+fn sizes_up_to(largest: Size) -> impl Iterator<Item = Size> {
+    largest.cells().map(|cell| Size::new(cell.row + 1, cell.column + 1))
 }

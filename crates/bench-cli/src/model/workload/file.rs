@@ -95,6 +95,14 @@ impl BoardFile {
         &self.path
     }
 
+    /// The same for every spelling of its path. A link keeps its own folder, where its map or its answers may lie.
+    pub(crate) fn real_path(&self) -> PathBuf {
+        let folder = self.path.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
+        folder
+            .zip(self.path.file_name())
+            .map_or_else(|| self.path.clone(), |(folder, name)| folder.join(name))
+    }
+
     /// Whether it can be read only once.
     pub(crate) fn is_pipe(&self) -> bool {
         self.path() == STANDARD_INPUT || !self.path.is_file()

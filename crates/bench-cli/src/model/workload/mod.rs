@@ -12,6 +12,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use gridrace_core::Size;
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 pub(crate) use batch::{Batch, batches};
 pub(crate) use excerpt::{Buckets, Excerpt};
@@ -33,6 +34,8 @@ pub(crate) struct Workload {
     pub(crate) source: Source,
     pub(crate) excerpt: Excerpt,
     pub(crate) shard: Option<Shard>,
+    /// See [`file_hash`](Self::file_hash).
+    file_hash: Arc<Mutex<Option<u64>>>,
 }
 
 pub(crate) enum Source {
@@ -43,6 +46,25 @@ pub(crate) enum Source {
 }
 
 impl Workload {
+    pub(crate) fn new(
+        puzzle: Arc<AnyPuzzle>,
+        source: Source,
+        excerpt: Excerpt,
+        shard: Option<Shard>,
+    ) -> Self {
+        Self { puzzle, source, excerpt, shard, file_hash: Arc::default() }
+    }
+
+    /// For a share of a file that has been read and has boards: the hash of all of them, whichever shard has each.
+    pub(crate) fn file_hash(&self) -> Option<u64> {
+        *self.file_hash.lock()
+    }
+
+    /// Whether it is a share of boards that other shards may have, even if this one has none.
+    pub(crate) fn is_shared_out(&self) -> bool {
+        self.shard.is_some() && (!matches!(self.source, Source::File(_)) || self.file_hash().is_some())
+    }
+
     /// Unique among the workloads of a puzzle.
     pub(crate) fn name(&self) -> String {
         let source = match &self.source {
@@ -102,16 +124,13 @@ impl Workload {
 
     /// This shard's boards, with the answers that came with them. A pipe can be read only once.
     pub(crate) fn cases(&self) -> Result<Cases> {
-        self.cases_showing(|_| {})
-    }
-
-    /// As [`cases`](Self::cases), and shows every board that is taken from a file to `see`, whichever shard has it.
-    pub(crate) fn cases_showing(&self, see: impl Fn(&Case) + Send + 'static) -> Result<Cases> {
         let (puzzle, excerpt, shard) = (&self.puzzle, self.excerpt, self.shard);
         // Shards start at different boards of each workload, or one shard would get every one-board file.
-        let offset = xxhash_rust::xxh3::xxh3_64(self.name().as_bytes()) >> 32;
-        let is_in_shard = move |place: u64| shard.is_none_or(|shard| shard.has(place + offset));
-        let is_taken = move |number: u64| excerpt.place(number).is_some_and(is_in_shard);
+        let is_in_shard =
+            move |place: u64, hash: u64| shard.is_none_or(|shard| shard.has(place + (hash >> 32)));
+        let name_hash = xxhash_rust::xxh3::xxh3_64(self.name().as_bytes());
+        let is_taken =
+            move |number: u64| excerpt.place(number).is_some_and(|place| is_in_shard(place, name_hash));
         let is_file = matches!(self.source, Source::File(_));
         ensure!(
             is_file || excerpt.buckets.is_none(),
@@ -121,6 +140,8 @@ impl Workload {
             Source::File(file) => {
                 let cases = answers::attach(file, puzzle, file.cases(puzzle)?)?;
                 let (name, mut in_buckets) = (file.name().to_owned(), 0);
+                let (puzzle, file_hash, mut first_hash) =
+                    (Arc::clone(puzzle), Arc::clone(&self.file_hash), None);
                 let take = move |case: Result<Case>| {
                     let case = case?;
                     case.note
@@ -134,8 +155,14 @@ impl Workload {
                         return Ok(None);
                     }
                     in_buckets += 1;
-                    let place = excerpt.place(in_buckets).inspect(|_| see(&case));
-                    Ok(place.is_some_and(is_in_shard).then_some(case))
+                    let Some(place) = excerpt.place(in_buckets) else { return Ok(None) };
+                    if shard.is_none() {
+                        return Ok(Some(case));
+                    }
+                    let (hash, mut total) = (puzzle.hash(&case), file_hash.lock());
+                    *total = Some(hash.wrapping_add(total.unwrap_or(0)));
+                    // A file's share follows from its boards, so it is the same however its path is typed.
+                    Ok(is_in_shard(place, *first_hash.get_or_insert(hash)).then_some(case))
                 };
                 Box::new(cases.map(take).filter_map(Result::transpose))
             }

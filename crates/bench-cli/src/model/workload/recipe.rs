@@ -14,9 +14,9 @@ use crate::model::instance::LazyInstance;
 use crate::model::names;
 use crate::model::puzzle::{AnyPuzzle, Truth};
 
-/// A puzzle's families in turn, but for those that are opt-in. A seed's boards never change.
+/// A puzzle's families in turn, but for those that are opt-in. A seed's boards change when a release adds one.
 pub(crate) const MIXED: &str = "mixed";
-/// Every family of a puzzle in turn. A seed's boards change when a release adds a family.
+/// The same, with a plug-in's opt-in families too.
 pub(crate) const ALL: &str = "all";
 
 /// Every name that `--family` takes for `puzzle`.
@@ -55,6 +55,7 @@ impl Recipe {
         let (name, all) = (puzzle.name, &puzzle.extras.families);
         let (size, limit) = (request.size, puzzle.extras.longest_side);
         ensure!(!all.is_empty(), "the puzzle `{name}` has no families to generate boards from: give files");
+        puzzle.refuse_flags_for_files()?;
         let side = size.height.max(size.width);
         ensure!(side <= limit, "the size {size} is past the limit of {limit} a side for `{name}`");
         puzzle.problem().map_or(Ok(()), |problem| problem.format.check_size(size))?;
@@ -97,11 +98,19 @@ impl Recipe {
     }
 
     /// Board `index` of the unfiltered stream.
-    fn board(&self, index: u64) -> Result<Board> {
-        let turns = self.families.len() as u64;
+    pub(crate) fn board(&self, index: u64) -> Result<Board> {
+        let count = self.families.len() as u64;
         // The seed picks the first family, so that a mixture of one board can come from any of them.
-        let family = &self.families[((index % turns + self.seed % turns + turns - 1) % turns) as usize];
-        Ok(family.generate(&self.request, self.seed, index / turns)?)
+        let in_turn = self.families.iter().cycle().skip(((self.seed % count + count - 1) % count) as usize);
+        let mut turns =
+            in_turn.flat_map(|family| (0..family.series_length()).map(move |place| (family, place)));
+        let round_length: u64 = self.families.iter().map(Family::series_length).sum();
+        let (family, place) = turns.nth((index % round_length) as usize).expect("the turns never end");
+        Ok(family.generate(
+            &self.request,
+            self.seed,
+            index / round_length * family.series_length() + place,
+        )?)
     }
 
     /// The test that a board must pass, unless all do, and how many in a row may fail it.

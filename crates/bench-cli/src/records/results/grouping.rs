@@ -33,7 +33,7 @@ impl Results {
 
     /// Whether two optimal engines or more finished every workload, so that there were answers to compare. A user's
     /// problem has none: its programs are held to the reference, and may rightly differ.
-    pub(crate) fn has_two_answers_for_each_board(&self) -> bool {
+    pub(super) fn has_two_answers_for_each_board(&self) -> bool {
         let is_answer = |row: &&&Row| row.status == RowStatus::Timed && row.guarantee == Guarantee::Optimal;
         self.by_workload()
             .iter()

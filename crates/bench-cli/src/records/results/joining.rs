@@ -4,25 +4,48 @@ use std::collections::{BTreeMap, HashMap};
 
 use gridrace_core::Guarantee;
 use indexmap::IndexSet;
-use itertools::{Itertools, chain};
+use itertools::Itertools;
 
-use super::schema::{Results, Row, WorkloadRecord};
+use super::grouping::grouped_in_order;
+use super::matching::match_workloads;
+use super::schema::{Results, Row, RowStatus, WorkloadRecord};
 
-/// Every row of every file, each in one workload and one column.
+/// The rows of every file, each in one workload and one column.
 #[derive(Default)]
 pub(crate) struct Joined<'a> {
     pub(crate) columns: Vec<EngineColumn<'a>>,
     pub(super) workloads: Vec<JoinedWorkload<'a>>,
+    /// The rows that are left out, as another file has the same, each with the name of its file.
+    pub(crate) repeats: Vec<(&'a str, &'a Row)>,
 }
 
-/// An engine that several files ran on the same boards has a column for each run.
+/// An engine has a column for each run of it. Files make one run if they add to each other's workloads, and agree on any
+/// that they share.
 pub(crate) struct EngineColumn<'a> {
     pub(crate) engine: &'a str,
     pub(crate) guarantee: Guarantee,
     /// From 1.
     pub(crate) run: usize,
     pub(crate) files: IndexSet<&'a str>,
-    pub(crate) rows: Vec<&'a Row>,
+    /// By the places of their workloads, each with the name of its file.
+    sources: BTreeMap<usize, (&'a str, &'a Row)>,
+}
+
+impl<'a> EngineColumn<'a> {
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &'a Row> {
+        self.sources.values().map(|&(_, row)| row)
+    }
+
+    /// Whether `rows`, each with the place of its workload, belong to this run and not to another.
+    fn is_continued_by(&self, rows: &[(usize, &Row)]) -> bool {
+        let shared =
+            rows.iter().filter_map(|(place, row)| Some([self.sources.get(place)?.1, row])).collect_vec();
+        let agree = |rows: &[&Row; 2]| {
+            rows.iter().any(|row| row.status != RowStatus::Timed)
+                || (rows[0].expanded, rows[0].generated) == (rows[1].expanded, rows[1].generated)
+        };
+        shared.len() < rows.len().max(self.sources.len()) && shared.iter().all(agree)
+    }
 }
 
 pub(super) struct JoinedWorkload<'a> {
@@ -40,59 +63,54 @@ impl<'a> Joined<'a> {
     /// `files` are each one's name and contents.
     pub(crate) fn of(files: &[(&'a str, &'a Results)]) -> Self {
         let mut joined = Self::default();
-        // The places of the earlier files' workloads.
-        let mut by_name = HashMap::<_, Vec<usize>>::new();
-        let mut by_hash = HashMap::<_, Vec<usize>>::new();
+        let mut namesakes = HashMap::<_, usize>::new();
         for (number, &(file, results)) in files.iter().enumerate() {
-            let first_new = joined.workloads.len();
-            for (record, rows) in results.by_workload() {
-                let namesakes = by_name.entry((&record.puzzle, &record.name)).or_default();
-                // Another run may have reached the same boards by another path.
-                let lookalikes = hashes(record).filter_map(|hash| by_hash.get(hash)).flatten();
-                let same = chain(&*namesakes, lookalikes).copied().find(|&place| {
-                    let JoinedWorkload { record: other, files, .. } = &joined.workloads[place];
-                    !files.contains_key(&number)
-                        && other.has_boards_of(record)
-                        && other.title() == record.title()
+            let known = joined.workloads.iter().map(|workload| workload.record).collect_vec();
+            let places = match_workloads(&results.workloads.iter().collect_vec(), &known);
+            let mut placed = Vec::new();
+            for ((record, rows), place) in results.by_workload().into_iter().zip(places) {
+                let place = place.unwrap_or_else(|| {
+                    let earlier = namesakes.entry((&record.puzzle, &record.name)).or_default();
+                    let (files, rows) = (BTreeMap::new(), BTreeMap::new());
+                    joined.workloads.push(JoinedWorkload { record, namesakes: *earlier, files, rows });
+                    *earlier += 1;
+                    joined.workloads.len() - 1
                 });
-                let place = same.unwrap_or(joined.workloads.len());
-                if same.is_none() {
-                    let (files, rows) = Default::default();
-                    joined.workloads.push(JoinedWorkload { record, namesakes: namesakes.len(), files, rows });
-                    namesakes.push(place);
-                }
                 joined.workloads[place].files.insert(number, file);
-                rows.into_iter().for_each(|row| joined.add(place, file, row));
+                placed.extend(rows.into_iter().map(|row| (place, row)));
             }
-            for (place, workload) in joined.workloads.iter().enumerate().skip(first_new) {
-                hashes(workload.record).for_each(|hash| by_hash.entry(hash).or_default().push(place));
-            }
+            let runs = grouped_in_order(placed, |(_, row)| (&row.engine, row.guarantee.to_string()));
+            runs.values().for_each(|rows| joined.add(file, rows));
         }
         joined
     }
 
-    /// Puts `row` in its engine's first column that the workload at `place` has not filled.
-    fn add(&mut self, place: usize, file: &'a str, row: &'a Row) {
-        let (rows, Row { engine, guarantee, .. }) = (&mut self.workloads[place].rows, row);
+    /// Puts the `rows` of one engine in one column. Each comes with the place of its workload.
+    fn add(&mut self, file: &'a str, rows: &[(usize, &'a Row)]) {
+        let Row { engine, guarantee, .. } = rows[0].1;
         let is_own = |column: &EngineColumn<'_>| column.engine == engine && column.guarantee == *guarantee;
         let own = self.columns.iter().positions(is_own).collect_vec();
-        let column = own.iter().copied().find(|column| !rows.contains_key(column)).unwrap_or_else(|| {
-            let (files, rows) = Default::default();
+        let continued = own.iter().copied().find(|&column| self.columns[column].is_continued_by(rows));
+        let place_of_column = continued.unwrap_or_else(|| {
+            let (files, sources) = (IndexSet::new(), BTreeMap::new());
             self.columns.push(EngineColumn {
                 engine,
                 guarantee: *guarantee,
                 run: own.len() + 1,
                 files,
-                rows,
+                sources,
             });
             self.columns.len() - 1
         });
-        rows.insert(column, row);
-        self.columns[column].files.insert(file);
-        self.columns[column].rows.push(row);
+        let column = &mut self.columns[place_of_column];
+        column.files.insert(file);
+        for &(place, row) in rows {
+            let mut both = column.sources.remove(&place).into_iter().chain([(file, row)]).collect_vec();
+            // A run with a larger budget fills a gap, and none hides a wrong answer.
+            both.sort_by_key(|(_, row)| (row.status != RowStatus::Wrong, row.status));
+            self.repeats.extend(both.drain(1..));
+            column.sources.insert(place, both[0]);
+            self.workloads[place].rows.insert(place_of_column, both[0].1);
+        }
     }
-}
-
-fn hashes(record: &WorkloadRecord) -> impl Iterator<Item = &String> {
-    chain([&record.hash], &record.text_hash)
 }

@@ -1,7 +1,6 @@
 //! Joins the shards of one experiment.
 
 use std::collections::BTreeMap;
-use std::iter::repeat;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -9,21 +8,33 @@ use itertools::Itertools;
 use super::break_even::add_break_even;
 use super::grouping::grouped_in_order;
 use super::machine::Machine;
-use super::schema::{Origin, Results, Row, RowStatus, WorkloadRecord};
+use super::schema::{BoardRow, Origin, PreparedMap, Results, Row, RowStatus, WorkloadRecord, add_costs};
+use crate::records::check::BoardGaps;
 use crate::records::search_counts::{CostRatios, SearchCounts};
+use crate::records::statistics::{RISK, fewest_samples};
+use crate::records::verdict::Gap;
 
 const UNLIKE: &str =
     "the shards ran on unlike machines or builds, so each one's times are only in its own file";
 const IN_ONE_SHARD: &str = ", in one shard";
+const RUN_AGAIN: &str = "run that shard again, and merge it with the others";
 /// How many missing shards are named.
 const MOST_NAMED: usize = 100;
 
 pub(crate) struct Merged {
     pub(crate) results: Results,
-    /// What is lacking, a sentence each.
-    pub(crate) gaps: Vec<String>,
+    /// The shards and the boards that are lacking.
+    pub(crate) gaps: Vec<Gap>,
     /// Each kind of machine and build, with its shards, if there is more than one.
     pub(crate) unlike: Vec<String>,
+}
+
+/// What one file has of a workload.
+struct Part<'a> {
+    file: &'a str,
+    record: &'a WorkloadRecord,
+    rows: Vec<&'a Row>,
+    boards: Vec<&'a BoardRow>,
 }
 
 /// Joins `files`, each a name and its results. There must be at least one.
@@ -33,7 +44,7 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
     let (mut gaps, unlike) = (gaps(&origins), unlike(&origins));
     // A file that the first release merged does not say which of its shards were cut short.
     if let ([(name, Results { partial: true, .. })], []) = (&files[..], &gaps[..]) {
-        gaps.push(format!("{name} is partial"));
+        gaps.push(Gap::partial(format!("{name} is partial"), RUN_AGAIN));
     }
     let has_every_board = gaps.is_empty();
     let (first, machines) = (&files[0].1, origins.iter().map(|origin| &origin.machine));
@@ -48,41 +59,56 @@ pub(crate) fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
         ..Results::default()
     };
 
-    let boards = files.iter().flat_map(|(_, shard)| &shard.per_board);
-    let mut boards_of = boards.cloned().into_group_map_by(|row| (row.puzzle.clone(), row.workload.clone()));
-    let parts = files.iter().flat_map(|(name, shard)| repeat(name).zip(shard.by_workload()));
-    let by_number = parts.into_group_map_by(|(_, part)| part.0.number);
+    let parts = files.iter().flat_map(|(name, shard)| {
+        let mut boards = shard.per_board.iter().into_group_map_by(|row| (&row.puzzle, &row.workload));
+        shard.by_workload().into_iter().map(move |(record, rows)| {
+            let boards = boards.remove(&(&record.puzzle, &record.name)).unwrap_or_default();
+            Part { file: name, record, rows, boards }
+        })
+    });
+    let by_number = parts.into_group_map_by(|part| part.record.number);
     for (_, parts) in by_number.iter().sorted_by_key(|group| group.0) {
-        let records = parts.iter().map(|(name, part)| (name.as_str(), part.0)).collect_vec();
+        let records = parts.iter().map(|part| (part.file, part.record)).collect_vec();
         let whole = join_workload(&records, has_every_board)?;
         // This finds what the first release's files do not record.
         if has_every_board
             && !whole.is_excerpt()
             && whole.answers.last().is_some_and(|last| last.board != whole.boards)
         {
-            gaps.push(format!(
-                "{} {} lacks boards: a shard was cut short, or its input changed",
-                whole.puzzle, whole.name
-            ));
+            let what = format!("{} {} lacks boards", whole.puzzle, whole.name);
+            gaps.push(Gap::partial(what, "a shard was cut short or its input changed, so run them again"));
         }
-        let rows = grouped_in_order(parts.iter().flat_map(|(_, part)| &part.1).copied(), |&row| &row.engine);
-        let mut rows =
-            rows.values().map(|own| join_row(own, unlike.is_empty() || first.counts_only)).collect_vec();
+        let rows = parts.iter().flat_map(|part| part.rows.iter().map(move |&row| (part, row)));
+        let join = |own: &Vec<(&Part<'_>, &Row)>| {
+            let are_alike = unlike.is_empty() || first.counts_only;
+            let row = join_row(&own.iter().map(|own| own.1).collect_vec(), are_alike);
+            let maps =
+                if row.status == RowStatus::Timed { prepared_maps(own, are_alike) } else { Vec::new() };
+            // The shards may have spelled the path in different ways.
+            Row { workload: whole.name.clone(), ..row.with_preparation(maps, !has_every_board) }
+        };
+        let mut rows = grouped_in_order(rows, |&(_, row)| &row.engine).values().map(join).collect_vec();
         add_break_even(&mut rows);
+        let boards = parts.iter().flat_map(|part| part.boards.iter().map(move |&board| (part, board)));
+        results.per_board.extend(boards.sorted_by_key(|(_, board)| board.board).map(|(part, board)| {
+            let is_own = |row: &&Row| row.engine == board.engine;
+            let keeps_times =
+                unlike.is_empty() && !rows.iter().find(is_own).is_some_and(|row| row.is_caching);
+            // An older file has the range of the samples where they are too few for an interval.
+            let samples = part.rows.iter().copied().find(is_own).map_or(0, |row| row.samples_ns.len());
+            let keeps_interval = keeps_times && !(1..fewest_samples(RISK)).contains(&samples);
+            let [low_ns, high_ns] = [board.low_ns, board.high_ns].map(|end| end.filter(|_| keeps_interval));
+            let median_ns = board.median_ns.filter(|_| keeps_times);
+            BoardRow { workload: whole.name.clone(), low_ns, median_ns, high_ns, ..board.clone() }
+        }));
         results.results.extend(rows);
-        let mut boards = boards_of.remove(&(whole.puzzle.clone(), whole.name.clone())).unwrap_or_default();
-        boards.sort_by_key(|row| row.board);
-        for row in boards.iter_mut().filter(|_| !unlike.is_empty()) {
-            (row.low_ns, row.median_ns, row.high_ns) = (None, None, None);
-        }
-        results.per_board.extend(boards);
         results.workloads.push(whole);
     }
 
     let is_covered = |engine: &str| {
         results.results.iter().any(|row| row.engine == engine && row.status == RowStatus::Timed)
     };
-    // A "no coverage" finding, which has no boards, is dropped if the engine finished in another shard.
+    // An older file's "no coverage" finding, which has no boards, is dropped if the engine finished in another shard.
     let findings = files.iter().flat_map(|(_, shard)| &shard.findings);
     results.findings =
         findings.filter(|finding| finding.boards > 0 || !is_covered(&finding.culprit)).cloned().collect();
@@ -136,7 +162,7 @@ fn origins(files: &[(String, Results)]) -> Result<Vec<Origin>> {
     Ok(found.into_values().map(|(_, origin)| origin).collect())
 }
 
-fn gaps(origins: &[Origin]) -> Vec<String> {
+fn gaps(origins: &[Origin]) -> Vec<Gap> {
     let count = origins[0].shard.count;
     let is_missing = |index: &u64| origins.binary_search_by_key(index, |origin| origin.shard.index).is_err();
     let missing = (1..=count).filter(is_missing).take(MOST_NAMED);
@@ -145,7 +171,7 @@ fn gaps(origins: &[Origin]) -> Vec<String> {
     gaps.extend((unnamed > 0).then(|| format!("{unnamed} more shards are missing")));
     let cut_short = origins.iter().filter(|origin| origin.partial);
     gaps.extend(cut_short.map(|origin| format!("shard {} is partial", origin.shard)));
-    gaps
+    gaps.into_iter().map(|what| Gap::partial(what, RUN_AGAIN)).collect()
 }
 
 fn unlike(origins: &[Origin]) -> Vec<String> {
@@ -193,6 +219,7 @@ fn join_workload(parts: &[(&str, &WorkloadRecord)], has_every_board: bool) -> Re
         cells: records().map(|part| part.cells).fold(0, u64::saturating_add),
         hash,
         text_hash,
+        gaps: records().map(|part| part.gaps).fold(BoardGaps::default(), BoardGaps::plus),
         file_hash: file_hash.filter(|_| !has_every_board),
         map: records().map(|part| part.map.clone()).all_equal_value().ok().flatten(),
         answers: records()
@@ -212,7 +239,7 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
     let total = |counter: fn(&Row) -> Option<u64>| {
         parts.iter().filter_map(|row| counter(row)).reduce(u64::saturating_add).filter(|_| is_finished)
     };
-    // Each shard prepares the maps for itself, and has an instance of its own.
+    // Each shard has an instance of its own.
     let most = |figure: fn(&Row) -> Option<u64>| {
         parts.iter().filter_map(|row| figure(row)).max().filter(|_| is_finished)
     };
@@ -221,8 +248,10 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
     let ratios = finished().map(|row| row.cost_ratios()).fold(CostRatios::default(), CostRatios::plus);
     let rounds = parts.iter().map(|row| row.samples_ns.len()).min().filter(|_| are_alike).unwrap_or(0);
     let sample = |round: usize| parts.iter().map(|row| row.samples_ns[round]).fold(0, u64::saturating_add);
+    let caching = finished().find(|row| row.is_caching);
     let row = Row {
         reason: match worst.status {
+            RowStatus::Timed if let Some(caching) = caching => caching.reason.clone(),
             RowStatus::Timed => (!are_alike).then(|| UNLIKE.to_owned()),
             RowStatus::Declined => worst.reason.clone(),
             _ => worst
@@ -235,15 +264,34 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
         generated: total(|row| row.generated),
         queue_operations: total(|row| row.queue_operations),
         memory_bytes: most(|row| row.memory_bytes),
-        prepare_ns: most(|row| row.prepare_ns).filter(|_| are_alike),
-        prepared_bytes: most(|row| row.prepared_bytes),
+        is_caching: caching.is_some(),
+        cost: finished().map(|row| row.cost).fold(None, add_costs),
+        coarse_lengths: parts.iter().map(|row| row.coarse_lengths).fold(0, u64::saturating_add),
+        samples_ns: (0..rounds).map(sample).collect(),
         slow_first_pass_ns: most(|row| row.slow_first_pass_ns)
             .and(total(|row| row.slow_first_pass_ns.or(row.median_ns))),
         status: worst.status,
         timed_by: parts.iter().map(|row| row.timed_by).max().unwrap_or_default(),
         ..worst.blank()
     };
-    row.with_counts(counts, ratios).with_samples((0..rounds).map(sample).collect())
+    row.with_counts(counts, ratios).with_estimate()
+}
+
+/// Each map that an engine prepared in any shard, once. `rows` are that engine's.
+fn prepared_maps(rows: &[(&Part<'_>, &Row)], are_alike: bool) -> Vec<PreparedMap> {
+    let maps_of = |&(part, row): &(&Part<'_>, &Row)| {
+        if !row.prepared_maps.is_empty() || row.prepare_ns.or(row.prepared_bytes).is_none() {
+            return row.prepared_maps.clone();
+        }
+        // An older file has only its total. Its boards are on one map that has a name, or else on maps of their own.
+        let map = part.record.map.clone().unwrap_or_else(|| part.record.hash.clone());
+        vec![PreparedMap { map, ns: row.prepare_ns, bytes: row.prepared_bytes }]
+    };
+    // Noise only adds time, so the quickest preparation stands.
+    let maps = rows.iter().flat_map(maps_of).sorted_by_key(|map| (map.map.clone(), map.ns));
+    maps.dedup_by(|one, other| one.map == other.map)
+        .map(|map| PreparedMap { ns: map.ns.filter(|_| are_alike), ..map })
+        .collect()
 }
 
 impl Machine {

@@ -30,7 +30,10 @@ type Figure = fn(&Row) -> Option<u64>;
 fn rank(results: PuzzleResults<'_>) -> Option<Ranking> {
     let figure =
         |rows: &[&Row], engine: &str, of: Figure| of(rows.iter().find(|row| row.engine == engine)?);
-    let time = |rows: &[&Row], engine: &str| figure(rows, engine, |row| row.median_ns);
+    // An older file has times for an engine that is caching.
+    let time = |rows: &[&Row], engine: &str| {
+        figure(rows, engine, |row| row.median_ns.filter(|_| row.slow_first_pass_ns.is_none()))
+    };
     let workloads = || results.workloads.iter().map(|(_, rows)| rows);
     let finished = |engine: &str| workloads().filter_map(|rows| time(rows, engine)).count();
     let engines = results.rows().map(|row| row.engine.clone()).unique().collect_vec();
@@ -46,8 +49,12 @@ fn rank(results: PuzzleResults<'_>) -> Option<Ranking> {
     let medians = ranked.into_iter().filter_map(|engine| Some((mean(&engine, |row| row.median_ns)?, engine)));
     let medians = medians.sorted_by(|one, other| one.0.total_cmp(&other.0)).collect_vec();
     // The means of the rows' ends give an interval that errs on the wide side.
-    let interval = |(_, engine): &(f64, String)| {
-        mean(engine, |row| Some(row.interval()?.0)).zip(mean(engine, |row| Some(row.interval()?.1)))
+    let interval = |(median, engine): &(f64, String)| {
+        Some([
+            mean(engine, |row| Some(row.interval()?.0))?,
+            *median,
+            mean(engine, |row| Some(row.interval()?.1))?,
+        ])
     };
     let ranks = medians.iter().map(interval).collect::<Option<Vec<_>>>().map(|intervals| ranks(&intervals));
     let ranks = ranks.or((medians.len() == 1).then(|| vec![1]));
@@ -56,18 +63,22 @@ fn rank(results: PuzzleResults<'_>) -> Option<Ranking> {
     Some(Ranking { puzzle: results.puzzle.clone(), workloads: common.len(), places, ranks, unranked })
 }
 
-/// The rank of each of `intervals`, which are in the order of their medians. A new rank starts only where every
-/// interval before it lies below every one after.
-pub(crate) fn ranks<T: Copy + PartialOrd>(intervals: &[(T, T)]) -> Vec<usize> {
-    let mut rank = 1;
-    let rank_at = |place: usize| {
-        let (before, after) = intervals.split_at(place);
-        if before.iter().all(|faster| after.iter().all(|slower| faster.1 < slower.0)) {
-            rank = place + 1;
-        }
-        rank
+/// The rank of each of `times`, which are a low end, a median and a high end, in the order of the medians. An engine
+/// shares a rank only if it ties with every other engine of that rank, so ties do not chain.
+pub(crate) fn ranks(times: &[[f64; 3]]) -> Vec<usize> {
+    /// One stray sample can stretch an interval over any distance, so medians this far apart never tie.
+    const FARTHEST_TIE: f64 = 2.0;
+    let ties = |[_, faster, high]: [f64; 3], [low, slower, _]: [f64; 3]| {
+        low <= high && slower <= faster * FARTHEST_TIE
     };
-    (0..intervals.len()).map(rank_at).collect()
+    let mut first_of_rank = 0;
+    let rank_at = |place: usize| {
+        if !times[first_of_rank..place].iter().all(|&faster| ties(faster, times[place])) {
+            first_of_rank = place;
+        }
+        first_of_rank + 1
+    };
+    (0..times.len()).map(rank_at).collect()
 }
 
 #[cfg(test)]
@@ -88,8 +99,10 @@ mod tests {
     }
 
     #[test]
-    fn engines_with_different_ranks_never_overlap() {
-        assert_eq!(ranks(&[(1, 2), (3, 5), (5, 7), (6, 8), (9, 9)]), [1, 2, 2, 2, 5]);
-        assert_eq!(ranks(&[(1, 2), (3, 4), (0, 90)]), [1, 1, 1]);
+    fn ties_do_not_chain_and_a_stray_sample_makes_none() {
+        let chained = [[10.0, 11.0, 12.0], [13.0, 14.0, 15.0], [15.0, 16.0, 17.0], [16.0, 17.0, 18.0]];
+        assert_eq!(ranks(&chained), [1, 2, 2, 4]);
+        assert_eq!(ranks(&[[1.0, 1.0, 2.0], [1.0, 1.5, 300.0], [180.0, 187.0, 190.0]]), [1, 1, 3]);
+        assert_eq!(ranks(&[[1.0, 1.0, 300.0], [180.0, 187.0, 190.0]]), [1, 2]);
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::machine::{Build, Machine};
 use crate::model::Shard;
+use crate::records::check::BoardGaps;
 use crate::records::finding::Finding;
 use crate::records::search_counts::{CostRatios, SearchCounts};
 use crate::records::statistics::{RISK, estimate, fewest_samples};
@@ -39,14 +40,6 @@ pub(crate) struct Results {
 }
 
 impl Results {
-    /// If there are rows and no engine finished any: what the run would need.
-    pub(crate) fn why_no_verdict(&self) -> Option<String> {
-        let advice = "raise --timeout or --max-expanded, or choose other engines";
-        let is_unfinished =
-            !self.results.is_empty() && self.results.iter().all(|row| row.status != RowStatus::Timed);
-        is_unfinished.then(|| format!("no engine finished a whole workload: {advice}"))
-    }
-
     /// Each engine's median on each of as many workloads.
     #[cfg(test)]
     pub(crate) fn of_times(engines: &[(&str, &[Option<u64>])]) -> Self {
@@ -107,6 +100,8 @@ pub(crate) struct WorkloadRecord {
     pub(crate) map: Option<String>,
     /// For a user's own problem: the program whose answers were taken as right.
     pub(crate) reference: Option<String>,
+    #[serde(flatten)]
+    pub(crate) gaps: BoardGaps,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -180,15 +175,44 @@ pub(crate) struct Row {
     /// After how many queries the preparation has paid for itself, against the engine `break_even_against`.
     pub(crate) break_even_queries: Option<u64>,
     pub(crate) break_even_against: Option<String>,
-    /// Only if the first pass of a fresh instance was far slower than the samples.
+    /// For an engine that is caching: the time of its first pass, if that is known.
     pub(crate) slow_first_pass_ns: Option<u64>,
+    /// Whether it keeps work from one pass to the next, so that it has no times.
+    #[serde(default)]
+    pub(crate) is_caching: bool,
+    /// The sum of its own answers, over the boards on which it found a path.
+    pub(crate) cost: Option<f64>,
+    /// Whether the user asked for this engine on these boards, so that it may not decline them.
+    #[serde(default)]
+    pub(crate) required: bool,
+    /// How many lengths an outside engine printed too coarsely to be judged.
+    #[serde(default)]
+    pub(crate) coarse_lengths: u64,
+    /// Only while shards are still to be merged, as several may have prepared the same map.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) prepared_maps: Vec<PreparedMap>,
+}
+
+/// What an engine's preparation of one map cost.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PreparedMap {
+    /// A hash of its cells.
+    pub(crate) map: String,
+    pub(crate) ns: Option<u64>,
+    pub(crate) bytes: Option<u64>,
+}
+
+/// Adds up answers at the 8 decimals that lengths print with, so that the sum is the same however they are split.
+pub(crate) fn add_costs(one: Option<f64>, other: Option<f64>) -> Option<f64> {
+    let rounded = |cost: f64| if cost.fract() == 0.0 { cost } else { (cost * 1e8).round() / 1e8 };
+    one.into_iter().chain(other).map(rounded).reduce(|sum, cost| rounded(sum + cost))
 }
 
 impl Row {
     /// With no figures but its number of boards.
     pub(crate) fn blank(&self) -> Self {
-        let Self { puzzle, workload, engine, timed_by, boards, guarantee, .. } = self.clone();
-        Self { puzzle, workload, engine, timed_by, boards, guarantee, ..Self::default() }
+        let Self { puzzle, workload, engine, timed_by, boards, guarantee, required, .. } = self.clone();
+        Self { puzzle, workload, engine, timed_by, boards, guarantee, required, ..Self::default() }
     }
 
     pub(crate) fn counts(&self) -> SearchCounts {
@@ -216,15 +240,30 @@ impl Row {
         }
     }
 
-    /// The ends of the 95% interval. With too few samples, `low_ns` and `high_ns` are only their range.
+    /// With the totals of `maps`, and with the maps themselves if it `is_to_be_merged`.
+    pub(crate) fn with_preparation(self, maps: Vec<PreparedMap>, is_to_be_merged: bool) -> Self {
+        let total = |figure: fn(&PreparedMap) -> Option<u64>| {
+            maps.iter().map(figure).reduce(|sum, figure| Some(sum?.saturating_add(figure?)))?
+        };
+        let (prepare_ns, prepared_bytes) = (total(|map| map.ns), total(|map| map.bytes));
+        Self {
+            prepare_ns,
+            prepared_bytes,
+            prepared_maps: if is_to_be_merged { maps } else { Vec::new() },
+            ..self
+        }
+    }
+
+    /// The ends of the 95% interval. An older file has the range of the samples there, if they are too few for one.
     pub(crate) fn interval(&self) -> Option<(u64, u64)> {
         self.low_ns.zip(self.high_ns).filter(|_| self.samples_ns.len() >= fewest_samples(RISK))
     }
 
-    /// With these samples, and the median and the interval that they give.
-    pub(crate) fn with_samples(self, samples_ns: Vec<u64>) -> Self {
-        let [low_ns, median_ns, high_ns] = estimate(&samples_ns).map_or([None; 3], |times| times.map(Some));
-        Self { median_ns, low_ns, high_ns, samples_ns, ..self }
+    /// With the median and the interval that its samples give.
+    pub(crate) fn with_estimate(self) -> Self {
+        let estimate = estimate(&self.samples_ns);
+        let (low_ns, high_ns) = estimate.and_then(|(_, interval)| interval).unzip();
+        Self { median_ns: estimate.map(|(median, _)| median), low_ns, high_ns, ..self }
     }
 }
 
@@ -251,10 +290,12 @@ pub(crate) struct BoardRow {
     pub(crate) counters: Option<BTreeMap<String, u64>>,
     pub(crate) cost_ratio: Option<f64>,
     pub(crate) bucket: Option<u64>,
+    /// The engine's own answer, if it found a path.
+    pub(crate) cost: Option<f64>,
 }
 
-/// From the best to the worst. A row can be `Timed` and have no times, if only counts were asked for or it was merged
-/// from unlike machines.
+/// From the best to the worst. A row can be `Timed` and have no times, if only counts were asked for, the engine is
+/// caching, or it was merged from unlike machines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum RowStatus {

@@ -1,16 +1,19 @@
 //! Saves results and reads them back. A file that contradicts itself is refused.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use gridrace_core::text::Input;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::growth::{Growth, growths};
 use super::schema::{BoardRow, FORMAT, Results, Row, RowStatus, WorkloadRecord};
 use crate::model::{input_name, open_input};
+use crate::system::files;
 use crate::system::output::json;
 
 impl Results {
@@ -52,6 +55,29 @@ impl Results {
         let results: Self = serde_json::from_slice(&json).with_context(damaged)?;
         results.verify().with_context(damaged)?;
         Ok(results)
+    }
+
+    /// Fails if saving results to `path` would destroy something else, or could not be done.
+    pub(crate) fn ensure_may_save_to(path: &Path) -> Result<()> {
+        #[derive(Deserialize)]
+        #[expect(dead_code, reason = "it only matters that a file has these fields")]
+        struct Outline {
+            format: u64,
+            workloads: IgnoredAny,
+            results: IgnoredAny,
+        }
+        files::ensure_writable(path)?;
+        if !files::is_standard_output(path)
+            && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        {
+            let input = Input::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+            ensure!(
+                serde_json::from_reader::<_, Outline>(BufReader::new(input)).is_ok(),
+                "{} holds something other than results, so --save leaves it alone: choose another file",
+                path.display()
+            );
+        }
+        Ok(())
     }
 
     pub(super) fn verify(&self) -> Result<()> {
@@ -106,7 +132,11 @@ impl WorkloadRecord {
 fn verify_times(status: RowStatus, times: [Option<u64>; 3]) -> Result<()> {
     if times != [None; 3] {
         ensure!(status == RowStatus::Timed, "it has times, and its status is `{status}`");
-        ensure!(times[0].is_some() && times.is_sorted(), "its median is not within its interval");
+        let lacks_interval = matches!(times, [None, Some(_), None]);
+        ensure!(
+            lacks_interval || (times[0].is_some() && times.is_sorted()),
+            "its median is not within its interval"
+        );
     }
     Ok(())
 }

@@ -53,9 +53,12 @@ impl Program {
         // Any word may name a script, and so may a word inside one, as in `sh -c 'python3 a.py'`.
         for word in &arguments {
             files::protect(folder.join(word));
-            word.to_string_lossy()
-                .split(|c: char| c.is_whitespace() || ";&|<>()='\"".contains(c))
-                .for_each(|part| files::protect(folder.join(part)));
+            for part in word.to_string_lossy().split(|c: char| c.is_whitespace() || ";&|<>()='\"".contains(c))
+            {
+                files::protect(folder.join(part));
+                // It may be a module, as in `python3 -m package.solution`.
+                files::protect(folder.join(part.replace('.', "/") + ".py"));
+            }
         }
         on_search_path(arguments[0].as_ref()).iter().for_each(files::protect);
         let (more_arguments, built, idle_supervisors) = Default::default();

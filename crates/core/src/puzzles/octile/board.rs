@@ -12,7 +12,7 @@ use crate::{BitGrid, Cell, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Terrain {
-    /// `.`, `G` or `S`: passable.
+    /// `.`, `G`, `S` or `E`: passable.
     Land,
     /// `W`: passable, but never to or from land.
     Water,
@@ -99,6 +99,11 @@ impl Query {
         is_on_map.then(|| Self { map, start, goal, bucket: 0, length: "0".to_owned(), queries_on_map: 1 })
     }
 
+    /// Another query on the same map, with no published length, unless an endpoint is off the map.
+    pub fn with_ends(&self, start: Cell, goal: Cell) -> Option<Self> {
+        Some(Self { queries_on_map: self.queries_on_map, ..Self::new(Arc::clone(&self.map), start, goal)? })
+    }
+
     /// The map.
     #[inline]
     pub fn map(&self) -> &Map {
@@ -110,6 +115,11 @@ impl Query {
     #[doc(hidden)]
     pub fn queries_on_map(&self) -> u64 {
         self.queries_on_map
+    }
+
+    /// Its bucket, and its length as its scenario spells it. Both are 0 for a query that was not read.
+    pub fn as_published(&self) -> (u64, String) {
+        (self.bucket, self.length.clone())
     }
 
     /// Where the path begins.

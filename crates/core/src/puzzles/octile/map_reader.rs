@@ -35,7 +35,7 @@ pub(super) fn read(input: Input) -> Result<Map, ReadError> {
                     continue;
                 }
                 Some(other) => {
-                    format!("unknown letter {}: a map is made of `.GS@OTW`", quoted(&other.to_string()))
+                    format!("unknown letter {}: a map is made of `.GSE@OTW`", quoted(&other.to_string()))
                 }
                 None => format!(
                     "row {} ends after {column} of the {} letters that the header gives",
@@ -62,7 +62,7 @@ pub(super) fn read(input: Input) -> Result<Map, ReadError> {
 
 fn terrain_of(letter: u8) -> Option<Terrain> {
     match letter.to_ascii_uppercase() {
-        b'.' | b'G' | b'S' => Some(Terrain::Land),
+        b'.' | b'G' | b'S' | b'E' => Some(Terrain::Land),
         b'W' => Some(Terrain::Water),
         b'@' | b'O' | b'T' => Some(Terrain::Blocked),
         _ => None,

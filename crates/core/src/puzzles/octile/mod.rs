@@ -94,17 +94,24 @@ impl Puzzle for Octile {
     /// Maps and the benchmarks' other formats are recognized too, so that the reader can name them.
     fn resemblance(&self, head: &[u8]) -> usize {
         let text = String::from_utf8_lossy(head).to_lowercase();
-        let lines: Vec<&str> =
-            text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).take(3).collect();
+        let all_lines = || text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
+        let lines: Vec<&str> = all_lines().take(3).collect();
         let has_version = lines.iter().any(|line| line.starts_with("version"));
         let is_query =
             |line: &str| line.split_whitespace().count() >= 9 && (has_version || line.contains(".map"));
-        // A grid may have such a title too, but then its third line is letters.
-        let has_heading =
-            lines.first().is_some_and(|line| line.starts_with("version") || line.starts_with("voxel"));
-        let is_other_format =
-            has_heading && lines.get(2).is_some_and(|line| line.starts_with(char::is_numeric));
-        if is_other_format || lines.iter().any(|line| is_query(line) || line.starts_with("type octile")) {
+        let heading = lines.iter().position(|line| line.starts_with("version") || line.starts_with("voxel"));
+        // A grid may have such a title too, but then its height, its width and its letters follow.
+        let is_other_format = heading.is_some_and(|heading| {
+            let words = all_lines().skip(heading + 1).flat_map(str::split_whitespace);
+            !words.map(|word| word.starts_with(char::is_numeric)).take(3).eq([true, true, false])
+        });
+        let is_map = lines.iter().zip(lines.iter().skip(1)).any(|(line, next)| {
+            line.starts_with("type") && (next.starts_with("height") || next.starts_with("width"))
+        });
+        if is_other_format
+            || is_map
+            || lines.iter().any(|line| is_query(line) || line.starts_with("type octile"))
+        {
             head.len()
         } else {
             usize::from(has_version)

@@ -28,7 +28,11 @@ pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles) -> Optio
     let widest = captions.iter().flatten().map(|line| text_width(line, TEXT));
     let most_lines = captions.iter().map(Vec::len).max()? as f64;
     let left = widest.fold(130.0, f64::max).min(300.0).ceil() + 20.0;
-    let times = results.rows().flat_map(|row| [row.low_ns, row.high_ns]).flatten().map(|time| time as f64);
+    let times = results
+        .rows()
+        .flat_map(|row| [row.low_ns, row.median_ns, row.high_ns])
+        .flatten()
+        .map(|time| time as f64);
     let bands = Bands {
         axis: Axis::around(Unit::Nanoseconds, times),
         left,
@@ -105,8 +109,11 @@ impl Bands<'_> {
             .filter(|row| row.median_ns.is_some())
             .sorted_by_key(|row| row.median_ns)
             .collect_vec();
-        let intervals = timed.iter().map_while(|row| row.interval()).collect_vec();
-        let tied = ranks(&intervals).into_iter().filter(|&rank| rank == 1).count().max(1);
+        let intervals = timed.iter().map_while(|row| {
+            let ((low, high), median) = row.interval().zip(row.median_ns)?;
+            Some([low, median, high].map(|time| time as f64))
+        });
+        let tied = ranks(&intervals.collect_vec()).into_iter().filter(|&rank| rank == 1).count().max(1);
         let engines = timed.iter().take(tied).map(|row| self.styles.label(&row.engine)).join(" = ");
         Some((timed.first()?.median_ns?, engines))
     }

@@ -16,6 +16,7 @@ use anyhow::{Context, Result};
 use nix::fcntl::OFlag;
 use nix::sys::stat::Mode;
 use rustix::event::PollFlags;
+use rustix::io::ioctl_fionread;
 use tempfile::TempDir;
 
 use super::handle::{Supervisor, Task};
@@ -32,6 +33,8 @@ const SLOW_TICK: Duration = Duration::from_millis(250);
 const TIME_TO_SPIN: Duration = Duration::from_micros(50);
 /// The first request gets this much more time, as the program is still starting.
 const TIME_TO_START: Duration = Duration::from_secs(2);
+/// How often gridrace looks whether a program that is starting has read its first request.
+const STARTING_TICK: Duration = Duration::from_micros(200);
 /// How long a program may take to exit at the end of its input.
 const TIME_TO_EXIT: Duration = Duration::from_secs(1);
 
@@ -41,7 +44,8 @@ pub(crate) struct Session {
     replies: File,
     supervisor: Supervisor,
     folder: TempDir,
-    extra_time: Duration,
+    /// Until it has read a request, it is still starting.
+    has_started: bool,
     /// One read empties a pipe of the usual size.
     chunk: Vec<u8>,
 }
@@ -57,14 +61,7 @@ impl Session {
         let (requests, replies) = (make_pipe(REQUESTS)?, make_pipe(REPLIES)?);
         let mut supervisor = Supervisor::start(program, Path::new(""))?;
         supervisor.send(&Task::Session(folder.path().to_owned()), &[]);
-        Ok(Self {
-            requests,
-            replies,
-            supervisor,
-            folder,
-            extra_time: TIME_TO_START,
-            chunk: vec![0; 64 * 1024],
-        })
+        Ok(Self { requests, replies, supervisor, folder, has_started: false, chunk: vec![0; 64 * 1024] })
     }
 
     /// The program's `TMPDIR`. It is removed when the program ends, however gridrace does.
@@ -97,11 +94,18 @@ impl Session {
         if !text.trim_ascii().is_empty() {
             return Err(NoReply::ExtraLine);
         }
-        let time_limit = limits.time + std::mem::take(&mut self.extra_time);
+        let time_limit = limits.time + if self.has_started { Duration::ZERO } else { TIME_TO_START };
         let (start, mut has_line) = (Instant::now(), false);
+        // The program's start is no part of a round trip, so the first one counts from when the request was read.
+        let mut last_unread = Duration::ZERO;
         loop {
             if !unsent.is_empty() {
                 unsent = &unsent[unless_blocked(self.requests.write(unsent))?..];
+            }
+            if !self.has_started {
+                self.has_started =
+                    ioctl_fionread(&self.requests).map_err(io::Error::from).map_err(failed)? == 0;
+                last_unread = if self.has_started { last_unread } else { start.elapsed() };
             }
             let pipes = [
                 Some((self.replies.as_fd(), PollFlags::IN)),
@@ -112,9 +116,9 @@ impl Session {
             if is_spinning {
                 std::thread::yield_now();
             }
-            let wait = if is_spinning || has_line && unsent.is_empty() { Duration::ZERO } else { TICK };
-            let [has_text, has_ended, _] =
-                ready(pipes, wait).map_err(|error| NoReply::Error(error.into()))?;
+            let tick = if self.has_started { TICK } else { STARTING_TICK };
+            let wait = if is_spinning || has_line && unsent.is_empty() { Duration::ZERO } else { tick };
+            let [has_text, has_ended, _] = ready(pipes, wait).map_err(failed)?;
             if has_text {
                 has_line |= self.receive(text)?;
             }
@@ -122,7 +126,10 @@ impl Session {
             match () {
                 _ if text.len() > limits.bytes => return Err(NoReply::TooLong),
                 _ if has_line && text.trim_ascii().contains(&b'\n') => return Err(NoReply::ExtraLine),
-                _ if has_line && unsent.is_empty() => return Ok(time),
+                _ if has_line && unsent.is_empty() => {
+                    self.has_started = true;
+                    return Ok(time - last_unread);
+                }
                 _ if interrupt::is_requested() => return Err(NoReply::Interrupted),
                 _ if has_ended && !has_text => {
                     return Err(self.supervisor.report().map_or_else(NoReply::Error, NoReply::Ended));
@@ -152,8 +159,12 @@ impl Session {
 fn unless_blocked(moved: io::Result<usize>) -> Result<usize, NoReply> {
     match moved {
         Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => Ok(0),
-        _ => moved.map_err(|error| NoReply::Error(error.into())),
+        _ => moved.map_err(failed),
     }
+}
+
+fn failed(error: io::Error) -> NoReply {
+    NoReply::Error(error.into())
 }
 
 /// Such a file never waits for the other process, and never tells of its end. The supervisor does that.

@@ -1,0 +1,70 @@
+//! The exit code of a verdict or an error.
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind};
+
+use anyhow::Result;
+
+use crate::experiments::compare::SideCannotRun;
+use crate::records::{Ruling, Verdict};
+use crate::system::interrupt;
+use crate::system::output::tell;
+
+/// The codes that whoever started gridrace expects.
+#[derive(Clone, Copy)]
+pub(super) struct ExitCodes {
+    passed: u8,
+    failed: u8,
+    no_verdict: u8,
+    /// For bad usage or input.
+    pub(super) error: u8,
+}
+
+impl ExitCodes {
+    pub(super) const USUAL: Self = Self { passed: 0, failed: 1, no_verdict: 2, error: 2 };
+    /// `git bisect run` skips a commit on 125, and stops on 128. It would take 2 for a bad commit.
+    pub(super) const BISECT: Self = Self { no_verdict: 125, error: 128, ..Self::USUAL };
+    /// Those of a Kattis input validator.
+    pub(super) const KATTIS: Self = Self { passed: 42, failed: 43, ..Self::USUAL };
+
+    /// For `arguments` that could not be parsed.
+    pub(super) fn for_unparsed(arguments: &[OsString]) -> Self {
+        let is_bisect = |word: &OsString| word.to_string_lossy().split('=').next() == Some("--bisect");
+        if arguments.iter().any(is_bisect) { Self::BISECT } else { Self::USUAL }
+    }
+
+    /// Says on standard error what is wrong or missing, and gives the code.
+    pub(super) fn report(self, ending: Result<Verdict>) -> u8 {
+        match ending {
+            Ok(verdict)
+                if verdict.ruling() == Ruling::Failed
+                    && !(self.is_bisecting() && interrupt::is_requested()) =>
+            {
+                self.failed
+            }
+            // An interrupt must stop a bisection, and not mark a commit.
+            _ if interrupt::is_requested() && (ending.is_ok() || self.is_bisecting()) => interrupt::EXIT_CODE,
+            Ok(verdict) => verdict.advice().map_or(self.passed, |advice| {
+                advice.lines().for_each(|line| tell(format!("no verdict: {line}")));
+                self.no_verdict
+            }),
+            Err(error) if is_closed_pipe(&error) => 0,
+            Err(error) if self.is_bisecting() && error.is::<SideCannotRun>() => {
+                tell(format!("skipped: {error:#}"));
+                self.no_verdict
+            }
+            Err(error) => {
+                tell(format!("error: {error:#}"));
+                self.error
+            }
+        }
+    }
+
+    fn is_bisecting(self) -> bool {
+        self.no_verdict == Self::BISECT.no_verdict
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == ErrorKind::BrokenPipe)
+}

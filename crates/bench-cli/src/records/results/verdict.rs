@@ -1,0 +1,97 @@
+//! Whether results cover all that was asked for. It follows from the file alone, so `bench`, `merge` and `compare` agree.
+
+use gridrace_core::Guarantee;
+use itertools::{Itertools, chain};
+
+use super::grouping::grouped_in_order;
+use super::schema::{Results, Row, RowStatus};
+use crate::records::check::{BoardGaps, no_board_gap};
+use crate::records::coverage::{budget_gap, coarse_gap, decline_gap};
+use crate::records::finding::count_findings;
+use crate::records::verdict::{Gap, RAISE_BUDGET, Verdict};
+use crate::system::units::{counted, grouped};
+
+impl Results {
+    /// That they are partial is no part of it, as only the caller knows why. Other shards have the boards of one that
+    /// `may_be_empty`.
+    pub(crate) fn verdict(&self, may_be_empty: bool) -> Verdict {
+        let held = self.board_gaps().held_without_proof;
+        let held = (held > 0)
+            .then(|| format!(", {} held to the file's optimum as no proof finished", grouped(held)));
+        let tested = format!("Checked {}{}", counted(self.boards(), "board"), held.unwrap_or_default());
+        let is_empty = self.workloads.is_empty() && !may_be_empty;
+        let by_workload = self.by_workload();
+        let is_unfinished = |rows: &[&Row]| {
+            rows.iter().all(|row| row.status != RowStatus::Timed)
+                && rows.iter().any(|row| row.status == RowStatus::OutOfBudget || row.required)
+        };
+        let unfinished = by_workload.iter().filter(|(_, rows)| is_unfinished(rows)).count();
+        let unfinished = (unfinished > 0).then(|| {
+            let what = format!("no engine finished {}", share_of_workloads(unfinished, by_workload.len()));
+            let remedy = format!("{RAISE_BUDGET}, or choose other engines");
+            // A problem's answers are its reference's, so they say nothing of the programs.
+            let has_answers =
+                self.workloads.iter().any(|own| own.reference.is_none() && own.gaps.unanswered < own.boards);
+            let is_all = self.results.iter().all(|row| row.status != RowStatus::Timed);
+            if is_all && !has_answers { Gap::essential(what, remedy) } else { Gap::partial(what, remedy) }
+        });
+        let engines = grouped_in_order(&self.results, |row| &row.engine);
+        Verdict::new(tested, &self.outcome(), !self.findings.is_empty()).with_gaps(chain!(
+            is_empty.then(no_board_gap),
+            engines.iter().flat_map(|(engine, rows)| engine_gaps(engine, rows)),
+            self.answer_gaps(),
+            unfinished,
+        ))
+    }
+
+    /// The answers that are missing, or that could be wrong unseen.
+    pub(crate) fn answer_gaps(&self) -> Vec<Gap> {
+        let has_budget_left = self.results.iter().all(|row| row.status != RowStatus::OutOfBudget);
+        let declined = self.results.iter().find(|row| row.status == RowStatus::Declined && has_budget_left);
+        let coarse = self.results.iter().filter(|row| row.coarse_lengths > 0);
+        let coarse = grouped_in_order(coarse, |row| &row.engine).into_iter().map(|(engine, rows)| {
+            coarse_gap(engine, rows.iter().map(|row| row.coarse_lengths).fold(0, u64::saturating_add))
+        });
+        let reason = declined.and_then(|row| row.reason.as_deref());
+        self.board_gaps().gaps(self.boards(), reason).chain(coarse).collect()
+    }
+
+    fn board_gaps(&self) -> BoardGaps {
+        self.workloads.iter().map(|workload| workload.gaps).fold(BoardGaps::default(), BoardGaps::plus)
+    }
+
+    fn outcome(&self) -> String {
+        if !self.findings.is_empty() {
+            return count_findings(self.findings.len());
+        }
+        if self.workloads.is_empty() || !self.has_two_answers_for_each_board() {
+            return "no wrong answer was found".to_owned();
+        }
+        let given = if self.any_row(|row| row.status != RowStatus::Timed) { " that they gave" } else { "" };
+        if self.any_row(|row| row.guarantee != Guarantee::Optimal) {
+            format!("the optimal engines agreed on every answer{given}, and the others kept their guarantees")
+        } else {
+            format!("the engines agreed on every answer{given}")
+        }
+    }
+}
+
+/// `rows` are all those of `engine`.
+fn engine_gaps(engine: &str, rows: &[&Row]) -> impl Iterator<Item = Gap> + use<> {
+    let picked = |holds: fn(&Row) -> bool| {
+        let own = rows.iter().filter(|row| holds(row)).collect_vec();
+        own.first().map(|&&first| (share_of_workloads(own.len(), rows.len()), first))
+    };
+    let declined = picked(|row| row.required && row.status == RowStatus::Declined)
+        .map(|(share, first)| decline_gap(engine, &share, first.reason.as_deref().unwrap_or_default()));
+    let is_required = rows.iter().any(|row| row.required && row.status == RowStatus::OutOfBudget);
+    let budget = picked(|row| row.status == RowStatus::OutOfBudget)
+        .map(|(share, _)| budget_gap(engine, &share, is_required));
+    let caching = picked(|row| row.is_caching)
+        .map(|(share, _)| Gap::incidental(format!("{engine} is caching, so it is not ranked on {share}")));
+    [declined, budget, caching].into_iter().flatten()
+}
+
+fn share_of_workloads(count: usize, all: usize) -> String {
+    format!("{} of {}", grouped(count as u64), counted(all as u64, "workload"))
+}
