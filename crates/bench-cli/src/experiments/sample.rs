@@ -75,6 +75,8 @@ impl TimedProcess<'_> {
         };
         let mut fault = Fault::new(Culprit::Engine(self.name.into()), kind, detail);
         fault.input = self.test.boards();
+        fault.may_not_have_started =
+            execution.stdout.is_empty() && matches!(ending, Ending::Exit(1 | 2 | 126 | 127));
         fault.rerun = Some(if self.program.is_source() {
             Rerun::Source(self.program.to_string())
         } else {

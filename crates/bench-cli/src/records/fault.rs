@@ -21,12 +21,23 @@ pub(crate) struct Fault {
     pub(crate) rerun: Option<Rerun>,
     /// For a fault of an outside engine.
     pub(crate) transcript: Option<Transcript>,
+    /// Whether the process printed nothing, and exited as an interpreter or a shell does that lacks its program.
+    pub(crate) may_not_have_started: bool,
 }
 
 impl Fault {
     pub(crate) fn new(culprit: Culprit, kind: FaultKind, detail: impl ToString) -> Self {
         let detail = detail.to_string();
-        Self { culprit, kind, detail, board: None, input: Vec::new(), rerun: None, transcript: None }
+        Self {
+            culprit,
+            kind,
+            detail,
+            board: None,
+            input: Vec::new(),
+            rerun: None,
+            transcript: None,
+            may_not_have_started: false,
+        }
     }
 
     pub(crate) fn on_board(self, number: u64) -> Self {

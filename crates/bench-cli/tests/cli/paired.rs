@@ -127,6 +127,25 @@ fn a_fix_must_be_right_on_every_input() {
 }
 
 #[test]
+fn an_old_that_never_starts_is_not_fixed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in", "1 2\nSE\n").write("b.in", "2 3\nS..\nE..\n");
+    sandbox.write(
+        "fails.sh",
+        format!(
+            "read rows columns; [ $rows = 1 ] && exit 1; (echo $rows $columns; cat) | '{GRIDRACE}' solve"
+        ),
+    );
+    let compare = |old| {
+        sandbox.run(&format!("compare a.in b.in --samples 6 --allow-partial --program 'sh {old}' --program \"'{GRIDRACE}' solve\""))
+    };
+    compare("absent.sh").says("OLD answered no board");
+    assert!(!compare("fails.sh").says("NEW fixes a.in").stdout.contains("OLD answered no board"));
+    fake_builds("", &[("a", "exit 127")], &[("a", "echo 5 16")]).exits(2).says("OLD answered no board");
+    fake_builds("", &[("a", "exit 101")], &[("a", "echo 5 16")]).exits(0);
+}
+
+#[test]
 fn bad_usage_stops_a_bisection() {
     for flags in [
         "--famly maze",

@@ -221,6 +221,13 @@ impl PairedComparison<'_> {
         comparison.overall.may_be_slower |=
             runs.iter().any(|run| run.is_open() && !run.has_timed_every_input());
         let gap = self.gap_in_pairs(&runs, risk, &comparison.overall);
+        // A baseline that is broken would let any slowdown pass as a fix.
+        if runs.iter().any(|run| run.is_old_wrong) && !runs.iter().any(|run| run.has_old_started) {
+            comparison.gaps.push(Gap::partial(
+                "OLD answered no board, so it may not have started",
+                "mend OLD's command, or add a board that it answers",
+            ));
+        }
         comparison.results.extend(runs.into_iter().map(|run| run.finish(risk, self.noise_floor)));
         let added = comparison.results.iter().filter(|row| row.verdict == RowVerdict::Added).count() as u64;
         comparison.gaps.extend(

@@ -58,6 +58,8 @@ pub(super) struct PairedRun<'a> {
     slowest_old_run: Duration,
     pub(super) faults: Vec<Fault>,
     pub(super) is_old_wrong: bool,
+    /// Whether OLD has shown that it starts, by an answer or by a fault of its own.
+    pub(super) has_old_started: bool,
 }
 
 /// How one side's run ended. None if its time ran out or the user interrupted.
@@ -79,6 +81,7 @@ impl<'a> PairedRun<'a> {
             slowest_old_run: Duration::ZERO,
             faults: Vec::new(),
             is_old_wrong: false,
+            has_old_started: false,
         }
     }
 
@@ -230,6 +233,8 @@ impl<'a> PairedRun<'a> {
             time_until(deadline).min(if is_held_to_old { self.time_limit_of_new() } else { Duration::MAX });
         let Some(sides) = self.sides.as_ref().filter(|_| !limit.is_zero()) else { return Ok(None) };
         let result = sides[side].sample(&self.name(side), &self.tests[input], self.passes, limit);
+        self.has_old_started |=
+            side == OLD && !matches!(&result, Err(NoSample::Wrong(fault)) if fault.may_not_have_started);
         match result {
             Err(NoSample::Error(error)) => return Err(SideCannotRun::of(error)),
             Err(NoSample::OutOfBudget(_)) => return Ok(None),
@@ -295,6 +300,9 @@ impl<'a> PairedRun<'a> {
                 why = self
                     .run(NEW, input, deadline)?
                     .map_or(Some(NoSample::OutOfBudget(String::new())), Result::err);
+            }
+            if why.is_none() && !self.has_old_started {
+                self.run(OLD, input, deadline)?;
             }
         }
         let workload = self.row.workload.clone();
