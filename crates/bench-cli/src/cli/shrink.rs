@@ -42,7 +42,8 @@ pub(super) struct Options {
     /// The engine that is wrong on it, if that is one of gridrace's or a plug-in
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
-    /// Write the shrunk input here, with an `octile` map beside it [default: standard output]
+    /// Write the shrunk input here, with an `octile` map beside it [default: standard output, where a map and its
+    /// queries are only drawn]
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     out: PathBuf,
     /// How long the whole run may take
@@ -73,8 +74,10 @@ impl Options {
         self.limits.refuse("it is for programs, and an engine's limit is --timeout")?;
         refuse_unused_seed(self.seed, true)?;
         let (file, outside) = (BoardFile::new(self.file), self.outside.engines(invocation)?);
-        let (puzzle, name) =
-            (file.recognize(&invocation.puzzles(self.puzzle.as_deref())?)?, file.name().to_owned());
+        let (puzzle, name) = (
+            invocation.recognize(&file, &invocation.puzzles(self.puzzle.as_deref())?)?,
+            file.name().to_owned(),
+        );
         if self.out.is_file() {
             file.find_other_files(&puzzle);
         }

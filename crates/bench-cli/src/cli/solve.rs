@@ -58,7 +58,7 @@ impl Options {
         };
         let note = Once::new();
         let solved = files_in(&self.files)?.iter().try_for_each(|file| {
-            let puzzle = file.recognize(&puzzles)?;
+            let puzzle = invocation.recognize(file, &puzzles)?;
             let engine = &puzzle.engine(&self.engine)?;
             if engine.guarantee != Guarantee::Optimal {
                 let (name, guarantee) = (&engine.name, engine.guarantee);

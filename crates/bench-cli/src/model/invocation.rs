@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use gridrace_core::VectorLevel;
 
 use super::catalog::Catalog;
@@ -40,7 +40,28 @@ impl Invocation {
     /// The puzzle `name`, or without one that of the first of `files`.
     pub(crate) fn puzzle_of(&self, name: Option<&str>, files: &[BoardFile]) -> Result<Arc<AnyPuzzle>> {
         let puzzles = self.puzzles(name)?;
-        files.first().map_or_else(|| Ok(Arc::clone(&puzzles[0])), |file| file.recognize(&puzzles))
+        files.first().map_or_else(|| Ok(Arc::clone(&puzzles[0])), |file| self.recognize(file, &puzzles))
+    }
+
+    /// The one of `puzzles` that `file` holds. If the flags rule out its puzzle, the error blames them and not the file.
+    pub(crate) fn recognize(&self, file: &BoardFile, puzzles: &[Arc<AnyPuzzle>]) -> Result<Arc<AnyPuzzle>> {
+        let puzzle = file.recognize(puzzles)?;
+        let reads = |puzzle| file.cases(puzzle).is_ok_and(|mut cases| matches!(cases.next(), Some(Ok(_))));
+        if !self.flags.is_empty()
+            && !file.is_pipe()
+            && let Ok(held) = file.recognize(&self.catalog.puzzles(&FlagSettings::default())?)
+            && held.name != puzzle.name
+            && !reads(&puzzle)
+            && reads(&held)
+        {
+            let (name, flags) = (file.name(), self.flags.arguments().join(" "));
+            bail!(
+                "{name} holds `{}` boards, but `{flags}` is read as a flag of `{}`",
+                held.name,
+                puzzle.name
+            );
+        }
+        Ok(puzzle)
     }
 
     /// Whether `workload` has the rules that the user asked for, and not a variant that the default set adds.

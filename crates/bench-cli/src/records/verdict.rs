@@ -26,7 +26,8 @@ pub(crate) struct Verdict {
     has_finding: bool,
     /// The gravest first.
     gaps: Vec<Gap>,
-    allows_partial: bool,
+    /// None if the command has no `--allow-partial`.
+    allows_partial: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -99,7 +100,7 @@ impl Verdict {
 
     /// For a command that has `--allow-partial`.
     pub(crate) fn allowing_partial(self, allows_partial: bool) -> Self {
-        Self { allows_partial, ..self }
+        Self { allows_partial: Some(allows_partial), ..self }
     }
 
     /// A finding stands whatever was left out.
@@ -113,7 +114,8 @@ impl Verdict {
 
     /// The gaps that rule out a pass.
     fn obstacles(&self) -> impl Iterator<Item = &Gap> + Clone {
-        let gravest_allowed = if self.allows_partial { GapKind::Partial } else { GapKind::Incidental };
+        let gravest_allowed =
+            if self.allows_partial == Some(true) { GapKind::Partial } else { GapKind::Incidental };
         self.gaps.iter().filter(move |gap| gap.kind < gravest_allowed)
     }
 
@@ -135,7 +137,8 @@ impl Verdict {
     /// If there is no verdict: a line for each gap, with how to cover it.
     pub(crate) fn advice(&self) -> Option<String> {
         let lines = self.obstacles().map(|Gap { what, remedy, .. }| format!("{what}: {remedy}"));
-        let is_acceptable = self.obstacles().all(|gap| gap.kind == GapKind::Partial);
+        let is_acceptable =
+            self.allows_partial.is_some() && self.obstacles().all(|gap| gap.kind == GapKind::Partial);
         let acceptance =
             if is_acceptable { "; or give --allow-partial to accept what is missing" } else { "" };
         (self.ruling() == Ruling::NoVerdict).then(|| abridged(lines, GAPS_IN_ADVICE).join("\n") + acceptance)

@@ -69,3 +69,13 @@ fn a_default_value_and_threads_are_fine() {
         sandbox().run(command).exits(0);
     }
 }
+
+#[test]
+fn a_flag_of_another_puzzle_is_blamed_and_not_the_file() {
+    for verb in ["check", "bench", "solve", "show"] {
+        sandbox()
+            .run(&format!("{verb} sample.in --map a.map"))
+            .exits(2)
+            .says("sample.in holds `crate` boards, but `--map");
+    }
+}

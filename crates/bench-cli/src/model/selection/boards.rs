@@ -49,8 +49,9 @@ impl BoardSelection<'_> {
         let mut puzzles = invocation.puzzles(self.puzzle)?;
         if !self.files.is_empty() {
             let files = files_in(self.files)?.into_iter().unique_by(BoardFile::real_path);
-            let workload =
-                |file: BoardFile| Ok(self.workload(&file.recognize(&puzzles)?, Source::File(file)));
+            let workload = |file: BoardFile| {
+                Ok(self.workload(&invocation.recognize(&file, &puzzles)?, Source::File(file)))
+            };
             return files.map(workload).collect();
         }
         // `check` is asked whether the engines are right, so its default set leaves no puzzle out.
