@@ -32,12 +32,20 @@ fn an_engine_that_remembers_its_answers_is_not_ranked_and_one_that_warms_up_is()
             external(fault)
         ))
     };
-    let ran = bench("remembers").exits(0).says("remembers may be caching").says("too few times: remembers");
+    let ran = bench("remembers").exits(2).says("remembers may be caching").says("too few times: remembers");
     let results = ran.json();
     let rows = list(&results["results"]).iter().chain(list(&results["per_board"]));
     assert!(rows.filter(|row| row["engine"] == "remembers").all(|row| row["median_ns"].is_null()));
     assert_eq!(results["results"][2]["slow_first_pass_ns"], 6 * 900_000);
+    bench("remembers-six").exits(2).says("remembers-six may be caching").says("--allow-partial");
     assert_eq!(bench("warms-up").exits(0).json()["results"][2]["median_ns"], 6000);
+}
+
+#[test]
+fn an_engine_whose_times_are_all_0_is_timed_by_the_round_trip() {
+    let row = row(&sandbox(), "has-no-clock", "--samples 1");
+    assert_eq!(row["timed_by"], "round trip");
+    assert_ne!(row["median_ns"], 0);
 }
 
 #[test]

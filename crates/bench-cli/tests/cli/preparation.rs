@@ -206,7 +206,7 @@ fn landmarks_decline_a_puzzle_whose_boards_share_no_map() {
 #[test]
 fn an_engine_that_remembers_queries_is_not_ranked() {
     for engine in ["remembers", "remembers:where=static"] {
-        let ran = run(&format!("bench two.scen --engine {engine} --samples 6 --format json")).exits(0);
+        let ran = run(&format!("bench two.scen --engine {engine} --samples 6 --format json")).exits(2);
         let row = &ran.says(&format!("{engine} may be caching")).json()["results"][0];
         assert_eq!(json!([row["status"], row["is_caching"], row["median_ns"]]), json!(["ok", true, null]));
     }

@@ -67,6 +67,10 @@ fn special_reply(fault: &str, map: &[Vec<u8>], asked: &[(Point, Point)]) -> Opti
         "fussy" => return (!earlier.is_empty()).then(|| "declined it is tired".to_owned()),
         "hopeful" => return right().starts_with("unreachable").then(|| "0.000".to_owned()),
         "remembers" => return Some(timed(!earlier.contains(&(start, goal)))),
+        "remembers-six" => {
+            return Some(timed(!earlier.iter().take(6).any(|&kept| kept == (start, goal))));
+        }
+        "has-no-clock" => return Some(right().replace("ns=1000", "ns=0")),
         "warms-up" => return Some(timed(earlier.len() < 6)),
         "needs-a-step" => start == goal,
         "needs-two-steps" => (start.0 - goal.0).abs().max((start.1 - goal.1).abs()) == 1,

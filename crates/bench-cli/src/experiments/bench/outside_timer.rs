@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridrace_core::Stop;
+use itertools::Itertools;
 
 use super::checked::{CheckedWorkload, WHOLE};
 use super::timers::Timer;
@@ -14,6 +15,8 @@ use crate::records::{Culprit, Failure, Fault, FaultKind, SolvedCase, TimedBy};
 /// A first pass that takes this many times a later one, and this much besides, shows kept answers. It is far more
 /// than a linked engine is allowed, as a compiler may still be warming up, and other engines run beside the check.
 const KEPT_ANSWERS: (u32, Duration) = (10, Duration::from_millis(1));
+/// How many other boards it takes to tell kept answers from warming up.
+const MOST_OTHERS: usize = 40;
 
 /// Adds up the times that the engine gives, or else its round trips. Preparing a map is in neither.
 pub(super) struct OutsideTimer<'a> {
@@ -23,6 +26,8 @@ pub(super) struct OutsideTimer<'a> {
     /// The time of its answers in the check, where it first saw the boards.
     first_pass: Duration,
     timed_by: TimedBy,
+    /// Whether its own times for the whole workload add up to 0, so that they measure nothing.
+    is_clock_stopped: bool,
 }
 
 impl<'a> OutsideTimer<'a> {
@@ -32,7 +37,7 @@ impl<'a> OutsideTimer<'a> {
         limits: SearchLimits,
         first_pass: Duration,
     ) -> Self {
-        Self { engine, parts, limits, first_pass, timed_by: TimedBy::Engine }
+        Self { engine, parts, limits, first_pass, timed_by: TimedBy::Engine, is_clock_stopped: false }
     }
 
     fn time(&mut self, (case, truth): &SolvedCase) -> Result<Duration, NoSample> {
@@ -46,10 +51,11 @@ impl<'a> OutsideTimer<'a> {
                 (FaultKind::WrongAnswer, format!("answers {said} and not {truth}"))
             }
             (Ok(answer), _) => {
-                if answer.own_time.is_none() {
+                let own_time = answer.own_time.filter(|_| !self.is_clock_stopped);
+                if own_time.is_none() {
                     self.timed_by = TimedBy::RoundTrip;
                 }
-                return Ok(answer.time());
+                return Ok(own_time.unwrap_or(answer.round_trip));
             }
             (Err(NoAnswer::Stop(Stop::Declined(reason))), _) => return Err(NoSample::Declined(reason)),
             (Err(NoAnswer::Stop(_)), _) => {
@@ -69,7 +75,8 @@ impl<'a> OutsideTimer<'a> {
 
 impl Timer for OutsideTimer<'_> {
     fn warm_up(&mut self) -> Result<Option<u64>, NoSample> {
-        self.sample(WHOLE).map(|_| None)
+        self.is_clock_stopped = self.sample(WHOLE)?.is_zero() && self.first_pass.is_zero();
+        Ok(None)
     }
 
     fn sample(&mut self, part: usize) -> Result<Duration, NoSample> {
@@ -82,16 +89,31 @@ impl Timer for OutsideTimer<'_> {
 
     fn time_unchecked(&mut self, board: &Board) -> Option<Duration> {
         let exchange = self.engine.ask(&self.parts[WHOLE].workload.puzzle, board, self.limits.budget, false);
-        exchange.answer.ok().map(|answer| answer.time())
+        exchange
+            .answer
+            .ok()
+            .map(|answer| if self.is_clock_stopped { answer.round_trip } else { answer.time() })
     }
 
     fn first_pass(&self) -> Option<Duration> {
         Some(self.first_pass)
     }
 
-    fn slow_first_pass(&mut self, median: Duration, is_probed: bool) -> Result<Option<Duration>, NoSample> {
+    /// This also shows a cache that the probes miss, as it is full. If the engine has only warmed up, it is now quick
+    /// on `others` too.
+    fn slow_first_pass(&mut self, median: Duration, others: &[Board]) -> Result<Option<Duration>, NoSample> {
         let allowed = median.saturating_mul(KEPT_ANSWERS.0).saturating_add(KEPT_ANSWERS.1);
-        Ok(self.first_pass().filter(|&first| first > allowed && !is_probed))
+        if self.first_pass <= allowed {
+            return Ok(None);
+        }
+        let boards = self.parts[WHOLE].cases.len();
+        // The last are the least likely to have been asked.
+        let unseen = others.iter().rev().take(boards.min(MOST_OTHERS));
+        let times = unseen.map_while(|board| self.time_unchecked(board)).collect_vec();
+        let total: f64 = times.iter().map(Duration::as_secs_f64).sum();
+        let is_warm =
+            !times.is_empty() && total / times.len() as f64 * boards as f64 <= allowed.as_secs_f64();
+        Ok((!is_warm).then_some(self.first_pass))
     }
 
     fn timed_by(&self) -> TimedBy {

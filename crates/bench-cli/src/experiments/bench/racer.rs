@@ -83,12 +83,12 @@ impl<'a> Racer<'a> {
     }
 
     /// Asks about boards that the engine has never seen, twice. Unlike a slow first pass, this does not mistake a
-    /// compiler's warming up for a cache. It says whether it could tell.
-    pub(super) fn probe_for_kept_answers(&mut self) -> bool {
+    /// compiler's warming up for a cache.
+    pub(super) fn probe_for_kept_answers(&mut self) {
         let (mut probes, mut totals) = (&self.lookalikes.probes[..], [Duration::ZERO; 2]);
         let most = probes.len() / PROBE_GROUPS;
         if most == 0 || (0..self.rows.len()).all(|part| !self.is_open(part)) {
-            return false;
+            return;
         }
         for _ in 0..PROBE_GROUPS {
             let (start, mut count) = (Instant::now(), 0);
@@ -101,7 +101,7 @@ impl<'a> Racer<'a> {
             let second: Option<Duration> = group.iter().map(|board| self.timer.time_fairly(board)).sum();
             let Some(second) = second else { return self.give_up_decoys() };
             if first <= second * QUICKER.0 + QUICKER.1 {
-                return true;
+                return;
             }
             totals = [totals[0] + first, totals[1] + second];
         }
@@ -110,22 +110,22 @@ impl<'a> Racer<'a> {
             format!("new boards took {first} the first time, and {second} the second"),
             self.timer.first_pass(),
         );
-        true
     }
 
-    fn give_up_decoys(&mut self) -> bool {
+    fn give_up_decoys(&mut self) {
         self.next_decoy = None;
-        false
     }
 
-    /// Compares its first pass with the samples, which must have been taken. `is_probed` says whether the probes told.
-    pub(super) fn look_at_first_pass(&mut self, is_probed: bool) -> Result<()> {
+    /// Compares its first pass with the samples, which must have been taken.
+    pub(super) fn look_at_first_pass(&mut self) -> Result<()> {
         let Some(median) = self.rows[WHOLE].0.clone().with_estimate().median_ns.map(Duration::from_nanos)
         else {
             return Ok(());
         };
-        if let Some(first) = self.attempt(WHOLE, |timer| timer.slow_first_pass(median, is_probed))?.flatten()
-        {
+        // Without probes, the decoys are the workload's own boards.
+        let Lookalikes { probes, decoys } = self.lookalikes;
+        let others = if probes.is_empty() || self.next_decoy.is_none() { &[] } else { &decoys[..] };
+        if let Some(first) = self.attempt(WHOLE, |timer| timer.slow_first_pass(median, others))?.flatten() {
             let evidence =
                 format!("its first pass took {}, and later ones {}", elapsed(first), elapsed(median));
             self.disqualify(evidence, Some(first));

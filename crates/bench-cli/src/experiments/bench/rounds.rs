@@ -89,16 +89,13 @@ impl Rounds<'_> {
         let mut racers = chain!(inside, outside, programs).collect_vec();
 
         racers.iter_mut().try_for_each(Racer::warm_up)?;
-        let are_probed = racers.iter_mut().map(Racer::probe_for_kept_answers).collect_vec();
+        racers.iter_mut().for_each(Racer::probe_for_kept_answers);
         take_samples(&mut racers, WHOLE..WHOLE + 1, self.sampling, random)?;
         // There may be thousands of boards, so they get the fewest rounds that will do.
         let briefly =
             if let Sampling::For(_) = self.sampling { Sampling::For(Duration::ZERO) } else { self.sampling };
         take_samples(&mut racers, WHOLE + 1..parts.len(), briefly, random)?;
-        racers
-            .iter_mut()
-            .zip(are_probed)
-            .try_for_each(|(racer, is_probed)| racer.look_at_first_pass(is_probed))?;
+        racers.iter_mut().try_for_each(Racer::look_at_first_pass)?;
 
         let mut by_racer = racers.into_iter().map(Racer::finish).collect_vec();
         let by_part = parts.iter().map(|_| by_racer.iter_mut().filter_map(Iterator::next).collect());

@@ -54,8 +54,12 @@ pub(super) trait Timer {
     }
 
     /// The time of a first pass, if that is so far above `median`, the time of the later ones, that something was
-    /// kept. `is_probed` says that new boards have shown no kept answers.
-    fn slow_first_pass(&mut self, _median: Duration, _is_probed: bool) -> Result<Option<Duration>, NoSample> {
+    /// kept. `others` are boards like the workload's, if there are any.
+    fn slow_first_pass(
+        &mut self,
+        _median: Duration,
+        _others: &[Board],
+    ) -> Result<Option<Duration>, NoSample> {
         Ok(None)
     }
 
@@ -170,7 +174,7 @@ impl Timer for EngineTimer<'_> {
     }
 
     /// This also shows a table that the first query builds, which no probe would.
-    fn slow_first_pass(&mut self, median: Duration, _: bool) -> Result<Option<Duration>, NoSample> {
+    fn slow_first_pass(&mut self, median: Duration, _: &[Board]) -> Result<Option<Duration>, NoSample> {
         let (mut first, bytes) = self.cold_pass;
         let allowed =
             COLD_FACTOR * median + COLD_START + Duration::from_nanos(COLD_NANOSECONDS_PER_BYTE * bytes);

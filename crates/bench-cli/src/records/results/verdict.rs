@@ -87,8 +87,12 @@ fn engine_gaps(engine: &str, rows: &[&Row]) -> impl Iterator<Item = Gap> + use<>
     let is_required = rows.iter().any(|row| row.required && row.status == RowStatus::OutOfBudget);
     let budget = picked(|row| row.status == RowStatus::OutOfBudget)
         .map(|(share, _)| budget_gap(engine, &share, is_required));
-    let caching = picked(|row| row.is_caching)
-        .map(|(share, _)| Gap::incidental(format!("{engine} is caching, so it is not ranked on {share}")));
+    let caching = picked(|row| row.is_caching).map(|(share, first)| {
+        match format!("{engine} is caching, so it is not ranked on {share}") {
+            what if first.required => Gap::partial(what, "let it keep nothing from one query to the next"),
+            what => Gap::incidental(what),
+        }
+    });
     [declined, budget, caching].into_iter().flatten()
 }
 
