@@ -34,9 +34,9 @@ impl Options {
             let unlike = unlike.join("\n  ");
             tell(format!("warning: times from unlike machines or builds are not pooled\n  {unlike}"));
         }
-        let is_timed = !results.counts_only && !unlike.is_empty();
+        let drops_times = !results.counts_only && !unlike.is_empty();
         let unpooled =
-            is_timed.then(|| Gap::incidental("the times, which are from unlike machines or builds"));
+            drops_times.then(|| Gap::incidental("the times, which are from unlike machines or builds"));
         let verdict = results
             .verdict(false)
             .with_gaps(gaps)

@@ -49,7 +49,7 @@ impl Options {
         let Ok([file]) = <[BoardFile; 1]>::try_from(files_in(&[self.file])?) else {
             bail!("the folder has more than one file of boards: give one of them");
         };
-        let puzzle = invocation.recognize(&file, &invocation.puzzles(self.puzzle.as_deref())?)?;
+        let puzzle = invocation.puzzle_of(self.puzzle.as_deref(), std::slice::from_ref(&file))?;
         let mut cases = file.cases(&puzzle)?;
         let case = pick(&mut cases, self.board.unwrap_or(1), &file)?;
         let engines: Vec<_> = self.engines.iter().map(|name| puzzle.engine(name)).try_collect()?;

@@ -74,10 +74,8 @@ impl Options {
         self.limits.refuse("it is for programs, and an engine's limit is --timeout")?;
         refuse_unused_seed(self.seed, true)?;
         let (file, outside) = (BoardFile::new(self.file), self.outside.engines(invocation)?);
-        let (puzzle, name) = (
-            invocation.recognize(&file, &invocation.puzzles(self.puzzle.as_deref())?)?,
-            file.name().to_owned(),
-        );
+        let puzzle = invocation.puzzle_of(self.puzzle.as_deref(), std::slice::from_ref(&file))?;
+        let name = file.name().to_owned();
         if self.out.is_file() {
             file.find_other_files(&puzzle);
         }

@@ -35,7 +35,7 @@ impl Lookalikes {
             &checked.workload.puzzle,
             checked.cases.iter().map(|(case, _)| case.board.clone()).collect_vec(),
         );
-        let random = Random::new(random.word());
+        let mut random = Random::new(random.word());
         let (probes, others) = match (&puzzle.maps, &checked.workload.source) {
             _ if checked.engines.is_empty() && checked.outside.is_empty() => (0, Vec::new()),
             // A change of map may cost a preparation, so all are on the map where a pass begins.
@@ -47,7 +47,7 @@ impl Lookalikes {
             (None, Source::Generated(recipe)) if recipe.request.size.area() <= LARGEST_GENERATED => {
                 let count = (GENERATED_CELLS / recipe.request.size.area()).clamp(FEWEST_GENERATED, 1000);
                 let (probes, mut recipe) = (count.min(MOST_PROBES), recipe.clone());
-                (recipe.seed, recipe.count) = (random.clone().word(), (probes + count) as u64);
+                (recipe.seed, recipe.count) = (random.word(), (probes + count) as u64);
                 (probes, recipe.cases(puzzle, |_| true).map_while(|case| Some(case.ok()?.board)).collect())
             }
             (None, _) => (0, Vec::new()),

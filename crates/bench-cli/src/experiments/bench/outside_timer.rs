@@ -40,6 +40,11 @@ impl<'a> OutsideTimer<'a> {
         Self { engine, parts, limits, first_pass, timed_by: TimedBy::Engine, is_clock_stopped: false }
     }
 
+    /// The time that the engine gave, unless its clock is stopped.
+    fn trusted(&self, own_time: Option<Duration>) -> Option<Duration> {
+        own_time.filter(|_| !self.is_clock_stopped)
+    }
+
     fn time(&mut self, (case, truth): &SolvedCase) -> Result<Duration, NoSample> {
         let (engine, puzzle) = (self.engine, &self.parts[WHOLE].workload.puzzle);
         let Exchange { transcript, answer } = engine.ask(puzzle, &case.board, self.limits.budget, false);
@@ -51,7 +56,7 @@ impl<'a> OutsideTimer<'a> {
                 (FaultKind::WrongAnswer, format!("answers {said} and not {truth}"))
             }
             (Ok(answer), _) => {
-                let own_time = answer.own_time.filter(|_| !self.is_clock_stopped);
+                let own_time = self.trusted(answer.own_time);
                 if own_time.is_none() {
                     self.timed_by = TimedBy::RoundTrip;
                 }
@@ -89,10 +94,8 @@ impl Timer for OutsideTimer<'_> {
 
     fn time_unchecked(&mut self, board: &Board) -> Option<Duration> {
         let exchange = self.engine.ask(&self.parts[WHOLE].workload.puzzle, board, self.limits.budget, false);
-        exchange
-            .answer
-            .ok()
-            .map(|answer| if self.is_clock_stopped { answer.round_trip } else { answer.time() })
+        let answer = exchange.answer.ok()?;
+        Some(self.trusted(answer.own_time).unwrap_or(answer.round_trip))
     }
 
     fn first_pass(&self) -> Option<Duration> {

@@ -9,7 +9,7 @@ use crate::model::{AnyPuzzle, Case, Claim, Expected, Proof, Replayed, is_refuted
 use crate::records::{Attempt, BoardGaps, Culprit, Fault, FaultKind};
 use crate::system::interrupt;
 
-const RAISE_BUDGET: &str = "the proof ran out of budget: raise --timeout or --max-expanded to settle it";
+const PROOF_CUT_SHORT: &str = "the proof ran out of budget: raise --timeout or --max-expanded to settle it";
 /// An answer that is off by less than one part in this many may be a sum of rounded steps.
 const NEARLY_RIGHT: Cost = 10_000;
 
@@ -172,7 +172,7 @@ impl BoardCheck {
 
     /// An expected answer that the engines contradict, or engines that disagree with no culprit found.
     fn remaining_dispute(&self, puzzle: &AnyPuzzle, expected: Option<&Expected>) -> Option<Fault> {
-        let advice = if self.is_cut_short { RAISE_BUDGET } else { "no proof says which is right" };
+        let advice = if self.is_cut_short { PROOF_CUT_SHORT } else { "no proof says which is right" };
         let Some(answer) = self.answer else {
             let is_unsettled = self.faults.is_empty() && self.witnessed_answers().next().is_some();
             return is_unsettled.then(|| {
@@ -234,7 +234,7 @@ impl BoardCheck {
             && !attempt.guarantee.admits(answer, published.meaning(Some(answer)))
         {
             let (kind, detail) = wrong(format!(", but the file gives {} as the optimum", published.text))?;
-            return Some((kind, format!("{detail} (the file is trusted, as {RAISE_BUDGET})")));
+            return Some((kind, format!("{detail} (the file is trusted, as {PROOF_CUT_SHORT})")));
         }
         if let Some(Ok(quiet)) = attempt.quiet
             && quiet != answer

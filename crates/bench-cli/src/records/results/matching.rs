@@ -17,8 +17,8 @@ pub(crate) fn match_workloads(wanted: &[&WorkloadRecord], known: &[&WorkloadReco
     let (mut places, mut taken) = (vec![None; wanted.len()], HashSet::new());
     for needs_name in [true, false] {
         for (record, place) in wanted.iter().zip(&mut places).filter(|(_, place)| place.is_none()) {
-            let mut lookalikes = hashes(record).filter_map(|hash| by_hash.get(hash)).flatten().copied();
-            *place = lookalikes.find(|&place| {
+            let mut candidates = hashes(record).filter_map(|hash| by_hash.get(hash)).flatten().copied();
+            *place = candidates.find(|&place| {
                 let other = known[place];
                 (!needs_name || other.name == record.name)
                     && other.has_boards_of(record)

@@ -12,8 +12,8 @@ use crate::records::verdict::{Gap, RAISE_BUDGET, Verdict};
 use crate::system::units::{counted, grouped};
 
 impl Results {
-    /// That they are partial is no part of it, as only the caller knows why. Other shards have the boards of one that
-    /// `may_be_empty`.
+    /// The caller adds the gap for partial results, as only it knows the cause. A shard `may_be_empty` if other shards
+    /// have the boards.
     pub(crate) fn verdict(&self, may_be_empty: bool) -> Verdict {
         let held = self.board_gaps().held_without_proof;
         let held = (held > 0)
