@@ -15,6 +15,8 @@ use crate::system::units::elapsed;
 pub(crate) struct Sample {
     /// What is compared: the engine's own time if it can be told, and otherwise the whole process's.
     pub(crate) measured: Duration,
+    /// The same for its first pass over the boards, where a run makes several.
+    pub(crate) first_pass: Duration,
     pub(crate) wall_time: Duration,
     pub(crate) peak_memory: u64,
 }
@@ -63,7 +65,8 @@ impl TimedProcess<'_> {
         let Execution { ending, wall_time, unqueued_time, peak_memory, .. } = *execution;
         let rejection = judge(self.test, ending, answers).map_err(NoSample::Error)?;
         let Some(Rejection { kind, cause, blames_reference }) = rejection else {
-            return Ok(Sample { measured: unqueued_time.unwrap_or(wall_time), wall_time, peak_memory });
+            let measured = unqueued_time.unwrap_or(wall_time);
+            return Ok(Sample { measured, first_pass: measured, wall_time, peak_memory });
         };
         let (place, detail) = match (cause, first_difference(&self.test.answers, answers)) {
             (Some(cause), _) if blames_reference => return Err(NoSample::Error(anyhow!(cause))),

@@ -257,6 +257,10 @@ impl Comparison {
                 "the times contradict the counters",
                 "run both sides in pairs, with --builds or --program",
             )),
+            RowVerdict::PassesDisagree => Some((
+                "the first pass contradicts the later ones",
+                "keep nothing from one query to the next, or compare whole runs with --program",
+            )),
             RowVerdict::NoCounter => Some((
                 "there is no counter to compare",
                 "run both sides in pairs, with --builds or --program, or give --fail-on-time",

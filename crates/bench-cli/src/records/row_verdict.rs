@@ -18,6 +18,9 @@ pub(crate) enum RowVerdict {
     /// The saved times moved far, and against the counters.
     #[serde(rename = "times disagree")]
     TimesDisagree,
+    /// One side is the slower on its first pass over the boards, or on the later ones, and not on both.
+    #[serde(rename = "passes disagree")]
+    PassesDisagree,
     /// A side counted nothing, and saved times are only advice.
     #[serde(rename = "no counter")]
     NoCounter,

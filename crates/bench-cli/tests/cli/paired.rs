@@ -53,6 +53,20 @@ fn each_row_is_judged_against_the_noise_floor() {
 }
 
 #[test]
+fn a_build_that_remembers_its_answers_gains_nothing_by_it() {
+    let (plain, caching) = ("echo 1000 16; echo 1000 16", "echo 1000 16; echo 10 16");
+    let verdict = |old, new, code| {
+        verdicts(&fake_builds("--samples 7 --format json", &[("a", old)], &[("a", new)]).exits(code))
+            .remove(0)
+    };
+    assert_eq!(verdict(plain, caching, 0), "same");
+    assert_eq!(verdict(plain, "echo 3000 16; echo 10 16", 2), "passes disagree");
+    assert_eq!(verdict(caching, plain, 2), "passes disagree");
+    assert_eq!(verdict(caching, "echo 3000 16; echo 3000 16", 1), "slower");
+    assert_eq!(verdict(plain, "echo 10 16; echo 10 16", 0), "faster");
+}
+
+#[test]
 fn the_rows_have_one_ratio_and_one_verdict() {
     let old = ["a", "b"].map(|engine| (engine, "echo 1000 16"));
     let overall = |new: [&str; 2], code| {

@@ -215,7 +215,8 @@ impl PairedComparison<'_> {
 
     fn judge(&self, runs: Vec<PairedRun<'_>>, comparison: &mut Comparison) {
         let risk = risk_for_each(&runs);
-        let rows = runs.iter().map(PairedRun::pairs).collect_vec();
+        let counted_runs = runs.iter().filter(|run| !run.do_passes_disagree(risk, self.noise_floor));
+        let rows = counted_runs.map(PairedRun::pairs).collect_vec();
         let margin = SAME_WITHIN_FLOORS * self.noise_floor;
         comparison.overall = Overall::of_pairs(&rows, risk, self.noise_floor, margin);
         comparison.overall.may_be_slower |=

@@ -11,7 +11,7 @@ use super::side::{Side, SideCannotRun};
 use crate::experiments::sample::{NoSample, Sample, Sampled};
 use crate::model::Workload;
 use crate::records::{
-    ComparedRow, Fault, LARGEST_UNSEEN_SLOWDOWN, Pair, Ratio, RowVerdict, Test, fewest_samples,
+    ComparedRow, Fault, LARGEST_UNSEEN_SLOWDOWN, Pair, RISK, Ratio, RowVerdict, Test, fewest_samples,
     rule_out_slowdown, summarize,
 };
 use crate::system::interrupt;
@@ -27,6 +27,11 @@ const FEWEST_PASSES: u32 = 2;
 const MOST_PASSES: u32 = 100;
 /// A build's passes add up to about this: far above the clock's resolution, and below a time slice.
 const TIME_PER_PROCESS: Duration = Duration::from_millis(3);
+
+/// A side may be remembering answers if repeating a pass gains it this many times more than it gains the other side,
+const LEAST_GAIN_OF_A_CACHE: f64 = 4.0;
+/// and leaves it this many times as fast.
+const LEAST_LEAD_OF_A_CACHE: f64 = 2.0;
 
 /// How far a row's pairs have got. Rows are sampled in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +55,10 @@ pub(super) struct PairedRun<'a> {
     next_input: usize,
     passes: u32,
     pairs: Vec<Pair>,
+    /// The same runs, by the times of their first passes.
+    first_passes: Vec<Pair>,
+    /// The side that may be remembering answers. The row is then judged by its first passes.
+    caching_side: Option<usize>,
     pub(super) spent: Duration,
     pub(super) standing: Standing,
     /// The wall time of the quickest pair, once one is finished.
@@ -75,6 +84,8 @@ impl<'a> PairedRun<'a> {
             next_input: 0,
             passes: FEWEST_PASSES,
             pairs: Vec::new(),
+            first_passes: Vec::new(),
+            caching_side: None,
             spent: Duration::ZERO,
             standing: Standing::Unsettled,
             quickest_pair: None,
@@ -110,10 +121,10 @@ impl<'a> PairedRun<'a> {
     /// `noise_floor`, so that the first interval could not call the row slower, and they must rule out the `limit`.
     fn is_settled_early(&self, noise_floor: f64, limit: f64) -> bool {
         let within =
-            |percent: f64| self.pairs.iter().filter(move |pair| pair.ratio() <= 1.0 + percent / 100.0);
+            |percent: f64| self.pairs().iter().filter(move |pair| pair.ratio() <= 1.0 + percent / 100.0);
         within(noise_floor).next().is_some()
             && within(limit).unique_by(|pair| pair.input).count() == self.inputs()
-            && rule_out_slowdown(&self.pairs, limit)
+            && rule_out_slowdown(self.pairs(), limit)
     }
 
     /// The processes that its boards take. It is taken for 1 until they are checked.
@@ -127,7 +138,11 @@ impl<'a> PairedRun<'a> {
 
     /// The pairs of a row that is still open.
     pub(super) fn pairs(&self) -> &[Pair] {
-        if self.is_open() { &self.pairs } else { &[] }
+        match self.caching_side {
+            _ if !self.is_open() => &[],
+            Some(_) => &self.first_passes,
+            None => &self.pairs,
+        }
     }
 
     /// The mean wall time of a pair, once one is finished.
@@ -140,7 +155,7 @@ impl<'a> PairedRun<'a> {
         let start = Instant::now();
         (self.tests, self.next_input) = (tests, 1);
         if let Some([old, new]) = self.run_unrecorded(0, deadline)? {
-            let passes = TIME_PER_PROCESS.div_duration_f64(old.max(new)).ceil() as u32;
+            let passes = TIME_PER_PROCESS.div_duration_f64(old.measured.max(new.measured)).ceil() as u32;
             self.passes = passes.clamp(FEWEST_PASSES, MOST_PASSES);
             if are_warm {
                 self.record(0, [old, new]);
@@ -158,8 +173,8 @@ impl<'a> PairedRun<'a> {
             results[side] = self.run(side, input, deadline)?;
         }
         let is_new_late = matches!(results, [Some(Ok(_)), None]);
-        if let Some(times) = self.settle(results, deadline)? {
-            self.record(input, times);
+        if let Some(samples) = self.settle(results, deadline)? {
+            self.record(input, samples);
             self.next_input += 1;
         } else if is_new_late {
             self.run_unrecorded(input, deadline)?;
@@ -168,9 +183,14 @@ impl<'a> PairedRun<'a> {
         Ok(())
     }
 
-    fn record(&mut self, input: usize, times: [Duration; 2]) {
-        let [old_ns, new_ns] = times.map(|time| time.as_nanos().max(1) as f64);
-        self.pairs.push(Pair { input, old_ns, new_ns });
+    fn record(&mut self, input: usize, samples: [Sample; 2]) {
+        let pair = |time: fn(&Sample) -> Duration| {
+            let [old_ns, new_ns] = samples.each_ref().map(|sample| time(sample).as_nanos().max(1) as f64);
+            Pair { input, old_ns, new_ns }
+        };
+        self.pairs.push(pair(|sample| sample.measured));
+        self.first_passes.push(pair(|sample| sample.first_pass));
+        self.caching_side = caching_side(&self.first_passes, &self.pairs);
     }
 
     /// Brings its [`standing`](Self::standing) up to date.
@@ -199,7 +219,7 @@ impl<'a> PairedRun<'a> {
 
     /// Runs OLD and then NEW without recording the pair, and calls NEW slower if it twice fails to finish.
     /// Otherwise a NEW that hangs would use up the time and pass as too noisy.
-    fn run_unrecorded(&mut self, input: usize, deadline: Instant) -> Result<Option<[Duration; 2]>> {
+    fn run_unrecorded(&mut self, input: usize, deadline: Instant) -> Result<Option<[Sample; 2]>> {
         let old = self.run(OLD, input, deadline)?;
         let (start, has_time) = (Instant::now(), time_until(deadline) >= self.time_limit_of_new() / 2);
         let new = match self.run(NEW, input, deadline)? {
@@ -246,14 +266,14 @@ impl<'a> PairedRun<'a> {
         Ok(Some(result))
     }
 
-    /// The two times, if both sides finished. Anything else but a lack of time decides the row.
-    fn settle(&mut self, results: [SideResult; 2], deadline: Instant) -> Result<Option<[Duration; 2]>> {
+    /// The two samples, if both sides finished. Anything else but a lack of time decides the row.
+    fn settle(&mut self, results: [SideResult; 2], deadline: Instant) -> Result<Option<[Sample; 2]>> {
         let engine = &self.row.engine;
         let (verdict, note) = match results {
             [Some(Ok(old)), Some(Ok(new))] => {
                 let pair = old.wall_time + new.wall_time;
                 self.quickest_pair = Some(self.quickest_pair.unwrap_or(pair).min(pair));
-                return Ok(Some([old.measured, new.measured]));
+                return Ok(Some([old, new]));
             }
             [Some(Err(NoSample::Declined(_))), Some(Err(NoSample::Declined(reason)))] => {
                 (RowVerdict::Declined, format!("{engine} declined in both OLD and NEW: {reason}"))
@@ -321,6 +341,15 @@ impl<'a> PairedRun<'a> {
         Ok((verdict, note))
     }
 
+    /// Whether NEW is slower only on its first pass, or only on the later ones. That gets no verdict, as only the user
+    /// knows whether a slow first pass builds something that is fair to keep.
+    pub(super) fn do_passes_disagree(&self, risk: f64, noise_floor: f64) -> bool {
+        let margin = SAME_WITHIN_FLOORS * noise_floor;
+        self.caching_side.zip(summarize(self.pairs(), risk)).is_some_and(|(side, first_passes)| {
+            (first_passes.ratio.verdict(noise_floor, margin) == RowVerdict::Slower) != (side == OLD)
+        })
+    }
+
     /// The row, whose interval may miss with probability `risk`.
     pub(super) fn finish(self, risk: f64, noise_floor: f64) -> ComparedRow {
         if !self.is_open() {
@@ -328,7 +357,7 @@ impl<'a> PairedRun<'a> {
         }
         let (fewest, is_whole) = (fewest_samples(risk), self.has_timed_every_input());
         let is_unsettled = self.standing == Standing::Unsettled;
-        let mut row = ComparedRow { pairs: Some(self.pairs.len() as u64), is_unsettled, ..self.row };
+        let mut row = ComparedRow { pairs: Some(self.pairs.len() as u64), is_unsettled, ..self.row.clone() };
         row.note = if self.quickest_pair.is_none() {
             Some("Time ran out before some rows had run once, so their answers are not checked".to_owned())
         } else if !is_whole && self.tests.len() > 1 {
@@ -337,13 +366,32 @@ impl<'a> PairedRun<'a> {
         } else {
             (self.pairs.len() < fewest).then(|| format!("A row needs {fewest} pairs to have an interval"))
         };
-        let Some(summary) = summarize(&self.pairs, risk) else { return row };
+        let Some(summary) = summarize(self.pairs(), risk) else { return row };
         (row.old_ns, row.new_ns) = (Some(summary.old_ns as u64), Some(summary.new_ns as u64));
-        let verdict = summary.ratio.verdict(noise_floor, SAME_WITHIN_FLOORS * noise_floor);
+        let verdict = if self.do_passes_disagree(risk, noise_floor) {
+            RowVerdict::PassesDisagree
+        } else {
+            summary.ratio.verdict(noise_floor, SAME_WITHIN_FLOORS * noise_floor)
+        };
+        if let Some(name) = self.caching_side.map(|side| self.name(side)) {
+            row.note =
+                Some(format!("{name} may remember its answers, so the times are those of the first pass"));
+        }
         // The boards that were not timed could hide a regression.
         row.verdict = if is_whole { verdict } else { verdict.min(RowVerdict::TooNoisy) };
         row.with_ratio(Some(summary.ratio))
     }
+}
+
+/// The side whose `fastest_passes` owe their lead to having seen the boards before.
+fn caching_side(first_passes: &[Pair], fastest_passes: &[Pair]) -> Option<usize> {
+    let ratio = |pairs| Some(summarize(pairs, RISK)?.ratio.middle);
+    let (first, fastest) = (ratio(first_passes)?, ratio(fastest_passes)?);
+    let leads = [(OLD, first, fastest), (NEW, first.recip(), fastest.recip())];
+    let is_caching = |&(_, at_first, at_best): &(usize, f64, f64)| {
+        at_best >= LEAST_LEAD_OF_A_CACHE && at_best >= LEAST_GAIN_OF_A_CACHE * at_first
+    };
+    leads.into_iter().find(is_caching).map(|(side, ..)| side)
 }
 
 pub(super) fn time_until(deadline: Instant) -> Duration {

@@ -81,7 +81,7 @@ impl Side {
 
 /// Every pass must be right. The fastest counts, as noise only ever adds time.
 fn fastest_pass(build: &BuildSide, process: &TimedProcess<'_>, execution: &Execution) -> Sampled {
-    let mut passes = Vec::new();
+    let mut passes: Vec<Sample> = Vec::new();
     for line in String::from_utf8_lossy(&execution.stdout).lines() {
         let (head, rest) = line.split_once(' ').unwrap_or((line, ""));
         if head == "declined" {
@@ -91,7 +91,8 @@ fn fastest_pass(build: &BuildSide, process: &TimedProcess<'_>, execution: &Execu
         let Ok(nanoseconds) = head.parse() else { continue };
         let measured = Duration::from_nanos(nanoseconds);
         let answers = build.as_if_optimal(rest, &process.test.answers);
-        passes.push(Sample { measured, ..process.verify(execution, answers.as_bytes())? });
+        let first_pass = passes.first().map_or(measured, |first| first.measured);
+        passes.push(Sample { measured, first_pass, ..process.verify(execution, answers.as_bytes())? });
     }
     let fastest = passes.into_iter().min_by_key(|pass| pass.measured);
     let command = || shell::command(process.program.shell_words());
