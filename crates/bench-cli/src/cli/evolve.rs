@@ -1,6 +1,7 @@
 //! `evolve`: a search for the board that hurts most.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -9,9 +10,10 @@ use gridrace_core::Size;
 use super::help::BOARDS;
 use super::interface::FILES;
 use super::options::{BudgetOptions, DEFAULT_SEED, PROBLEM, ProcessLimitOptions, ProgramOptions, seconds};
-use crate::experiments::evolve::{BoardSearch, Evolved, SlowestSearch};
-use crate::model::{Invocation, files_in};
-use crate::records::Verdict;
+use crate::experiments::evolve::{BoardSearch, Evolved, OVERTIME, SlowestSearch};
+use crate::experiments::stress::wrong_answer;
+use crate::model::{AnyPuzzle, Invocation, files_in};
+use crate::records::{Gap, SlowestEnd, Verdict};
 use crate::render::slowest_summary;
 use crate::system::files;
 use crate::system::output::tell;
@@ -92,7 +94,19 @@ impl Options {
             let Self { size, seconds: time, steps, seed, .. } = self;
             let (puzzle, limits) = (&puzzle, self.limits.limits());
             return write_slowest(
-                &SlowestSearch { puzzle, program, limits, files: &starts, size, time, steps, seed },
+                &SlowestSearch {
+                    puzzle,
+                    program,
+                    limits,
+                    files: &starts,
+                    size,
+                    time,
+                    overtime: OVERTIME,
+                    steps,
+                    seed,
+                },
+                puzzle,
+                invocation,
                 &out,
             );
         }
@@ -120,9 +134,33 @@ impl Options {
 }
 
 /// Exceeding the time limit is what the search is for, so only another failure is a finding.
-fn write_slowest(search: &SlowestSearch<'_>, out: &Path) -> Result<Verdict> {
-    let Some(slowest) = search.run()? else { return Ok(Verdict::default()) };
-    files::write(out, &search.puzzle.text(&slowest.boards))?;
-    tell(slowest_summary(search.puzzle, &slowest));
-    Ok(Verdict::finding_if(slowest.time.is_err_and(|run| run.ending != Ending::TimeLimit)))
+fn write_slowest(
+    search: &SlowestSearch<'_>,
+    puzzle: &Arc<AnyPuzzle>,
+    invocation: &Invocation,
+    out: &Path,
+) -> Result<Verdict> {
+    let Some(slowest) = search.run()? else {
+        let gap =
+            Gap::essential("the time was up before any board was timed", "raise --seconds, or lower --size");
+        return Ok(Verdict::default().with_gaps([gap]));
+    };
+    files::write(out, &puzzle.text(&slowest.boards))?;
+    tell(slowest_summary(puzzle, &slowest));
+    Ok(match &slowest.end {
+        SlowestEnd::Failed(run) => Verdict::finding_if(run.ending != Ending::TimeLimit),
+        SlowestEnd::StillRunning(_) => Verdict::default(),
+        // The time of a program that does not solve the problem says nothing.
+        SlowestEnd::Finished(_) => {
+            let wrong = wrong_answer(
+                puzzle,
+                search.program,
+                &slowest.boards,
+                search.limits,
+                invocation.vector_level,
+            )?;
+            wrong.iter().for_each(|why| tell(format!("on this input the program is wrong: {why}")));
+            Verdict::finding_if(wrong.is_some())
+        }
+    })
 }

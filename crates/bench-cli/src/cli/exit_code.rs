@@ -6,12 +6,14 @@ use std::io::{self, ErrorKind};
 use anyhow::Result;
 
 use crate::experiments::compare::SideCannotRun;
-use crate::records::{Ruling, Verdict};
+use crate::model::ValidatorCrash;
+use crate::records::{FatalFault, Ruling, Verdict};
+use crate::system::deadline::Stopped;
 use crate::system::interrupt;
 use crate::system::output::tell;
 
 /// The codes that whoever started gridrace expects.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct ExitCodes {
     passed: u8,
     failed: u8,
@@ -49,6 +51,14 @@ impl ExitCodes {
                 self.no_verdict
             }),
             Err(error) if is_closed_pipe(&error) => 0,
+            Err(error) if error.is::<Stopped>() && interrupt::is_requested() => interrupt::EXIT_CODE,
+            // Neither a commit nor an input is shown to be bad by a fault in what judges it.
+            Err(error)
+                if self == Self::USUAL && (error.is::<FatalFault>() || error.is::<ValidatorCrash>()) =>
+            {
+                tell(format!("Failed: {error:#}"));
+                self.failed
+            }
             Err(error) if self.is_bisecting() && error.is::<SideCannotRun>() => {
                 tell(format!("skipped: {error:#}"));
                 self.no_verdict
@@ -61,7 +71,7 @@ impl ExitCodes {
     }
 
     fn is_bisecting(self) -> bool {
-        self.no_verdict == Self::BISECT.no_verdict
+        self == Self::BISECT
     }
 }
 

@@ -11,7 +11,7 @@ use super::options::{
     BudgetOptions, DEFAULT_SEED, OutsideOptions, ProcessLimitOptions, ProgramOptions, refuse_unused_seed,
     seconds,
 };
-use super::stress::out_of_time;
+use super::stress::{out_of_time, shrink_command};
 use crate::experiments::check::{CheckPlan, CheckRun};
 use crate::experiments::stress::StressTest;
 use crate::model::{Board, BoardFile, EngineSelection, Excerpt, Invocation, Source, Workload};
@@ -125,11 +125,11 @@ impl Options {
         files::ensure_writable(&self.out)?;
         let (seed, time, vector_level) = (self.seed, self.seconds, invocation.vector_level);
         let (families, size, shard) = (&[], None, None);
-        let mut report =
-            StressTest { puzzle, program, limits, files, families, size, seed, shard, time, vector_level }
-                .shrink()?;
+        let stress =
+            StressTest { puzzle, program, limits, files, families, size, seed, shard, time, vector_level };
+        let mut report = stress.shrink()?;
         let Some(failure) = &mut report.failure else {
-            if interrupt::is_requested() || !report.is_complete() {
+            if interrupt::is_requested() || report.not_run > 0 {
                 return Ok(Verdict::default().with_gaps([out_of_time()]));
             }
             bail!(
@@ -139,11 +139,15 @@ impl Options {
         };
         files::write(&self.out, &failure.test.input)?;
         failure.path = (!files::is_standard_output(&self.out)).then(|| shell::path_argument(&self.out));
-        let verdict = Verdict::finding_if(failure.blames_reference);
+        let verdict = Verdict::finding_if(failure.other_culprit().is_some());
         let arguments =
             puzzle.arguments(self.limits.arguments().chain(["--program".to_owned(), program.to_string()]));
         let rerun = &|path: &str| invocation.command(&["stress", path], arguments.clone());
-        files::print_beside(&self.out, &StressView { report: &report, puzzle, limits, rerun }.shrunk_text())?;
+        let shrink = &|path: &str| shrink_command(invocation, &stress, &self.limits, path);
+        files::print_beside(
+            &self.out,
+            &StressView { report: &report, puzzle, limits, rerun, shrink }.shrunk_text(),
+        )?;
         Ok(verdict)
     }
 }

@@ -96,12 +96,13 @@ impl Options {
             Reference::of(puzzle, self.budget.limits(invocation).budget.timeout).expect("it is a problem");
         for file in files_in(&self.files)? {
             let cases = file.cases(puzzle)?.collect::<Result<Vec<_>>>()?;
-            match reference.tests(puzzle, file.name(), &cases)?.transpose() {
-                Ok(tests) => tests.iter().flatten().try_for_each(|test| print(&test.answers))?,
-                Err(fault) => {
-                    tell(format!("{}, from board {}: {fault}", file.name(), fault.board.unwrap_or(1)));
+            for input in puzzle.inputs_of_file(file.name(), &cases)? {
+                let Some(run) = reference.run(input, &|| false)? else { break };
+                if run.rejection.is_some() {
+                    tell(format!("{}: the reference {}", file.name(), run.describe_failure()));
                     return Ok(Verdict::finding_if(true));
                 }
+                print(&run.test.answers)?;
             }
         }
         Ok(Verdict::default())

@@ -11,7 +11,7 @@ use super::options::{
     DEFAULT_SEED, PROBLEM, ProcessLimitOptions, ProgramOptions, refuse_unused_seed, seconds,
 };
 use crate::experiments::stress::StressTest;
-use crate::model::{Invocation, Shard, files_in};
+use crate::model::{Invocation, STANDARD_INPUT, Shard, files_in};
 use crate::records::{Gap, StressReport, Verdict};
 use crate::render::StressView;
 use crate::system::interrupt;
@@ -59,6 +59,9 @@ pub(super) struct Options {
     /// Write into a folder that holds other work
     #[arg(long, help_heading = OUTPUT)]
     force: bool,
+    /// Pass even if the time is up before some inputs, or the largest size, were tested
+    #[arg(long)]
+    allow_partial: bool,
     /// How to print the report
     #[arg(long, value_enum, default_value_t, help_heading = OUTPUT)]
     format: ReportFormat,
@@ -87,8 +90,13 @@ impl Options {
             StressTest { puzzle, program, limits, files, families, size, seed, shard, time, vector_level };
         let report = &stress.run(&self.out, self.force)?;
         let rerun = &|path: &str| invocation.command(&["stress", path], self.rerun_arguments(&stress));
-        let view = StressView { report, puzzle, limits, rerun };
-        let verdict = view.verdict().with_gaps(self.gap(report));
+        let shrink = &|path: &str| shrink_command(invocation, &stress, &self.limits, path);
+        let view = StressView { report, puzzle, limits, rerun, shrink };
+        let verdict = view
+            .verdict()
+            .with_gaps(self.gap(report))
+            .with_gaps(report.gaps())
+            .allowing_partial(self.allow_partial);
         print(&match self.format {
             ReportFormat::Text => view.text(&verdict),
             ReportFormat::Json => view.json(&verdict),
@@ -96,7 +104,7 @@ impl Options {
         Ok(verdict)
     }
 
-    /// Why a run without a failure is no pass.
+    /// Why a run without a failure has tested nothing to pass.
     fn gap(&self, report: &StressReport) -> Option<Gap> {
         let has_passed_nothing = report.passed.inputs == 0 && report.failure.is_none();
         match () {
@@ -105,9 +113,7 @@ impl Options {
                 "the validator rejected every input",
                 "check it against `gen`, or give the problem a `generator`",
             )),
-            _ if !report.is_complete() || (has_passed_nothing && self.files.is_empty()) => {
-                Some(out_of_time())
-            }
+            _ if has_passed_nothing && (report.not_run > 0 || self.files.is_empty()) => Some(out_of_time()),
             _ if has_passed_nothing && self.shard.is_some() => {
                 Some(Gap::incidental("this shard has no inputs, so only the others test anything"))
             }
@@ -120,14 +126,32 @@ impl Options {
     fn rerun_arguments(&self, stress: &StressTest<'_>) -> Vec<String> {
         let mut flags: Vec<String> = self.limits.arguments().collect();
         // The default of --seconds may be too short for runs this long.
-        if stress.limits.time > Duration::from_secs(10) {
-            flags.push(format!("--seconds={}", self.seconds.as_secs_f64()));
+        if stress.limits.time > Duration::from_secs(5) {
+            flags.push(format!("--seconds={}", self.seconds.max(4 * stress.limits.time).as_secs_f64()));
         }
         flags.extend((self.out != Path::new(USUAL_FOLDER)).then(|| format!("--out={}", self.out.display())));
         flags.extend(self.force.then(|| "--force".to_owned()));
         flags.extend(["--program".to_owned(), stress.program.to_string()]);
         stress.puzzle.arguments(flags)
     }
+}
+
+/// The command that goes on shrinking the input at `path`, for longer than `stress` had.
+pub(super) fn shrink_command(
+    invocation: &Invocation,
+    stress: &StressTest<'_>,
+    limits: &ProcessLimitOptions,
+    path: &str,
+) -> String {
+    let out = if path == STANDARD_INPUT { path.into() } else { Path::new(path).with_extension("smaller.in") };
+    let seconds = (4 * stress.time).as_secs().max(60);
+    let flags = [
+        format!("--seconds={seconds}"),
+        format!("--out={}", out.display()),
+        "--program".to_owned(),
+        stress.program.to_string(),
+    ];
+    invocation.command(&["shrink", path], stress.puzzle.arguments(limits.arguments().chain(flags)))
 }
 
 pub(super) fn out_of_time() -> Gap {

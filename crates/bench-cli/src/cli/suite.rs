@@ -39,9 +39,12 @@ pub(super) struct Options {
     /// Add your own input, or a folder of them; may be repeated
     #[arg(long, value_name = "FILE")]
     add: Vec<PathBuf>,
-    /// Generate the tests anew. In a folder of other work, this replaces data/sample and data/secret
+    /// Generate the tests anew, or write into a folder of other work. Your own files always stay
     #[arg(long)]
     force: bool,
+    /// Pass even if a submission cannot be run here, or the tests lack a kind of answer or a large board
+    #[arg(long)]
+    allow_partial: bool,
     /// Everything random follows from this [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -127,7 +130,7 @@ impl Options {
             ));
         }
         folder.save(&changes, package.manifest())?;
-        let (summary, verdict) = suite_summary(&package, &self.out);
+        let (summary, verdict) = suite_summary(&package, &self.out, self.allow_partial);
         print(&summary).map(|()| verdict)
     }
 }

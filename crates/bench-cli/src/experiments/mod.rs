@@ -17,5 +17,5 @@ pub(crate) mod stress;
 pub(crate) mod suite;
 pub(crate) mod time;
 pub(crate) mod trace;
-mod valid_size;
+
 pub(crate) mod validate;

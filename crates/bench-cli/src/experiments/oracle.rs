@@ -11,10 +11,14 @@ use gridrace_gen::problem::walk_length;
 use itertools::Itertools;
 
 use super::check::{CheckPlan, Checker};
-use super::reference::{Reference, describe_failure};
-use crate::model::{AnyPuzzle, Board, Case, HELPER_TIME, Problem, SearchLimits, Truth};
-use crate::records::{Fault, JudgedRun, SolvedCase, Test};
+use super::reference::Reference;
+use crate::model::{AnswerFile, AnyPuzzle, Board, Case, HELPER_TIME, Problem, SearchLimits, Truth};
+use crate::records::{
+    Culprit, FatalFault, Fault, FaultKind, JudgedRun, Rejection, SolvedCase, Test, first_difference,
+};
+use crate::system::deadline::{self, Stopped};
 use crate::system::interrupt;
+use crate::system::process::Execution;
 
 pub(crate) struct Oracle {
     pub(crate) puzzle: Arc<AnyPuzzle>,
@@ -28,7 +32,7 @@ enum AnswerSource {
     Reference(Arc<Problem>, Duration),
 }
 
-/// A test, or the run in which the reference failed on its input.
+/// A test, or the run that shows a fault in the reference, the checker or the user's answers.
 pub(super) type Answered = Result<Test, Box<JudgedRun>>;
 
 impl Oracle {
@@ -68,12 +72,13 @@ impl Oracle {
     pub(super) fn answer(
         &self,
         boards: &[Board],
+        answers: Option<&AnswerFile>,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Option<Answered>> {
         let cases = (1..).zip(boards).map(|(number, board)| Case::new(number, board.clone())).collect_vec();
         if let AnswerSource::Reference(problem, time) = &self.source {
-            let run = Reference { problem, time: *time }.run(&cases, is_cancelled)?;
-            return Ok(run.map(|run| if run.fault.is_some() { Err(Box::new(run)) } else { Ok(run.test) }));
+            let run = Reference { problem, time: *time }.checked_run(&cases, answers, is_cancelled)?;
+            return Ok(run.map(|run| if run.rejection.is_some() { Err(Box::new(run)) } else { Ok(run.test) }));
         }
         let (solved, _) = self.solve(cases);
         if interrupt::is_requested() {
@@ -85,28 +90,19 @@ impl Oracle {
                 self.puzzle.readable(&case.board)
             );
         }
-        Ok(Test::new(&self.puzzle, &solved).map(Ok))
+        Ok(Test::new(&self.puzzle, &solved).map(|test| confirm(test, answers)))
     }
 
-    /// `boards` as one test. `None` means that the user interrupted.
-    pub(crate) fn test(&self, boards: &[Board]) -> Result<Option<Test>> {
-        match self.answer(boards, &interrupt::is_requested)?.transpose() {
-            Ok(test) => Ok(test),
-            Err(run) => bail!("the reference {}", describe_failure(&run)),
-        }
+    /// `boards` as one test, for a command that cannot go on without it.
+    pub(crate) fn test(&self, boards: &[Board], answers: Option<&AnswerFile>) -> Result<Test> {
+        self.answer(boards, answers, &deadline::must_stop)?.ok_or(Stopped)?.map_err(|run| fatal(&run))
     }
 
     /// The puzzle's samples, as their files have them, unless the rules are a variant.
     pub(crate) fn samples(&self) -> Result<Vec<Test>> {
         let sample = |&(input, answers): &(&str, &str)| {
             let cases = self.puzzle.methods.read(Input::text(input)).try_collect()?;
-            Ok(Test {
-                cases,
-                input: input.to_owned(),
-                answers: answers.to_owned(),
-                maps: None,
-                checker: None,
-            })
+            Ok(Test { answers: answers.to_owned(), ..Test::unanswered(input.to_owned(), cases) })
         };
         self.puzzle.extras.samples.iter().filter(|_| self.puzzle.variant.is_empty()).map(sample).collect()
     }
@@ -125,4 +121,23 @@ impl Oracle {
         };
         answer.unwrap_or(Answer::Unsolvable)
     }
+}
+
+/// The answers of `test` are proved, so if the user's differ, those are wrong.
+fn confirm(test: Test, answers: Option<&AnswerFile>) -> Answered {
+    let Some(AnswerFile { name, text }) = answers else { return Ok(test) };
+    let Some(difference) = first_difference(&test.answers.to_lowercase(), text.to_lowercase().as_bytes())
+    else {
+        return Ok(test);
+    };
+    let cause = format!("{name} differs from the proof at {difference}");
+    let rejection = Rejection::new(Culprit::ExpectedAnswer, FaultKind::WrongAnswer, cause);
+    let execution = Execution { stdout: text.clone().into(), ..Execution::unfinished(Duration::ZERO) };
+    Err(Box::new(JudgedRun { needs_answer_file: true, ..JudgedRun::new(test, execution, Some(rejection)) }))
+}
+
+/// The error for a `run` that shows a fault in anything but the program under test.
+pub(super) fn fatal(run: &JudgedRun) -> anyhow::Error {
+    FatalFault(format!("{} {}", run.other_culprit().unwrap_or(&Culprit::Program), run.describe_failure()))
+        .into()
 }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::judging::{Rejection, judge};
+use super::judging::judge;
 use crate::model::Workload;
-use crate::records::{Culprit, Fault, FaultKind, Rerun, Test, first_difference};
+use crate::records::{Culprit, FatalFault, Fault, FaultKind, Rejection, Rerun, Test, first_difference};
+use crate::system::deadline::unless_stopped;
 use crate::system::process::{Ending, Execution, ProcessLimits, Program};
 use crate::system::shell;
 use crate::system::units::elapsed;
@@ -63,13 +64,17 @@ impl TimedProcess<'_> {
     /// The sample that `execution` gives, if it ended well and `answers`, a part of its output, are right.
     pub(crate) fn verify(&self, execution: &Execution, answers: &[u8]) -> Sampled {
         let Execution { ending, wall_time, unqueued_time, peak_memory, .. } = *execution;
-        let rejection = judge(self.test, ending, answers).map_err(NoSample::Error)?;
-        let Some(Rejection { kind, cause, blames_reference }) = rejection else {
+        let rejection = unless_stopped(judge(self.test, ending, answers)).map_err(NoSample::Error)?;
+        let rejection =
+            rejection.ok_or_else(|| NoSample::OutOfBudget("while its output was checked".to_owned()))?;
+        let Some(Rejection { culprit, kind, cause }) = rejection else {
             let measured = unqueued_time.unwrap_or(wall_time);
             return Ok(Sample { measured, first_pass: measured, wall_time, peak_memory });
         };
         let (place, detail) = match (cause, first_difference(&self.test.answers, answers)) {
-            (Some(cause), _) if blames_reference => return Err(NoSample::Error(anyhow!(cause))),
+            (Some(cause), _) if culprit != Culprit::Program => {
+                return Err(NoSample::Error(FatalFault(format!("{culprit} failed: {cause}")).into()));
+            }
             (Some(cause), _) => (0, format!("is wrong, as {cause}")),
             (None, Some(difference)) if kind == FaultKind::WrongAnswer => {
                 (self.test.first_wrong_board(answers), format!("is wrong at {difference}"))

@@ -2,22 +2,40 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
+use derive_more::Display;
 use gridrace_core::problem::{InputFormat, ProblemBoard};
 use gridrace_core::text::Input;
 use itertools::Itertools;
 
 use super::board::Board;
-use crate::system::process::{Ending, Execution, Job, ProcessLimits, Program};
+use super::helper::run_helper;
+use super::output_checker::OutputChecker;
+use crate::system::process::{Ending, Execution, Program};
 
 /// The family of the boards that a problem's generator prints.
 pub(crate) const GENERATOR: &str = "generator";
-/// How long a validator, a checker or a generator may take, and the reference where no flag says.
-pub(crate) const HELPER_TIME: Duration = Duration::from_secs(30);
+
 /// The exit codes with which testlib's validators and Kattis's accept an input.
 const ACCEPTING_CODES: [i32; 2] = [0, 42];
+
+/// The error of a validator that neither accepted nor rejected an input.
+#[derive(Debug, Display)]
+#[display("the validator crashed: it ended with {}{}", execution.describe_end(), shown(input))]
+pub(crate) struct ValidatorCrash {
+    pub(crate) input: String,
+    pub(crate) execution: Execution,
+}
+
+impl std::error::Error for ValidatorCrash {}
+
+fn shown(input: &str) -> String {
+    match input.lines().next() {
+        Some(first) if input.len() > 1500 => format!(", on an input that starts with `{first:.80}`"),
+        _ => format!(", on:\n{}", input.trim_end()),
+    }
+}
 
 pub(crate) struct Problem {
     pub(crate) name: String,
@@ -26,12 +44,13 @@ pub(crate) struct Problem {
     pub(crate) format: Arc<InputFormat>,
     pub(crate) reference: Program,
     pub(crate) validator: Option<Program>,
-    pub(crate) checker: Option<Program>,
+    pub(crate) checker: Option<Arc<OutputChecker>>,
     pub(crate) generator: Option<Program>,
     /// The answer of a board with no way through.
     pub(crate) unsolvable: Option<String>,
-    /// These two are for `suite`.
+    /// These three are for `suite`.
     pub(crate) statement: Option<PathBuf>,
+    pub(crate) language: String,
     pub(crate) samples: Vec<PathBuf>,
     /// A family cannot fail, so the generator's first failure waits here until its board is validated.
     pub(super) generator_failure: OnceLock<String>,
@@ -40,8 +59,9 @@ pub(crate) struct Problem {
 impl Problem {
     /// Compiles whichever of its programs are source files.
     pub(crate) fn build(&self) -> Result<()> {
-        let helpers = [&self.validator, &self.checker, &self.generator].into_iter().flatten();
-        helpers.chain([&self.reference]).try_for_each(|program| program.build().map(drop))
+        let checker = self.checker.as_ref().map(|checker| &checker.program);
+        let programs = [self.validator.as_ref(), checker, self.generator.as_ref(), Some(&self.reference)];
+        programs.into_iter().flatten().try_for_each(|program| program.build().map(drop))
     }
 
     pub(crate) fn text(&self, boards: &[Board]) -> String {
@@ -55,8 +75,16 @@ impl Problem {
             bail!("{failure}");
         }
         let Some(validator) = &self.validator else { return Ok(None) };
-        let execution = run_helper("validator", validator, &self.text(boards))?;
-        Ok((!ACCEPTING_CODES.map(Ending::Exit).contains(&execution.ending)).then(|| execution.describe_end()))
+        let input = self.text(boards);
+        let execution = run_helper(validator, input.as_bytes())?;
+        if ACCEPTING_CODES.map(Ending::Exit).contains(&execution.ending) {
+            return Ok(None);
+        }
+        // Many validators reject by `assert`.
+        if execution.has_crashed() && !execution.has_failed_assertion() {
+            bail!(ValidatorCrash { input, execution });
+        }
+        Ok(Some(execution.describe_end()))
     }
 
     pub(crate) fn accepts(&self, boards: &[Board]) -> Result<bool> {
@@ -79,7 +107,7 @@ impl Problem {
 
     /// One of the boards that the generator prints for `seed`.
     pub(super) fn generated_board(&self, generator: &Program, seed: u32) -> Result<ProblemBoard> {
-        let execution = run_helper("generator", &generator.with_arguments([seed.to_string()]), "")?;
+        let execution = run_helper(&generator.with_arguments([seed.to_string()]), b"")?;
         let name = format!("the output of `{generator} {seed}`");
         let ending = execution.describe_end();
         ensure!(
@@ -100,7 +128,7 @@ impl Problem {
             self.path
         );
         let input = self.text(std::slice::from_ref(board));
-        let execution = run_helper("reference", &self.reference, &input)?;
+        let execution = run_helper(&self.reference, input.as_bytes())?;
         ensure!(
             execution.ending == Ending::Exit(0),
             "the reference ended with {} on:\n{input}",
@@ -111,23 +139,12 @@ impl Problem {
 
     /// Whether the first line of the `output` for one board ends in the answer for no way through.
     pub(crate) fn says_unsolvable(&self, output: &str) -> bool {
-        let words = output.trim_start().lines().next().unwrap_or_default().split_whitespace().collect_vec();
-        self.unsolvable
-            .as_ref()
-            .is_some_and(|answer| words.ends_with(&answer.split_whitespace().collect_vec()))
+        let first = output.trim_start().lines().next().unwrap_or_default();
+        self.unsolvable.as_ref().is_some_and(|answer| ends_in(first, answer))
     }
 }
 
-/// Runs one of a problem's programs to its end, even after Ctrl-C, so that it always has a verdict. Exceeding a limit
-/// is an error.
-pub(crate) fn run_helper(role: &str, program: &Program, input: &str) -> Result<Execution> {
-    let job =
-        Job { input: input.as_bytes(), limits: ProcessLimits::only(HELPER_TIME), is_cancelled: &|| false };
-    let execution = program.run_job(&job)?.context("it is never cancelled")?;
-    let ending = execution.ending;
-    ensure!(
-        matches!(ending, Ending::Exit(_) | Ending::Signal(_)),
-        "the {role} `{program}` exceeded its {ending}"
-    );
-    Ok(execution)
+/// Whether the last words of `line` are those of `answer`, as in `Case 1: -1`.
+pub(crate) fn ends_in(line: &str, answer: &str) -> bool {
+    line.split_whitespace().collect_vec().ends_with(&answer.split_whitespace().collect_vec())
 }

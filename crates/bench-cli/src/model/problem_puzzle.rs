@@ -18,6 +18,7 @@ use super::extras::{Contest, Drawing, Extras};
 use super::methods::PuzzleMethods;
 use super::problem::{GENERATOR, Problem};
 use super::puzzle::{AnyPuzzle, Truth};
+use crate::system::deadline::Stopped;
 
 impl AnyPuzzle {
     pub(crate) fn of_problem(problem: Problem) -> Self {
@@ -70,7 +71,9 @@ fn generator_family(problem: &Arc<Problem>, stand_in: Family<ProblemBoard>) -> O
             // Any language reads it as an integer.
             let seed = random.below(1 << 31) as u32;
             problem.generated_board(&generator, seed).unwrap_or_else(|error| {
-                problem.generator_failure.get_or_init(|| format!("{error:#}"));
+                if !error.is::<Stopped>() {
+                    problem.generator_failure.get_or_init(|| format!("{error:#}"));
+                }
                 stand_in.generate(request, 0, 0).expect("it fills any size")
             })
         },

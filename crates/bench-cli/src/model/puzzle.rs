@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use gridrace_core::{Answer, Size};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -107,6 +107,23 @@ impl AnyPuzzle {
             inputs.extend(cases.split_off(..length));
         }
         Ok(inputs)
+    }
+
+    /// The inputs that the `cases` of a user's file make. A fault may need all of them, so they stay together, unless
+    /// the contest has one board to an input.
+    pub(crate) fn inputs_of_file<'a>(&self, name: &str, cases: &'a [Case]) -> Result<Vec<&'a [Case]>> {
+        if let Some(problem) = self.problem().filter(|_| !cases.is_empty()) {
+            let (count, most, path) = (cases.len(), problem.format.most_boards, &problem.path);
+            ensure!(
+                count <= most,
+                "{name} has {count} boards, but `most-boards` in {path} allows {most}: raise it"
+            );
+            let boards: Vec<_> = cases.iter().map(|case| case.board.clone()).collect();
+            if let Some(why) = problem.rejection(&boards)? {
+                bail!("{name}: the validator rejects it, with {why}");
+            }
+        }
+        Ok(cases.chunks(if self.boards_per_input() == 1 { 1 } else { usize::MAX }).collect())
     }
 
     pub(crate) fn size(&self, board: &Board) -> Size {

@@ -55,6 +55,12 @@ impl Fault {
     }
 }
 
+/// The error of a fault that leaves a command nothing to go on with. It is a finding, and no bad usage.
+#[derive(Debug, Display)]
+pub(crate) struct FatalFault(pub(crate) String);
+
+impl std::error::Error for FatalFault {}
+
 #[derive(Clone)]
 pub(crate) enum Rerun {
     /// A shell command that reads the boards on standard input.
@@ -79,6 +85,13 @@ pub(crate) enum Culprit {
     /// The solution that a problem file trusts.
     #[display("the reference")]
     Reference,
+    /// The one program that is under test.
+    #[display("the program")]
+    Program,
+    #[display("the checker")]
+    Checker,
+    #[display("the validator")]
+    Validator,
 }
 
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]

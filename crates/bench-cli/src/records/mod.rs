@@ -29,7 +29,7 @@ pub(crate) use comparison::{
     Clock, ComparedRow, Comparison, GatePolicy, LARGEST_UNSEEN_SLOWDOWN, Method, Overall,
 };
 pub(crate) use coverage::Coverage;
-pub(crate) use fault::{Culprit, Fault, FaultKind, Rerun};
+pub(crate) use fault::{Culprit, FatalFault, Fault, FaultKind, Rerun};
 pub(crate) use finding::{Finding, count_findings};
 pub(crate) use listing::{EngineListing, Listing, PuzzleListing};
 pub(crate) use path_drawing::{HalfSquares, PathDrawing, cells_per_square};
@@ -44,9 +44,9 @@ pub(crate) use results::{
 pub(crate) use row_verdict::RowVerdict;
 pub(crate) use scene::{Explored, Scene, Trace};
 pub(crate) use search_counts::SearchCounts;
-pub(crate) use slowest::Slowest;
+pub(crate) use slowest::{Slowest, SlowestEnd};
 pub(crate) use statistics::{RISK, fewest_samples};
-pub(crate) use stress::{JudgedRun, StressReport};
+pub(crate) use stress::{JudgedRun, Rejection, StressReport};
 pub(crate) use test::{SolvedCase, Test, trusted_reference};
 pub(crate) use tokens::first_difference;
 pub(crate) use verdict::{Gap, RAISE_BUDGET, Ruling, Verdict};

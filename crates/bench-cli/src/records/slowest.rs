@@ -10,10 +10,18 @@ pub(crate) struct Slowest {
     pub(crate) boards: Vec<Board>,
     /// The family or the file that its board comes from.
     pub(crate) source: String,
-    /// The CPU time, or the run that ended the search by exceeding a limit or crashing.
-    pub(crate) time: Result<Duration, Execution>,
+    pub(crate) end: SlowestEnd,
     /// The CPU time on a random board, in an input with as many copies.
     pub(crate) typical: Option<Duration>,
     /// How many boards were tried.
     pub(crate) tried: u64,
+}
+
+pub(crate) enum SlowestEnd {
+    /// With its CPU time.
+    Finished(Duration),
+    /// It had run for this long, and longer than on any other input, when the time was up.
+    StillRunning(Duration),
+    /// It exceeded a limit, crashed or printed nothing.
+    Failed(Execution),
 }

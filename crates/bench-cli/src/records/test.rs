@@ -7,8 +7,7 @@ use gridrace_core::Answer;
 use tempfile::TempDir;
 
 use super::tokens::first_difference;
-use crate::model::{AnyPuzzle, Board, Case, save_map_beside};
-use crate::system::process::Program;
+use crate::model::{AnyPuzzle, Board, Case, OutputChecker, save_map_beside};
 
 /// A board, with its checked answer unless no engine gave one.
 pub(crate) type SolvedCase = (Case, Option<Answer>);
@@ -23,20 +22,22 @@ pub(crate) struct Test {
     /// The generated maps that `input` names.
     pub(crate) maps: Option<Arc<TempDir>>,
     /// What judges an output that is not `answers`, if the problem allows several.
-    pub(crate) checker: Option<Program>,
+    pub(crate) checker: Option<Arc<OutputChecker>>,
+    /// An output that the checker has accepted already.
+    pub(crate) accepted_output: Option<Arc<[u8]>>,
 }
 
 impl Test {
     /// All of `solved` in one input, unless some board has no answer.
     pub(crate) fn new(puzzle: &AnyPuzzle, solved: &[SolvedCase]) -> Option<Self> {
         let line = |answer| puzzle.format_answer(answer) + "\n";
-        Some(Self {
-            answers: solved.iter().map(|(_, answer)| answer.map(line)).collect::<Option<_>>()?,
-            input: puzzle.text(solved.iter().map(|(case, _)| &case.board)),
-            cases: solved.iter().map(|(case, _)| case.clone()).collect(),
-            maps: None,
-            checker: None,
-        })
+        let answers = solved.iter().map(|(_, answer)| answer.map(line)).collect::<Option<_>>()?;
+        let cases: Vec<Case> = solved.iter().map(|(case, _)| case.clone()).collect();
+        Some(Self { answers, ..Self::unanswered(puzzle.text(cases.iter().map(|case| &case.board)), cases) })
+    }
+
+    pub(crate) fn unanswered(input: String, cases: Vec<Case>) -> Self {
+        Self { cases, input, answers: String::new(), maps: None, checker: None, accepted_output: None }
     }
 
     /// `solved` in as many inputs as a contest's program needs.

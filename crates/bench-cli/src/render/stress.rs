@@ -1,7 +1,5 @@
 //! What `stress` and `shrink` say at the end.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -9,7 +7,7 @@ use super::pictures::terminal;
 use super::style::{paint, strong};
 use crate::model::{AnyPuzzle, STANDARD_INPUT};
 use crate::records::{
-    FaultKind, JudgedRun, Ruling, StressReport, Verdict, first_difference, trusted_reference,
+    Culprit, FaultKind, JudgedRun, Ruling, StressReport, Verdict, first_difference, trusted_reference,
 };
 use crate::system::output::{json, printable};
 use crate::system::process::ProcessLimits;
@@ -24,6 +22,8 @@ pub(crate) struct StressView<'a> {
     pub(crate) limits: ProcessLimits,
     /// The command that runs the program on one file again.
     pub(crate) rerun: &'a dyn Fn(&str) -> String,
+    /// The command that goes on shrinking one file.
+    pub(crate) shrink: &'a dyn Fn(&str) -> String,
 }
 
 impl StressView<'_> {
@@ -32,7 +32,8 @@ impl StressView<'_> {
         let Some(run) = &self.report.failure else {
             return Verdict::new(self.coverage(), "no failure", false);
         };
-        let cleared = if run.blames_reference { ". That says nothing of the program under test" } else { "" };
+        let cleared =
+            if run.other_culprit().is_some() { ". That says nothing of the program under test" } else { "" };
         Verdict::new(
             "Failed".to_owned(),
             &format!("{} on {}{cleared}", fault_name(run), self.boards(run)),
@@ -42,7 +43,7 @@ impl StressView<'_> {
 
     /// The last line is `verdict`.
     pub(crate) fn text(&self, verdict: &Verdict) -> String {
-        let StressReport { failure, time_limit, unconfirmed, slowest, rejected, .. } = self.report;
+        let StressReport { failure, time_limit, unfinished, slowest, rejected, .. } = self.report;
         let mut parts: Vec<String> = failure.iter().flat_map(|failure| self.evidence(failure)).collect();
         parts.extend(rejected.as_ref().map(|(count, why)| {
             printable(&format!("The validator rejected {}, the first with {why}.", counted(*count, "input")))
@@ -52,39 +53,39 @@ impl StressView<'_> {
             let path = saved_as(run);
             parts.push(format!(
                 "{} also ran past the time limit on {}: {path}",
-                if run.blames_reference { "The reference" } else { "It" },
+                if run.other_culprit().is_some() { "The reference" } else { "It" },
                 self.boards_and_source(run)
             ));
         }
-        if let Some(run) = unconfirmed {
+        if let Some(run) = unfinished {
             parts.push(format!(
-                "One run went past the time limit beside others, and the time was up before it could be \
-                 confirmed alone. To settle it:\n  {}",
+                "It had run for {} on {} when the time was up, and may be too slow. To settle it:\n  {}",
+                elapsed(run.execution.wall_time),
+                self.boards_and_source(run),
                 self.rerun_command(run)
             ));
         }
         if let Some(run) = slowest {
             let path = saved_as(run);
-            let (time, memory) = (elapsed(run.execution.wall_time), bytes(run.execution.peak_memory));
+            let (time, memory) = (elapsed(run.execution.cpu_time), bytes(run.execution.peak_memory));
             parts.push(format!("Slowest: {time} and {memory}, on {}: {path}", self.boards_and_source(run)));
         }
-        parts.extend(self.possible_hang());
+
         parts.extend(failure.as_ref().map(|_| self.coverage() + "."));
         parts.extend(failure.iter().flat_map(|failure| self.conclusion(failure)));
+        parts.extend(self.cut_short());
         parts.extend(verdict.last_line().map(|line| paint(verdict.ruling(), &line)));
         paragraphs(parts)
     }
 
-    /// A short `--seconds` can end a run that would have gone on past the time limit.
-    fn possible_hang(&self) -> Option<String> {
-        let StressReport { failure, slowest, longest_cut_short, .. } = self.report;
-        let usual = 2 * slowest.as_ref()?.execution.wall_time + Duration::from_secs(1);
-        (failure.is_none() && *longest_cut_short > usual).then(|| {
-            format!(
-                "One input had taken {} when the time was up, and may be too slow. To find out, raise --seconds.",
-                elapsed(*longest_cut_short)
-            )
-        })
+    /// The command that goes on with a shrinking that was cut short.
+    fn continuation(&self) -> Option<String> {
+        let failure = self.report.failure.as_ref().filter(|_| self.report.is_shrinking_cut_short)?;
+        Some((self.shrink)(failure.path.as_deref().unwrap_or(STANDARD_INPUT)))
+    }
+
+    fn cut_short(&self) -> Option<String> {
+        self.continuation().map(|command| format!("Shrinking was cut short. To go on:\n  {command}"))
     }
 
     /// For `shrink`, which has one input and always a failure.
@@ -99,6 +100,7 @@ impl StressView<'_> {
                 format!("Saved as {}. Replay:\n  {}", printable(path), self.rerun_command(failure))
             }),
         );
+        parts.extend(self.cut_short());
         parts.push(format!(
             "Shrunk from {}: {} on {}.",
             self.boards(original),
@@ -122,15 +124,17 @@ impl StressView<'_> {
             "failure": run(failure),
             "original": run(original),
             "time_limit": run(time_limit),
-            "slowest": run(slowest),
+            "unfinished": run(&self.report.unfinished),
+        "slowest": run(slowest),
+        "continue_shrinking": self.continuation(),
         }))
     }
 
     fn run_json(&self, run: &JudgedRun) -> Value {
-        let JudgedRun { test, execution, fault, .. } = run;
+        let (JudgedRun { test, execution, rejection, .. }, fault) = (run, run.fault());
         let if_short = |text: &str| (test.is_readable() || run.path.is_none()).then(|| text.to_owned());
         json!({
-            "culprit": fault.map(|_| if run.blames_reference { "the reference" } else { "the program" }),
+            "culprit": rejection.as_ref().map(|rejection| rejection.culprit.to_string()),
             "kind": fault.map(|kind| kind.to_string()),
             "message": fault.map(|_| self.cause(run)),
             "boards": test.cases.len(),
@@ -139,17 +143,23 @@ impl StressView<'_> {
             "expected": if_short(&test.answers),
             "actual": if_short(&excerpt(&execution.stdout, false)),
             "wall_ns": execution.wall_time.as_nanos() as u64,
-            "memory_bytes": execution.peak_memory,
+            "cpu_ns": execution.cpu_time.as_nanos() as u64,
+        "memory_bytes": execution.peak_memory,
             "file": run.path,
             "command": self.rerun_command(run),
         })
     }
 
-    fn cause(&self, JudgedRun { test, execution, fault, cause, .. }: &JudgedRun) -> String {
-        match (fault, first_difference(&test.answers, &execution.stdout)) {
+    fn cause(&self, run: &JudgedRun) -> String {
+        let JudgedRun { test, execution, rejection, .. } = run;
+        let cause = rejection.as_ref().and_then(|rejection| rejection.cause.as_ref());
+        match (run.fault(), first_difference(&test.answers, &execution.stdout)) {
             _ if let Some(cause) = cause => printable(cause),
             (Some(FaultKind::WrongAnswer), Some(difference)) => difference.to_string(),
-            (Some(FaultKind::TimeLimit), _) => format!("over {}, running alone", elapsed(self.limits.time)),
+            (Some(FaultKind::TimeLimit), _) if execution.cpu_time < self.limits.time => {
+                format!("still sleeping or waiting after {}", elapsed(execution.wall_time))
+            }
+            (Some(FaultKind::TimeLimit), _) => format!("over {} of CPU time", elapsed(self.limits.time)),
             (Some(FaultKind::MemoryLimit), _) if !test.answers.is_empty() => {
                 format!("over {}", bytes(self.limits.memory))
             }
@@ -168,6 +178,8 @@ impl StressView<'_> {
         if !test.answers.is_empty() {
             parts.push(format!("Expected:\n{}", excerpt(test.answers.as_bytes(), false)));
             parts.push(format!("Actual:\n{}", excerpt(&execution.stdout, false)));
+        } else if !execution.stdout.is_empty() {
+            parts.push(format!("Output:\n{}", excerpt(&execution.stdout, false)));
         }
         if !execution.stderr_end.is_empty() {
             parts.push(format!("End of standard error:\n{}", excerpt(&execution.stderr_end, true)));
@@ -232,7 +244,7 @@ impl StressView<'_> {
             text += &format!(": {boards} of up to {}, from {sources}, in at most {memory}", passed.largest);
         }
         // Any failure but a time limit ends the search, so it is no news that inputs are left.
-        if *not_run > 0 && failure.as_ref().is_none_or(|run| run.fault == Some(FaultKind::TimeLimit)) {
+        if *not_run > 0 && failure.as_ref().is_none_or(|run| run.fault() == Some(FaultKind::TimeLimit)) {
             text += &format!(". Stopped with {} not run", counted(*not_run as u64, "input"));
         }
         text
@@ -244,7 +256,12 @@ fn paragraphs(parts: Vec<String>) -> String {
 }
 
 fn fault_name(run: &JudgedRun) -> String {
-    run.fault.iter().join("") + if run.blames_reference { " of the reference" } else { "" }
+    let kind = run.fault().iter().join("");
+    match run.other_culprit() {
+        Some(Culprit::ExpectedAnswer) => format!("{kind} in the `.ans` file"),
+        Some(culprit) => format!("{kind} of {culprit}"),
+        None => kind,
+    }
 }
 
 fn saved_as(run: &JudgedRun) -> String {

@@ -8,28 +8,34 @@ use itertools::{Itertools, chain};
 use super::document::Document;
 use super::package::archive_name;
 use super::table::Table;
-use crate::records::package::{
-    Package, PackageFormat, PackageTest, Role, Solution, Statement, TestRun, TimeLimit,
-};
-use crate::records::{FaultKind, Verdict, count_findings, trusted_reference};
+use crate::records::package::{Package, PackageTest, Role, Solution, StatementBody, TestRun, TimeLimit};
+use crate::records::{FaultKind, Gap, Verdict, count_findings, trusted_reference};
+use crate::system::output::printable;
 use crate::system::units::{counted, elapsed};
 
 /// The text, and the verdict that is its last line. The reference alone gets no matrix.
-pub(crate) fn suite_summary(package: &Package, folder: &Path) -> (String, Verdict) {
+pub(crate) fn suite_summary(package: &Package, folder: &Path, allows_partial: bool) -> (String, Verdict) {
     let (view, mut document) = (SuiteView { package, limit: package.time_limit.time }, Document::default());
-    let findings = package.solutions.iter().filter(|solution| solution.is_finding(view.limit)).count();
-    let has_matrix = package.solutions.len() > 1 || findings > 0;
+    let is_finding = |solution: &&Solution| {
+        solution.is_finding(view.limit) || solution.misfiled_for(view.limit, package.format).is_some()
+    };
+    let faulty_solutions = package.solutions.iter().filter(is_finding).count();
+    let (findings, has_matrix) =
+        (faulty_solutions + package.faults.len(), package.solutions.len() > 1 || faulty_solutions > 0);
     if has_matrix {
         let key = "CPU seconds. AC is accepted, WA a wrong answer, RTE a crash, and TLE, MLE and OLE the limits on time, \
                    memory and output. A dash means that the test was skipped, or stopped early.";
         document.table(view.matrix()).notes([key.to_owned()]).table(view.verdicts());
     }
     document.notes(package.solutions.iter().flat_map(|solution| view.remarks(solution)));
+    document.notes(package.faults.iter().map(|fault| printable(fault) + "."));
     document.paragraph(view.time_limit()).notes(view.cautions(folder));
     let tests = counted(package.tests.iter().filter(|own| !own.is_sample()).count() as u64, "secret test");
     let written = format!("Wrote {}, with {tests}", folder.display());
     let verdict = Verdict::new(written.clone(), &count_findings(findings), findings > 0);
-    let verdict = if has_matrix { verdict } else { verdict.concluding(written) };
+    let verdict = if has_matrix || findings > 0 { verdict } else { verdict.concluding(written) };
+    let verdict =
+        verdict.with_gaps(chain(view.gaps(), package.gaps.clone())).allowing_partial(allows_partial);
     (document.verdict(&verdict).text(), verdict)
 }
 
@@ -45,6 +51,20 @@ struct SuiteView<'a> {
 }
 
 impl SuiteView<'_> {
+    fn gaps(&self) -> impl Iterator<Item = Gap> {
+        let Package { solutions, format, .. } = self.package;
+        let not_run =
+            solutions.iter().filter(|solution| solution.program.is_err() && !solution.does_not_compile());
+        let not_run = not_run.map(|solution| match format!("`{}` was not run", short_name(solution)) {
+            what if solution.is_built_in() => Gap::incidental(what),
+            what => Gap::partial(what, "install its compiler, or take it out of the package"),
+        });
+        let has_accepted =
+            solutions.iter().any(|solution| solution.folder(self.limit, *format) == Some("accepted"));
+        not_run.chain(
+            (!has_accepted).then(|| Gap::partial("a judge needs an accepted source file", "give --accepted")),
+        )
+    }
     fn matrix(&self) -> Table {
         let Package { tests, solutions, .. } = self.package;
         let mut table = Table::new(chain(["test"], solutions.iter().map(short_name))).numbers_from(1);
@@ -84,9 +104,17 @@ impl SuiteView<'_> {
 
     /// With the place of the test that shows it.
     fn verdict(&self, solution: &Solution) -> (String, Option<usize>) {
-        let Some((slowest, time)) = solution.slowest() else { return ("not run".to_owned(), None) };
+        let Some((slowest, time)) = solution.slowest() else {
+            return (
+                if solution.does_not_compile() { "DOES NOT COMPILE" } else { "not run" }.to_owned(),
+                None,
+            );
+        };
         let (verdict, test) = match (solution.role, solution.failures(self.limit).next()) {
             _ if solution.fails_every_test(self.limit) => return ("NOT RUNNING".to_owned(), None),
+            (_, Some((test, kind))) if solution.misfiled_for(self.limit, self.package.format).is_some() => {
+                (format!("MISFILED: {kind}"), test)
+            }
             (Role::Accepted, None) => (format!("passed, slowest {}", elapsed(time)), slowest),
             (Role::Accepted, Some((test, kind))) => (format!("FAILED: {kind}"), test),
             (Role::Wrong, None) => return ("SURVIVED".to_owned(), None),
@@ -102,7 +130,25 @@ impl SuiteView<'_> {
     fn remarks(&self, solution: &Solution) -> Vec<String> {
         let (Self { package, limit }, name, mut remarks) = (*self, &solution.name, Vec::new());
         if let Err(why) = &solution.program {
-            return vec![format!("`{name}` was not run: {why}.")];
+            let why = why.to_string();
+            let error =
+                why.lines().find(|line| line.contains("rror")).or(why.lines().last()).unwrap_or_default();
+            let what = if solution.does_not_compile() {
+                "does not compile as it lies in the package"
+            } else {
+                "was not run"
+            };
+            return vec![printable(&format!("`{name}` {what}: {}.", error.trim_end_matches(':')))];
+        }
+        if let Some(folder) = solution.misfiled_for(limit, package.format) {
+            remarks
+                .push(format!("A judge will refuse `{name}` where it is: move it to submissions/{folder}."));
+        }
+        if solution.role == Role::Accepted && solution.is_finding(limit) && !solution.files.is_empty() {
+            remarks.push(format!(
+                "`{name}` was run as a judge runs it: away from your other files, without ONLINE_JUDGE, under a limit on \
+                 address space, and if it is Python, by PyPy."
+            ));
         }
         if let Some(run) = solution.runs.iter().flatten().next().filter(|_| solution.fails_every_test(limit))
         {
@@ -154,24 +200,19 @@ impl SuiteView<'_> {
     }
 
     fn cautions(&self, folder: &Path) -> Vec<String> {
-        let Package { puzzle, format, statement, solutions, .. } = self.package;
+        let Package { puzzle, statement, .. } = self.package;
         let name = std::path::absolute(folder)
             .ok()
             .and_then(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
         let is_plain =
             |name: String| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
-        let has_accepted =
-            solutions.iter().any(|solution| solution.folder(self.limit, *format) == Some("accepted"));
         [
             puzzle.problem().map(|problem| trusted_reference(&problem.reference)),
-            matches!(statement, Statement::Missing)
+            matches!(statement.body, StatementBody::Missing)
                 .then(|| "The problem file names no `statement`.".to_owned()),
-            (!has_accepted)
-                .then(|| "Warning: a judge needs an accepted source file: give --accepted.".to_owned()),
             (!name.is_none_or(is_plain))
                 .then(|| "A judge wants the folder's name in lower-case letters and digits.".to_owned()),
-            (*format == PackageFormat::V2025)
-                .then(|| format!("For DOMjudge, upload {}.", archive_name(self.package))),
+            Some(format!("For DOMjudge, upload {}.", archive_name(self.package))),
         ]
         .into_iter()
         .flatten()

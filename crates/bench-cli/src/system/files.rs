@@ -125,6 +125,15 @@ pub(crate) fn make_empty_folder(folder: &Path, force: bool) -> Result<()> {
     make_folder(folder)
 }
 
+/// Writes each of `files` under its path from `folder`, which is a temporary one.
+pub(crate) fn write_all_in(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    let write = |(name, contents): &(String, Vec<u8>)| {
+        let path = folder.join(name);
+        fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(path, contents))
+    };
+    files.iter().try_for_each(write).context("cannot write a temporary file")
+}
+
 /// `name` in the characters that every judge and shell takes for a file's.
 pub(crate) fn portable_name(name: &str) -> String {
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c), "_");

@@ -1,5 +1,6 @@
 //! What any command-line tool needs of the machine. Nothing here knows a puzzle.
 
+pub(crate) mod deadline;
 pub(crate) mod files;
 pub(crate) mod interrupt;
 pub(crate) mod memory;

@@ -1,10 +1,12 @@
 //! The command line, run as a user runs it. One test program keeps linking short.
 
 mod bench;
+mod blame;
 mod broken;
 mod check;
 mod compare;
 mod conformance;
+mod continuing;
 mod coverage;
 mod docs;
 mod embedding;
@@ -12,10 +14,12 @@ mod evidence;
 mod evolve;
 mod excerpts;
 mod fair_figures;
+mod false_passes;
 mod generate;
 mod generated_maps;
 mod guarantees;
 mod help;
+mod judges;
 mod layers;
 mod means;
 mod merge;
@@ -36,6 +40,7 @@ mod scripted;
 mod show;
 mod solve;
 mod sources;
+mod stalls;
 mod stress;
 mod suite;
 mod traps;

@@ -172,9 +172,8 @@ fn force_keeps_edited_files_and_replaces_those_that_gridrace_wrote() {
     sandbox.write(STATEMENT, "My own words");
     sandbox.run("suite --puzzle sliding --out p --force").exits(0).says("kept problem_statement");
     assert_eq!(sandbox.read(STATEMENT), "My own words");
-    sandbox.write("p/data/secret/mine.sh", "");
     sandbox
-        .run("suite --puzzle sliding --out p --force --wrong 'sh p/data/secret/mine.sh'")
+        .run("suite --puzzle sliding --out p --force --add p/data/secret/01-smallest.in")
         .exits(2)
         .says("is an input");
 }

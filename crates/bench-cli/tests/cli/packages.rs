@@ -8,7 +8,7 @@ use crate::problems::{SAMPLE, add_keys, quarry};
 use crate::sandbox::{Ran, Sandbox, fixture};
 
 /// Right, unless `fault` changes `answer`. It sees the input as `text`.
-fn script(fault: &str) -> String {
+pub(crate) fn script(fault: &str) -> String {
     format!(
         "import sys\ntext = sys.stdin.read()\n_, _, charges, *rows = text.split()\n\
          cells = {{x + y * 1j: c for y, row in enumerate(rows) for x, c in enumerate(row) if c != '#'}}\n\
@@ -21,18 +21,18 @@ fn script(fault: &str) -> String {
     )
 }
 
-fn small_quarry() -> Sandbox {
+pub(crate) fn small_quarry() -> Sandbox {
     let sandbox = quarry();
     sandbox.write("p.toml", sandbox.read("p.toml").replace("[1, 100]", "[1, 9]"));
     sandbox.write("even.py", script("answer += answer == 2"));
     sandbox
 }
 
-fn suite(sandbox: &Sandbox, flags: &str) -> Ran {
+pub(crate) fn suite(sandbox: &Sandbox, flags: &str) -> Ran {
     sandbox.run(&format!("suite --problem p.toml --out p {flags}"))
 }
 
-fn files(sandbox: &Sandbox, folder: &str) -> BTreeMap<String, Vec<u8>> {
+pub(crate) fn files(sandbox: &Sandbox, folder: &str) -> BTreeMap<String, Vec<u8>> {
     let listed = sandbox.shell(&format!("cd {folder} && find . -type f")).stdout;
     listed
         .lines()
@@ -88,7 +88,7 @@ fn a_second_run_keeps_edits_boards_names_and_the_uuid() {
         suite(&sandbox, "--force --seed 6").exits(0);
         assert!(files(&sandbox, "p/data").contains_key(&format!("secret/{own}41-tricky.in")));
         sandbox.write(&format!("p/data/secret/{own}dropped.ans"), "3\n");
-        suite(&sandbox, "").exits(2).says("dropped.ans is not the right answer");
+        suite(&sandbox, "").exits(1).says("the reference failed: it disagrees with").says("dropped.ans");
     }
 }
 
@@ -97,7 +97,11 @@ fn each_test_names_the_command_that_makes_it() {
     let sandbox = small_quarry();
     let counted = sandbox.read("p.toml").replace("boards = \"one\"", "boards = \"counted\"\nmost-boards = 3");
     sandbox.write("p.toml", counted.replace("reference.rs", "cksum"));
-    suite(&sandbox, "").exits(0).says("needs an accepted source file");
+    suite(&sandbox, "")
+        .exits(2)
+        .says("needs an accepted source file")
+        .says("0 of 40 secret tests are unsolvable");
+    suite(&sandbox, "--allow-partial").exits(0).says("Not covered");
     let tests = files(&sandbox, "p/data/secret");
     assert_eq!(tests.len(), 3 * 40);
     for stem in tests.keys().filter_map(|name| name.strip_suffix(".desc")) {

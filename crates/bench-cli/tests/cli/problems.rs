@@ -20,7 +20,7 @@ pub(crate) fn add_keys(sandbox: &Sandbox, keys: &str) {
     sandbox.write("p.toml", format!("{keys}\n{}", sandbox.read("p.toml")));
 }
 
-fn edit(sandbox: &Sandbox, old: &str, new: &str) {
+pub(crate) fn edit(sandbox: &Sandbox, old: &str, new: &str) {
     let text = sandbox.read("p.toml");
     assert!(text.contains(old), "{text}");
     sandbox.write("p.toml", text.replace(old, new));
@@ -179,12 +179,17 @@ fn a_mistake_in_the_file_names_its_line() {
 #[test]
 fn the_search_for_time_ends_with_a_valid_input_past_the_limit() {
     let sandbox = quarry();
-    sandbox.write("slow.sh", "read h w k; [ $k = 10 ] && [ $h = 6 ] && sleep 100; exit 0");
+    sandbox.write("slow.sh", "read h w k; [ $k = 10 ] && [ $h = 6 ] && sleep 100; echo 0");
     let flags = "--problem p.toml --maximize time --size 6 --seconds 600 --time-limit 2 --out slow.in";
     sandbox.run(&format!("evolve {flags} -- sh slow.sh")).exits(0).says("past the limit");
     assert!(sandbox.read("slow.in").starts_with("6 6 10\n"));
     sandbox.run("validate --problem p.toml slow.in").exits(0);
-    let ran = sandbox.run("evolve --puzzle sliding --maximize time --size 5 --steps 1 -- true").exits(0);
+    let evolve = |program: &str| {
+        sandbox.run(&format!("evolve --puzzle sliding --maximize time --size 5 --steps 1 -- {program}"))
+    };
+    evolve("true").exits(1).says("printed nothing");
+    evolve("echo 99").exits(1).says("the program is wrong");
+    let ran = evolve(&crate::zoo::solution("sliding", "right")).exits(0);
     // Noise picks the winner, which may be of a family that makes smaller boards.
     sandbox.feed("validate", ran.says("typical random board").stdout).exits(0).says("valid, 30 boards");
 }

@@ -51,11 +51,13 @@ fn stale_state_shrinks_to_two_datasets_whatever_the_threads() {
 #[test]
 fn shards_share_the_inputs_of_a_right_program() {
     let sandbox = Sandbox::new();
-    sandbox.write("many.in", fixture("tests/cases/sliding-small.in"));
-    for (shard, boards) in [("1/3", "4 inputs: 120 boards"), ("3/3", "3 inputs: 90 boards")] {
+    sandbox
+        .write("many/a.in", fixture("tests/cases/sliding-small.in"))
+        .write("many/b.in", fixture("samples/sliding-sample.in"));
+    for (shard, tested) in [("1/2", "1 input: 300 boards"), ("2/2", "1 input: 5 boards")] {
         let ran = sandbox
-            .run(&format!("stress many.in {UNHURRIED} --shard {shard} -- {}", solution("sliding", "right")));
-        ran.exits(0).says(boards).says("no failure").says("slowest.in");
+            .run(&format!("stress many {UNHURRIED} --shard {shard} -- {}", solution("sliding", "right")));
+        ran.exits(0).says(tested).says("no failure").says("slowest.in");
     }
 }
 

@@ -18,7 +18,7 @@ fn a_seed_gives_one_valid_package_and_force_keeps_other_work() {
     let sandbox = Sandbox::without_compiler();
     sandbox.run("suite --puzzle sliding --out new --threads 1").exits(0);
     sandbox.run("validate new").exits(0);
-    sandbox.write("old/notes.txt", "mine").write("old/data/secret/stale.in", "");
+    sandbox.write("old/notes.txt", "mine");
     sandbox.run("suite --puzzle sliding --out old").exits(2).says("--force");
     sandbox.run("suite --puzzle sliding --out old --force --threads 3").exits(0);
     assert_eq!(sandbox.read("old/notes.txt"), "mine");
@@ -29,12 +29,9 @@ fn a_seed_gives_one_valid_package_and_force_keeps_other_work() {
 #[test]
 fn force_deletes_nothing_through_a_link() {
     let sandbox = Sandbox::without_compiler();
-    sandbox.write("mine/a.in", "precious").write("old/data/secret/stale.in", "");
+    sandbox.write("mine/a.in", "precious").write("old/data/secret/notes.txt", "");
     std::os::unix::fs::symlink(sandbox.path("mine"), sandbox.path("old/data/secret/linked")).unwrap();
-    sandbox
-        .run("suite --puzzle sliding --out old --force")
-        .exits(2)
-        .says("linked/a.in, which a link leads to");
+    sandbox.run("suite --puzzle sliding --out old --force").exits(2).says("mend or move it");
     assert_eq!(sandbox.read("mine/a.in"), "precious");
 }
 

@@ -47,7 +47,7 @@ const MEGABYTE: u64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits, for each run of a program")]
 pub(crate) struct ProcessLimitOptions {
-    /// Time by the wall clock [default: 5]
+    /// CPU time; a program that sleeps gets 3 times as long, and a second [default: 5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Resident memory, in megabytes [default: 1000]

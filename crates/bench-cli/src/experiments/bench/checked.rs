@@ -93,10 +93,10 @@ impl<'a> CheckedWorkload<'a> {
         reference: Reference<'_>,
         per_board: bool,
     ) -> Result<(Self, Option<Fault>)> {
-        let answered = |cases: &[Case]| {
+        let answered = |cases: &[Case], file| {
             let (empty, tests) = (
                 Self::empty(workload, Arc::new([]), &[]),
-                reference.tests(&workload.puzzle, &workload.name(), cases)?,
+                reference.tests(&workload.puzzle, &workload.name(), file, cases)?,
             );
             let Some(tests) = tests else { return anyhow::Ok((empty, None)) };
             let cases = cases.iter().map(|case| (case.clone(), None)).collect();
@@ -105,8 +105,9 @@ impl<'a> CheckedWorkload<'a> {
             Ok((Self { cases, reference_tests, ..empty }, fault))
         };
         let cases: Vec<Case> = workload.cases()?.try_collect()?;
-        let (whole, fault) = answered(&cases)?;
-        let singles = cases.chunks(1).filter(|_| per_board && fault.is_none()).map(answered);
+        let (whole, fault) = answered(&cases, workload.whole_file())?;
+        let singles =
+            cases.chunks(1).filter(|_| per_board && fault.is_none()).map(|case| answered(case, None));
         let single_boards =
             singles.map_ok(|(board, _)| board).filter_ok(|board| !board.cases.is_empty()).try_collect()?;
         Ok((Self { single_boards, ..whole }, fault))

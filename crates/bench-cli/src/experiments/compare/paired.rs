@@ -141,7 +141,7 @@ impl PairedComparison<'_> {
             return solved.map(|solved| self.sides.tests(&workload.puzzle, &solved)).transpose();
         };
         let cases: Vec<_> = workload.cases()?.try_collect()?;
-        let tests = reference.tests(&workload.puzzle, &workload.name(), &cases)?;
+        let tests = reference.tests(&workload.puzzle, &workload.name(), workload.whole_file(), &cases)?;
         Ok(tests.map(|tests| tests.inspect_err(|fault| log.add(workload, fault)).ok().map(Rc::from)))
     }
 

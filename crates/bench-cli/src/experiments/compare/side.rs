@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::executable::error_message;
 use crate::experiments::sample::{NoSample, Sample, Sampled, TimedProcess};
 use crate::model::printed_cost_keeps;
-use crate::records::Test;
+use crate::records::{FatalFault, Test};
 use crate::system::process::{Ending, Execution, Program};
 use crate::system::shell;
 
@@ -25,7 +25,7 @@ impl std::error::Error for SideCannotRun {}
 
 impl SideCannotRun {
     pub(crate) fn of(error: anyhow::Error) -> anyhow::Error {
-        Self(format!("{error:#}")).into()
+        if error.is::<FatalFault>() { error } else { Self(format!("{error:#}")).into() }
     }
 }
 

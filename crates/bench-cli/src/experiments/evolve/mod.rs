@@ -13,7 +13,8 @@ use rayon::prelude::*;
 use objective::Objective;
 pub(crate) use slowest::SlowestSearch;
 
-use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe, SearchLimits};
+use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe, SearchLimits, ValidSizes, draw_board};
+use crate::system::deadline::Deadline;
 use crate::system::{interrupt, memory, progress};
 
 /// The most boards of each family to start from.
@@ -23,6 +24,9 @@ const CELLS_PER_FAMILY: usize = 100_000;
 
 /// However short the search, making boards may take this long.
 const LEAST_STARTING_TIME: Duration = Duration::from_millis(500);
+
+/// What is under way when a search ends may take this much longer.
+pub(crate) const OVERTIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct BoardSearch<'a> {
     pub(crate) puzzle: &'a AnyPuzzle,
@@ -47,6 +51,7 @@ impl BoardSearch<'_> {
         let mut objective = Objective::new(puzzle, self.goal, self.allows_unsolvable, self.limits)?;
         let began = Instant::now();
         objective.deadline = self.steps.is_none().then(|| began + self.time);
+        let _deadline = self.steps.is_none().then(|| Deadline::after(self.time + OVERTIME));
         let mut starts = if self.files.is_empty() { self.family_boards(began)? } else { Vec::new() };
         for file in self.files {
             file.cases(puzzle)?.try_for_each(|case| case.map(|case| starts.push(case.board)))?;
@@ -93,14 +98,16 @@ impl BoardSearch<'_> {
     /// Some boards of each family that have exactly the size, or of as many families as there is time for.
     fn family_boards(&self, began: Instant) -> Result<Vec<Board>> {
         let puzzle = self.puzzle;
-        let size = self.size.unwrap_or(puzzle.extras.usual_size);
+        let valid =
+            || ValidSizes::find(puzzle, puzzle.extras.usual_size, self.seed).map(|valid| valid.largest);
+        let size = self.size.map_or_else(valid, Ok)?;
         let request = Request::new(size);
         Recipe::new(puzzle, ALL, request, self.seed, 1).context("there is no board to start from")?;
         let each = (CELLS_PER_FAMILY / size.area()).clamp(1, MOST_STARTS) as u64;
         // Scoring them needs most of the time.
         let has_time = || self.steps.is_some() || began.elapsed() < (self.time / 3).max(LEAST_STARTING_TIME);
         let boards = puzzle.extras.families.par_iter().filter(|_| has_time()).flat_map_iter(|family| {
-            (0..each).filter_map(|index| family.generate(&request, self.seed, index).ok())
+            (0..each).filter_map(|index| draw_board(family, request, self.seed, index).ok()?)
         });
         Ok(boards.filter(|board| puzzle.size(board) == size).collect())
     }

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use gridrace_core::{Answer, Cost, Tally};
 
-use crate::experiments::reference::{Reference, describe_failure};
+use crate::experiments::reference::Reference;
 use crate::model::{AnyEngine, AnyPuzzle, Board, Case, LazyInstance, SearchLimits, Truth, contradict};
+use crate::system::deadline::unless_stopped;
 use crate::system::interrupt;
 
 /// How far past the deadline the first score may come, so that a very short search still gives a board.
@@ -110,7 +111,11 @@ impl<'a> Objective<'a> {
             self.stop.get_or_init(|| why);
             Ok(None)
         };
-        if let Some(why) = reference.problem.rejection(std::slice::from_ref(board))? {
+        let Some(rejection) = unless_stopped(reference.problem.rejection(std::slice::from_ref(board)))?
+        else {
+            return stop(TIME_IS_UP.to_owned());
+        };
+        if let Some(why) = rejection {
             return stop(format!("the validator rejects them, with {why}"));
         }
         let is_late = || self.end().is_some_and(|end| Instant::now() >= end);
@@ -118,8 +123,8 @@ impl<'a> Objective<'a> {
         let Some(run) = reference.run(&[Case::new(1, board.clone())], is_cancelled)? else {
             return stop(TIME_IS_UP.to_owned());
         };
-        if run.fault.is_some() {
-            self.note_fault(board, format!("the reference {}", describe_failure(&run)));
+        if run.rejection.is_some() {
+            self.note_fault(board, format!("the reference {}", run.describe_failure()));
         }
         let number = run
             .test

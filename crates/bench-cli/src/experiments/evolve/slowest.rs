@@ -13,10 +13,10 @@ use gridrace_gen::{Editor, Family, Random, Request};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use crate::experiments::valid_size::{ensure_allowed, largest_valid_size};
-use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe};
-use crate::records::Slowest;
-use crate::system::process::{Ending, Execution, ProcessLimits, Program};
+use crate::model::{ALL, AnyPuzzle, Board, BoardFile, Recipe, ValidSizes, draw_board, ensure_allowed};
+use crate::records::{Slowest, SlowestEnd};
+use crate::system::deadline::{self, Deadline, Stopped, unless_stopped};
+use crate::system::process::{Ending, ProcessLimits, Program};
 use crate::system::units::elapsed;
 use crate::system::{interrupt, progress};
 
@@ -29,6 +29,8 @@ const CLEAR_GAIN: f64 = 1.5;
 const RUNS_BETWEEN_CHECKS: u64 = 40;
 /// Random boards differ widely in time.
 const TYPICAL_BOARDS: usize = 21;
+/// Fewer do, if they have this many cells.
+const TYPICAL_CELLS: usize = 4_000_000;
 const RUNS_OF_SLOWEST: usize = 5;
 
 /// Runs for one reported time stop after this long.
@@ -42,6 +44,8 @@ pub(crate) struct SlowestSearch<'a> {
     pub(crate) files: &'a [BoardFile],
     pub(crate) size: Option<Size>,
     pub(crate) time: Duration,
+    /// What is under way then may take this much longer.
+    pub(crate) overtime: Duration,
     /// The edits to try. It overrides `time`.
     pub(crate) steps: Option<u64>,
     pub(crate) seed: u64,
@@ -55,15 +59,16 @@ struct Candidate {
 
 /// Why the search ends early.
 enum End {
-    /// The program did not end well on these boards.
-    Failed(Box<(Candidate, Vec<Board>, Execution)>),
-    Interrupted,
+    /// The program did not end well on these boards, or did not end in time.
+    Found(Box<(Candidate, Vec<Board>, SlowestEnd)>),
+    /// The time is up, or the user interrupted.
+    Stopped,
     Error(anyhow::Error),
 }
 
 impl From<anyhow::Error> for End {
     fn from(error: anyhow::Error) -> Self {
-        Self::Error(error)
+        if error.is::<Stopped>() { Self::Stopped } else { Self::Error(error) }
     }
 }
 
@@ -74,37 +79,48 @@ struct Search<'a> {
     /// How many copies of a board make an input during the search.
     copies: usize,
     record: Option<(Candidate, Duration)>,
+    /// The input on which the record was set, which is known to be valid.
+    record_input: Vec<Board>,
     typical: Option<Duration>,
     tried: u64,
     progress: ProgressBar,
 }
 
 impl SlowestSearch<'_> {
-    /// `None` means that the user interrupted before any board had a time.
+    /// `None` means that it had to stop before any board had a time.
     pub(crate) fn run(&self) -> Result<Option<Slowest>> {
         let editor = self.puzzle.require(&self.puzzle.extras.editor, "edits", "evolve")?.as_ref();
         self.program.build()?;
-        let given = self.given_boards()?;
+        self.puzzle.problem().map_or(Ok(()), |problem| problem.build())?;
+        let (given, began) = (self.given_boards()?, Instant::now());
+        let _deadline = self.steps.is_none().then(|| Deadline::after(self.time + self.overtime));
         let size = given.iter().map(|own| self.puzzle.size(&own.board)).max_by_key(|size| size.area());
-        let size = size.map_or_else(|| self.valid_size(), Ok)?;
         interrupt::catch();
+        let Some(size) = unless_stopped(size.map_or_else(|| self.valid_size(), Ok))? else { return Ok(None) };
         let progress = progress::bar("evolving", Some(self.steps.unwrap_or(self.time.as_millis() as u64)));
-        let began = Instant::now();
-        let mut search =
-            Search { asked: self, editor, began, copies: 1, record: None, typical: None, tried: 0, progress };
-        let (Candidate { source, .. }, boards, time) = match search.run(given, size) {
-            Ok((candidate, boards, time)) => (candidate, boards, Ok(time)),
-            Err(End::Failed(failed)) => (failed.0, failed.1, Err(failed.2)),
+        let mut search = Search {
+            asked: self,
+            editor,
+            began,
+            copies: 1,
+            record: None,
+            record_input: Vec::new(),
+            typical: None,
+            tried: 0,
+            progress,
+        };
+        let (Candidate { source, .. }, boards, end) = match search.run(given, size) {
+            Ok((candidate, boards, time)) => (candidate, boards, SlowestEnd::Finished(time)),
+            Err(End::Found(found)) => *found,
             Err(End::Error(error)) => return Err(error),
-            Err(End::Interrupted) => {
+            Err(End::Stopped) => {
                 let Some((candidate, time)) = search.record else { return Ok(None) };
-                let boards = self.filled(&candidate.board, search.copies)?;
                 // The typical time is of a fuller input, so it would not compare.
                 search.typical = None;
-                (candidate, boards, Ok(time))
+                (candidate, search.record_input, SlowestEnd::Finished(time))
             }
         };
-        Ok(Some(Slowest { boards, source, time, typical: search.typical, tried: search.tried }))
+        Ok(Some(Slowest { boards, source, end, typical: search.typical, tried: search.tried }))
     }
 
     fn given_boards(&self) -> Result<Vec<Candidate>> {
@@ -124,11 +140,11 @@ impl SlowestSearch<'_> {
         ensure_allowed(contest, size)?;
         Recipe::new(self.puzzle, ALL, Request::new(size), self.seed, 1)
             .context("there is no board to start from")?;
-        self.size.map_or_else(|| largest_valid_size(self.puzzle, contest, self.seed), Ok)
+        self.size.map_or_else(|| Ok(ValidSizes::find(self.puzzle, size, self.seed)?.largest), Ok)
     }
 
     fn draw(&self, family: &Family<Board>, size: Size, index: u64) -> Option<Candidate> {
-        let board = family.generate(&Request::new(size), self.seed, index).ok()?;
+        let board = draw_board(family, Request::new(size), self.seed, index).ok()??;
         Some(Candidate { board, source: family.name().to_owned() })
     }
 
@@ -151,9 +167,11 @@ impl Search<'_> {
         if given.is_empty() {
             for round in 0.. {
                 let families = &self.asked.puzzle.extras.families;
-                self.try_starts(
-                    families.iter().filter_map(|family| self.asked.draw(family, size, round)).collect(),
-                )?;
+                let asked = self.asked;
+                self.try_starts(families.iter().filter_map(|family| asked.draw(family, size, round)))?;
+                if deadline::must_stop() {
+                    return Err(End::Stopped);
+                }
                 let gives_up = round > 100 && self.record.is_none();
                 if gives_up || self.record.is_some() && (self.asked.steps.is_some() || self.is_past(0.5)) {
                     break;
@@ -165,7 +183,8 @@ impl Search<'_> {
         let start = self.record.clone().context("the validator rejects every board to start from")?;
         self.edit_record()?;
         // Small gains may all have been luck, so the result must beat the start once more.
-        let (edited, _) = self.record.replace(start).expect("there is a record");
+        let (edited, _) = self.record.clone().expect("there is a record");
+        self.set_record(start.0, start.1)?;
         self.compare_with_record(&edited)?;
         let (slowest, _) = self.record.clone().expect("there is a record");
         self.typical = self.full_time(&typical)?;
@@ -180,11 +199,13 @@ impl Search<'_> {
         let Some(family) = families.iter().find(|family| family.takes_density()).or(families.first()) else {
             bail!("the puzzle `{}` has no families to draw a typical board from", self.asked.puzzle.name)
         };
-        for candidate in
-            (0..3 * TYPICAL_BOARDS as u64).filter_map(|index| self.asked.draw(family, size, index))
-        {
-            if typical.len() < TYPICAL_BOARDS && !self.asked.filled(&candidate.board, 1)?.is_empty() {
+        let wanted = (TYPICAL_CELLS / size.area()).clamp(1, TYPICAL_BOARDS);
+        for candidate in (0..3 * wanted as u64).filter_map(|index| self.asked.draw(family, size, index)) {
+            if !self.asked.filled(&candidate.board, 1)?.is_empty() {
                 typical.push(candidate);
+            }
+            if typical.len() == wanted {
+                break;
             }
         }
         Ok(typical)
@@ -205,7 +226,7 @@ impl Search<'_> {
     }
 
     /// Times each of `starts` in one variant, and then the slowest first in all the others.
-    fn try_starts(&mut self, starts: Vec<Candidate>) -> Result<(), End> {
+    fn try_starts(&mut self, starts: impl IntoIterator<Item = Candidate>) -> Result<(), End> {
         let mut timed = Vec::new();
         for Candidate { board, source } in starts {
             if self.record.is_some() && self.is_past(0.8) {
@@ -234,8 +255,8 @@ impl Search<'_> {
     fn edit_record(&mut self) -> Result<(), End> {
         let mut random = Random::for_item(self.asked.seed, "slowest", 0);
         for step in 0..self.asked.steps.unwrap_or(u64::MAX) {
-            if interrupt::is_requested() {
-                return Err(End::Interrupted);
+            if deadline::must_stop() {
+                return Err(End::Stopped);
             }
             let Some((mut edited, _)) = self.record.clone().filter(|_| !self.is_past(0.9)) else { break };
             // One cell seldom changes a time by more than the noise.
@@ -256,7 +277,7 @@ impl Search<'_> {
         let Some(time) = self.time(candidate, self.copies)? else { return Ok(None) };
         self.tried += 1;
         match &self.record {
-            None => self.record = Some((candidate.clone(), time)),
+            None => self.set_record(candidate.clone(), time)?,
             Some((_, record))
                 if time > record.mul_f64(LEAST_GAIN) || self.tried.is_multiple_of(RUNS_BETWEEN_CHECKS) =>
             {
@@ -283,7 +304,12 @@ impl Search<'_> {
             }
         }
         self.progress.set_message(format!("slowest {}", elapsed(least)));
-        self.record = Some((candidate.clone(), least));
+        Ok(self.set_record(candidate.clone(), least)?)
+    }
+
+    fn set_record(&mut self, candidate: Candidate, time: Duration) -> Result<()> {
+        self.record_input = self.asked.filled(&candidate.board, self.copies)?;
+        self.record = Some((candidate, time));
         Ok(())
     }
 
@@ -308,11 +334,19 @@ impl Search<'_> {
             self.progress.set_position(self.began.elapsed().as_millis() as u64);
         }
         let limits = ProcessLimits { output: ProcessLimits::only(limits.time).output, ..limits };
-        let execution = program.run(puzzle.text(&boards).as_bytes(), limits)?.ok_or(End::Interrupted)?;
-        if execution.ending != Ending::Exit(0) {
-            return Err(End::Failed(Box::new((candidate.clone(), boards, execution))));
-        }
-        Ok(Some(execution.cpu_time))
+        let (input, started) = (puzzle.text(&boards), Instant::now());
+        let is_longest = |time| {
+            !interrupt::is_requested() && self.record.as_ref().is_some_and(|(_, record)| time > *record * 2)
+        };
+        let end = match program.run(input.as_bytes(), limits)? {
+            Some(run) if run.ending == Ending::Exit(0) && !run.stdout.trim_ascii().is_empty() => {
+                return Ok(Some(run.cpu_time));
+            }
+            Some(run) => SlowestEnd::Failed(run),
+            None if is_longest(started.elapsed()) => SlowestEnd::StillRunning(started.elapsed()),
+            None => return Err(End::Stopped),
+        };
+        Err(End::Found(Box::new((candidate.clone(), boards, end))))
     }
 
     /// Whether more than `share` of the time is gone. With a number of steps there is no clock.

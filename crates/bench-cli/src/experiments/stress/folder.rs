@@ -49,8 +49,8 @@ impl<'a> StressFolder<'a> {
     /// Saves the test of each run of `report`, and notes its path there. If the folder cannot be written, the
     /// system's temporary folder is tried. A finding is worth printing even if neither can.
     pub(super) fn save(&self, report: &mut StressReport, inputs: &[&Path]) {
-        let StressReport { failure, original, time_limit, unconfirmed, slowest, .. } = report;
-        let runs = [failure, original, if time_limit.is_some() { time_limit } else { unconfirmed }, slowest];
+        let StressReport { failure, original, time_limit, unfinished, slowest, .. } = report;
+        let runs = [failure, original, if time_limit.is_some() { time_limit } else { unfinished }, slowest];
         let mut runs: NamedRuns<'_> =
             NAMES.into_iter().zip(runs).filter_map(|(name, run)| Some((name, run.as_mut()?))).collect();
         if runs.is_empty() {

@@ -20,13 +20,18 @@ pub(crate) struct InputName {
 impl InputName {
     /// As many of its boards as are valid, which may be none.
     pub(crate) fn boards(self, source: &InputSource<'_>) -> Result<Vec<Board>> {
-        Ok(source.draw(self.scale, self.index).made_valid(&source.oracle.puzzle)?.boards)
+        Ok(source.draw(self.scale, self.index)?.made_valid(&source.oracle.puzzle)?.boards)
+    }
+
+    /// The flags with which `gen` makes it.
+    pub(crate) fn arguments(self, seed: u64) -> Vec<String> {
+        vec!["--test".into(), self.to_string(), "--seed".into(), seed.to_string()]
     }
 
     /// The input that `suite` makes under this name and `seed`.
     pub(crate) fn text(self, puzzle: &Arc<AnyPuzzle>, seed: u64, limits: SearchLimits) -> Result<String> {
         let (contest, oracle) = (puzzle.contest("--test")?.limits, Oracle::new(puzzle, limits));
-        let boards = self.boards(&InputSource::at_full_size(&oracle, contest, seed)?)?;
+        let boards = self.boards(&InputSource::up_to(&oracle, contest, seed, contest.largest())?)?;
         ensure!(!boards.is_empty(), "the validator rejects every board of the test `{self}`");
         Ok(puzzle.text(&boards))
     }

@@ -12,14 +12,19 @@ use gridrace_gen::{Evolution, Family, Kind, Random, Request};
 use itertools::Itertools;
 
 use crate::experiments::oracle::Oracle;
-use crate::experiments::valid_size::{ensure_allowed, largest_valid_size};
-use crate::model::{ALL, AnyPuzzle, Board, GENERATOR, MIXED, MOST_DATASETS, family_names, unknown};
+
+use crate::model::{
+    ALL, AnswerFile, AnyPuzzle, Board, GENERATOR, MIXED, MOST_DATASETS, ValidSizes, draw_board,
+    ensure_allowed, family_names, unknown,
+};
 use crate::system::interrupt;
 
 const LONGEST_SMALL_SIDE: usize = 12;
 const LONGEST_MEDIUM_SIDE: usize = 48;
 /// How often a board is drawn again before one that is unsolvable will do.
 const REDRAWS: usize = 12;
+/// Drawing more boards to choose among would take seconds.
+const MOST_CANDIDATE_CELLS: usize = 2_000_000;
 /// The cells that the engine may search while one board is made harder.
 const HARDENING_CELLS: usize = 20_000;
 const MOST_EDITS: usize = 150;
@@ -43,11 +48,13 @@ pub(crate) struct InputBoards {
     pub(crate) boards: Vec<Board>,
     /// The family or file of each board, before any shrinking.
     pub(crate) sources: Vec<String>,
+    /// Those beside the user's file.
+    pub(crate) answers: Option<AnswerFile>,
 }
 
 impl InputBoards {
-    pub(crate) fn from_source(source: &str, boards: Vec<Board>) -> Self {
-        Self { sources: vec![source.to_owned(); boards.len()], boards }
+    pub(super) fn from_file(name: &str, boards: Vec<Board>, answers: Option<AnswerFile>) -> Self {
+        Self { sources: vec![name.to_owned(); boards.len()], boards, answers }
     }
 
     /// As many of its boards as a problem's validator passes together, which may be none.
@@ -73,7 +80,7 @@ impl InputBoards {
 
     fn of(boards: Vec<NamedBoard>) -> Self {
         let (sources, boards) = boards.into_iter().map(|(family, board)| (family.to_owned(), board)).unzip();
-        Self { boards, sources }
+        Self { boards, sources, answers: None }
     }
 }
 
@@ -98,17 +105,22 @@ pub(crate) struct InputSource<'a> {
     pub(crate) oracle: &'a Oracle,
     pub(crate) contest: ContestLimits,
     pub(crate) seed: u64,
-    pub(crate) largest: Size,
-    /// The families that can fill `largest`, in the order of the large inputs.
+    pub(crate) sizes: ValidSizes,
+    /// The families that can fill the largest size, in the order of the large inputs.
     pub(crate) families: Vec<&'a Family<Board>>,
     /// Whether the user chose the families, whose boards are then not edited.
     pub(super) is_restricted: bool,
 }
 
 impl<'a> InputSource<'a> {
-    pub(crate) fn new(oracle: &'a Oracle, contest: ContestLimits, seed: u64, largest: Size) -> Result<Self> {
+    pub(super) fn new(
+        oracle: &'a Oracle,
+        contest: ContestLimits,
+        seed: u64,
+        sizes: ValidSizes,
+    ) -> Result<Self> {
+        let (name, largest) = (oracle.puzzle.name, sizes.largest);
         ensure_allowed(contest, largest)?;
-        let name = oracle.puzzle.name;
         let mut families: Vec<_> =
             oracle.puzzle.extras.families.iter().filter(|family| family.fits(largest).is_ok()).collect();
         ensure!(!families.is_empty(), "no family of `{name}` can fill {largest}");
@@ -116,12 +128,13 @@ impl<'a> InputSource<'a> {
         families.sort_by_key(|family| {
             order.iter().position(|&kind| kind == family.kind()).unwrap_or(order.len())
         });
-        Ok(Self { oracle, contest, seed, largest, families, is_restricted: false })
+        Ok(Self { oracle, contest, seed, sizes, families, is_restricted: false })
     }
 
-    /// At the largest size that is valid.
-    pub(crate) fn at_full_size(oracle: &'a Oracle, contest: ContestLimits, seed: u64) -> Result<Self> {
-        Self::new(oracle, contest, seed, largest_valid_size(&oracle.puzzle, contest, seed)?)
+    /// With boards as large as are valid, up to `most`.
+    pub(crate) fn up_to(oracle: &'a Oracle, contest: ContestLimits, seed: u64, most: Size) -> Result<Self> {
+        ensure_allowed(contest, most)?;
+        Self::new(oracle, contest, seed, ValidSizes::find(&oracle.puzzle, most, seed)?)
     }
 
     /// Only the families that have these `names`, if any are given.
@@ -129,7 +142,7 @@ impl<'a> InputSource<'a> {
         let puzzle = &self.oracle.puzzle;
         for name in names {
             match puzzle.extras.families.iter().find(|family| family.name() == name) {
-                Some(family) => family.fits(self.largest)?,
+                Some(family) => family.fits(self.sizes.largest)?,
                 None if family_names(puzzle).any(|mixture| mixture == name) => {}
                 None => {
                     return Err(unknown(&format!("family of `{}`", puzzle.name), name, family_names(puzzle)));
@@ -148,9 +161,9 @@ impl<'a> InputSource<'a> {
 
     /// The same inputs with no side above `side`, if any board is that small.
     pub(super) fn with_longest_side(&self, side: usize) -> Self {
-        let mut smaller = Self { largest: self.capped(side), ..self.clone() };
-        smaller.families.retain(|family| family.fits(smaller.largest).is_ok());
-        if self.contest.allows(smaller.largest) && !smaller.families.is_empty() {
+        let mut smaller = Self { sizes: ValidSizes::up_to(self.capped(side)), ..self.clone() };
+        smaller.families.retain(|family| family.fits(smaller.sizes.largest).is_ok());
+        if self.contest.allows(smaller.sizes.largest) && !smaller.families.is_empty() {
             smaller
         } else {
             self.clone()
@@ -158,45 +171,54 @@ impl<'a> InputSource<'a> {
     }
 
     fn capped(&self, side: usize) -> Size {
-        Size::new(self.largest.height.min(side), self.largest.width.min(side))
+        Size::new(self.sizes.largest.height.min(side), self.sizes.largest.width.min(side))
     }
 
     /// Input number `index` of `scale`.
-    pub(crate) fn draw(&self, scale: Scale, index: u64) -> InputBoards {
+    pub(crate) fn draw(&self, scale: Scale, index: u64) -> Result<InputBoards> {
         let random = &mut Random::for_item(self.seed, &scale.to_string(), index);
         let turn = index as usize;
         match scale {
             // The first inputs are the smallest, so a plain fault is met on a board that is easy to read.
             Scale::Small => self.several(MOST_DATASETS, random, |random| self.small(5 + turn / 16, random)),
             Scale::Medium => self.several(MOST_DATASETS / 3, random, |random| self.medium(random)),
-            Scale::Record => InputBoards::of(vec![self.record(turn, random)]),
+            Scale::Record => Ok(InputBoards::of(vec![self.record(turn, random)?])),
             Scale::Extreme => self.extreme(turn, random),
             Scale::Large if turn < self.families.len() => {
-                self.large_input(self.families[turn], self.largest, random)
+                self.large_input(self.families[turn], self.sizes.largest, random)
             }
             Scale::Large if turn % 32 == 31 => self.fullest_input(random),
             Scale::Large => {
-                let size = if random.chance(0.4) { self.largest } else { self.extreme_size(random) };
+                let elongated = &self.sizes.elongated;
+                let size = match elongated.get(turn % 4) {
+                    Some(&size) => size,
+                    None if random.chance(0.4) => self.sizes.largest,
+                    None => self.extreme_size(random),
+                };
                 self.large_input(self.families[turn % self.families.len()], size, random)
             }
         }
     }
 
-    fn extreme(&self, turn: usize, random: &mut Random) -> InputBoards {
-        let (least, most) = (self.contest.smallest(), self.largest);
+    fn extreme(&self, turn: usize, random: &mut Random) -> Result<InputBoards> {
+        let longest =
+            |most: Size, size: &Size| Size::new(most.height.max(size.height), most.width.max(size.width));
+        let (least, most) =
+            (self.contest.smallest(), self.sizes.elongated.iter().fold(self.sizes.largest, longest));
         match [least, Size::new(least.height, most.width), Size::new(most.height, least.width)].get(turn % 4)
         {
-            Some(&size) => InputBoards::of(vec![self.any(size, random)]),
+            Some(&size) => Ok(InputBoards::of(vec![self.any(size, random)?])),
             None => self.fullest_input(random),
         }
     }
 
     /// As many boards as an input may have. Every other one has the largest size.
-    fn fullest_input(&self, random: &mut Random) -> InputBoards {
-        let count = self.oracle.puzzle.boards_to_fill(self.largest);
-        let board =
-            |turn| self.any(if turn % 2 == 0 { self.largest } else { self.extreme_size(random) }, random);
-        InputBoards::of((0..count).map(board).collect())
+    fn fullest_input(&self, random: &mut Random) -> Result<InputBoards> {
+        let count = self.oracle.puzzle.boards_to_fill(self.sizes.largest);
+        let board = |turn| {
+            self.any(if turn % 2 == 0 { self.sizes.largest } else { self.extreme_size(random) }, random)
+        };
+        (0..count).map(board).try_collect().map(InputBoards::of)
     }
 
     /// An input of up to `most` boards, a few of them repeated, or of one if the contest has no datasets.
@@ -204,55 +226,64 @@ impl<'a> InputSource<'a> {
         &self,
         most: usize,
         random: &mut Random,
-        board: impl Fn(&mut Random) -> NamedBoard,
-    ) -> InputBoards {
+        board: impl Fn(&mut Random) -> Result<NamedBoard>,
+    ) -> Result<InputBoards> {
         let count =
             if self.contest.has_datasets() && random.chance(0.1) { random.within(1..=3) } else { most };
         let count = count.min(self.oracle.puzzle.boards_per_input());
         let mut boards: Vec<NamedBoard> = Vec::new();
         while boards.len() < count {
             let again = random.pick(&boards).filter(|_| random.chance(0.04)).cloned();
-            boards.push(again.unwrap_or_else(|| board(random)));
+            boards.push(again.map_or_else(|| board(random), Ok)?);
         }
-        InputBoards::of(boards)
+        Ok(InputBoards::of(boards))
     }
 
     /// A board of `family`. Where there are datasets, smaller boards follow and then it comes again, which
     /// exposes a program that does not reset its state between boards.
-    fn large_input(&self, family: &Family<Board>, size: Size, random: &mut Random) -> InputBoards {
+    fn large_input(&self, family: &Family<Board>, size: Size, random: &mut Random) -> Result<InputBoards> {
         // The costliest of a few boards, as a wrong program often prints "unsolvable" by accident.
-        let mut cells = 0;
-        let candidates = (0..REDRAWS).filter_map(|_| self.generate(family, size, random));
-        let candidates = candidates.take_while(|(_, board)| {
-            cells += self.oracle.puzzle.size(board).area();
-            cells <= 3 * size.area()
-        });
-        let costliest = candidates.max_by_key(|(_, board)| self.oracle.guess(board).cost());
-        let mut boards = vec![costliest.unwrap_or_else(|| self.any(size, random))];
+        let (mut candidates, mut cells) = (Vec::new(), 0);
+        for _ in 0..REDRAWS {
+            let Some(drawn) = self.generate(family, size, random)? else { continue };
+            cells += self.oracle.puzzle.size(&drawn.1).area();
+            if cells > 3 * size.area() {
+                break;
+            }
+            candidates.push(drawn);
+            if cells > MOST_CANDIDATE_CELLS {
+                break;
+            }
+        }
+        let only = if candidates.len() == 1 { candidates.pop() } else { None };
+        let costliest = candidates.into_iter().max_by_key(|(_, board)| self.oracle.guess(board).cost());
+        let mut boards = vec![only.or(costliest).map_or_else(|| self.any(size, random), Ok)?];
         if self.contest.has_datasets() {
-            boards.extend((0..4).map(|_| self.small(LONGEST_SMALL_SIDE, random)));
-            boards.push(self.medium(random));
+            for _ in 0..4 {
+                boards.push(self.small(LONGEST_SMALL_SIDE, random)?);
+            }
+            boards.push(self.medium(random)?);
             boards.truncate(self.oracle.puzzle.boards_per_input() - 1);
             boards.push(boards[0].clone());
         }
-        InputBoards::of(boards)
+        Ok(InputBoards::of(boards))
     }
 
-    fn small(&self, side: usize, random: &mut Random) -> NamedBoard {
+    fn small(&self, side: usize, random: &mut Random) -> Result<NamedBoard> {
         let most = self.capped(side.min(LONGEST_SMALL_SIDE));
         let least = if random.chance(0.15) { 1 } else { 4 };
         self.adversarial(self.size_between(least, most, random), random)
     }
 
-    fn medium(&self, random: &mut Random) -> NamedBoard {
-        let half = self.largest.height.max(self.largest.width) / 2;
+    fn medium(&self, random: &mut Random) -> Result<NamedBoard> {
+        let half = self.sizes.largest.height.max(self.sizes.largest.width) / 2;
         let most = self.capped(random.within(LONGEST_SMALL_SIDE..=LONGEST_MEDIUM_SIDE.min(half + 6)));
         self.adversarial(self.size_between(5, most, random), random)
     }
 
     /// Any size, or more often one with a side at the limit or just short of it.
     fn extreme_size(&self, random: &mut Random) -> Size {
-        let (least, most) = (self.contest.smallest(), self.largest);
+        let (least, most) = (self.contest.smallest(), self.sizes.largest);
         let mut side = |least: usize, most: usize| match random.below(5) {
             0 | 1 => most,
             2 => random.within(most.saturating_sub(2).max(least)..=most),
@@ -268,24 +299,24 @@ impl<'a> InputSource<'a> {
         Size::new(side(allowed.height, most.height), side(allowed.width, most.width))
     }
 
-    fn adversarial(&self, size: Size, random: &mut Random) -> NamedBoard {
-        let mut drawn = self.any(size, random);
+    fn adversarial(&self, size: Size, random: &mut Random) -> Result<NamedBoard> {
+        let mut drawn = self.any(size, random)?;
         // What a problem's guess calls unsolvable or easy may not be, so it is trusted less.
         let (kept_as_drawn, hardened) =
             if self.oracle.puzzle.problem().is_some() { (0.3, 0.25) } else { (0.1, 0.6) };
         if random.chance(kept_as_drawn) {
-            return drawn;
+            return Ok(drawn);
         }
         for _ in 0..REDRAWS {
             match self.oracle.guess(&drawn.1) {
-                Answer::Unsolvable => drawn = self.any(size, random),
+                Answer::Unsolvable => drawn = self.any(size, random)?,
                 answer if !self.is_restricted && random.chance(hardened) => {
-                    return (drawn.0, self.harden(drawn.1, answer, random));
+                    return Ok((drawn.0, self.harden(drawn.1, answer, random)));
                 }
                 _ => break,
             }
         }
-        drawn
+        Ok(drawn)
     }
 
     /// Edits `board` at random, keeping what does not lower its `answer`.
@@ -304,28 +335,31 @@ impl<'a> InputSource<'a> {
         barely_unsolvable.filter(|_| random.chance(0.15)).unwrap_or(board)
     }
 
-    fn record(&self, turn: usize, random: &mut Random) -> NamedBoard {
+    fn record(&self, turn: usize, random: &mut Random) -> Result<NamedBoard> {
         let Size { height, width } = RECORD_SIZES[turn % RECORD_SIZES.len()];
         let (height, width) = if random.chance(0.5) { (height, width) } else { (width, height) };
-        let (least, most) = (self.contest.smallest(), self.largest);
+        let (least, most) = (self.contest.smallest(), self.sizes.largest);
         let size = Size::new(height.clamp(least.height, most.height), width.clamp(least.width, most.width));
-        let starts = (0..REDRAWS).map(|_| self.any(size, random).1).collect_vec();
+        let starts: Vec<_> =
+            (0..REDRAWS).map(|_| self.any(size, random).map(|drawn| drawn.1)).try_collect()?;
         let score = |(): &mut (), board: &Board| self.oracle.guess(board).cost().map(|cost| cost as f64);
         let evolution = Evolution::new(random.word(), size.area()).with_interrupt(&interrupt::REQUESTED);
         let evolution = evolution.with_steps((RECORD_CELLS / size.area()) as u64);
         let editor = self.oracle.puzzle.extras.editor.as_deref();
         let fitting = starts.iter().filter(|board| self.oracle.puzzle.size(board) == size).cloned().collect();
         let best = editor.and_then(|editor| evolution.run(editor, fitting, || (), score, |_, _| {}));
-        ("record", best.map_or_else(|| starts[0].clone(), |best| best.board))
+        Ok(("record", best.map_or_else(|| starts[0].clone(), |best| best.board)))
     }
 
     /// A board of any family. Half are random walls, which have no regular pattern that could hide a fault.
-    fn any(&self, mut size: Size, random: &mut Random) -> NamedBoard {
+    fn any(&self, mut size: Size, random: &mut Random) -> Result<NamedBoard> {
         let generator =
             self.oracle.puzzle.problem().and(self.families.iter().find(|family| family.name() == GENERATOR));
         let generator = generator.filter(|_| random.chance(GENERATOR_SHARE));
-        if let Some(drawn) = generator.and_then(|family| self.generate(family, size, random)) {
-            return drawn;
+        if let Some(family) = generator
+            && let Some(drawn) = self.generate(family, size, random)?
+        {
+            return Ok(drawn);
         }
         for _ in 0..1000 {
             let wants_noise = random.chance(0.5);
@@ -333,24 +367,33 @@ impl<'a> InputSource<'a> {
             if wants_noise && fitting.iter().any(|family| family.takes_density()) {
                 fitting.retain(|family| family.takes_density());
             }
-            let family = random.pick(&fitting);
-            if let Some(drawn) = family.and_then(|family| self.generate(family, size, random)) {
-                return drawn;
+            if let Some(family) = random.pick(&fitting)
+                && let Some(drawn) = self.generate(family, size, random)?
+            {
+                return Ok(drawn);
             }
             let (down, across) = if random.chance(0.5) { (1, 0) } else { (0, 1) };
-            let Size { height, width } = self.largest;
+            let Size { height, width } = self.sizes.largest;
             size = Size::new((size.height + down).min(height), (size.width + across).min(width));
         }
         let family =
             self.families.iter().rfind(|family| family.name() != GENERATOR).unwrap_or(&self.families[0]);
-        (family.name(), family.generate(&Request::new(self.largest), self.seed, 0).expect("it fits"))
+        Ok((
+            family.name(),
+            draw_board(family, Request::new(self.sizes.largest), self.seed, 0)?.expect("it fits"),
+        ))
     }
 
-    fn generate(&self, family: &Family<Board>, size: Size, random: &mut Random) -> Option<NamedBoard> {
+    fn generate(
+        &self,
+        family: &Family<Board>,
+        size: Size,
+        random: &mut Random,
+    ) -> Result<Option<NamedBoard>> {
         let mut request = Request::new(size);
         request.density = random.chance(0.6).then(|| random.within(0..=24) as f64 / 100.0);
-        let board = family.generate(&request, self.seed, random.word()).ok()?;
+        let Some(board) = draw_board(family, request, self.seed, random.word())? else { return Ok(None) };
         let made = self.oracle.puzzle.size(&board);
-        (self.contest.allows(made) && made.fits_in(self.largest)).then(|| (family.name(), board))
+        Ok((self.contest.allows(made) && made.fits_in(self.sizes.most)).then(|| (family.name(), board)))
     }
 }

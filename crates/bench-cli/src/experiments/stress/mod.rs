@@ -12,10 +12,10 @@ mod shrinking;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridrace_core::text::ContestLimits;
+
 use gridrace_core::{Size, VectorLevel};
 use itertools::Itertools;
 
@@ -26,10 +26,11 @@ pub(crate) use input_source::{InputSource, Scale};
 pub(crate) use run::StressRun;
 pub(crate) use schedule::InputSchedule;
 
-use super::oracle::Oracle;
+use super::oracle::{Oracle, fatal};
 use super::trace::trace_board;
-use crate::model::{AnyPuzzle, BoardFile, Case, SearchLimits, Shard};
-use crate::records::{FaultKind, JudgedRun, Scene, StressReport};
+use crate::model::{AnswerFile, AnyPuzzle, Board, BoardFile, Case, SearchLimits, Shard};
+use crate::records::{FaultKind, JudgedRun, Scene, StressReport, first_difference};
+use crate::system::deadline::{Deadline, unless_stopped};
 use crate::system::interrupt;
 use crate::system::process::{ProcessLimits, Program};
 
@@ -56,27 +57,34 @@ impl StressTest<'_> {
     pub(crate) fn run(&self, folder: &Path, force: bool) -> Result<StressReport> {
         let contest = self.puzzle.contest("`stress`")?.limits;
         let oracle = &self.oracle()?;
-        let stress = self.start(oracle);
-        let seed = self.files.is_empty().then_some(self.seed);
-        let schedule = match seed {
+        let (stress, seed) = (self.start(oracle), self.files.is_empty().then_some(self.seed));
+        let _deadline = Deadline::after(self.time);
+        let schedule = || match seed {
             Some(seed) => {
-                let source = InputSource::new(oracle, contest, seed, self.size.unwrap_or(contest.largest()))?;
-                InputSchedule::generated(source.only(self.families)?, self.shard, self.time)
+                let source =
+                    InputSource::up_to(oracle, contest, seed, self.size.unwrap_or(contest.largest()))?;
+                Ok(InputSchedule::generated(source.only(self.families)?, self.shard))
             }
-            None => InputSchedule::given(self.given_inputs(contest, false)?),
+            None => self.given_inputs().map(InputSchedule::given),
+        };
+        let Some(schedule) = unless_stopped(schedule())? else {
+            return Ok(StressReport { not_run: self.files.len(), ..StressReport::default() });
         };
         let folder = StressFolder::open(folder, force)?;
         interrupt::catch();
         let mut report = stress.run(schedule)?;
-        if report.failure.is_some() && report.passed.inputs == 0 {
-            report.fails_samples = stress.fails_all(oracle.samples()?)?;
+        if report.failure.as_ref().is_some_and(|run| run.other_culprit().is_none())
+            && report.passed.inputs == 0
+        {
+            report.fails_samples = stress.fails_all(&oracle.samples()?)?;
         }
         let shrunk = report.failure.as_ref().map(|run| stress.shrink(run, contest, seed)).transpose()?;
         report.original = report.failure.take().or_else(|| report.time_limit.take());
-        report.failure = shrunk.or_else(|| report.original.clone());
+        report.is_shrinking_cut_short = shrunk.as_ref().is_some_and(|(_, is_cut_short)| *is_cut_short);
+        report.failure = shrunk.map(|(run, _)| run).or_else(|| report.original.clone());
         if let Some(failure) = &report.failure {
             report.best_path = self.best_path(oracle, failure);
-            (report.unconfirmed, report.slowest) = (None, None);
+            (report.unfinished, report.slowest) = (None, None);
         }
         folder.save(&mut report, &self.files.iter().map(BoardFile::path).collect_vec());
         Ok(report)
@@ -87,15 +95,17 @@ impl StressTest<'_> {
         let contest = self.puzzle.contest("`shrink`")?.limits;
         let oracle = &self.oracle()?;
         let stress = StressRun { stops_at_time_limit: true, ..self.start(oracle) };
-        let inputs = self.given_inputs(contest, true)?;
+        let inputs = self.given_inputs()?;
+        let _deadline = Deadline::after(self.time);
         ensure!(!inputs.is_empty(), "there is no board to run the program on");
         interrupt::catch();
         let mut report = stress.run(InputSchedule::given(inputs))?;
         report.original = report.failure.take().or_else(|| report.time_limit.take());
         if let Some(original) = &report.original {
             // No new board is likely to be as slow.
-            let seed = (original.fault != Some(FaultKind::TimeLimit)).then_some(self.seed);
-            let shrunk = stress.shrink(original, contest, seed)?;
+            let seed = (original.fault() != Some(FaultKind::TimeLimit)).then_some(self.seed);
+            let shrunk;
+            (shrunk, report.is_shrinking_cut_short) = stress.shrink(original, contest, seed)?;
             (report.best_path, report.slowest) = (self.best_path(oracle, &shrunk), None);
             report.failure = Some(shrunk);
         }
@@ -112,25 +122,24 @@ impl StressTest<'_> {
     }
 
     fn start<'s>(&'s self, oracle: &'s Oracle) -> StressRun<'s> {
-        let (Self { program, limits, .. }, deadline) = (self, Some(Instant::now() + self.time));
-        StressRun { oracle, program, limits: *limits, deadline, stops_at_time_limit: false }
+        StressRun { oracle, program: self.program, limits: self.limits, stops_at_time_limit: false }
     }
 
-    /// This shard's inputs. A file with more boards than a contest's input may have makes several. Where the contest
-    /// itself states no bound, `keeps_whole` prevents that.
-    fn given_inputs(&self, contest: ContestLimits, keeps_whole: bool) -> Result<Vec<InputBoards>> {
+    /// This shard's inputs.
+    fn given_inputs(&self) -> Result<Vec<InputBoards>> {
         let mut inputs = Vec::new();
-        let keeps_whole = keeps_whole && contest.has_datasets() && self.puzzle.problem().is_none();
         for file in self.files {
             let cases = file.contest_cases(self.puzzle, "`stress`")?;
-            let parts = if keeps_whole && !cases.is_empty() {
-                vec![&cases[..]]
-            } else {
-                self.puzzle.inputs(file.name(), &cases)?
+            let parts = self.puzzle.inputs_of_file(file.name(), &cases)?;
+            let answers = AnswerFile::beside(file, self.puzzle, &parts)?;
+            let input = |(cases, answers): (&[Case], _)| {
+                InputBoards::from_file(
+                    file.name(),
+                    cases.iter().map(|case| case.board.clone()).collect(),
+                    answers,
+                )
             };
-            let boards = |cases: &[Case]| cases.iter().map(|case| case.board.clone()).collect();
-            inputs
-                .extend(parts.into_iter().map(|cases| InputBoards::from_source(file.name(), boards(cases))));
+            inputs.extend(parts.into_iter().zip(answers).map(input));
         }
         let own = (0..).zip(inputs).filter(|(number, _)| self.shard.is_none_or(|shard| shard.has(*number)));
         Ok(own.map(|(_, input)| input).collect())
@@ -142,5 +151,28 @@ impl StressTest<'_> {
             self.puzzle.problem().is_none() && test.is_readable() && oracle.guess(board).cost().is_some();
         let limits = SearchLimits::unbounded(VectorLevel::Portable);
         is_worth_drawing.then(|| trace_board(self.puzzle, board, &[], &limits).ok())?
+    }
+}
+
+/// Runs `program` once on `boards`, and says how its answer is wrong, if it gives one that is.
+pub(crate) fn wrong_answer(
+    puzzle: &Arc<AnyPuzzle>,
+    program: &Program,
+    boards: &[Board],
+    limits: ProcessLimits,
+    vector_level: VectorLevel,
+) -> Result<Option<String>> {
+    let oracle = &Oracle::new(puzzle, SearchLimits::unbounded(vector_level));
+    let run = StressRun { oracle, program, limits, stops_at_time_limit: true }.try_boards(boards)?;
+    match run {
+        Some(run) if run.other_culprit().is_some() => Err(fatal(&run)),
+        Some(JudgedRun { rejection: Some(rejection), test, execution, .. })
+            if rejection.kind == FaultKind::WrongAnswer =>
+        {
+            Ok(rejection
+                .cause
+                .or_else(|| Some(first_difference(&test.answers, &execution.stdout)?.to_string())))
+        }
+        _ => Ok(None),
     }
 }

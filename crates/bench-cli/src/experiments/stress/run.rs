@@ -4,25 +4,31 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use gridrace_core::text::Input;
 use indicatif::ProgressBar;
-use parking_lot::{Mutex, RwLock};
+use itertools::Itertools;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::input_source::InputBoards;
+use super::input_source::{InputBoards, Scale};
 use super::schedule::{InputSchedule, PendingInput};
-use crate::experiments::judging::{judge, judged_run};
+use crate::experiments::judging::judge;
 use crate::experiments::oracle::Oracle;
-use crate::model::Board;
-use crate::records::{FaultKind, JudgedRun, StressReport, Test};
-use crate::system::process::{Job, ProcessLimits, Program};
-use crate::system::{interrupt, progress};
+use crate::model::{Board, ValidatorCrash};
+use crate::records::{Culprit, FaultKind, JudgedRun, Rejection, StressReport, Test};
+use crate::system::deadline::{self, unless_stopped};
+use crate::system::process::{Execution, Job, ProcessLimits, Program};
+use crate::system::progress;
 
+/// A run that the deadline cuts short may be hanging if it has taken this much more than twice the slowest that passed.
+const SUSPICIOUS_DELAY: Duration = Duration::from_millis(250);
+
+/// It stops at the [`deadline`].
 #[derive(Clone, Copy)]
 pub(crate) struct StressRun<'a> {
     pub(crate) oracle: &'a Oracle,
     pub(crate) program: &'a Program,
     pub(crate) limits: ProcessLimits,
-    pub(crate) deadline: Option<Instant>,
     /// Whether a time limit ends the search, as any other failure does.
     pub(crate) stops_at_time_limit: bool,
 }
@@ -33,10 +39,10 @@ struct SharedRun<'a> {
     /// With the number of inputs handed out.
     schedule: Mutex<(InputSchedule<'a>, usize)>,
     result: Mutex<StressReport>,
+    /// By the wall clock, of the runs that passed.
+    longest_run: Mutex<Duration>,
     /// Runs from this place on are cancelled. Earlier ones finish, so the failure does not depend on the threads.
     end: AtomicUsize,
-    /// Every run holds this for reading, and one that must be alone holds it for writing.
-    solo_run_lock: RwLock<()>,
     progress: ProgressBar,
 }
 
@@ -44,32 +50,32 @@ impl<'a> StressRun<'a> {
     pub(crate) fn run(self, schedule: InputSchedule<'a>) -> Result<StressReport> {
         let shared = SharedRun {
             stress: self,
+            result: Mutex::new(StressReport {
+                wanted_size: schedule.wanted_size(),
+                ..StressReport::default()
+            }),
             schedule: Mutex::new((schedule, 0)),
-            result: Mutex::default(),
+            longest_run: Mutex::default(),
             end: AtomicUsize::new(usize::MAX),
-            solo_run_lock: RwLock::default(),
             progress: progress::bar("runs", None),
         };
         // The first run is alone, so a program that always hangs costs one time limit and not two.
-        if shared.step(true)? {
-            let work = |threads: rayon::BroadcastContext<'_>| {
-                while shared.step(threads.num_threads() == 1).inspect_err(|_| shared.end_at(0))? {}
+        if shared.step()? {
+            let work = |_: rayon::BroadcastContext<'_>| {
+                while shared.step().inspect_err(|_| shared.end_at(0))? {}
                 anyhow::Ok(())
             };
             rayon::broadcast(work).into_iter().collect::<Result<()>>()?;
         }
-        let mut report = shared.result.into_inner();
+        let (mut report, usual) = (shared.result.into_inner(), 2 * shared.longest_run.into_inner());
         report.not_run += shared.schedule.into_inner().0.left();
+        report.unfinished.take_if(|run| run.execution.wall_time < usual + SUSPICIOUS_DELAY);
         Ok(report)
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        interrupt::is_requested() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-
-    /// Runs the program once on `test`, unless the search ends or the run `is_unwanted` first.
-    pub(crate) fn try_on(&self, test: Test, is_unwanted: &dyn Fn() -> bool) -> Result<Option<JudgedRun>> {
-        let is_cancelled = &|| self.is_over() || is_unwanted();
+    /// Runs the program once on `test`, unless it has to stop or the run `is_unwanted` first.
+    pub(crate) fn try_on(&self, test: &Test, is_unwanted: &dyn Fn() -> bool) -> Result<Option<JudgedRun>> {
+        let is_cancelled = &|| deadline::must_stop() || is_unwanted();
         // A problem's output may be long, and with a checker, longer than the reference's.
         let output = self
             .limits
@@ -81,28 +87,27 @@ impl<'a> StressRun<'a> {
             is_cancelled,
         };
         let Some(execution) = self.program.run_job(&job)? else { return Ok(None) };
-        let rejection = judge(&test, execution.ending, &execution.stdout)?;
-        Ok(Some(judged_run(test, execution, rejection)))
+        let rejection = unless_stopped(judge(test, execution.ending, &execution.stdout))?;
+        Ok(rejection.map(|rejection| JudgedRun::new(test.clone(), execution, rejection)))
     }
 
     /// As [`try_on`](Self::try_on), for `boards` that make a valid input. If a problem's reference fails on them,
     /// that is the run, and the program has none.
-    pub(super) fn try_boards(
-        &self,
-        boards: &[Board],
-        is_unwanted: &dyn Fn() -> bool,
-    ) -> Result<Option<JudgedRun>> {
-        match self.oracle.answer(boards, &|| self.is_over() || is_unwanted())? {
-            Some(Ok(test)) => self.try_on(test, is_unwanted),
+    pub(super) fn try_boards(&self, boards: &[Board]) -> Result<Option<JudgedRun>> {
+        match self.oracle.answer(boards, None, &deadline::must_stop)? {
+            Some(Ok(test)) => self.try_on(&test, &|| false),
             failed => Ok(failed.and_then(Result::err).map(|run| *run)),
         }
     }
 
     /// Whether the program fails on each of `tests`, of which there must be one.
-    pub(super) fn fails_all(&self, tests: Vec<Test>) -> Result<bool> {
-        let has_tests = !tests.is_empty();
-        let fails = |test| Ok(self.try_on(test, &|| false)?.is_some_and(|run| run.fault.is_some()));
-        tests.into_par_iter().map(fails).find_any(|fails| !matches!(fails, Ok(true))).unwrap_or(Ok(has_tests))
+    pub(super) fn fails_all(&self, tests: &[Test]) -> Result<bool> {
+        let fails = |test| Ok(self.try_on(test, &|| false)?.is_some_and(|run| run.rejection.is_some()));
+        tests
+            .par_iter()
+            .map(fails)
+            .find_any(|fails| !matches!(fails, Ok(true)))
+            .unwrap_or(Ok(!tests.is_empty()))
     }
 
     pub(crate) fn with_time_limit(self, time: Duration) -> Self {
@@ -120,36 +125,43 @@ impl SharedRun<'_> {
     }
 
     /// Tries the next input. Says whether to go on.
-    fn step(&self, is_alone: bool) -> Result<bool> {
+    fn step(&self) -> Result<bool> {
+        let needed = self.result.lock().has_reached_size().then(|| 2 * *self.longest_run.lock());
         let (pending, place) = {
             let (schedule, handed_out) = &mut *self.schedule.lock();
-            let is_wanted = !self.stress.is_over() && !self.is_past_end(*handed_out);
-            let Some(pending) = is_wanted.then(|| schedule.next()).flatten() else { return Ok(false) };
+            let is_wanted = !deadline::must_stop() && !self.is_past_end(*handed_out);
+            let Some(pending) = is_wanted.then(|| schedule.next(needed)).flatten() else { return Ok(false) };
             *handed_out += 1;
             (pending, *handed_out - 1)
         };
         let started = Instant::now();
-        let run = self.try_input(&pending, place, is_alone)?;
+        let run = match unless_stopped(self.valid_input(&pending)).map(Option::flatten) {
+            Ok(None) => None,
+            Ok(Some(input)) => self
+                .try_input(&input, &pending, place)?
+                .map(|run| JudgedRun { sources: input.sources, ..run }),
+            Err(error) => Some(self.run_of(error.downcast()?)?),
+        };
         self.schedule.lock().0.add_time(&pending, started.elapsed());
         self.progress.inc(1);
         match run {
-            Some(run) => self.record(run),
-            None if matches!(pending, PendingInput::Given(_)) => self.result.lock().not_run += 1,
-            None if self.stress.is_over() => {
-                let longest = &mut self.result.lock().longest_cut_short;
-                *longest = started.elapsed().max(*longest);
-            }
-            None => {}
+            Some(run) => self.record(JudgedRun { place, ..run }),
+            None => self.result.lock().not_run += usize::from(matches!(pending, PendingInput::Given(_))),
         }
         Ok(true)
     }
 
     /// Makes the input, unless a problem's validator passes none of its boards.
     fn valid_input(&self, pending: &PendingInput) -> Result<Option<InputBoards>> {
-        let (drawn, puzzle) = (pending.draw(), &self.stress.oracle.puzzle);
-        let (PendingInput::Generated(..), Some(problem)) = (pending, puzzle.problem()) else {
-            return Ok(Some(drawn));
-        };
+        let (drawn, puzzle) = (pending.draw()?, &self.stress.oracle.puzzle);
+        let PendingInput::Generated(source, scale, index) = pending else { return Ok(Some(drawn)) };
+        let largest = drawn.boards.iter().map(|board| puzzle.size(board)).max_by_key(|size| size.area());
+        // A family that the user chose may never fill the size.
+        if source.is_restricted && *scale == Scale::Large && *index < source.families.len() as u64 {
+            let wanted = &mut self.result.lock().wanted_size;
+            *wanted = wanted.iter().copied().chain(largest).min_by_key(|size| size.area());
+        }
+        let Some(problem) = puzzle.problem() else { return Ok(Some(drawn)) };
         let first = drawn.boards[0].clone();
         let valid = drawn.made_valid(puzzle)?;
         if !valid.boards.is_empty() {
@@ -161,53 +173,54 @@ impl SharedRun<'_> {
         Ok(None)
     }
 
-    /// A time limit beside other runs may be their fault, so the first is confirmed by a run alone.
-    fn try_input(&self, pending: &PendingInput, place: usize, is_alone: bool) -> Result<Option<JudgedRun>> {
-        let Some(InputBoards { boards, sources }) = self.valid_input(pending)? else { return Ok(None) };
-        let has_time_limit = || self.result.lock().time_limit.is_some();
-        let try_within = |time| {
-            let run = self.stress.with_time_limit(time).try_boards(&boards, &|| self.is_past_end(place))?;
-            anyhow::Ok(run.map(|run| JudgedRun { place, sources: sources.clone(), ..run }))
+    fn run_of(&self, ValidatorCrash { input, execution }: ValidatorCrash) -> Result<JudgedRun> {
+        let cases = self.stress.oracle.puzzle.methods.read(Input::text(input.clone())).try_collect()?;
+        let rejection = Rejection::new(Culprit::Validator, FaultKind::Crash, None);
+        Ok(JudgedRun::new(Test::unanswered(input, cases), execution, Some(rejection)))
+    }
+
+    fn try_input(
+        &self,
+        input: &InputBoards,
+        pending: &PendingInput,
+        place: usize,
+    ) -> Result<Option<JudgedRun>> {
+        let is_unwanted = &|| self.is_past_end(place);
+        let is_cancelled = &|| deadline::must_stop() || is_unwanted();
+        let test = match self.stress.oracle.answer(&input.boards, input.answers.as_ref(), is_cancelled)? {
+            Some(Ok(test)) => test,
+            failed => return Ok(failed.and_then(Result::err).map(|run| *run)),
         };
-        let limit = self.stress.limits.time;
-        let run = {
-            let _shared = self.solo_run_lock.read();
-            // A second time limit would tell nothing new, so generated inputs then get less time.
-            let is_shortened = has_time_limit() && matches!(pending, PendingInput::Generated(..));
-            try_within(if is_shortened { limit / 4 } else { limit })?
-        };
-        let is_slow = |run: &JudgedRun| run.fault == Some(FaultKind::TimeLimit);
-        if !run.as_ref().is_some_and(is_slow) || is_alone || has_time_limit() {
-            return Ok(run);
+        // A second time limit would tell nothing new, so generated inputs then get less time.
+        let is_shortened =
+            self.result.lock().time_limit.is_some() && matches!(pending, PendingInput::Generated(..));
+        let (limit, started) = (self.stress.limits.time / if is_shortened { 4 } else { 1 }, Instant::now());
+        let run = self.stress.with_time_limit(limit).try_on(&test, is_unwanted)?;
+        if run.is_none() && !is_unwanted() {
+            let cut_short = JudgedRun::new(test, Execution::unfinished(started.elapsed()), None);
+            let longest = &mut self.result.lock().unfinished;
+            let cut_short = JudgedRun { sources: input.sources.clone(), ..cut_short };
+            *longest =
+                longest.take().into_iter().chain([cut_short]).max_by_key(|run| run.execution.wall_time);
         }
-        let _alone = self.solo_run_lock.write();
-        if has_time_limit() {
-            return Ok(run);
-        }
-        let again = try_within(limit)?;
-        match &again {
-            // Recorded before other runs go on, or the next slow run would be tried alone too.
-            Some(again) if is_slow(again) => self.record(again.clone()),
-            Some(_) => {}
-            None => self.result.lock().unconfirmed = run,
-        }
-        Ok(again)
+        Ok(run)
     }
 
     fn record(&self, run: JudgedRun) {
         let sizes = run.test.cases.iter().map(|case| self.stress.oracle.puzzle.size(&case.board));
         let result = &mut *self.result.lock();
-        match run.fault {
+        match run.fault() {
             None => {
-                let passed = &mut result.passed;
+                let (passed, longest) = (&mut result.passed, &mut *self.longest_run.lock());
                 passed.inputs += 1;
                 passed.boards += sizes.len() as u64;
                 passed.sources.extend(run.sources.iter().cloned());
                 passed.largest =
                     sizes.chain([passed.largest]).max_by_key(|size| size.area()).unwrap_or_default();
                 passed.peak_memory = passed.peak_memory.max(run.execution.peak_memory);
+                *longest = run.execution.wall_time.max(*longest);
                 result.slowest =
-                    [run].into_iter().chain(result.slowest.take()).max_by_key(|run| run.execution.wall_time);
+                    [run].into_iter().chain(result.slowest.take()).max_by_key(|run| run.execution.cpu_time);
             }
             Some(FaultKind::TimeLimit) => {
                 if self.stress.stops_at_time_limit {

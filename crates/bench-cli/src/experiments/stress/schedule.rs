@@ -3,8 +3,12 @@
 
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
+use gridrace_core::Size;
+
 use super::input_source::{InputBoards, InputSource, Scale};
 use crate::model::Shard;
+use crate::system::deadline;
 
 /// Each scale's share of the time after the first quarter, in which only small boards are run.
 const SHARES: [(Scale, f64); 4] =
@@ -12,15 +16,18 @@ const SHARES: [(Scale, f64); 4] =
 /// A time limit never pushes the boards below this side.
 const LEAST_SIDE_LIMIT: usize = 12;
 
+const LONGEST_SPARE_TIME: Duration = Duration::from_secs(1);
+
 pub(crate) enum InputSchedule<'a> {
     Given(std::vec::IntoIter<InputBoards>),
-    Generated(GeneratedInputs<'a>),
+    Generated(Box<GeneratedInputs<'a>>),
 }
 
 pub(crate) struct GeneratedInputs<'a> {
     source: InputSource<'a>,
     shard: Shard,
     small_until: Instant,
+    length: Duration,
     /// The inputs handed out, by scale.
     taken: [u64; 4],
     /// The time that they took, by scale.
@@ -34,9 +41,9 @@ pub(super) enum PendingInput<'a> {
 }
 
 impl PendingInput<'_> {
-    pub(super) fn draw(&self) -> InputBoards {
+    pub(super) fn draw(&self) -> Result<InputBoards> {
         match self {
-            Self::Given(input) => input.clone(),
+            Self::Given(input) => Ok(input.clone()),
             Self::Generated(source, scale, index) => source.draw(*scale, *index),
         }
     }
@@ -47,17 +54,30 @@ impl<'a> InputSchedule<'a> {
         Self::Given(inputs.into_iter())
     }
 
-    pub(crate) fn generated(source: InputSource<'a>, shard: Option<Shard>, length: Duration) -> Self {
+    /// For the time that is left until the deadline.
+    pub(crate) fn generated(source: InputSource<'a>, shard: Option<Shard>) -> Self {
+        let length = deadline::time_left();
         let shard = shard.unwrap_or(Shard { index: 1, count: 1 });
         let (small_until, taken, spent) = (Instant::now() + length / 4, [0; 4], [Duration::ZERO; 4]);
-        Self::Generated(GeneratedInputs { source, shard, small_until, taken, spent })
+        Self::Generated(Box::new(GeneratedInputs { source, shard, small_until, length, taken, spent }))
     }
 
-    pub(super) fn next(&mut self) -> Option<PendingInput<'a>> {
+    pub(super) fn wanted_size(&self) -> Option<Size> {
+        if let Self::Generated(generated) = self { Some(generated.source.sizes.wanted()) } else { None }
+    }
+
+    /// If a run is known to need some time, generated inputs end so far before the deadline that the last can finish.
+    /// One that does not is then likely to hang.
+    pub(super) fn next(&mut self, needed: Option<Duration>) -> Option<PendingInput<'a>> {
         let generated = match self {
             Self::Given(inputs) => return inputs.next().map(PendingInput::Given),
             Self::Generated(generated) => generated,
         };
+        let reserve =
+            |needed| ((generated.length / 10).min(LONGEST_SPARE_TIME) + needed).min(generated.length / 4);
+        if needed.is_some_and(|needed| deadline::time_left() < reserve(needed)) {
+            return None;
+        }
         let used = |&(scale, share): &(Scale, f64)| generated.spent[scale as usize].div_f64(share);
         let shares = SHARES
             .into_iter()

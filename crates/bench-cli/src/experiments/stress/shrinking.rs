@@ -10,8 +10,9 @@ use itertools::Itertools;
 
 use super::input_source::{InputSource, Scale};
 use super::run::StressRun;
-use crate::model::Board;
-use crate::records::JudgedRun;
+use crate::model::{Board, ValidSizes, ValidatorCrash};
+use crate::records::{Culprit, JudgedRun};
+use crate::system::deadline::{self, unless_stopped};
 use crate::system::progress;
 
 /// A failure of this many cells is small enough to read.
@@ -30,23 +31,27 @@ struct Shrinker<'a> {
 
 impl StressRun<'_> {
     /// The simplest failure like `first` that is found in the time left. With a `seed`, new
-    /// small boards are tried too.
+    /// small boards are tried too. With it comes whether the time ran out while it could still shrink.
     pub(crate) fn shrink(
         self,
         first: &JudgedRun,
         contest: ContestLimits,
         seed: Option<u64>,
-    ) -> Result<JudgedRun> {
+    ) -> Result<(JudgedRun, bool)> {
+        if first.needs_answer_file || first.other_culprit() == Some(&Culprit::Validator) {
+            return Ok((first.clone(), false));
+        }
         // A simpler input that takes far longer has met another fault.
         let stress = self
             .with_time_limit(self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1)));
         let progress = progress::bar("shrinking", None);
         let mut shrinker = Shrinker { stress, contest, best: first.clone(), error: None, progress };
         let _ = shrinker.shrink_fully();
+        let is_cut_short = deadline::must_stop();
         if let Some(seed) = seed {
             let _ = shrinker.try_new_boards(seed);
         }
-        shrinker.error.map_or(Ok(shrinker.best), Err)
+        shrinker.error.map_or(Ok((shrinker.best, is_cut_short)), Err)
     }
 }
 
@@ -62,7 +67,7 @@ impl Shrinker<'_> {
 
     /// Makes `boards` the best failure if the program fails on them in the same way, and says whether it did.
     fn adopt(&mut self, boards: Vec<Board>) -> ControlFlow<(), bool> {
-        if self.stress.is_over() || self.error.is_some() {
+        if deadline::must_stop() || self.error.is_some() {
             return ControlFlow::Break(());
         }
         let puzzle = &self.stress.oracle.puzzle;
@@ -72,11 +77,15 @@ impl Shrinker<'_> {
         self.progress.inc(1);
         let run = match puzzle.accepts(&boards) {
             Ok(false) => return ControlFlow::Continue(false),
-            accepted => accepted.and_then(|_| self.stress.try_boards(&boards, &|| false)),
+            // The failure that is being shrunk stands, whatever the validator makes of other inputs.
+            Err(error) if error.is::<ValidatorCrash>() => return ControlFlow::Continue(false),
+            accepted => {
+                unless_stopped(accepted.and_then(|_| self.stress.try_boards(&boards))).map(Option::flatten)
+            }
         };
         match run {
             Ok(Some(run))
-                if (run.fault, run.blames_reference) == (self.best.fault, self.best.blames_reference) =>
+                if (run.fault(), run.other_culprit()) == (self.best.fault(), self.best.other_culprit()) =>
             {
                 self.best = run;
                 ControlFlow::Continue(true)
@@ -122,18 +131,24 @@ impl Shrinker<'_> {
     /// Tries new small boards. Edits get stuck where every cell matters, though a smaller board shows the fault.
     fn try_new_boards(&mut self, seed: u64) -> ControlFlow<()> {
         let (oracle, contest) = (self.stress.oracle, self.contest);
-        if self.boards().len() > 1 || self.is_readable() {
+        if self.boards().len() > 1 || self.is_readable() || deadline::must_stop() {
             return ControlFlow::Continue(());
         }
         let sizes = [(5, 6), (6, 5), (4, 7), (7, 4), (3, 10), (10, 3)]
             .map(|(height, width)| Size::new(height, width));
-        let all = sizes.iter().flat_map(|&size| InputSource::new(oracle, contest, seed, size)).collect_vec();
-        let now = Instant::now();
-        let give_up = self.stress.deadline.map(|deadline| now + deadline.saturating_duration_since(now) / 4);
-        let in_time = |_: &_| give_up.is_none_or(|give_up| Instant::now() < give_up);
+        let all = sizes
+            .iter()
+            .flat_map(|&size| InputSource::new(oracle, contest, seed, ValidSizes::up_to(size)))
+            .collect_vec();
+        let (started, time) = (Instant::now(), deadline::time_left() / 4);
+        let in_time = |_: &_| started.elapsed() < time;
         for (index, source) in (0..NEW_BOARD_TRIES).take_while(in_time).zip(all.iter().cycle()) {
             let stuck = self.best.clone();
-            let Ok(input) = source.draw(Scale::Medium, index).made_valid(&oracle.puzzle) else { break };
+            let Ok(input) =
+                source.draw(Scale::Medium, index).and_then(|input| input.made_valid(&oracle.puzzle))
+            else {
+                break;
+            };
             if self.adopt(input.boards)? {
                 let _ = self.shrink_fully();
                 if self.is_readable() {

@@ -1,18 +1,18 @@
 //! Searches for tests that break the wrong and slow solutions which pass the usual ones.
 
-use std::time::Instant;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::matrix::Matrix;
 use super::selection::ASSORTED;
-use crate::experiments::evolve::SlowestSearch;
-use crate::experiments::reference::describe_failure;
-use crate::experiments::stress::{InputSchedule, InputSource, StressRun};
+use crate::experiments::evolve::{OVERTIME, SlowestSearch};
+use crate::experiments::oracle::fatal;
+use crate::experiments::stress::{InputSchedule, InputSource};
 use crate::model::Board;
+use crate::records::SlowestEnd;
 use crate::records::package::{Description, PackageTest, Role, Solution, TestOrigin};
+use crate::system::deadline::Deadline;
 use crate::system::output::tell;
-use crate::system::process::Program;
+use crate::system::process::{Ending, Program};
 
 /// The group of the tests that are found.
 const FOUND: &str = "6-found";
@@ -48,17 +48,19 @@ fn breaking_input(
     source: &InputSource<'_>,
 ) -> Result<Option<Found>> {
     tell(format!("Searching for an input that breaks {}...", solution.name));
-    let time = matrix.suite.search_time;
-    let search =
-        StressRun { deadline: Some(Instant::now() + time), ..matrix.stress(program, matrix.limit.time) };
-    let report = search.run(InputSchedule::generated(source.clone(), None, time))?;
+    let _deadline = Deadline::after(matrix.suite.search_time);
+    let report =
+        matrix.stress(program, matrix.limit.time).run(InputSchedule::generated(source.clone(), None))?;
     let Some(run) = report.failure.or(report.time_limit) else { return Ok(None) };
-    if run.blames_reference {
-        bail!("the reference {}: give it to `stress`", describe_failure(&run));
+    if run.other_culprit().is_some() {
+        return Err(fatal(&run).context(format!(
+            "on an input of `{}`",
+            described(matrix, String::new(), &["stress"], solution).arguments.join(" ")
+        )));
     }
     let purpose = |fault| format!("Found by search: a known wrong solution gets \"{fault}\" here");
     Ok(run
-        .fault
+        .fault()
         .map(|fault| (run.test.boards(), "found", described(matrix, purpose(fault), &["stress"], solution))))
 }
 
@@ -68,12 +70,16 @@ fn slower_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -> 
     let Some(slowest) = slowest.filter(|_| suite.puzzle.extras.editor.is_some()) else { return Ok(None) };
     tell(format!("Searching for an input that makes {} slower...", solution.name));
     let (puzzle, limits) = (suite.puzzle, matrix.stress(program, matrix.comfortably_slow()).limits);
-    let (time, seed) = (suite.search_time, suite.seed);
+    // A run that began in time may show the margin.
+    let (time, overtime, seed) = (suite.search_time, OVERTIME + limits.time, suite.seed);
     let found =
-        SlowestSearch { puzzle, program, limits, files: &[], size: None, time, steps: None, seed }.run()?;
+        SlowestSearch { puzzle, program, limits, files: &[], size: None, time, overtime, steps: None, seed }
+            .run()?;
     // A test that the solution passes anyway would only lengthen the package.
-    let found = found
-        .filter(|found| found.time.as_ref().ok().is_none_or(|&time| time > slowest.max(matrix.limit.time)));
+    let found = found.filter(|found| match &found.end {
+        SlowestEnd::Finished(time) | SlowestEnd::StillRunning(time) => *time > slowest.max(matrix.limit.time),
+        SlowestEnd::Failed(run) => run.ending != Ending::Exit(0),
+    });
     let purpose = "Found by search: a known slow solution takes longest here".to_owned();
     Ok(found.map(|found| {
         (found.boards, "slowest", described(matrix, purpose, &["evolve", "--maximize", "time"], solution))
@@ -82,11 +88,7 @@ fn slower_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -> 
 
 fn described(matrix: &Matrix<'_>, purpose: String, verb: &[&str], solution: &Solution) -> Description {
     let suite = matrix.suite;
-    let program = match (&solution.old_folder, &solution.program) {
-        (None, Ok(program)) => program.to_string(),
-        _ => solution.name.clone(),
-    };
-    let flags = suite.puzzle.arguments(["--seed", &suite.seed.to_string(), "--program", &program]);
+    let flags = suite.puzzle.arguments(["--seed", &suite.seed.to_string(), "--program", &solution.name]);
     Description {
         group: FOUND,
         purpose,
@@ -96,7 +98,7 @@ fn described(matrix: &Matrix<'_>, purpose: String, verb: &[&str], solution: &Sol
 
 /// In a new package it replaces a test that no solution needs. In one that has been saved, every name stays.
 fn add(matrix: &mut Matrix<'_>, (boards, name, description): Found) -> Result<()> {
-    let test = matrix.set.answered(&boards)?;
+    let test = matrix.set.answered(&boards, None)?;
     let limit = matrix.limit.time;
     let is_spare = |(place, own): &(usize, &PackageTest)| {
         let is_needed =
@@ -115,6 +117,6 @@ fn add(matrix: &mut Matrix<'_>, (boards, name, description): Found) -> Result<()
         matrix.set.tests.remove(place);
         matrix.solutions.iter_mut().for_each(|solution| drop(solution.runs.remove(place)));
     }
-    matrix.set.add(spare.map(|(_, number)| number), name, description, test);
+    matrix.set.add(spare.map(|(_, number)| number), name, description, (test, false));
     matrix.fill()
 }

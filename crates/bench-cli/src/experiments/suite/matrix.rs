@@ -2,18 +2,19 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use itertools::Itertools;
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::request::TestSuite;
 use super::test_set::TestSet;
-use crate::experiments::oracle::Oracle;
+use crate::experiments::oracle::{Oracle, fatal};
 use crate::experiments::stress::StressRun;
 use crate::records::package::{PackageTest, Role, Solution, TestRun, TimeLimit};
-use crate::records::{FaultKind, JudgedRun, Test};
+use crate::records::{FaultKind, JudgedRun};
+use crate::system::deadline::Stopped;
 use crate::system::output::tell;
 use crate::system::process::{ProcessLimits, Program};
 use crate::system::progress;
@@ -73,7 +74,7 @@ impl<'a> Matrix<'a> {
 
     pub(super) fn stress<'s>(&'s self, program: &'s Program, time: Duration) -> StressRun<'s> {
         let limits = ProcessLimits { time, ..self.suite.limits };
-        StressRun { oracle: self.oracle, program, limits, deadline: None, stops_at_time_limit: true }
+        StressRun { oracle: self.oracle, program, limits, stops_at_time_limit: true }
     }
 
     fn fill_row(&mut self, row: usize, time: Duration) -> Result<()> {
@@ -88,22 +89,20 @@ impl<'a> Matrix<'a> {
         let stopped = runs.iter().flatten().filter(|run| run.was_stopped() && run.time >= time);
         let runner = Runner {
             stress: self.stress(program, time),
-            solo_run_lock: RwLock::default(),
+
             time_stopped: Mutex::new(stopped.map(|run| run.time).sum()),
             progress: progress::bar("running", Some(places.len() as u64)),
         };
         // In order, so that the tests which are given up are the last.
-        let done = places
-            .into_iter()
-            .par_bridge()
-            .map(|place| Ok((place, runner.run(&self.set.tests[place].test)?)));
+        let done =
+            places.into_iter().par_bridge().map(|place| Ok((place, runner.run(&self.set.tests[place])?)));
         for (place, run) in done.collect::<Result<Vec<_>>>()? {
             self.solutions[row].runs[place] = run;
         }
         Ok(())
     }
 
-    /// Gives a slow solution more time on the tests that stopped it, alone, until one shows that it keeps the margin.
+    /// Gives a slow solution more time on the tests that stopped it, until one shows that it keeps the margin.
     fn time_past_the_limit(&mut self, row: usize) -> Result<()> {
         let (limit, needed) = (self.limit.time, self.safely_slow());
         let is_due = |solution: &Solution| solution.is_slow(limit) && !solution.fails_every_test(limit);
@@ -116,7 +115,7 @@ impl<'a> Matrix<'a> {
             let is_unknown = solution.runs[place].as_ref().is_some_and(TestRun::was_stopped);
             if is_unknown && solution.slowest().is_some_and(|(_, time)| time < needed) {
                 let (run, _) =
-                    run_once(self.stress(&program, self.comfortably_slow()), &self.set.tests[place].test)?;
+                    run_once(self.stress(&program, self.comfortably_slow()), &self.set.tests[place])?;
                 self.solutions[row].runs[place] = Some(run);
             }
         }
@@ -142,42 +141,44 @@ impl<'a> Matrix<'a> {
 /// The runs of one solution, on any number of threads.
 struct Runner<'a> {
     stress: StressRun<'a>,
-    /// Every run holds this for reading, and one that must be alone holds it for writing.
-    solo_run_lock: RwLock<()>,
+
     time_stopped: Mutex<Duration>,
     progress: ProgressBar,
 }
 
 impl Runner<'_> {
     /// `None` means that the solution was given up.
-    fn run(&self, test: &Test) -> Result<Option<TestRun>> {
+    fn run(&self, test: &PackageTest) -> Result<Option<TestRun>> {
         let limit = self.stress.limits.time;
         let time = if *self.time_stopped.lock() < MOST_TIME_STOPPED { limit } else { limit.min(SHORT_TIME) };
-        let (mut run, cpu_time) = {
-            let _shared = self.solo_run_lock.read();
-            run_once(self.stress.with_time_limit(time), test)?
-        };
+        let (run, wall_time) = run_once(self.stress.with_time_limit(time), test)?;
         self.progress.inc(1);
         if run.was_stopped() && time < limit {
             return Ok(None);
         }
-        // It used little CPU time, so it may have been waiting for a core. Running it alone settles that.
-        if run.was_stopped() && cpu_time < time.mul_f64(0.8) {
-            let _alone = self.solo_run_lock.write();
-            run = run_once(self.stress, test)?.0;
-        }
+
         if run.was_stopped() {
-            *self.time_stopped.lock() += time;
+            *self.time_stopped.lock() += wall_time;
         }
         Ok(Some(run))
     }
 }
 
-/// With the CPU time that it really used.
-fn run_once(stress: StressRun<'_>, test: &Test) -> Result<(TestRun, Duration)> {
-    let JudgedRun { fault, execution, cause, blames_reference, .. } =
-        stress.try_on(test.clone(), &|| false)?.context("interrupted")?;
-    ensure!(!blames_reference, "{}", cause.unwrap_or_default());
+/// With the time that it took by the wall clock.
+fn run_once(
+    stress: StressRun<'_>,
+    PackageTest { stem, test, .. }: &PackageTest,
+) -> Result<(TestRun, Duration)> {
+    let run = stress.try_on(test, &|| false)?.ok_or(Stopped)?;
+    if run.other_culprit().is_some() {
+        return Err(fatal(&run)).with_context(|| {
+            format!(
+                "on the output of `{}` for {stem}",
+                stress.program.path().file_name().unwrap_or_default().display()
+            )
+        });
+    }
+    let (fault, JudgedRun { execution, .. }) = (run.fault(), run);
     let time = if fault == Some(FaultKind::TimeLimit) { stress.limits.time } else { execution.cpu_time };
-    Ok((TestRun { fault, time, end: execution.describe_end() }, execution.cpu_time))
+    Ok((TestRun { fault, time, end: execution.describe_end() }, execution.wall_time))
 }

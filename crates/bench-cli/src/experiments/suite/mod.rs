@@ -1,14 +1,15 @@
 //! A judge's test package: which tests go in it, how each solution does on them, and its time limit.
 
+mod answer_kinds;
+mod audit;
 mod breaking;
 mod matrix;
 mod request;
 mod selection;
 mod solutions;
+mod statement;
 mod test_set;
 
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -16,15 +17,18 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
+use answer_kinds::AnswerKind;
 use matrix::Matrix;
 pub(crate) use request::TestSuite;
 use solutions::{built_in_solution, gather_solutions};
+use statement::read_statement;
 use test_set::TestSet;
 
 use super::oracle::Oracle;
 use super::stress::InputSource;
-use crate::model::{SearchLimits, open_input};
-use crate::records::package::{Helpers, Package, Statement};
+use crate::model::{SearchLimits, ValidSizes};
+use crate::records::Gap;
+use crate::records::package::{Helpers, Package, PackageTest, Statement, StatementBody};
 use crate::system::interrupt;
 use crate::system::output::tell;
 use crate::system::process::Program;
@@ -39,7 +43,8 @@ impl TestSuite<'_> {
     fn package(&self) -> Result<Package> {
         let Self { puzzle, folder, seed, .. } = *self;
         let contest = puzzle.contest("`suite`")?.limits;
-        let statement = self.statement()?;
+        let (statement, mut faults) = self.statement()?;
+        interrupt::catch();
         tell("Compiling the solutions...");
         puzzle.problem().map_or(Ok(()), |problem| problem.build())?;
         let scratch = TempDir::with_prefix("gridrace-").context("cannot make a temporary folder")?;
@@ -47,60 +52,92 @@ impl TestSuite<'_> {
             Some(problem) => problem.reference.clone(),
             None => built_in_solution(puzzle, scratch.path())?,
         };
-        let solutions = gather_solutions(self, &reference)?;
+        let solutions = gather_solutions(self, &reference, scratch.path())?;
         let helpers = self.helpers(&reference)?;
         let format = puzzle.problem().map(|problem| &problem.format);
         let plan =
             format!("{:016x}", xxh3_64(format!("{seed} {format:?} {:?}", helpers.validator).as_bytes()));
 
-        interrupt::catch();
         tell("Making the tests, and their answers...");
         let oracle = &Oracle::new(puzzle, SearchLimits::unbounded(self.vector_level));
-        let source = &InputSource::at_full_size(oracle, contest, seed)?;
-        let mut matrix = Matrix::new(self, oracle, TestSet::gather(self, source, &plan)?, solutions);
+        let source = &InputSource::up_to(oracle, contest, seed, contest.largest())?;
+        let mut set = TestSet::gather(self, source, self.has_outdated_tests(&plan, &helpers))?;
+        faults.append(&mut set.faults);
+        let mut matrix = Matrix::new(self, oracle, set, solutions);
         matrix.fill()?;
         breaking::break_all(&mut matrix, source)?;
         let (tests, solutions, time_limit) = matrix.finish();
+        let mut gaps: Vec<_> =
+            AnswerKind::all_of(puzzle).filter_map(|kind| kind.gap(&tests, puzzle)).collect();
+        gaps.extend(size_gap(&tests, source));
         let (puzzle, format, memory) = (Arc::clone(puzzle), folder.format, self.limits.memory);
-        Ok(Package { puzzle, format, statement, helpers, tests, solutions, time_limit, memory, seed, plan })
+        let mut package = Package {
+            puzzle,
+            format,
+            statement,
+            helpers,
+            tests,
+            solutions,
+            time_limit,
+            memory,
+            seed,
+            plan,
+            faults,
+            gaps,
+        };
+        package.faults.extend(audit::faults_of_helpers(&package, scratch.path())?);
+        package.gaps.extend(audit::other_comparisons(&package, folder));
+        Ok(package)
     }
 
-    fn statement(&self) -> Result<Statement> {
+    fn has_outdated_tests(&self, plan: &str, helpers: &Helpers) -> bool {
+        self.folder.manifest.as_ref().is_some_and(|manifest| {
+            // The first manifest's plan covers the validator's files as they were laid out then.
+            let is_comparable = !manifest.is_first_version() || helpers.validator.is_none();
+            manifest.seed != self.seed || is_comparable && manifest.plan != plan
+        })
+    }
+
+    /// With a sentence for each of its faults.
+    fn statement(&self) -> Result<(Statement, Vec<String>)> {
         let puzzle = self.puzzle;
         if let Some(problem) = puzzle.problem() {
-            return problem.statement.as_deref().map_or(Ok(Statement::Missing), read_statement);
+            return read_statement(problem, self.folder);
         }
         let texts = puzzle.require(&puzzle.extras.kattis, "Kattis package", "`suite`")?;
         ensure!(
             puzzle.variant.is_empty(),
             "the package's statement and solution are for the default rules, so `suite` takes no flag that changes them"
         );
-        Ok(Statement::Latex(texts.statement.to_owned()))
+        let body = StatementBody::Latex(texts.statement.to_owned());
+        Ok((Statement { body, language: "en".to_owned(), pictures: Vec::new() }, Vec::new()))
     }
 
     fn helpers(&self, reference: &Program) -> Result<Helpers> {
-        let export = |program: &Option<Program>| program.as_ref().map(Program::export).transpose();
-        let reference = reference.export()?;
         Ok(match self.puzzle.problem() {
             Some(problem) => Helpers {
-                reference: Some(reference),
-                validator: export(&problem.validator)?,
-                checker: export(&problem.checker)?,
+                reference: Some(reference.export()?),
+                validator: problem.validator.as_ref().map(Program::export).transpose()?,
+                checker: problem.checker.as_ref().map(|checker| checker.program.export()).transpose()?,
             },
             // A plug-in's solution may be in a language that gridrace cannot build.
-            None => Helpers { reference: reference.is_submission.then_some(reference), ..Helpers::default() },
+            None => Helpers {
+                reference: reference.export().ok().filter(|own| own.is_submission),
+                ..Helpers::default()
+            },
         })
     }
 }
 
-fn read_statement(path: &Path) -> Result<Statement> {
-    let mut bytes = Vec::new();
-    open_input(path)?.read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
-    let text = String::from_utf8_lossy(&bytes).lines().map(|line| format!("{line}\n")).collect();
-    Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("tex") => Statement::Latex(text),
-        Some("md" | "markdown") => Statement::Markdown(text),
-        Some("pdf") => Statement::Pdf(bytes),
-        _ => Statement::Text(text),
+/// A validator that wants a rare shape may pass only tiny boards, which break no slow solution.
+fn size_gap(tests: &[PackageTest], source: &InputSource<'_>) -> Option<Gap> {
+    let sizes =
+        tests.iter().flat_map(|own| &own.test.cases).map(|case| source.oracle.puzzle.size(&case.board));
+    let (largest, wanted) = (sizes.max_by_key(|size| size.area())?, source.sizes.wanted());
+    (!source.sizes.is_bound_clear && !ValidSizes::is_about(largest, wanted)).then(|| {
+        Gap::partial(
+            format!("no test has a board above {largest}, of up to {wanted}"),
+            "give a large one to --add, or give the problem a `generator` of them",
+        )
     })
 }

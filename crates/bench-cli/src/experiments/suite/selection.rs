@@ -34,8 +34,8 @@ pub(super) struct Choice {
     pub(super) boards: Vec<Board>,
 }
 
-/// [`GENERATED_TESTS`] different tests if there are that many, with the least valuable last. None `is_taken`.
-pub(super) fn select_tests(source: &InputSource<'_>, is_taken: impl Fn(&str) -> bool) -> Result<Vec<Choice>> {
+/// [`GENERATED_TESTS`] different tests if there are that many, with the least valuable last.
+pub(super) fn select_tests(source: &InputSource<'_>) -> Result<Vec<Choice>> {
     let misreadings = source.oracle.puzzle.extras.kattis.and_then(|texts| texts.misreadings);
     let candidates = misreadings.map_or(0, |_| CANDIDATES.iter().map(|scale| scale.1).sum());
     let selector = Selector {
@@ -49,7 +49,7 @@ pub(super) fn select_tests(source: &InputSource<'_>, is_taken: impl Fn(&str) -> 
     };
     let text = |choice: &Choice| source.oracle.puzzle.text(&choice.boards);
     first.chain(rest).process_results(|choices| {
-        let usable = choices.filter(|choice| !choice.boards.is_empty() && !is_taken(&text(choice)));
+        let usable = choices.filter(|choice| !choice.boards.is_empty());
         usable.unique_by(text).take(GENERATED_TESTS).collect()
     })
 }
@@ -68,14 +68,14 @@ impl Selector<'_> {
         boards: Vec<Board>,
     ) -> Choice {
         self.progress.inc(1);
-        let arguments = [vec!["gen".to_owned()], self.source.oracle.puzzle.arguments(flags)].concat();
-        Choice { name, description: Description { group, purpose: purpose.to_owned(), arguments }, boards }
+        let description =
+            Description::generated(&self.source.oracle.puzzle, group, purpose.to_owned(), flags);
+        Choice { name, description, boards }
     }
 
     fn drawn(&self, names: [&'static str; 2], purpose: &str, scale: Scale, index: u64) -> Result<Choice> {
         let input = InputName { scale, index };
-        let flags = ["--test".into(), input.to_string(), "--seed".into(), self.source.seed.to_string()];
-        Ok(self.choice(names, purpose, flags.into(), input.boards(self.source)?))
+        Ok(self.choice(names, purpose, input.arguments(self.source.seed), input.boards(self.source)?))
     }
 
     fn extremes(&self) -> Vec<Result<Choice>> {
@@ -120,9 +120,9 @@ impl Selector<'_> {
 
     /// The worst case of a program that is slow on `family`.
     fn full_of(&self, family: &Family<Board>) -> Result<Choice> {
-        let InputSource { oracle, largest, seed, .. } = *self.source;
+        let (InputSource { oracle, seed, .. }, largest) = (self.source, self.source.sizes.largest);
         let count = oracle.puzzle.boards_to_fill(largest) as u64;
-        let mut recipe = Recipe::new(&oracle.puzzle, family.name(), Request::new(largest), seed, count)?;
+        let mut recipe = Recipe::new(&oracle.puzzle, family.name(), Request::new(largest), *seed, count)?;
         // It gives up where a validator rejects the family's boards.
         let mut boards =
             recipe.cases(&oracle.puzzle, |_| true).map_while(|case| Some(case.ok()?.board)).collect_vec();
@@ -157,10 +157,10 @@ impl Selector<'_> {
             .flat_map(|&(scale, count)| (0..count).map(move |index| (scale, FIRST_CANDIDATE + index)));
         let score = |(scale, index)| {
             self.progress.inc(1);
-            (misreadings(&self.source.draw(scale, index).boards[0]), scale, index)
+            Some((misreadings(&self.source.draw(scale, index).ok()?.boards[0]), scale, index))
         };
         let places = places.collect_vec().into_par_iter().filter(|_| !interrupt::is_requested());
-        let mut candidates: Vec<_> = places.map(score).collect();
+        let mut candidates: Vec<_> = places.filter_map(score).collect();
         let mut worth = vec![1u64 << 40; candidates.first().map_or(0, |first| first.0.len())];
         std::iter::from_fn(move || {
             let gain = |exposed: &[bool]| {

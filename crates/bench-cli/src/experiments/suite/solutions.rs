@@ -1,142 +1,228 @@
 //! The solutions of a package: the reference, those that the user gives now, and those that it holds already.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::request::TestSuite;
 use crate::model::AnyPuzzle;
-use crate::records::package::{PackageFolder, Role, Solution};
-use crate::system::files::portable_name;
-use crate::system::process::{NamedFile, Program};
+use crate::records::package::{Manifest, PackageFolder, Role, Solution};
+use crate::system::files::{self, portable_name};
+use crate::system::process::{BuildError, NamedFile, Program};
 
 /// The accepted solution that comes with `puzzle`, as a file in `scratch`.
 pub(super) fn built_in_solution(puzzle: &AnyPuzzle, scratch: &Path) -> Result<Program> {
     let (name, text) = puzzle.require(&puzzle.extras.kattis, "Kattis package", "`suite`")?.solution;
-    fs::write(scratch.join(name), text).context("cannot write a temporary file")?;
+    files::write_all_in(scratch, &[(name.to_owned(), text.into())])?;
     Program::from_file(name, scratch)
 }
 
-/// The accepted ones come first. A given file replaces the package's copy of the same name.
-pub(super) fn gather_solutions(suite: &TestSuite<'_>, reference: &Program) -> Result<Vec<Solution>> {
-    let mut solutions = vec![match suite.puzzle.extras.kattis {
-        Some(texts) => {
-            let (name, text) = texts.solution;
-            let solution = unrun(name.to_owned(), Role::Accepted, if_it_builds(reference));
-            Solution { files: vec![(name.to_owned(), text.into())], ..solution }
-        }
-        None => given(Role::Accepted, reference)?,
+/// The accepted ones come first. Each is built from a copy in `scratch`, as it will lie in the package.
+pub(super) fn gather_solutions(
+    suite: &TestSuite<'_>,
+    reference: &Program,
+    scratch: &Path,
+) -> Result<Vec<Solution>> {
+    let mut given = vec![match suite.puzzle.extras.kattis.map(|texts| texts.solution) {
+        Some((name, text)) => Solution {
+            files: vec![(name.to_owned(), text.into())],
+            origin: Some(Solution::BUILT_IN.to_owned()),
+            ..unrun(name.to_owned(), Role::Accepted, reference)
+        },
+        None => from_program(Role::Accepted, reference, suite.folder)?,
     }];
     for &(role, program) in suite.solutions {
-        let mut solution = given(role, program)?;
-        if !solutions.iter().any(|other| other.role == role && is_same_source(other, &solution)) {
-            let is_free =
-                |files: &Vec<NamedFile>| solutions.iter().all(|other| entry(&other.files) != entry(files));
-            solution.files = (1..)
-                .map(|turn| renamed(&solution.files, turn))
-                .find(|files| files.is_empty() || is_free(files))
-                .unwrap_or_default();
-            solutions.push(solution);
+        let solution = from_program(role, program, suite.folder)?;
+        if !given.iter().any(|other| other.role == role && is_same_source(other, &solution)) {
+            given.push(solution);
         }
     }
-    for old in held_solutions(suite.folder)? {
-        match solutions.iter().position(|new| {
-            new.old_folder.is_none() && (is_same_source(new, &old) || entry(&new.files) == entry(&old.files))
-        }) {
-            // Its name stays, and so does the user's version.
-            Some(place) if is_same_source(&solutions[place], &old) => {
-                let new = &mut solutions[place];
-                (new.files, new.old_folder, new.is_users) = (old.files, old.old_folder, old.is_users);
-            }
-            Some(place) if old.is_users => {
-                solutions[place].files.clear();
-                solutions.push(old);
-            }
-            Some(_) => {}
-            None => solutions.push(old),
-        }
+    let (mut held, mut solutions) = (held_solutions(suite.folder)?, Vec::new());
+    // The first manifest has no origins, but the reference always had its own name.
+    if let Some(copy) =
+        held.iter_mut().find(|old| old.role == Role::Accepted && old.entry() == given[0].entry())
+        && suite.folder.manifest.as_ref().is_none_or(Manifest::is_first_version)
+        && suite.folder.is_continued
+    {
+        copy.origin.clone_from(&given[0].origin);
     }
+    let mut unstored = Vec::new();
+    for mut new in given {
+        if !take_place(&mut new, &mut held, &solutions) {
+            unstored.push(solutions.len());
+        }
+        solutions.push(new);
+    }
+    solutions.extend(held);
+    let build = |(place, solution): (usize, &mut Solution)| {
+        build_as_judged(solution, &scratch.join(place.to_string()), suite.limits.memory)
+    };
+    solutions
+        .par_iter_mut()
+        .enumerate()
+        .map(build)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .try_collect::<_, (), _>()?;
+    unstored.into_iter().for_each(|place| solutions[place].files.clear());
     solutions.sort_by_key(|solution| solution.role);
     Ok(solutions)
 }
 
-fn unrun(name: String, role: Role, program: Result<Program, String>) -> Solution {
-    Solution { name, role, program, files: Vec::new(), old_folder: None, is_users: false, runs: Vec::new() }
+/// Gives `new` the place of its own earlier copy among those `held`, or else a name that is free. It has no place if the
+/// user has edited that copy.
+fn take_place(new: &mut Solution, held: &mut Vec<Solution>, placed: &[Solution]) -> bool {
+    let is_earlier =
+        |old: &Solution| old.origin.is_some() && (&old.origin, old.role) == (&new.origin, new.role);
+    if let Some(place) = held.iter().position(|old| is_same_source(old, new)) {
+        let Solution { files, old_folder, is_pinned, .. } = held.remove(place);
+        (new.files, new.old_folder, new.is_pinned) = (files, old_folder, is_pinned);
+        return true;
+    }
+    let name_of = |solution: &Solution| solution.files.first().map_or("", |file| stem(&file.0)).to_owned();
+    let mut wanted = name_of(new);
+    match held.iter().position(is_earlier) {
+        Some(place) if held[place].is_pinned => return false,
+        Some(place) => wanted = name_of(&held.remove(place)),
+        None => {}
+    }
+    let names = (1..).map(|turn| if turn == 1 { wanted.clone() } else { format!("{wanted}-{turn}") });
+    for name in names {
+        new.files = renamed(&new.files, &name);
+        if new.files.is_empty() || held.iter().chain(placed).all(|other| other.entry() != new.entry()) {
+            break;
+        }
+    }
+    true
 }
 
-/// What the user did not name now may need a compiler that this machine lacks.
-fn if_it_builds(program: &Program) -> Result<Program, String> {
-    let build = || {
-        anyhow::ensure!(program.export()?.is_submission, "gridrace does not know its language");
-        program.build().map(|_| program.clone())
-    };
-    build().map_err(|error| {
-        error.to_string().lines().next().unwrap_or_default().trim_end_matches(':').to_owned()
+/// A command is run as it is, since no judge will.
+fn build_as_judged(solution: &mut Solution, folder: &Path, memory: u64) -> Result<()> {
+    let Some(entry) = solution.entry() else { return Ok(()) };
+    files::write_all_in(folder, &solution.files)?;
+    let judged = Program::submission(&folder.join(entry), memory)?.built();
+    // What the user names now must at least compile where it is.
+    if let (Err(_), Ok(given)) = (&judged, &solution.program)
+        && !solution.is_built_in()
+    {
+        given.build()?;
+    }
+    let folder = format!("{}/", folder.display());
+    solution.program = judged.map_err(|error| match error {
+        BuildError::Rejected(text) => BuildError::Rejected(text.replace(&folder, "")),
+        BuildError::Unavailable(text) => BuildError::Unavailable(text.replace(&folder, "")),
+    });
+    Ok(())
+}
+
+fn unrun(name: String, role: Role, program: &Program) -> Solution {
+    Solution {
+        name,
+        role,
+        program: Ok(program.clone()),
+        files: Vec::new(),
+        origin: None,
+        old_folder: None,
+        is_pinned: false,
+        runs: Vec::new(),
+    }
+}
+
+fn from_program(role: Role, program: &Program, folder: &PackageFolder) -> Result<Solution> {
+    let files = submission_files(program)?;
+    if files.is_empty() {
+        program.build()?;
+    }
+    Ok(Solution {
+        files,
+        origin: folder.way_to(&program.path()),
+        ..unrun(program.to_string(), role, program)
     })
 }
 
-/// Several files, or a Java class, get a folder of their own.
-fn given(role: Role, program: &Program) -> Result<Solution> {
-    program.build()?;
-    let mut files = program
-        .export()
-        .ok()
-        .filter(|exported| exported.is_submission)
-        .map_or(Vec::new(), |exported| exported.files);
+/// Several files, or a Java class, get a folder of their own. A command has none.
+fn submission_files(program: &Program) -> Result<Vec<NamedFile>> {
+    let exported = program.export()?;
+    let mut files = if exported.is_submission { exported.files } else { Vec::new() };
     if files.len() > 1 || files.first().is_some_and(|file| file.0.ends_with(".java")) {
-        let name = program.words().last().unwrap_or_default();
-        let folder = portable_name(&Path::new(&name).file_stem().unwrap_or_default().to_string_lossy());
+        let folder = portable_name(&program.path().file_stem().unwrap_or_default().to_string_lossy());
         files.iter_mut().for_each(|file| file.0 = format!("{folder}/{}", file.0));
     }
-    Ok(Solution { files, ..unrun(program.to_string(), role, Ok(program.clone())) })
+    Ok(files)
 }
 
-/// The file or the folder that stands for `files` among the submissions.
-fn entry(files: &[NamedFile]) -> Option<&str> {
-    files.first()?.0.split('/').next()
+/// What comes before the extension of `path`, or else its first folder.
+fn stem(path: &str) -> &str {
+    &path[..path.find('/').or(path.rfind('.')).unwrap_or(path.len())]
 }
 
-/// `files` under an entry's name for the `turn`th solution that wants it.
-fn renamed(files: &[NamedFile], turn: usize) -> Vec<NamedFile> {
-    let rename = |(name, contents): &NamedFile| {
-        let (stem, rest) = name.split_at(name.find('/').or(name.rfind('.')).unwrap_or(name.len()));
-        (if turn == 1 { name.clone() } else { format!("{stem}-{turn}{rest}") }, contents.clone())
-    };
-    files.iter().map(rename).collect()
+/// `files` with `name` as the stem of their entry.
+fn renamed(files: &[NamedFile], name: &str) -> Vec<NamedFile> {
+    files
+        .iter()
+        .map(|(path, contents)| (format!("{name}{}", &path[stem(path).len()..]), contents.clone()))
+        .collect()
 }
 
 fn is_same_source(one: &Solution, other: &Solution) -> bool {
-    let [one, other] =
-        [one, other].map(|solution| solution.files.iter().map(|file| &file.1).sorted().collect_vec());
-    !one.is_empty() && one == other
+    let texts = |solution: &Solution| {
+        let without_returns =
+            |text: &Vec<u8>| text.iter().copied().filter(|&byte| byte != b'\r').collect_vec();
+        solution.files.iter().map(|file| without_returns(&file.1)).sorted().collect_vec()
+    };
+    !one.files.is_empty() && texts(one) == texts(other)
 }
 
 fn held_solutions(folder: &PackageFolder) -> Result<Vec<Solution>> {
-    let files = folder.files("submissions/").filter(|file| folder.is_continued && !file.contains("/."));
+    let files =
+        folder.files("submissions/").filter(|file| !file.contains("/.") && !file.contains("/__pycache__/"));
     let files =
         files.filter_map(|file| Some((file, file.splitn(3, '/').skip(1).collect_tuple::<(&str, &str)>()?)));
     let entries = files.chunk_by(|&(_, (verdict, name))| (verdict, name.split('/').next().unwrap_or(name)));
     let mut solutions = Vec::new();
     for ((verdict, entry), files) in &entries {
-        let files = files.collect_vec();
-        let programs: Vec<_> =
-            files.iter().map(|(file, _)| Program::new([folder.path(file)])).try_collect()?;
-        // The main file is the one that includes the others.
-        let main = programs.iter().max_by_key(|program| {
-            program.export().ok().filter(|own| own.is_submission).map(|own| own.files.len())
-        });
-        let program = if_it_builds(main.expect("an entry has a file"));
-        solutions.push(Solution {
+        let (files, name) = (files.collect_vec(), format!("submissions/{verdict}/{entry}"));
+        let mut solution = Solution {
+            role: Role::of_folder(verdict),
+            program: Err(BuildError::Unavailable("it is not built yet".to_owned())),
             files: files
                 .iter()
                 .filter_map(|&(file, (_, name))| Some((name.to_owned(), folder.contents(file)?)))
                 .collect(),
+            origin: folder.manifest.as_ref().and_then(|manifest| manifest.origins.get(entry).cloned()),
             old_folder: Some(verdict.to_owned()),
-            is_users: files.iter().any(|(file, _)| folder.is_users(file)),
-            ..unrun(format!("submissions/{verdict}/{entry}"), Role::of_folder(verdict), program)
-        });
+            is_pinned: files.iter().any(|(file, _)| folder.is_users(file)),
+            runs: Vec::new(),
+            name,
+        };
+        if !solution.is_pinned && folder.manifest.as_ref().is_some_and(Manifest::is_first_version) {
+            add_entry_point(
+                &mut solution,
+                files.iter().map(|(file, _)| Program::new([folder.path(file)])).try_collect()?,
+            );
+        }
+        solutions.push(solution);
+    }
+    // If it moved, it could land on its namesake.
+    let namesakes =
+        solutions.iter().filter_map(|solution| Some(solution.entry()?.to_owned())).duplicates().collect_vec();
+    for solution in &mut solutions {
+        solution.is_pinned |= namesakes.iter().any(|name| solution.entry() == Some(name));
     }
     Ok(solutions)
+}
+
+/// Under the first manifest a folder was written with nothing to say where it starts. That is in the one of its
+/// `files` that uses the others.
+fn add_entry_point(solution: &mut Solution, files: Vec<Program>) {
+    let Some(entry) = solution.entry().filter(|entry| solution.files[0].0 != *entry) else { return };
+    let layouts =
+        files.iter().filter_map(|file| submission_files(file).ok()).map(|files| renamed(&files, entry));
+    let has_every_file =
+        |new: &Vec<NamedFile>| solution.files.iter().all(|old| new.iter().any(|file| file.0 == old.0));
+    if let Some(files) = layouts.into_iter().find(has_every_file) {
+        solution.files = files;
+    }
 }

@@ -1,46 +1,53 @@
 //! The tests of a package before any search: those that it has already, the samples, the generated ones, and the user's.
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::answer_kinds::AnswerKind;
 use super::request::TestSuite;
-use super::selection::{GENERATED_TESTS, select_tests};
-use crate::experiments::judging::judge;
+use super::selection::{ASSORTED, Choice, GENERATED_TESTS, select_tests};
 use crate::experiments::oracle::Oracle;
 use crate::experiments::stress::{InputName, InputSource, Scale};
-use crate::model::{Board, BoardFile, Case, files_in};
-use crate::records::Test;
+use crate::model::{AnswerFile, Board, BoardFile, Case, ValidatorCrash, files_in};
 use crate::records::package::{
-    Description, PackageFolder, PackageFormat, PackageTest, SAMPLES, SECRET, TestOrigin,
+    Description, Manifest, PackageFolder, PackageFormat, PackageTest, SAMPLES, SECRET, TestOrigin,
 };
-use crate::system::process::Ending;
+use crate::records::{FatalFault, Test};
+use crate::system::output::tell;
 use crate::system::{files, progress};
 
 /// The group of the user's tests.
 const OWN: &str = "7-own";
 /// For a problem that names none.
 const PICKED_SAMPLES: usize = 2;
+/// One test in this many is chosen to be of each kind of answer, which leaves a tenth when more are added.
+const TESTS_PER_KIND: usize = 8;
+
+/// A test, and whether the user gave its answers.
+type ReadTest = (Test, bool);
 
 pub(super) struct TestSet<'a> {
     oracle: &'a Oracle,
     folder: &'a PackageFolder,
     pub(super) tests: Vec<PackageTest>,
+    /// A sentence for each of the user's files that a judge would refuse.
+    pub(super) faults: Vec<String>,
 }
 
 impl<'a> TestSet<'a> {
-    /// Tests are generated anew only under `--force`, or if the package was made to another `plan`.
-    pub(super) fn gather(suite: &TestSuite<'a>, source: &InputSource<'a>, plan: &str) -> Result<Self> {
+    /// Tests are generated anew only under `--force`, or if those of the package are `outdated`.
+    pub(super) fn gather(
+        suite: &TestSuite<'a>,
+        source: &InputSource<'a>,
+        are_outdated: bool,
+    ) -> Result<Self> {
         let (oracle, folder) = (source.oracle, suite.folder);
-        let mut set = Self { oracle, folder, tests: Vec::new() };
-        let generates = folder.is_forced
-            || !folder.files(SECRET).any(|file| file.ends_with(".in"))
-            || folder.manifest.as_ref().is_some_and(|manifest| manifest.plan != plan);
+        let mut set = Self { oracle, folder, tests: Vec::new(), faults: Vec::new() };
+        let generates =
+            folder.is_forced || are_outdated || !folder.files(SECRET).any(|file| file.ends_with(".in"));
         // A mistake in these should show before the long work.
-        let added: Vec<_> = suite.added.iter().map(|file| set.read_inputs(file)).try_collect()?;
+        let added: Vec<_> = suite.added.iter().map(|file| set.read_tests(file, true)).try_collect()?;
         set.keep_tests(generates)?;
         set.add_samples(source)?;
         if generates {
@@ -58,6 +65,9 @@ impl<'a> TestSet<'a> {
                 set.add(None, &files::portable_name(&name), description, test);
             }
         }
+        if generates || folder.manifest.as_ref().is_some_and(Manifest::is_first_version) {
+            AnswerKind::all_of(&oracle.puzzle).try_for_each(|kind| set.add_enough_of(kind, source))?;
+        }
         Ok(set)
     }
 
@@ -66,116 +76,149 @@ impl<'a> TestSet<'a> {
     }
 
     /// Adds `test` under `number` or else the next, unless it is here already.
-    pub(super) fn add(&mut self, number: Option<usize>, name: &str, description: Description, test: Test) {
-        let last = self.numbers().fold(GENERATED_TESTS, usize::max);
-        let stem = self.stem(description.group, number.unwrap_or(last.saturating_add(1)), name);
+    pub(super) fn add(
+        &mut self,
+        number: Option<usize>,
+        name: &str,
+        description: Description,
+        test: ReadTest,
+    ) {
+        let (stem, (test, has_given_answers)) = (self.stem(description.group, number, name), test);
         if !self.has(&test.input) {
-            self.tests.push(PackageTest { stem, test, origin: TestOrigin::Added(description) });
+            self.tests.push(PackageTest {
+                stem,
+                test,
+                origin: TestOrigin::Added(description),
+                has_given_answers,
+            });
         }
     }
 
-    /// Those of the secret tests.
-    fn numbers(&self) -> impl Iterator<Item = usize> {
-        self.tests.iter().filter(|own| !own.is_sample()).filter_map(PackageTest::number)
-    }
-
-    fn stem(&self, group: &str, number: usize, name: &str) -> String {
+    /// That of a secret test, with `number` or else the next.
+    fn stem(&self, group: &str, number: Option<usize>, name: &str) -> String {
+        let numbers = self.tests.iter().filter(|own| !own.is_sample()).filter_map(PackageTest::number);
+        let number = number.unwrap_or_else(|| numbers.fold(GENERATED_TESTS, usize::max).saturating_add(1));
         self.folder.format.secret_stem(group, &format!("{number:02}-{name}"))
     }
 
     /// With its answers as judges want them: no line ends in a space.
-    pub(super) fn answered(&self, boards: &[Board]) -> Result<Test> {
-        let test = self.oracle.test(boards)?.context("interrupted")?;
+    pub(super) fn answered(&self, boards: &[Board], given: Option<&AnswerFile>) -> Result<Test> {
+        let test = self.oracle.test(boards, given)?;
+        let answers: String = test.answers.lines().map(|line| format!("{}\n", line.trim_end())).collect();
         Ok(Test {
-            answers: test.answers.lines().map(|line| format!("{}\n", line.trim_end())).collect(),
+            accepted_output: test.accepted_output.filter(|_| answers == test.answers),
+            answers,
             ..test
         })
     }
 
     fn keep_tests(&mut self, generates: bool) -> Result<()> {
         let folder = self.folder;
-        let has_checker = self.oracle.puzzle.problem().is_some_and(|problem| problem.checker.is_some());
-        let is_edited = |stem: &str| {
-            folder.is_users(&format!("{stem}.in")) || has_checker && folder.is_users(&format!("{stem}.ans"))
-        };
-        let is_kept =
-            |stem: &&str| folder.is_continued && (is_edited(stem) || !generates && stem.starts_with(SECRET));
+        // A hint or a picture belongs to its test, which must not change under it.
+        let is_edited = |stem: &str| folder.files(&format!("{stem}.")).any(|file| folder.is_users(file));
+        let is_kept = |stem: &&str| is_edited(stem) || !generates && stem.starts_with(SECRET);
         let stems =
             folder.test_files().filter_map(|file| file.strip_suffix(".in")).filter(is_kept).collect_vec();
         let progress = progress::bar("reading tests", Some(stems.len() as u64));
-        let read = |stem: &&str| {
-            let file = BoardFile::new(folder.path(&format!("{stem}.in")));
-            let answers = Some(format!("{stem}.ans")).filter(|answers| folder.is_users(answers));
-            let tests = self.read_tests(&file, answers.map(|answers| folder.path(&answers)).as_deref());
-            progress.inc(1);
-            let Ok([test]) = <[Test; 1]>::try_from(tests?) else {
-                bail!("{} has more boards than one input may: give it to --add instead", file.name())
-            };
-            // The newer format allows no test outside a group.
-            let loose = stem
-                .strip_prefix(SECRET)
-                .filter(|name| !name.contains('/') && folder.format == PackageFormat::V2025);
-            let new_stem = loose.map_or(stem.to_string(), |name| folder.format.secret_stem(OWN, name));
-            ensure!(
-                loose.is_none() || !stems.contains(&new_stem.as_str()),
-                "{stem}.in would replace {new_stem}.in: rename it"
-            );
-            Ok(PackageTest { stem: new_stem, test, origin: TestOrigin::Kept(stem.to_string()) })
-        };
-        self.tests = stems.par_iter().map(read).collect::<Vec<_>>().into_iter().try_collect()?;
+        let kept = stems.par_iter().map(|stem| self.kept_test(stem).inspect(|_| progress.inc(1)));
+        self.tests = kept.collect::<Vec<_>>().into_iter().try_collect()?;
+        for (stem, own) in stems.iter().zip(&self.tests) {
+            let [input, answers] = ["in", "ans"].map(|extension| format!("{stem}.{extension}"));
+            if folder.is_users(&input)
+                && folder.contents(&input).as_deref() != Some(own.test.input.as_bytes())
+            {
+                self.faults.push(format!(
+                    "A judge will refuse {input}, which is not in the exact format. `validate` says where. Or move it \
+                     out and give it to --add, which writes a clean copy"
+                ));
+            }
+            if folder.is_users(&answers) && !own.has_given_answers && own.test.checker.is_none() {
+                self.faults.push(format!("{answers} is empty: delete it to have it written"));
+            }
+            if own.stem != *stem {
+                tell(format!(
+                    "note: {input} moves to {}.in, as the format allows no test outside a group",
+                    own.stem
+                ));
+            }
+        }
         Ok(())
     }
 
-    /// As [`read_tests`](Self::read_tests), with any answers beside the file.
-    fn read_inputs(&self, file: &BoardFile) -> Result<Vec<Test>> {
-        self.read_tests(file, file.answers_path().filter(|path| path.is_file()).as_deref())
+    fn kept_test(&self, stem: &str) -> Result<PackageTest> {
+        let folder = self.folder;
+        let file = BoardFile::new(folder.path(&format!("{stem}.in")));
+        let tests = self.read_tests(&file, folder.is_users(&format!("{stem}.ans")));
+        let remedy = if folder.is_users(&format!("{stem}.in")) {
+            "mend or move it"
+        } else {
+            "give --force to make it anew"
+        };
+        let explain = |error: anyhow::Error| {
+            if error.is::<FatalFault>() || error.is::<ValidatorCrash>() {
+                error
+            } else {
+                anyhow!("{error:#}: {remedy}")
+            }
+        };
+        let Ok([(test, has_given_answers)]) = <[_; 1]>::try_from(tests.map_err(explain)?) else {
+            bail!("{} has more boards than one input may: move it out, and give it to --add", file.name())
+        };
+        let loose = stem
+            .strip_prefix(SECRET)
+            .filter(|name| !name.contains('/') && folder.format == PackageFormat::V2025);
+        let new_stem = loose.map_or(stem.to_owned(), |name| folder.format.secret_stem(OWN, name));
+        ensure!(
+            loose.is_none() || folder.files(&format!("{new_stem}.")).next().is_none(),
+            "{stem}.in would replace the files of {new_stem}: rename it"
+        );
+        Ok(PackageTest { stem: new_stem, test, origin: TestOrigin::Kept(stem.to_owned()), has_given_answers })
     }
 
-    /// A test for each input that `file` makes. The user's `answers` must be right.
-    fn read_tests(&self, file: &BoardFile, answers: Option<&Path>) -> Result<Vec<Test>> {
+    /// A test for each input that `file` makes. If it `may_have_answers` beside it, those must be right.
+    fn read_tests(&self, file: &BoardFile, may_have_answers: bool) -> Result<Vec<ReadTest>> {
         let (puzzle, name) = (&self.oracle.puzzle, file.name());
         let cases: Vec<Case> = file.contest_cases(puzzle, "`suite`")?;
         ensure!(!cases.is_empty(), "{name} has no board");
-        let answered =
-            |cases: &[Case]| self.answered(&cases.iter().map(|case| case.board.clone()).collect_vec());
-        let tests: Result<Vec<_>> = puzzle.inputs(name, &cases)?.into_iter().map(answered).collect();
-        let mut tests = tests.with_context(|| format!("cannot answer {name}"))?;
-        if let ([test], Some(path)) = (&mut tests[..], answers) {
-            let given = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-            let given = String::from_utf8_lossy(&given).trim_start_matches('\u{feff}').replace("\r\n", "\n");
-            let is_right = judge(test, Ending::Exit(0), given.as_bytes())?.is_none();
-            let right = test.answers.lines().next().unwrap_or_default();
-            ensure!(
-                is_right,
-                "{} is not the right answer, which starts with `{right}`: correct it, or delete it",
-                path.display()
-            );
-            // Of several right answers, the user chose this one.
-            if test.checker.is_some() {
-                test.answers = given.trim_end().to_owned() + "\n";
-            }
-        }
-        Ok(tests)
+        let inputs = puzzle.inputs(name, &cases)?;
+        let has_answers = may_have_answers && file.answers_path().is_some_and(|path| path.is_file());
+        let answers = if has_answers {
+            // A problem's answers cannot be cut where its boards are, so this refuses a file that is too long.
+            puzzle.inputs_of_file(name, &cases)?;
+            AnswerFile::beside(file, puzzle, &inputs)?
+        } else {
+            vec![None; inputs.len()]
+        };
+        let answered = |(cases, answers): (&[Case], Option<AnswerFile>)| {
+            let boards = cases.iter().map(|case| case.board.clone()).collect_vec();
+            anyhow::Ok((self.answered(&boards, answers.as_ref())?, answers.is_some()))
+        };
+        inputs
+            .into_iter()
+            .zip(answers)
+            .map(answered)
+            .collect::<Result<_>>()
+            .with_context(|| format!("on {name}"))
     }
 
     fn add_samples(&mut self, source: &InputSource<'_>) -> Result<()> {
-        let samples = match self.oracle.puzzle.problem() {
-            None => self.oracle.samples()?,
-            Some(problem) if problem.samples.is_empty() => self.pick_samples(source)?,
-            Some(problem) => files_in(&problem.samples)?
-                .iter()
-                .map(|file| self.read_inputs(file))
-                .flatten_ok()
-                .try_collect()?,
+        let named = self.oracle.puzzle.problem().map(|problem| files_in(&problem.samples)).transpose()?;
+        let are_picked = named.as_ref().is_some_and(Vec::is_empty);
+        let samples: Vec<ReadTest> = match named {
+            Some(files) if !are_picked => {
+                files.iter().map(|file| self.read_tests(file, true)).flatten_ok().try_collect()?
+            }
+            Some(_) => self.pick_samples(source)?.into_iter().map(|test| (test, false)).collect(),
+            None => self.oracle.samples()?.into_iter().map(|test| (test, false)).collect(),
         };
-        for (number, test) in (1..).zip(samples) {
-            let stem = format!("{SAMPLES}{number}");
-            if !self
-                .tests
-                .iter()
-                .any(|own| own.stem == stem || own.is_sample() && own.test.input == test.input)
-            {
-                self.tests.push(PackageTest { stem, test, origin: TestOrigin::Sample });
+        for (number, (test, has_given_answers)) in (1..).zip(samples) {
+            let (stem, folder) = (format!("{SAMPLES}{number}"), self.folder);
+            let is_deleted =
+                folder.has_lost_sample_with(&test.input) || are_picked && folder.has_lost_sample_at(&stem);
+            let is_here =
+                |own: &PackageTest| own.stem == stem || own.is_sample() && own.test.input == test.input;
+            if !is_deleted && !self.tests.iter().any(is_here) {
+                self.tests.push(PackageTest { stem, test, origin: TestOrigin::Sample, has_given_answers });
             }
         }
         Ok(())
@@ -188,7 +231,7 @@ impl<'a> TestSet<'a> {
             boards.truncate(2);
             let is_worth_showing = !boards.is_empty() && self.oracle.guess(&boards[0]).cost() > Some(2);
             (is_worth_showing && self.oracle.puzzle.accepts(&boards)?)
-                .then(|| self.answered(&boards))
+                .then(|| self.answered(&boards, None))
                 .transpose()
         };
         let tests = inputs.map(|boards| few(boards?)).flatten_ok();
@@ -197,27 +240,57 @@ impl<'a> TestSet<'a> {
         })
     }
 
-    /// A number that a kept test has stays with it.
+    /// A kept test stands for the one of its name.
     fn generate(&mut self, source: &InputSource<'_>) -> Result<()> {
-        let choices = select_tests(source, |input| self.has(input))?;
-        let taken = self.numbers().collect_vec();
-        let numbered = (1..).zip(choices).filter(|(number, _)| !taken.contains(number)).collect_vec();
-        let progress = progress::bar("answering", Some(numbered.len() as u64));
-        let tests = numbered.into_par_iter().map(|(number, choice)| {
-            let (stem, test) =
-                (self.stem(choice.description.group, number, choice.name), self.answered(&choice.boards));
-            progress.inc(1);
-            let test = test.with_context(|| {
-                format!("cannot answer the input of `{}`", choice.description.arguments.join(" "))
-            })?;
-            Ok(PackageTest { stem, test, origin: TestOrigin::Generated(choice.description) })
+        let choices = (1..).zip(select_tests(source)?).collect_vec();
+        let progress = progress::bar("answering", Some(choices.len() as u64));
+        let tests = choices
+            .into_par_iter()
+            .map(|(number, choice)| self.generated(Some(number), choice).inspect(|_| progress.inc(1)));
+        let mut tests: Vec<_> = tests.collect::<Result<_>>()?;
+        tests.retain(|new| {
+            self.tests.iter().all(|own| own.stem != new.stem && own.test.input != new.test.input)
         });
-        let tests: Vec<_> = tests.collect::<Result<_>>()?;
         self.tests.extend(tests);
         ensure!(
             self.tests.iter().any(|own| !own.is_sample()),
             "the validator rejected every input: check it against `gen`, or give the problem a `generator`"
         );
+        Ok(())
+    }
+
+    fn generated(
+        &self,
+        number: Option<usize>,
+        Choice { name, description, boards }: Choice,
+    ) -> Result<PackageTest> {
+        let test = self
+            .answered(&boards, None)
+            .with_context(|| format!("on the input of `{}`", description.arguments.join(" ")))?;
+        let stem = self.stem(description.group, number, name);
+        Ok(PackageTest { stem, test, origin: TestOrigin::Generated(description), has_given_answers: false })
+    }
+
+    /// Each new test of `kind` takes the place of an assorted one that lacks it, if one was just generated.
+    fn add_enough_of(&mut self, kind: AnswerKind, source: &InputSource<'_>) -> Result<()> {
+        let (puzzle, mut candidates) = (&self.oracle.puzzle, kind.candidates(source));
+        let is_short = |(count, all): (usize, usize)| count * TESTS_PER_KIND < all;
+        while is_short(kind.share(&self.tests, puzzle))
+            && let Some(choice) = candidates.next().transpose()?
+        {
+            if choice.boards.is_empty() || self.has(&puzzle.text(&choice.boards)) {
+                continue;
+            }
+            let spare = self.tests.iter().rposition(|own| {
+                matches!(own.origin, TestOrigin::Generated(Description { group: ASSORTED, .. }))
+                    && !kind.is_in(&own.test, puzzle)
+            });
+            let new = self.generated(spare.and_then(|place| self.tests[place].number()), choice)?;
+            if kind.is_in(&new.test, puzzle) && self.tests.iter().all(|own| own.stem != new.stem) {
+                spare.map(|place| self.tests.remove(place));
+                self.tests.push(new);
+            }
+        }
         Ok(())
     }
 }

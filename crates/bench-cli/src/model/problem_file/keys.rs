@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use crate::model::names;
+use crate::model::output_checker::Convention;
 
 /// Each table's name and keys.
 const TABLES: [(&str, &[&str]); 3] = [
@@ -18,8 +19,10 @@ const TABLES: [(&str, &[&str]); 3] = [
             "unsolvable",
             "validator",
             "checker",
+            "checker-convention",
             "generator",
             "statement",
+            "language",
             "samples",
             "input",
             "cells",
@@ -34,14 +37,17 @@ pub(super) type Text = Spanned<String>;
 pub(super) type Ranges = IndexMap<Text, Vec<i64>>;
 
 #[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(super) struct TopKeys {
     pub(super) name: Option<String>,
     pub(super) reference: Text,
     pub(super) unsolvable: Option<Word>,
     pub(super) validator: Option<Text>,
     pub(super) checker: Option<Text>,
+    pub(super) checker_convention: Option<Spanned<Convention>>,
     pub(super) generator: Option<Text>,
     pub(super) statement: Option<String>,
+    pub(super) language: Option<Text>,
     #[serde(default)]
     pub(super) samples: Vec<String>,
     pub(super) input: InputKeys,

@@ -9,8 +9,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use keys::{LocatedError, Text};
+use keys::{LocatedError, Text, TopKeys};
 
+use super::output_checker::OutputChecker;
 use super::problem::Problem;
 use super::workload::{input_name, open_input};
 use crate::system::process::Program;
@@ -41,6 +42,11 @@ fn problem(text: &str, path: &Path) -> Result<Problem, LocatedError> {
     };
     let [validator, checker, generator] = [&keys.validator, &keys.checker, &keys.generator]
         .map(|command| command.as_ref().map(program).transpose());
+    if let (Some(convention), None) = (&keys.checker_convention, &keys.checker) {
+        return Err((convention.span().start, anyhow!("there is no `checker` to have a convention")));
+    }
+    let convention = keys.checker_convention.as_ref().map(|convention| *convention.get_ref());
+    let language = language(&keys)?;
     let name =
         keys.name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     // It goes in the names of files, and of workloads.
@@ -51,14 +57,39 @@ fn problem(text: &str, path: &Path) -> Result<Problem, LocatedError> {
         format: Arc::new(format::input_format(&keys.input, &keys.cells)?),
         reference: program(&keys.reference)?,
         validator: validator?,
-        checker: checker?,
+        checker: checker?.map(|program| Arc::new(OutputChecker::new(program, convention))),
         generator: generator?,
         unsolvable: keys
             .unsolvable
             .map(|answer| answer.to_string())
             .filter(|answer| !answer.trim().is_empty()),
         statement: keys.statement.map(|file| folder.join(file)),
+        language,
         samples: keys.samples.iter().map(|file| folder.join(file)).collect(),
         generator_failure: OnceLock::new(),
     })
+}
+
+/// That of the statement: the key's, or else the one in a name such as `problem.sv.tex`, or else English.
+fn language(keys: &TopKeys) -> Result<String, LocatedError> {
+    let is_code = |code: &str| {
+        let (language, region) = code.split_once('-').unwrap_or((code, "US"));
+        let has = |part: &str, longest, is_letter: fn(&u8) -> bool| {
+            (2..=longest).contains(&part.len()) && part.as_bytes().iter().all(is_letter)
+        };
+        has(language, if code.contains('-') { 2 } else { 3 }, u8::is_ascii_lowercase)
+            && has(region, 2, u8::is_ascii_uppercase)
+    };
+    let in_name = keys
+        .statement
+        .as_ref()
+        .and_then(|file| Path::new(Path::new(file).file_stem()?).extension()?.to_str());
+    match &keys.language {
+        Some(code) if is_code(code.get_ref()) => Ok(code.get_ref().clone()),
+        Some(code) => {
+            Err((code.span().start, anyhow!("give a language's code, such as \"sv\" or \"pt-BR\"")))
+        }
+        // Three letters are more often a word, as in `statement.old.md`.
+        None => Ok(in_name.filter(|code| is_code(code) && code.len() != 3).unwrap_or("en").to_owned()),
+    }
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::model::board::Board;
 use crate::model::puzzle::AnyPuzzle;
+use crate::model::valid_size::ValidSizes;
 use crate::model::workload::{MIXED, Recipe};
 
 /// Boards of each family in the default set.
@@ -51,7 +52,9 @@ impl FamilySelection<'_> {
         usual: DefaultFamilies,
     ) -> Result<Vec<Recipe>> {
         let mut families = names.to_vec();
-        let sizes = if self.sizes.is_empty() { &[puzzle.extras.usual_size][..] } else { self.sizes };
+        let valid =
+            self.sizes.is_empty().then(|| ValidSizes::find(puzzle, puzzle.extras.usual_size, self.seed));
+        let sizes = valid.transpose()?.map_or(self.sizes.to_vec(), |valid| vec![valid.largest]);
         // Some families are always solvable and some never, so only a mixture can be filtered.
         if families.is_empty() && matches!(usual, DefaultFamilies::EachFamily) && self.solvable.is_none() {
             let suits = |family: &&Family<Board>| {
@@ -72,7 +75,7 @@ impl FamilySelection<'_> {
             recipe.solvable = self.solvable;
             Ok(recipe)
         };
-        families.into_iter().cartesian_product(sizes).unique().map(recipe).collect()
+        families.into_iter().cartesian_product(&sizes).unique().map(recipe).collect()
     }
 }
 

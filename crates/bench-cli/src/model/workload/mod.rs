@@ -14,12 +14,13 @@ use gridrace_core::Size;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
+pub(crate) use answers::AnswerFile;
 pub(crate) use batch::{Batch, batches};
 pub(crate) use excerpt::{Buckets, Excerpt};
 pub(crate) use file::{
     BoardFile, RECOGNITION_BYTES, STANDARD_INPUT, files_in, input_name, open_input, puzzle_in, recognize,
 };
-pub(crate) use recipe::{ALL, MIXED, Recipe, family_names};
+pub(crate) use recipe::{ALL, MIXED, Recipe, draw_board, family_names};
 pub(crate) use shard::Shard;
 
 use super::case::{Case, Cases};
@@ -58,6 +59,12 @@ impl Workload {
     /// For a share of a file that has been read and has boards: the hash of all of them, whichever shard has each.
     pub(crate) fn file_hash(&self) -> Option<u64> {
         *self.file_hash.lock()
+    }
+
+    /// Its file, if it has all the boards of one.
+    pub(crate) fn whole_file(&self) -> Option<&BoardFile> {
+        let is_whole = self.shard.is_none() && self.excerpt == Excerpt::default();
+        if let Source::File(file) = &self.source { is_whole.then_some(file) } else { None }
     }
 
     /// Whether it is a share of boards that other shards may have, even if this one has none.

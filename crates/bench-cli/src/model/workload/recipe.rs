@@ -13,6 +13,7 @@ use crate::model::case::{Case, Cases};
 use crate::model::instance::LazyInstance;
 use crate::model::names;
 use crate::model::puzzle::{AnyPuzzle, Truth};
+use crate::system::deadline::{self, Stopped};
 
 /// A puzzle's families in turn, but for those that are opt-in. A seed's boards change when a release adds one.
 pub(crate) const MIXED: &str = "mixed";
@@ -24,8 +25,26 @@ pub(crate) fn family_names(puzzle: &AnyPuzzle) -> impl Iterator<Item = &'static 
     puzzle.extras.families.iter().map(Family::name).chain([MIXED, ALL])
 }
 
+/// A board of `family`, if it can fill the size. A large one takes seconds, which a deadline must not wait for.
+pub(crate) fn draw_board(
+    family: &Family<Board>,
+    request: Request,
+    seed: u64,
+    index: u64,
+) -> Result<Option<Board>, Stopped> {
+    const QUICK_AREA: usize = 1 << 18;
+    if request.size.area() <= QUICK_AREA {
+        return Ok(family.generate(&request, seed, index).ok());
+    }
+    let family = family.clone();
+    deadline::abandonable(move || family.generate(&request, seed, index).ok())
+}
+
 /// How many boards of a problem may be rejected in a row. Each costs a process or two.
 const MOST_PROBLEM_TRIES: usize = 300;
+
+/// Nor may they have more cells than this.
+const MOST_PROBLEM_CELLS: usize = 100_000_000;
 
 /// Passes a board, or says what it is not, such as "solvable".
 type Filter = Box<dyn FnMut(&Board) -> Result<Result<(), String>> + Send>;
@@ -41,6 +60,7 @@ pub(crate) struct Recipe {
     pub(crate) count: u64,
     /// Keeps only the boards that are solvable, or only those that are not.
     pub(crate) solvable: Option<bool>,
+    is_for_problem: bool,
 }
 
 impl Recipe {
@@ -60,7 +80,10 @@ impl Recipe {
         ensure!(side <= limit, "the size {size} is past the limit of {limit} a side for `{name}`");
         puzzle.problem().map_or(Ok(()), |problem| problem.format.check_size(size))?;
         let takes_request = |family: &&Family<Board>| request.density.is_none() || family.takes_density();
-        let recipe = |family, families| Ok(Self { family, families, request, seed, count, solvable: None });
+        let is_for_problem = puzzle.problem().is_some();
+        let recipe = |family, families| {
+            Ok(Self { family, families, request, seed, count, solvable: None, is_for_problem })
+        };
         if let Some(only) = all.iter().find(|known| known.name() == family) {
             ensure!(takes_request(&only), "the family `{family}` takes no --density");
             only.fits(size)?;
@@ -106,11 +129,14 @@ impl Recipe {
             in_turn.flat_map(|family| (0..family.series_length()).map(move |place| (family, place)));
         let round_length: u64 = self.families.iter().map(Family::series_length).sum();
         let (family, place) = turns.nth((index % round_length) as usize).expect("the turns never end");
-        Ok(family.generate(
-            &self.request,
-            self.seed,
-            index / round_length * family.series_length() + place,
-        )?)
+        let index = index / round_length * family.series_length() + place;
+        // Other commands stop between boards, and must get each one whole.
+        if self.is_for_problem
+            && let Some(board) = draw_board(family, self.request, self.seed, index)?
+        {
+            return Ok(board);
+        }
+        Ok(family.generate(&self.request, self.seed, index)?)
     }
 
     /// The test that a board must pass, unless all do, and how many in a row may fail it.
@@ -143,18 +169,21 @@ impl Recipe {
                     }
                     None => verdict(solvable.is_none() || solvable == Some(problem.is_solvable(board)?)),
                 };
-                Some((Box::new(filter), MOST_PROBLEM_TRIES))
+                let most_tries = (MOST_PROBLEM_CELLS / size.area()).max(self.families.len());
+                Some((Box::new(filter), most_tries.min(MOST_PROBLEM_TRIES)))
             }
         }
     }
 
-    /// The boards whose numbers it should `keep`.
+    /// The boards whose numbers it should `keep`. They end early if drawing or validating one had to stop.
     pub(crate) fn cases(&self, puzzle: &AnyPuzzle, keep: impl Fn(u64) -> bool + Send + 'static) -> Cases {
         let recipe = self.clone();
-        let case = |number, board: Result<Board>| board.map(|board| Case::new(number, board));
+        let case = |number, board: Result<Board>| {
+            deadline::unless_stopped(board.map(|board| Case::new(number, board))).transpose()
+        };
         let Some((mut is_wanted, most_tries)) = self.filter(puzzle) else {
             let numbers = (1..=self.count).filter(move |&number| keep(number));
-            return Box::new(numbers.map(move |number| case(number, recipe.board(number - 1))));
+            return Box::new(numbers.map_while(move |number| case(number, recipe.board(number - 1))));
         };
         let mut indices = 0..;
         let mut next_kept = move || {
@@ -173,7 +202,7 @@ impl Recipe {
         };
         Box::new(
             (1..=self.count)
-                .map(move |number| case(number, next_kept()))
+                .map_while(move |number| case(number, next_kept()))
                 .filter_ok(move |case| keep(case.number)),
         )
     }

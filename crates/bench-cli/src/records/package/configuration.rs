@@ -11,7 +11,7 @@ use crate::model::KattisPackage;
 pub(crate) const CONFIGURATION: &str = "problem.yaml";
 const LIMITS: &str = "limits";
 
-/// A key is one of the top level, or `limits.KEY`.
+/// A key is one of the top level, or one below it, such as `limits.memory`.
 #[derive(Clone, Default)]
 pub(crate) struct Configuration(Vec<String>);
 

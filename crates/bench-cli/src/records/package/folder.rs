@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 
 use super::configuration::{CONFIGURATION, Configuration, released_configuration};
 use super::format::{PackageFormat, SAMPLES, SECRET};
-use super::manifest::{MANIFEST, Manifest};
+use super::manifest::{MANIFEST, Manifest, hash};
 use crate::model::{AnyPuzzle, KattisPackage, open_input};
 use crate::system::files;
 use crate::system::output::json;
@@ -25,15 +25,16 @@ pub(crate) const TIME_LIMIT: &str = ".timelimit";
 pub(crate) enum Change {
     /// Unless the user has edited the file.
     Write(Vec<u8>),
-    /// Whoever wrote the file, it is then `suite`'s.
-    Overwrite(Vec<u8>),
+
     /// The user's edits are in it. The file is `suite`'s only if it was so before.
     Update(Vec<u8>),
+    /// For a file that moves.
     Remove,
 }
 
 pub(crate) type Changes = BTreeMap<String, Change>;
 
+#[derive(Default)]
 pub(crate) struct PackageFolder {
     root: PathBuf,
     /// The path of each of its files from `root`, with `/` between folders.
@@ -43,7 +44,9 @@ pub(crate) struct PackageFolder {
     pub(crate) manifest: Option<Manifest>,
     pub(crate) configuration: Option<Configuration>,
     pub(crate) format: PackageFormat,
-    /// Whether it holds a package that `suite` made for this puzzle, in this format.
+    /// The hash of each sample input that the user has deleted, now or before.
+    deleted_samples: BTreeMap<String, String>,
+    /// Whether it holds a package that `suite` made.
     pub(crate) is_continued: bool,
     pub(crate) is_forced: bool,
 }
@@ -66,34 +69,38 @@ impl PackageFolder {
             value("problem_format_version").map_or(Some(PackageFormat::Legacy), PackageFormat::named);
         let is_same_puzzle = match (&folder.manifest, &puzzle.extras.kattis) {
             (Some(manifest), _) => manifest.puzzle == puzzle.name,
-            (None, Some(texts)) => !force && value("uuid") == released_configuration(texts, "").get("uuid"),
+            (None, Some(texts)) => value("uuid") == released_configuration(texts, "").get("uuid"),
             (None, None) => false,
         };
-        folder.format = format.or(old_format.filter(|_| is_same_puzzle)).unwrap_or_default();
-        folder.is_continued =
-            is_same_puzzle && (folder.configuration.is_none() || old_format == Some(folder.format));
-        ensure!(
-            folder.is_continued || !is_same_puzzle,
-            "{name} holds a package in another format: write the {} one to a new folder",
-            folder.format
-        );
+        let held_format = folder.configuration.as_ref().map(|_| old_format);
+        folder.format = format.or(held_format.flatten()).unwrap_or_default();
+        folder.is_continued = is_same_puzzle || folder.manifest.is_some();
+        if let Some(Manifest { puzzle: old, .. }) = folder.manifest.as_ref().filter(|_| !is_same_puzzle) {
+            ensure!(
+                force,
+                "{name} holds the package of `{old}`. To go on with it as `{}`, give --force, which keeps your files, \
+                 added tests and submissions",
+                puzzle.name
+            );
+        }
         if path.exists() {
             files::make_empty_folder(path, force || folder.is_continued)?;
         }
-        if let Some(input) = folder.test_files().find(|file| force && files::is_input(&folder.path(file))) {
-            bail!("{} is an input, and its folder would be replaced: move it", path.join(input).display());
-        }
+        ensure!(
+            held_format.is_none_or(|held| held == Some(folder.format)),
+            "{name} holds a package in another format: write the {} one to a new folder",
+            folder.format
+        );
         folder.own = folder.paths.iter().filter(|file| folder.is_unedited(file, known)).cloned().collect();
-        if let Some(file) = folder.test_files().find(|file| force && folder.is_foreign(file)) {
-            bail!(
-                "--force would delete {}, which a link leads to: remove the link",
-                path.join(file).display()
-            );
+        let may_go = |file: &&str| force && folder.own.contains(*file) && files::is_input(&folder.path(file));
+        if let Some(input) = folder.test_files().find(may_go) {
+            bail!("{} is an input, and would be replaced: move it", path.join(input).display());
         }
-        if !folder.is_continued {
+        // A built-in puzzle's title and source are not those of any other.
+        if !is_same_puzzle && puzzle.problem().is_none() {
             folder.configuration.take_if(|_| folder.own.contains(CONFIGURATION));
-            folder.manifest = None;
         }
+        folder.deleted_samples = folder.find_deleted_samples();
         folder.draft()?;
         Ok(folder)
     }
@@ -110,24 +117,44 @@ impl PackageFolder {
         };
         let paths = entries.flatten().map(|entry| entry.into_path()).filter(|file| file.is_file());
         let paths = paths.filter_map(relative).collect();
-        let (own, manifest, configuration, format, is_continued) = Default::default();
-        let mut folder = Self { root, paths, own, manifest, configuration, format, is_continued, is_forced };
+        let mut folder = Self { root, paths, is_forced, ..Self::default() };
         let cannot_read = |file: &str| format!("cannot read {}", path.join(file).display());
         let manifest = folder.text(MANIFEST).map(|text| serde_json::from_str(&text)).transpose();
         folder.manifest = manifest
             .or_else(|error| if is_forced { Ok(None) } else { Err(error) })
             .with_context(|| cannot_read(MANIFEST))?;
+        ensure!(
+            !folder.manifest.as_ref().is_some_and(Manifest::is_newer),
+            "{} was written by a later release of gridrace",
+            path.display()
+        );
         let configuration = folder.text(CONFIGURATION).map(|text| Configuration::parse(&text)).transpose();
         folder.configuration = configuration.with_context(|| cannot_read(CONFIGURATION))?;
         Ok(folder)
     }
 
-    /// Whether `file` is the user's, and lies outside the package in a folder that is linked into it.
-    fn is_foreign(&self, file: &str) -> bool {
-        let [folder, root] =
-            [&self.path(file).with_file_name(""), &self.root].map(|path| path.canonicalize());
-        !self.own.contains(file)
-            && folder.is_ok_and(|folder| root.is_ok_and(|root| !folder.starts_with(root)))
+    /// Whoever deletes every test wants them made anew.
+    fn find_deleted_samples(&self) -> BTreeMap<String, String> {
+        let manifest = self.manifest.iter().filter(|_| self.test_files().any(|file| file.ends_with(".in")));
+        let known = manifest.flat_map(|manifest| manifest.deleted_samples.iter().chain(&manifest.files));
+        let is_deleted =
+            |file: &str| file.starts_with(SAMPLES) && file.ends_with(".in") && !self.paths.contains(file);
+        known.filter(|(file, _)| is_deleted(file)).map(|(file, hash)| (file.clone(), hash.clone())).collect()
+    }
+
+    pub(crate) fn has_lost_sample_with(&self, input: &str) -> bool {
+        self.deleted_samples.values().contains(&hash(input.as_bytes()))
+    }
+
+    pub(crate) fn has_lost_sample_at(&self, stem: &str) -> bool {
+        self.deleted_samples.contains_key(&format!("{stem}.in"))
+    }
+
+    /// The way from the package to `path`, which stays the same when both are moved or checked out elsewhere.
+    pub(crate) fn way_to(&self, path: &Path) -> Option<String> {
+        let existing = self.root.ancestors().find(|folder| folder.exists())?;
+        let root = existing.canonicalize().ok()?.join(self.root.strip_prefix(existing).ok()?);
+        Some(pathdiff::diff_paths(path.canonicalize().ok()?, root)?.to_string_lossy().into_owned())
     }
 
     /// A package of the first release has no manifest, so its files are known by their texts.
@@ -184,7 +211,7 @@ impl PackageFolder {
                 self.configuration.as_ref().and_then(|own| own.get("limits.time_limit")).map(str::to_owned)
             }
         };
-        let Some(text) = text.filter(|_| self.is_continued) else { return Ok(None) };
+        let Some(text) = text else { return Ok(None) };
         let seconds = text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds < 1e8);
         let seconds = seconds.with_context(|| {
             format!("the package's time limit, `{}`, is not a positive number of seconds", text.trim())
@@ -207,7 +234,7 @@ impl PackageFolder {
     /// The contents of each file, once `changes` are made.
     pub(crate) fn after(&self, changes: &Changes) -> BTreeMap<String, Vec<u8>> {
         let contents = |file: &String| match changes.get(file).filter(|change| !self.refuses(file, change)) {
-            Some(Change::Write(new) | Change::Overwrite(new) | Change::Update(new)) => Some(new.clone()),
+            Some(Change::Write(new) | Change::Update(new)) => Some(new.clone()),
             None if !self.is_dropped(file, changes) => self.contents(file),
             _ => None,
         };
@@ -216,26 +243,25 @@ impl PackageFolder {
     }
 
     fn is_dropped(&self, file: &str, changes: &Changes) -> bool {
-        let is_test = file.starts_with(SAMPLES) || file.starts_with(SECRET);
-        changes.get(file).map_or(self.own.contains(file) || self.is_forced && is_test, |change| {
-            matches!(change, Change::Remove)
-        })
+        changes.get(file).map_or(self.own.contains(file), |change| matches!(change, Change::Remove))
     }
 
     /// Makes `changes`. All is written aside first, and a new folder appears in one step.
     pub(crate) fn save(&self, changes: &Changes, mut manifest: Manifest) -> Result<()> {
         let mut written = Vec::new();
         for (file, change) in changes {
-            let (Change::Write(new) | Change::Overwrite(new) | Change::Update(new)) = change else {
-                continue;
-            };
-            if !matches!(change, Change::Update(_)) || self.own.contains(file) {
+            let (Change::Write(new) | Change::Update(new)) = change else { continue };
+            // An edited file is `suite`'s again if the edit is undone. One that the user made never is.
+            let was_written = self.manifest.as_ref().is_some_and(|old| old.files.contains_key(file));
+            let is_written = matches!(change, Change::Write(_)) && (was_written || !self.is_users(file));
+            if is_written || self.own.contains(file) {
                 manifest.record(file, new);
             }
             if !self.refuses(file, change) && self.contents(file).as_ref() != Some(new) {
                 written.push((file.as_str(), &new[..]));
             }
         }
+        manifest.deleted_samples.clone_from(&self.deleted_samples);
         let manifest = json(&manifest);
         written.push((MANIFEST, manifest.as_bytes()));
         let dropped = self.paths.iter().filter(|file| self.is_dropped(file, changes));

@@ -7,9 +7,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// problemtools refuses a name that starts with a dot.
 pub(super) const MANIFEST: &str = "gridrace-suite.json";
+const VERSION: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Manifest {
+    /// The first version has none.
+    pub(super) version: Option<u32>,
     pub(crate) puzzle: String,
     pub(crate) seed: u64,
     /// As [`Package`](super::Package) has it.
@@ -18,9 +21,27 @@ pub(crate) struct Manifest {
     pub(crate) derived_time_limit: Option<f64>,
     /// The hash of each file that `suite` may replace.
     pub(crate) files: BTreeMap<String, String>,
+    /// For each submission that `suite` copied in, by its name there: the path from the package to its source.
+    #[serde(default)]
+    pub(crate) origins: BTreeMap<String, String>,
+    /// The hash of each sample input that the user deleted.
+    #[serde(default)]
+    pub(crate) deleted_samples: BTreeMap<String, String>,
 }
 
 impl Manifest {
+    pub(super) fn new() -> Self {
+        Self { version: Some(VERSION), ..Self::default() }
+    }
+
+    /// Such a package's submissions may lack an entry point, and its tests were not chosen by their answers.
+    pub(crate) fn is_first_version(&self) -> bool {
+        self.version.is_none()
+    }
+
+    pub(super) fn is_newer(&self) -> bool {
+        self.version > Some(VERSION)
+    }
     pub(super) fn record(&mut self, path: &str, contents: &[u8]) {
         self.files.insert(path.to_owned(), hash(contents));
     }
@@ -31,7 +52,7 @@ impl Manifest {
 }
 
 /// git may change a file's line ends, which is no edit.
-fn hash(contents: &[u8]) -> String {
+pub(super) fn hash(contents: &[u8]) -> String {
     let bytes: Vec<u8> = contents.iter().copied().filter(|&byte| byte != b'\r').collect();
     format!("{:016x}", xxh3_64(&bytes))
 }

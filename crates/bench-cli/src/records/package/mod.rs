@@ -4,6 +4,7 @@ mod configuration;
 mod folder;
 mod format;
 mod manifest;
+pub(crate) mod scripts;
 mod solution;
 
 use std::sync::Arc;
@@ -16,8 +17,9 @@ pub(crate) use manifest::Manifest;
 pub(crate) use solution::{Role, Solution, TestRun};
 
 use super::test::Test;
-use crate::model::AnyPuzzle;
-use crate::system::process::ExportedProgram;
+use super::verdict::Gap;
+use crate::model::{AnyPuzzle, Convention};
+use crate::system::process::{ExportedProgram, NamedFile};
 
 pub(crate) struct Package {
     pub(crate) puzzle: Arc<AnyPuzzle>,
@@ -33,6 +35,10 @@ pub(crate) struct Package {
     pub(crate) seed: u64,
     /// A hash of all that the generated tests follow from.
     pub(crate) plan: String,
+    /// What a judge would refuse it for, besides its solutions. Each is a sentence.
+    pub(crate) faults: Vec<String>,
+    /// What was not tested, besides its solutions.
+    pub(crate) gaps: Vec<Gap>,
 }
 
 impl Package {
@@ -46,8 +52,22 @@ impl Package {
             seed: self.seed,
             plan: self.plan.clone(),
             derived_time_limit,
-            ..Manifest::default()
+            origins: self
+                .solutions
+                .iter()
+                .filter_map(|own| Some((own.entry()?.to_owned(), own.origin.clone()?)))
+                .collect(),
+            ..Manifest::new()
         }
+    }
+
+    /// The files of its output validator, if it has one.
+    pub(crate) fn output_validator(&self) -> Option<Vec<NamedFile>> {
+        let convention = self.puzzle.problem()?.checker.as_ref()?.convention();
+        Some(scripts::output_validator(
+            self.helpers.checker.as_ref()?,
+            convention.unwrap_or(Convention::Testlib),
+        ))
     }
 
     /// How long a slow solution must take, by the format's margin.
@@ -56,7 +76,22 @@ impl Package {
     }
 }
 
-pub(crate) enum Statement {
+pub(crate) struct Statement {
+    pub(crate) body: StatementBody,
+    /// A code, such as `en`.
+    pub(crate) language: String,
+    /// The files that it shows, by their paths from its folder.
+    pub(crate) pictures: Vec<NamedFile>,
+}
+
+impl Statement {
+    /// The source of the picture in a piece of HTML, as Markdown needs to give one a width.
+    pub(crate) fn picture_in_html(html: &str) -> Option<&str> {
+        html.split_once("<img")?.1.split_once("src=")?.1.split(['"', '\'']).nth(1)
+    }
+}
+
+pub(crate) enum StatementBody {
     Latex(String),
     Markdown(String),
     Text(String),
@@ -86,6 +121,8 @@ pub(crate) struct PackageTest {
     pub(crate) stem: String,
     pub(crate) test: Test,
     pub(crate) origin: TestOrigin,
+    /// Whether the user gave its answers.
+    pub(crate) has_given_answers: bool,
 }
 
 pub(crate) enum TestOrigin {
@@ -103,6 +140,18 @@ pub(crate) struct Description {
     pub(crate) purpose: String,
     /// The arguments of gridrace that make it.
     pub(crate) arguments: Vec<String>,
+}
+
+impl Description {
+    /// For what `gen` makes of `flags`.
+    pub(crate) fn generated(
+        puzzle: &AnyPuzzle,
+        group: &'static str,
+        purpose: String,
+        flags: Vec<String>,
+    ) -> Self {
+        Self { group, purpose, arguments: [vec!["gen".to_owned()], puzzle.arguments(flags)].concat() }
+    }
 }
 
 impl PackageTest {

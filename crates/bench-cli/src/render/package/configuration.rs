@@ -4,8 +4,11 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::statement;
 use crate::model::KattisPackage;
-use crate::records::package::{Configuration, Package, PackageFolder, PackageFormat, released_configuration};
+use crate::records::package::{
+    CONFIGURATION, Configuration, Package, PackageFolder, PackageFormat, released_configuration,
+};
 
 const UNKNOWN: &str = "unknown";
 const PUBLIC_DOMAIN: &str = "public domain";
@@ -77,12 +80,26 @@ pub(super) fn complete(
     let (is_legacy, has_checker) =
         (package.format == PackageFormat::Legacy, package.helpers.checker.is_some());
     let is_new = folder.configuration.is_none();
-    if is_new {
+    if !folder.is_users(CONFIGURATION) {
         configuration.set("name", Value::from(title));
+    }
+    if is_new {
         configuration.set("uuid", uuid(package, configuration));
+    }
+    // In the newer format a name with no language is the English one.
+    let (languages, name) = (statement::languages(&package.statement, folder), configuration.get("name"));
+    if let Some(name) =
+        name.filter(|name| !is_legacy && !name.is_empty() && !name.starts_with('{') && languages != ["en"])
+    {
+        let name = Value::from(if folder.is_users(CONFIGURATION) { name } else { title });
+        languages.iter().rev().for_each(|language| configuration.set(&format!("name.{language}"), &name));
     }
     if is_legacy && has_checker {
         configuration.set("validation", "custom");
+        // A judge would pass it to the checker.
+        if configuration.get("validator_flags") == Some("case_sensitive") {
+            configuration.remove("validator_flags");
+        }
     } else if is_legacy
         && (is_new || folder.files(package.format.checker_folder()).any(|file| !folder.is_users(file)))
     {

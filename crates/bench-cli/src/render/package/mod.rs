@@ -1,25 +1,23 @@
 //! A package as the files of its format.
 
 mod configuration;
-mod scripts;
+mod domjudge;
+mod markdown;
+mod plain_text;
 mod statement;
 mod validator;
 
-use std::collections::BTreeMap;
-use std::io::{Cursor, Write};
-
-use anyhow::Result;
-use itertools::Itertools;
-use zip::write::{SimpleFileOptions, ZipWriter};
+use anyhow::{Result, ensure};
 
 pub(crate) use configuration::{LICENSES, Rights};
+pub(super) use domjudge::archive_name;
 
 use crate::records::package::{
     CONFIGURATION, Change, Changes, Configuration, Description, Package, PackageFolder, PackageFormat,
-    PackageTest, SAMPLES, SECRET, Statement, TIME_LIMIT, TestOrigin,
+    PackageTest, SAMPLES, SECRET, TIME_LIMIT, TestOrigin, scripts,
 };
 use crate::system::process::NamedFile;
-use crate::system::{files, shell};
+use crate::system::shell;
 
 /// Only accepted solutions decide the limit. The newer format would let wrong ones raise it.
 const SUBMISSION_RULES: &str =
@@ -35,43 +33,23 @@ pub(crate) fn package_changes(
     let mut writer = Writer { package, folder, program, changes: Changes::new() };
     let title = package.puzzle.extras.kattis.map(|texts| texts.title.to_owned());
     let title = title
-        .or_else(|| statement::title(&package.statement))
+        .or_else(|| statement::title(&package.statement.body))
         .unwrap_or_else(|| package.puzzle.name.to_owned());
     configuration::complete(&mut configuration, package, &title, folder);
-    let change = if folder.is_users(CONFIGURATION) { Change::Update } else { Change::Write };
-    writer.changes.insert(CONFIGURATION.to_owned(), change(configuration.to_string().into()));
-    writer.statement(&title);
+    writer.write_over(CONFIGURATION, configuration.to_string());
+    statement::files(package, folder, &title)
+        .into_iter()
+        .for_each(|(file, contents)| writer.write(file, contents));
     writer.validators();
     writer.submissions();
-    package.tests.iter().for_each(|test| writer.test(test));
-    let time_limit = format!("{}\n", package.time_limit.time.as_secs_f64()).into_bytes();
+    package.tests.iter().try_for_each(|test| writer.test(test))?;
     match package.format {
-        PackageFormat::Legacy => {
-            writer.changes.insert(TIME_LIMIT.to_owned(), Change::Overwrite(time_limit));
-        }
-        PackageFormat::V2025 => {
-            writer.groups();
-            // BAPCtools warns of this file, and DOMjudge needs it, so only the archive for DOMjudge has it.
-            let mut files = folder.after(&writer.changes);
-            files.insert(TIME_LIMIT.to_owned(), time_limit);
-            writer.write(archive_name(package), archive(files)?);
-        }
+        PackageFormat::Legacy => writer.time_limit(),
+        PackageFormat::V2025 => writer.groups(),
     }
+    let archive = domjudge::archive(package, folder.after(&writer.changes), configuration)?;
+    writer.write(archive_name(package), archive);
     Ok(writer.changes)
-}
-
-pub(super) fn archive_name(package: &Package) -> String {
-    files::portable_name(&format!("{}-domjudge.zip", package.puzzle.name))
-}
-
-fn archive(files: BTreeMap<String, Vec<u8>>) -> Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (file, contents) in files.iter().filter(|(file, _)| !file.ends_with(".zip")) {
-        let mode = if PackageFolder::is_script(file) { 0o755 } else { 0o644 };
-        zip.start_file(file, SimpleFileOptions::default().unix_permissions(mode))?;
-        zip.write_all(contents)?;
-    }
-    Ok(zip.finish()?.into_inner())
 }
 
 struct Writer<'a> {
@@ -86,36 +64,20 @@ impl Writer<'_> {
         self.changes.insert(file.into(), Change::Write(contents.into()));
     }
 
-    fn write_all(&mut self, folder: &str, files: Vec<NamedFile>) {
-        files.into_iter().for_each(|(name, contents)| self.write(format!("{folder}/{name}"), contents));
+    /// For a file whose new `contents` have the user's edits in them, or were asked for by a flag.
+    fn write_over(&mut self, file: &str, contents: impl Into<Vec<u8>>) {
+        let change = if self.folder.is_users(file) { Change::Update } else { Change::Write };
+        self.changes.insert(file.to_owned(), change(contents.into()));
     }
 
-    /// DOMjudge shows `problem.txt`, which is made from the LaTeX with the user's edits.
-    fn statement(&mut self, title: &str) {
-        let Package { statement, format, puzzle, tests, .. } = self.package;
-        let stem = format!("{}/problem.en", format.statement_folder());
-        if let Statement::Pdf(pdf) = statement {
-            [format!("{stem}.pdf"), "problem.pdf".to_owned()]
-                .into_iter()
-                .for_each(|file| self.write(file, &pdf[..]));
-        }
-        let Some(latex) =
-            statement::latex(statement, title, puzzle.problem().map(|problem| &*problem.format))
-        else {
-            return;
-        };
-        let file = format!("{stem}.tex");
-        let edited = self.folder.text(&file).filter(|_| self.folder.is_users(&file));
-        let text = match (&edited, statement) {
-            (None, Statement::Markdown(text) | Statement::Text(text)) => text.clone(),
-            _ => statement::plain_text(edited.as_ref().unwrap_or(&latex)),
-        };
-        let sample = |(number, PackageTest { test, .. }): (u32, &PackageTest)| {
-            format!("\nSample input {number}\n\n{}\nSample output {number}\n\n{}", test.input, test.answers)
-        };
-        let samples = (1..).zip(tests.iter().filter(|own| own.is_sample())).map(sample).join("");
-        self.write("problem.txt", format!("{}\n{samples}", text.trim()));
-        self.write(file, latex);
+    fn time_limit(&mut self) {
+        let seconds = self.package.time_limit.time.as_secs_f64();
+        let held = self.folder.text(TIME_LIMIT).filter(|held| held.trim().parse() == Ok(seconds));
+        self.write_over(TIME_LIMIT, held.unwrap_or(format!("{seconds}\n")));
+    }
+
+    fn write_all(&mut self, folder: &str, files: Vec<NamedFile>) {
+        files.into_iter().for_each(|(name, contents)| self.write(format!("{folder}/{name}"), contents));
     }
 
     fn validators(&mut self) {
@@ -129,8 +91,8 @@ impl Writer<'_> {
         if let Some(validator) = &helpers.validator {
             self.write_all("input_validators/rules", scripts::input_validator(validator));
         }
-        match (&helpers.checker, &helpers.reference) {
-            (Some(checker), _) => self.write_all(format.checker_folder(), scripts::output_validator(checker)),
+        match (self.package.output_validator(), &helpers.reference) {
+            (Some(files), _) => self.write_all(format.checker_folder(), files),
             (None, Some(reference)) if *format == PackageFormat::V2025 => {
                 self.write_all("answer_validators/reference", scripts::answer_validator(reference));
             }
@@ -143,7 +105,7 @@ impl Writer<'_> {
         for solution in solutions {
             let Some(verdict) = solution.folder(time_limit.time, *format) else { continue };
             // Where the user edited one of a solution's files, the others must stay too.
-            let change = if solution.is_users { Change::Update } else { Change::Write };
+            let change = if solution.is_pinned { Change::Update } else { Change::Write };
             for (name, contents) in &solution.files {
                 self.changes.insert(format!("submissions/{verdict}/{name}"), change(contents.clone()));
             }
@@ -153,28 +115,35 @@ impl Writer<'_> {
         }
     }
 
-    fn test(&mut self, PackageTest { stem, test, origin }: &PackageTest) {
-        let input = match origin {
-            TestOrigin::Sample | TestOrigin::Generated(_) => Change::Overwrite,
-            TestOrigin::Added(_) | TestOrigin::Kept(_) => Change::Update,
-        };
-        match origin {
-            TestOrigin::Sample => {}
-            TestOrigin::Generated(description) | TestOrigin::Added(description) => {
-                self.describe(stem, description)
+    fn test(&mut self, PackageTest { stem, test, origin, has_given_answers }: &PackageTest) -> Result<()> {
+        let [input, answers] = ["in", "ans"].map(|extension| format!("{stem}.{extension}"));
+        if let TestOrigin::Kept(old_stem) = origin {
+            for file in self.folder.files(&format!("{old_stem}.")) {
+                self.changes.insert(file.to_owned(), Change::Remove);
+                let contents = self.folder.contents(file).unwrap_or_default();
+                self.changes.insert(file.replacen(old_stem, stem, 1), Change::Update(contents));
             }
-            TestOrigin::Kept(old_stem) => {
-                for file in self.folder.files(&format!("{old_stem}.")) {
-                    self.changes.insert(file.to_owned(), Change::Remove);
-                    let contents = self.folder.contents(file).unwrap_or_default();
-                    self.changes.insert(file.replacen(old_stem, stem, 1), Change::Update(contents));
-                }
+            if !self.folder.is_users(&format!("{old_stem}.in")) {
+                self.changes.insert(input, Change::Update(test.input.clone().into()));
             }
+            if !self.folder.is_users(&format!("{old_stem}.ans")) {
+                self.write(answers, test.answers.clone());
+            }
+            return Ok(());
         }
-        self.changes.insert(format!("{stem}.in"), input(test.input.clone().into()));
-        // Under a checker, the user may have chosen among several right answers.
-        let answers = if test.checker.is_some() { input } else { Change::Overwrite };
-        self.changes.insert(format!("{stem}.ans"), answers(test.answers.clone().into()));
+        ensure!(
+            !self.folder.is_users(&answers),
+            "{answers} has no input, and a new test needs its name: move it"
+        );
+        if let TestOrigin::Generated(description) | TestOrigin::Added(description) = origin {
+            self.describe(stem, description);
+        }
+        // What cannot be made again counts as the user's, so that no later run replaces it.
+        let is_added = matches!(origin, TestOrigin::Added(_));
+        let change = |is_users| if is_users { Change::Update } else { Change::Write };
+        self.changes.insert(input, change(is_added)(test.input.clone().into()));
+        self.changes.insert(answers, change(is_added && *has_given_answers)(test.answers.clone().into()));
+        Ok(())
     }
 
     fn describe(&mut self, stem: &str, Description { purpose, arguments, .. }: &Description) {

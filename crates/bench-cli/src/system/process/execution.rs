@@ -9,8 +9,9 @@ use signal_hook::low_level::signal_name;
 /// What one run may use.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct ProcessLimits {
-    /// By the wall clock.
     pub(crate) time: Duration,
+    /// Whether `time` is by the wall clock. Otherwise it is CPU time, which other work on the machine does not use up.
+    pub(crate) is_wall_time: bool,
     /// Resident bytes, over all of its processes. Address space that is only reserved is free.
     pub(crate) memory: u64,
     /// The bytes that the stack may grow to. Threads reserve as much each.
@@ -22,14 +23,30 @@ pub(crate) struct ProcessLimits {
 impl Default for ProcessLimits {
     fn default() -> Self {
         const GIGABYTE: u64 = 1_000_000_000;
-        Self { time: Duration::from_secs(5), memory: GIGABYTE, stack: GIGABYTE, output: 1_000_000 }
+        Self {
+            time: Duration::from_secs(5),
+            is_wall_time: false,
+            memory: GIGABYTE,
+            stack: GIGABYTE,
+            output: 1_000_000,
+        }
     }
 }
 
 impl ProcessLimits {
-    /// For a run of which only the `time` matters. Memory and output are limited just enough to protect the machine.
+    /// For a run of which only the wall `time` matters. Memory and output are limited just enough to protect the machine.
     pub(crate) fn only(time: Duration) -> Self {
+        Self { is_wall_time: true, ..Self::only_cpu(time) }
+    }
+
+    /// As [`only`](Self::only), for CPU time.
+    pub(crate) fn only_cpu(time: Duration) -> Self {
         Self { time, memory: 8_000_000_000, output: 64_000_000, ..Self::default() }
+    }
+
+    /// How long a program may go on sleeping or waiting once the wall clock has passed its limit of CPU time.
+    pub(super) fn longest_sleep(&self) -> Duration {
+        self.time.saturating_mul(2).saturating_add(Duration::from_secs(1))
     }
 }
 
@@ -57,13 +74,17 @@ pub(crate) enum Ending {
     OutputLimit,
 }
 
+/// What Python, Java, Rust and Go print when they die of an error that nothing caught.
+pub(crate) const CRASH_MARKS: [&str; 5] =
+    ["Traceback (most recent call last)", "  File \"", "Exception in thread", "panicked at", "[running]:"];
+
 /// What one run did.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Execution {
     pub(crate) ending: Ending,
     /// From just before the process was made to just after it ended.
     pub(crate) wall_time: Duration,
-    /// In user and kernel mode, with that of the children that it waited for.
+    /// In user and kernel mode, over all of its processes.
     pub(crate) cpu_time: Duration,
     /// The wall time less the time spent queueing for a core, if that was asked for.
     pub(crate) unqueued_time: Option<Duration>,
@@ -76,12 +97,41 @@ pub(crate) struct Execution {
 }
 
 impl Execution {
+    /// Stands for a run that has no end of its own: one that was given up after `time`, or never made.
+    pub(crate) fn unfinished(time: Duration) -> Self {
+        Self {
+            ending: Ending::TimeLimit,
+            wall_time: time,
+            cpu_time: Duration::ZERO,
+            unqueued_time: None,
+            peak_memory: 0,
+            stdout: Vec::new(),
+            stderr_end: Vec::new(),
+        }
+    }
+
     /// The last line of standard error. A Rust program ends a panic with a backtrace or a `note:`, which say nothing of
     /// the cause.
     pub(crate) fn last_error_line(&self) -> Option<String> {
         let text = String::from_utf8_lossy(&self.stderr_end);
         let lines = text.lines().map(str::trim).take_while(|&line| line != "stack backtrace:");
         lines.filter(|line| !line.is_empty() && !line.starts_with("note:")).last().map(str::to_owned)
+    }
+
+    /// Whether it died, and did not choose its exit code. A shell gives 126 and more for a command that died or is missing.
+    pub(crate) fn has_crashed(&self) -> bool {
+        let errors = String::from_utf8_lossy(&self.stderr_end);
+        match self.ending {
+            Ending::Exit(0) => false,
+            Ending::Exit(code) => {
+                (126..=192).contains(&code) || CRASH_MARKS.iter().any(|mark| errors.contains(mark))
+            }
+            _ => true,
+        }
+    }
+
+    pub(crate) fn has_failed_assertion(&self) -> bool {
+        self.ending != Ending::Exit(0) && String::from_utf8_lossy(&self.stderr_end).contains("ssertion")
     }
 
     /// How it ended, and the last line of its standard error.

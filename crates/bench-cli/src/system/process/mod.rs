@@ -9,7 +9,7 @@ mod source;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod supervisor;
 
-pub(crate) use execution::{Ending, Execution, Job, NoReply, ProcessLimits, ReplyLimits};
+pub(crate) use execution::{CRASH_MARKS, Ending, Execution, Job, NoReply, ProcessLimits, ReplyLimits};
 pub(crate) use program::Program;
-pub(crate) use source::{ExportedProgram, NamedFile};
+pub(crate) use source::{BuildError, ExportedProgram, NamedFile, entry_point};
 pub(crate) use supervisor::{Session, serve_if_supervisor};

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use derive_more::Display;
 use parking_lot::Mutex;
 
 use super::execution::{Execution, Job, ProcessLimits};
-use super::source::{ExportedProgram, SourceFile, on_search_path};
+use super::source::{BuildError, ExportedProgram, Rules, SourceCode, on_search_path, why_it_cannot_run};
 use super::supervisor::{Session, Supervisor};
-use crate::system::{files, interrupt};
+use crate::system::{deadline, files};
 
 /// A command or a source file that reads boards on standard input and prints answers. Any number of threads may run it.
 #[derive(Clone, Display)]
@@ -24,8 +24,9 @@ pub(crate) struct Program {
     more_arguments: Vec<OsString>,
     /// Where it runs. An empty path is gridrace's own folder.
     folder: PathBuf,
+    rules: Rules,
     /// What is really run, or why the source file does not compile.
-    built: Arc<OnceLock<Result<Vec<OsString>, String>>>,
+    built: Arc<OnceLock<Result<Vec<OsString>, BuildError>>>,
     idle_supervisors: Arc<Mutex<Vec<Supervisor>>>,
     measures_queueing: bool,
 }
@@ -41,11 +42,17 @@ impl Program {
         let mut arguments = split(command, folder)?;
         if let Some(first) = arguments.first_mut()
             && folder.join(&first).is_file()
-            && SourceFile::named(first.as_ref(), folder).is_none()
+            && SourceCode::named(first.as_ref(), folder, Rules::Usual).is_none()
         {
             *first = Path::new(".").join(&first).into();
         }
         Self::in_folder(arguments, folder)
+    }
+
+    /// The submission at `path`, which is built and run as a judge does under a limit of `memory` bytes.
+    pub(crate) fn submission(path: &Path, memory: u64) -> Result<Self> {
+        let program = Self::in_folder(vec![std::path::absolute(path)?.into()], &path.with_file_name(""))?;
+        Ok(Self { rules: Rules::Package { memory: memory.div_ceil(1 << 20) }, ..program })
     }
 
     fn in_folder(arguments: Vec<OsString>, folder: &Path) -> Result<Self> {
@@ -66,6 +73,7 @@ impl Program {
             arguments,
             more_arguments,
             folder: folder.to_owned(),
+            rules: Rules::Usual,
             built,
             idle_supervisors,
             measures_queueing: false,
@@ -74,16 +82,19 @@ impl Program {
 
     /// Compiles a source file now, so that no clock includes it and a mistake shows early. Running does it too.
     pub(crate) fn build(&self) -> Result<&[OsString]> {
+        Ok(self.command()?)
+    }
+
+    fn command(&self) -> Result<&[OsString], BuildError> {
         let first = Path::new(&self.arguments[0]);
         let build = || match self.source() {
-            Some(source) => Ok([&source.build()?, &self.arguments[1..]].concat()),
-            None if self.folder.join(first).exists() || on_search_path(first).is_some() => {
-                Ok(self.arguments.clone())
-            }
-            None => Err(anyhow!("cannot run `{self}`: there is no such file or command")),
+            Some(source) => Ok([&source.build()?[..], &self.arguments[1..]].concat()),
+            None => why_it_cannot_run(first, &self.folder).map_or_else(
+                || Ok(self.arguments.clone()),
+                |why| Err(BuildError::Unavailable(format!("cannot run `{self}`: {why}"))),
+            ),
         };
-        let built = self.built.get_or_init(|| build().map_err(|error| format!("{error:#}")));
-        built.as_deref().map_err(|error| anyhow!("{error}"))
+        self.built.get_or_init(build).as_deref().map_err(BuildError::clone)
     }
 
     /// The same program with `more` arguments.
@@ -98,6 +109,12 @@ impl Program {
         Self { measures_queueing: true, ..self }
     }
 
+    /// As [`build`](Self::build), for a caller to whom a failure is no error.
+    pub(crate) fn built(self) -> Result<Self, BuildError> {
+        self.command()?;
+        Ok(self)
+    }
+
     pub(crate) fn export(&self) -> Result<ExportedProgram> {
         ExportedProgram::new(&self.arguments, &self.folder)
     }
@@ -107,8 +124,14 @@ impl Program {
         self.source().is_some()
     }
 
-    fn source(&self) -> Option<SourceFile> {
-        SourceFile::named(self.arguments[0].as_ref(), &self.folder)
+    fn source(&self) -> Option<SourceCode> {
+        SourceCode::named(self.arguments[0].as_ref(), &self.folder, self.rules)
+    }
+
+    /// Where its source code is, or else its first word.
+    pub(crate) fn path(&self) -> PathBuf {
+        let script = self.arguments.iter().map(|word| self.folder.join(word)).rfind(|path| path.exists());
+        script.unwrap_or_else(|| self.arguments[0].clone().into())
     }
 
     /// The words with which a shell in its folder runs it.
@@ -121,10 +144,10 @@ impl Program {
         self.arguments.iter().map(|word| word.to_string_lossy().into_owned())
     }
 
-    /// Runs once. `None` means that the user interrupted. A program that cannot be started is an error.
+    /// Runs once. `None` means that it [had to stop](deadline::must_stop). A program that cannot be started is an error.
     /// Whatever the program started is dead when this returns.
     pub(crate) fn run(&self, input: &[u8], limits: ProcessLimits) -> Result<Option<Execution>> {
-        self.run_job(&Job { input, limits, is_cancelled: &interrupt::is_requested })
+        self.run_job(&Job { input, limits, is_cancelled: &deadline::must_stop })
     }
 
     /// As [`run`](Self::run), where `None` means that the job was cancelled.

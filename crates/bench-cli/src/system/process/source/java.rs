@@ -1,13 +1,86 @@
-//! Finds the class that a Java program starts in.
+//! Compiles a Java program, and finds the class that it starts in.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
+use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::code::SourceCode;
+use super::compiler::BuildError;
+use super::language::Rules;
+use crate::system::files;
+
+/// The class that DOMjudge runs. The other judges run the one that the file `Main.java` is named after.
+pub(super) const MAIN: &str = "Main";
+
+pub(super) struct Compiled {
+    /// With its package.
+    pub(super) main_class: String,
+    /// The files that `javac` found by itself.
+    pub(super) sources: Vec<PathBuf>,
+}
+
 /// The folder of classes and the main class follow these words.
-pub(super) const JAVA: [&str; 5] = ["java", "-XX:+UseSerialGC", "-Xss256m", "-DONLINE_JUDGE=true", "-cp"];
+pub(super) fn runner(rules: Rules) -> Vec<String> {
+    let flags = match rules {
+        Rules::Usual => ["-Xss256m".to_owned(), "-DONLINE_JUDGE=true".to_owned()],
+        Rules::Package { memory } => ["-Xss64m".to_owned(), format!("-Xmx{memory}m")],
+    };
+    chain!(["java".to_owned(), "-XX:+UseSerialGC".to_owned()], flags, ["-cp".to_owned()]).collect()
+}
+
+/// Puts the classes of `code` in `folder`. Only compiling tells which helpers it uses, so that is never skipped.
+pub(super) fn compile(code: &SourceCode, folder: &Path) -> Result<Compiled, BuildError> {
+    let (text, copies) =
+        (String::from_utf8_lossy(&fs::read(code.main())?).into_owned(), TempDir::with_prefix("gridrace-")?);
+    let (beside, stem) = (code.main().with_file_name(""), code.main().file_stem().unwrap_or_default());
+    let (mut inputs, is_usual) = (code.files.clone(), code.rules == Rules::Usual);
+    if is_usual {
+        // A public class must be in a file of its name.
+        inputs[0] = copies.path().join(format!("{}.java", public_class(&text).unwrap_or(MAIN)));
+        fs::write(&inputs[0], text.trim_start_matches('\u{feff}'))?;
+    }
+    let roots = std::env::join_paths(chain([beside], is_usual.then(|| ".".into()))).unwrap_or_default();
+    let flags: [OsString; 7] = [
+        "-verbose".into(),
+        "-sourcepath".into(),
+        roots,
+        "-cp".into(),
+        folder.into(),
+        "-d".into(),
+        folder.into(),
+    ];
+    let printed = code.run_compiler(chain(flags, inputs.iter().map(OsString::from)))?;
+    let sources = printed.lines().filter_map(parsed_file).filter(|file| !inputs.contains(file)).collect_vec();
+    sources.iter().for_each(files::protect);
+    let main_class =
+        if is_usual { main_class(folder, &text) } else { Some(stem.to_string_lossy().into_owned()) };
+    let main_class =
+        main_class.ok_or_else(|| BuildError::Rejected(format!("{} has no `main`", code.name)))?;
+    Ok(Compiled { main_class, sources })
+}
+
+/// The source file that a line of `javac -verbose` names, as in `[parsing started DirectoryFileObject[/a:B.java]]`.
+fn parsed_file(line: &str) -> Option<PathBuf> {
+    let (kind, rest) = line.split_once("FileObject[")?;
+    let path = format!("{}.java", rest.rsplit_once(".java]")?.0);
+    let in_folder = path.rsplit_once(':').filter(|_| kind.ends_with("Directory"));
+    Some(in_folder.map_or_else(|| path.clone().into(), |(folder, name)| Path::new(folder).join(name)))
+}
+
+/// The text of a `Main.java` for a program that starts in `class`, and has no such file.
+pub(super) fn launcher(class: &str) -> String {
+    let call = format!(
+        "public class {MAIN} {{\n    public static void main(String[] words) throws Throwable {{\n        {class}.main(words);\n    }}\n}}\n"
+    );
+    format!(
+        "// Written by gridrace: judges start in the class `{MAIN}`.\n{}",
+        if class == MAIN { "" } else { &call }
+    )
+}
 
 /// The keywords, names and signs in `java`, without its comments and its string and character literals.
 fn tokens(mut java: &str) -> impl Iterator<Item = &str> {
@@ -49,21 +122,19 @@ pub(super) fn public_class(java: &str) -> Option<&str> {
     triples.find(|&(first, second, _)| (first, second) == ("public", "class")).map(|(.., name)| name)
 }
 
-/// The class to run, judged by the source alone: the public one, or that of the file's `stem`, or else `Main`.
-pub(super) fn starting_class<'a>(java: &'a str, stem: &'a str) -> &'a str {
-    let has_stem = tokens(java).tuple_windows().any(|pair: (&str, &str)| pair == ("class", stem));
-    public_class(java).unwrap_or(if has_stem { stem } else { "Main" })
-}
-
-/// The compiled class in `folder` that has a `main`. A helper class may have one too, so the usual names go first.
-pub(super) fn main_class(folder: &Path) -> Option<String> {
+/// The compiled class in `folder` that has a `main`. A helper may have one too, so those of the main file's `text` go
+/// first.
+fn main_class(folder: &Path, text: &str) -> Option<String> {
     let has = |class: &[u8], constant: &[u8]| class.windows(constant.len()).any(|bytes| bytes == constant);
     let paths = WalkDir::new(folder).sort_by_file_name().into_iter().flatten().map(|entry| entry.into_path());
     let classes = paths.filter(|path| path.extension().is_some_and(|extension| extension == "class"));
     let mains = classes.filter(|path| fs::read(path).is_ok_and(|class| has(&class, b"\x01\x00\x04main")));
-    let is_public =
-        |path: &PathBuf| folder.join(path.file_name().unwrap_or_default()).with_extension("java").exists();
-    let main = mains.min_by_key(|path| !is_public(path))?.with_extension("");
+    let rank = |path: &PathBuf| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_declared = tokens(text).tuple_windows().any(|pair: (&str, &str)| pair == ("class", &name));
+        (public_class(text) != Some(&name), !is_declared, name != MAIN)
+    };
+    let main = mains.min_by_key(rank)?.with_extension("");
     Some(main.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).join("."))
 }
 
@@ -81,8 +152,12 @@ mod tests {
     }
 
     #[test]
-    fn a_file_with_no_public_class_starts_in_its_own_or_in_main() {
-        assert_eq!(starting_class("class check{}", "check"), "check");
-        assert_eq!(starting_class("class checker {} class Main {}", "check"), "Main");
+    fn the_files_that_javac_read_are_found_in_any_language() {
+        let lines = [
+            "[parsing started SimpleFileObject[/a:b/C.java]]",
+            "[DirectoryFileObject[/a:b:C.java]を構文解析開始]",
+        ];
+        assert_eq!(lines.map(parsed_file), [Some("/a:b/C.java".into()), Some("/a:b/C.java".into())]);
+        assert_eq!(parsed_file("[wrote /a/C.class]"), None);
     }
 }

@@ -1,45 +1,79 @@
-//! The languages of source files, and a judge's usual flags for each.
+//! The languages of source files, and how each is compiled.
 
 use std::path::Path;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Language {
-    Cpp,
-    C,
-    Rust,
     Go,
+    Rust,
     Java,
     Python,
+    C,
+    Cpp,
 }
 
-/// Checks a script's syntax, and names the real interpreter. A version manager's wrapper takes long to start.
-const PYTHON_CHECK: &str =
-    "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.executable)";
+/// How a program is built and run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rules {
+    /// As on the sites where contestants practise, which define `ONLINE_JUDGE`.
+    Usual,
+    /// As problemtools, BAPCtools and DOMjudge treat a package's submission, with this many mebibytes.
+    Package { memory: u64 },
+}
+
 /// In a folder of the cache.
 pub(super) const EXECUTABLE: &str = "program";
 
+const EXTENSIONS: [(&str, Language); 11] = [
+    ("cpp", Language::Cpp),
+    ("cc", Language::Cpp),
+    ("cxx", Language::Cpp),
+    ("c++", Language::Cpp),
+    ("C", Language::Cpp),
+    ("c", Language::C),
+    ("rs", Language::Rust),
+    ("go", Language::Go),
+    ("java", Language::Java),
+    ("py", Language::Python),
+    ("py3", Language::Python),
+];
+
 impl Language {
+    pub(super) const NAMES: &str = "C, C++, Go, Java, Python and Rust";
+
     pub(super) fn of(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()? {
-            "cpp" | "cc" | "cxx" => Self::Cpp,
-            "c" => Self::C,
-            "rs" => Self::Rust,
-            "go" => Self::Go,
-            "java" => Self::Java,
-            "py" => Self::Python,
-            _ => return None,
-        })
+        let extension = path.extension()?;
+        EXTENSIONS.into_iter().find(|(known, _)| extension == *known).map(|(_, language)| language)
     }
 
-    /// The compiler, and its flags up to the one that names the output.
-    pub(super) fn compiler(self) -> (&'static str, &'static [&'static str]) {
+    /// The names of the compilers that will do, the best first.
+    pub(super) fn compilers(self, rules: Rules) -> &'static [&'static str] {
         match self {
-            Self::Cpp => ("g++", &["-O2", "-std=gnu++20", "-DONLINE_JUDGE", "-o"]),
-            Self::C => ("gcc", &["-O2", "-std=gnu17", "-DONLINE_JUDGE", "-o"]),
-            Self::Rust => ("rustc", &["-O", "--edition=2021", "--crate-name=program", "-o"]),
-            Self::Go => ("go", &["build", "-o"]),
-            Self::Java => ("javac", &["-encoding", "UTF-8", "-d"]),
-            Self::Python => ("python3", &["-c", PYTHON_CHECK]),
+            Self::Cpp => &["g++"],
+            Self::C => &["gcc"],
+            Self::Rust => &["rustc"],
+            Self::Go => &["go"],
+            Self::Java => &["javac"],
+            Self::Python if rules == Rules::Usual => &["python3"],
+            Self::Python => &["pypy3", "python3"],
         }
+    }
+
+    pub(super) fn flags(self, rules: Rules) -> &'static [&'static str] {
+        match (self, rules) {
+            (Self::Cpp, Rules::Usual) => &["-O2", "-std=gnu++20", "-DONLINE_JUDGE"],
+            (Self::Cpp, _) => &["-O2", "-std=gnu++2b"],
+            (Self::C, Rules::Usual) => &["-O2", "-std=gnu17", "-DONLINE_JUDGE"],
+            (Self::C, _) => &["-O2", "-std=gnu17"],
+            (Self::Rust, _) => &["-O", "--edition=2021", "--crate-name=program"],
+            (Self::Go, _) => &["build"],
+            (Self::Java, _) => &["-encoding", "UTF-8"],
+            (Self::Python, _) => &[],
+        }
+    }
+
+    /// Whether the compiler is given every source file of a folder. The others find them from the main one.
+    pub(super) fn takes_every_file(self) -> bool {
+        !matches!(self, Self::Rust | Self::Python)
     }
 }

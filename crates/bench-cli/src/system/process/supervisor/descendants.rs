@@ -1,6 +1,7 @@
 //! Everything that a program has started. Linux can list it all; elsewhere only its process group is known.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
 
 use rustix::io::Errno;
@@ -28,6 +29,30 @@ pub(super) fn all() -> Vec<Pid> {
 /// The folder of each thread of `process`.
 pub(super) fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten().map(|thread| thread.path())
+}
+
+/// The fields of the `stat` in `folder` that follow the name, which may itself hold brackets.
+fn status(folder: &Path) -> Option<Vec<String>> {
+    let text = fs::read(folder.join("stat")).ok()?;
+    let fields = String::from_utf8_lossy(text.rsplit(|&byte| byte == b')').next()?);
+    Some(fields.split_whitespace().map(str::to_owned).collect())
+}
+
+/// `R` if `thread` is running or ready to run, `S` if it sleeps, and so on.
+pub(super) fn state(thread: &Path) -> Option<char> {
+    status(thread)?.first()?.chars().next()
+}
+
+pub(super) fn is_any_running() -> bool {
+    all().into_iter().flat_map(threads).any(|thread| state(&thread) == Some('R'))
+}
+
+/// That of every process below this one, and of the children that they have waited for.
+pub(super) fn cpu_time() -> Duration {
+    let times = all().into_iter().filter_map(|process| status(format!("/proc/{process}").as_ref()));
+    let ticks =
+        times.flat_map(|fields| fields.into_iter().skip(11).take(4)).flat_map(|ticks| ticks.parse::<u32>());
+    Duration::from_secs(1) * ticks.sum() / rustix::param::clock_ticks_per_second() as u32
 }
 
 /// The resident memory of `leader` and all that it has started, or `peak` if that is more. A page that several

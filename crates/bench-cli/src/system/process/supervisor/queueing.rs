@@ -1,8 +1,8 @@
 //! How long a program would have taken with a core to itself, from looks at all of its threads while it runs.
 
 use std::collections::HashMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -31,7 +31,7 @@ impl QueueingLog {
 
     pub(super) fn look(&mut self) {
         let threads: Vec<_> = descendants::all().into_iter().flat_map(descendants::threads).collect();
-        let states: Vec<_> = threads.iter().filter_map(|thread| state(thread)).collect();
+        let states: Vec<_> = threads.iter().filter_map(|thread| descendants::state(thread)).collect();
         self.has_slept |= !states.contains(&'R') && states.iter().any(|state| "SDT".contains(*state));
         threads.into_iter().for_each(|thread| _ = self.record(thread));
     }
@@ -46,12 +46,6 @@ impl QueueingLog {
         let queued = noticed_after + self.threads.values().map(|times| times.queued).sum::<Duration>();
         QueuedRun { wall_time, queued, first_thread_ran: first.running, has_slept: self.has_slept }
     }
-}
-
-/// The letter after the thread's name, which may itself hold brackets.
-fn state(thread: &Path) -> Option<char> {
-    let status = fs::read(thread.join("stat")).ok()?;
-    Some(char::from(*status.rsplit(|&byte| byte == b')').next()?.trim_ascii_start().first()?))
 }
 
 pub(super) struct QueuedRun {

@@ -47,7 +47,16 @@ pub(super) fn run(
     let _ = setrlimit(Resource::Stack, Rlimit { current, maximum });
     command.stderr(stderr_writer).process_group(0);
     let (pipes, printed) = ([stdout, Some(stderr)], Default::default());
-    let mut watch = Watcher { limits, tick, pipes, printed, peak_memory: 0, queueing };
+    let mut watch = Watcher {
+        limits,
+        tick,
+        pipes,
+        printed,
+        peak_memory: 0,
+        cpu_time: Duration::ZERO,
+        slept: Duration::ZERO,
+        queueing,
+    };
     let (leader, measures_queueing) = (OnceLock::new(), watch.queueing.is_some());
     let (finished, watched) = std::thread::scope(|scope| {
         let watcher = scope.spawn(|| {
@@ -77,17 +86,18 @@ pub(super) fn run(
     let ((ResUse { status, rusage }, wall_time, queued), watched) = (reaped?, watched?);
     watch.drain()?;
     let peak_memory = watch.peak_memory.max(rusage.maxrss);
+    let cpu_time = watch.cpu_time.max(rusage.utime + rusage.stime);
     let [mut stdout, stderr_end] = watch.printed;
     let ending = match watched {
         WatchEnd::Abandoned => bail!("it was stopped from outside"),
         _ if peak_memory > limits.memory => Ending::MemoryLimit,
         _ if stdout.len() > limits.output => Ending::OutputLimit,
         WatchEnd::OverLimit => Ending::TimeLimit,
-        _ if wall_time > limits.time => Ending::TimeLimit,
+        _ if (if limits.is_wall_time { wall_time } else { cpu_time }) > limits.time => Ending::TimeLimit,
         _ => status.code().map_or_else(|| Ending::Signal(status.signal().unwrap_or(0)), Ending::Exit),
     };
     stdout.truncate(limits.output);
-    let cpu_time = rusage.utime + rusage.stime;
+
     let unqueued_time = queued.map(|run| run.less_queueing(cpu_time));
     Ok(Execution { ending, wall_time, cpu_time, unqueued_time, peak_memory, stdout, stderr_end })
 }
@@ -112,6 +122,9 @@ struct Watcher {
     pipes: [Option<PipeReader>; 2],
     printed: [Vec<u8>; 2],
     peak_memory: u64,
+    /// These two are looked at only once the wall clock has passed the limit.
+    cpu_time: Duration,
+    slept: Duration,
     queueing: Option<QueueingLog>,
 }
 
@@ -142,15 +155,32 @@ impl Watcher {
             if Instant::now() >= next_memory_check {
                 self.peak_memory =
                     leader.wait().map_or(0, |leader| descendants::new_peak(leader, self.peak_memory));
+                if started.elapsed() > self.limits.time {
+                    self.cpu_time = self.cpu_time.max(descendants::cpu_time());
+                    if !descendants::is_any_running() {
+                        self.slept += tick + next_memory_check.elapsed();
+                    }
+                }
                 next_memory_check = Instant::now() + tick;
             }
-            if started.elapsed() > self.limits.time
+            if self.is_out_of_time(started.elapsed())
                 || self.peak_memory > self.limits.memory
                 || self.printed[0].len() > self.limits.output
             {
                 return Ok(WatchEnd::OverLimit);
             }
         }
+    }
+
+    fn is_out_of_time(&self, wall_time: Duration) -> bool {
+        if self.limits.is_wall_time {
+            return wall_time > self.limits.time;
+        }
+        // A program that forks short-lived children is always running, and their time may be counted nowhere.
+        const LONGEST_WAIT_IN_SLEEPS: u32 = 30;
+        self.cpu_time > self.limits.time
+            || self.slept > self.limits.longest_sleep()
+            || wall_time > self.limits.longest_sleep().saturating_mul(LONGEST_WAIT_IN_SLEEPS)
     }
 
     /// Takes what is left in the pipes, without waiting for them to close.

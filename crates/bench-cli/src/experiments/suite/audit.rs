@@ -1,0 +1,101 @@
+//! What a judge would make of a package's parts that are no solutions.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use itertools::Itertools;
+
+use crate::model::Opinion;
+use crate::records::package::{CONFIGURATION, Package, PackageFolder, scripts};
+use crate::records::{Gap, Test};
+use crate::system::deadline::Stopped;
+use crate::system::files;
+use crate::system::process::{Ending, ExportedProgram, NamedFile, ProcessLimits, Program};
+
+/// Like those with which problemtools and BAPCtools try a checker.
+const JUNK: [(&str, &[u8]); 3] = [
+    ("an empty output", b""),
+    ("an output of words", b"not an answer\n"),
+    ("an output that is no text", b"\xff\x00\xfe\n"),
+];
+const TIME_FOR_SCRIPTS: Duration = Duration::from_secs(120);
+/// The keys with which a package changes how a judge compares outputs.
+const COMPARISON_KEYS: [&str; 3] = ["validator_flags:", "output_validator_flags:", "output_validator_args:"];
+
+/// A sentence for each fault of the checker and the validator. Their copies are built and run in `scratch`.
+pub(super) fn faults_of_helpers(package: &Package, scratch: &Path) -> Result<Vec<String>> {
+    let Some(test) = package.tests.iter().min_by_key(|own| (own.has_given_answers, own.test.input.len()))
+    else {
+        return Ok(Vec::new());
+    };
+    let (has_output, test, mut faults) = (!test.has_given_answers, &test.test, Vec::new());
+    for (checker, (name, junk)) in test.checker.iter().cartesian_product(JUNK) {
+        if let Opinion::Crashed(how) = checker.check(&test.input, &test.answers, junk)? {
+            faults.push(format!("The checker crashes on {name}, which a judge needs it to reject: {how}"));
+            break;
+        }
+    }
+    // One compiled file is built just as it was here.
+    let may_differ = |program: &&ExportedProgram| {
+        program.files.len() > 1 || program.build.is_empty() || !program.is_submission
+    };
+    let helpers = &package.helpers;
+    let validator = helpers.validator.as_ref().filter(may_differ).map(scripts::input_validator);
+    let checker =
+        helpers.checker.as_ref().filter(may_differ).and(package.output_validator()).filter(|_| has_output);
+    for (role, files, stdin) in [("validator", validator, &test.input), ("checker", checker, &test.answers)] {
+        let Some(files) = files else { continue };
+        let failure = failure_of_scripts(&files, test, stdin, &scratch.join(role))?;
+        faults.extend(
+            failure.map(|how| format!("The package's copy of the {role} does not work by itself: {how}")),
+        );
+    }
+    Ok(faults)
+}
+
+/// How `build` and `run` among `files` end, unless they accept `stdin`.
+fn failure_of_scripts(
+    files: &[NamedFile],
+    test: &Test,
+    stdin: &str,
+    folder: &Path,
+) -> Result<Option<String>> {
+    files::write_all_in(&folder.join("program"), files)?;
+    let texts = [("input", &test.input), ("answer", &test.answers)];
+    files::write_all_in(folder, &texts.map(|(name, text)| (name.to_owned(), text.clone().into())))?;
+    let script = "unset CPATH CPLUS_INCLUDE_PATH C_INCLUDE_PATH PYTHONPATH; mkdir feedback
+        (cd program && sh build </dev/null) || exit 1
+        sh program/run input answer feedback/; code=$?; cat feedback/* >&2 2>/dev/null; exit $code";
+    let program = Program::from_file("sh -c", folder)?.with_arguments([script]);
+    let execution = program.run(stdin.as_bytes(), ProcessLimits::only(TIME_FOR_SCRIPTS))?.ok_or(Stopped)?;
+    Ok((execution.ending != Ending::Exit(42)).then(|| format!("it ended with {}", execution.describe_end())))
+}
+
+/// A gap for each of the user's files in `folder` that makes a judge compare outputs otherwise than `suite` did.
+pub(super) fn other_comparisons(package: &Package, folder: &PackageFolder) -> Vec<Gap> {
+    let written = package.output_validator().unwrap_or_default();
+    let is_other_checker = |file: &str| {
+        let is_written = |(_, contents): &NamedFile| folder.contents(file).as_ref() == Some(contents);
+        file.starts_with("output_validator") && !written.iter().any(is_written)
+    };
+    let sets_flags = |file: &str| {
+        let is_setting =
+            file == CONFIGURATION || file.ends_with(".yaml") && !file.starts_with("data/valid_output");
+        let text = is_setting.then(|| folder.text(file)).flatten().unwrap_or_default();
+        let values =
+            text.lines().cartesian_product(COMPARISON_KEYS).filter_map(|(line, key)| line.strip_prefix(key));
+        values
+            .flat_map(|value| value.split('#').next())
+            .any(|value| value.replace("case_sensitive", "").contains(char::is_alphanumeric))
+    };
+    let files =
+        folder.files("").filter(|file| folder.is_users(file) && (is_other_checker(file) || sets_flags(file)));
+    let gap = |file| {
+        Gap::partial(
+            format!("a judge compares outputs by {file}, which was not used"),
+            "let the problem's `checker` do that, and take it out of the package",
+        )
+    };
+    files.take(1).map(gap).collect()
+}

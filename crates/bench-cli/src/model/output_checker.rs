@@ -1,0 +1,120 @@
+//! A problem's checker, which judges an output where several are right.
+
+use std::fs;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, bail};
+use derive_more::Display;
+use serde::Deserialize;
+use tempfile::TempDir;
+
+use super::helper::run_helper;
+use crate::system::process::{Ending, Execution, Program};
+
+/// How a checker is called, and how it answers.
+#[derive(Clone, Copy, Debug, Deserialize, Display, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Convention {
+    /// `checker INPUT OUTPUT ANSWER` accepts with 0, and exits with 3 if the answer is wrong.
+    #[display("testlib")]
+    Testlib,
+    /// `checker INPUT ANSWER FOLDER <OUTPUT` accepts with 42 and rejects with 43.
+    Kattis,
+}
+
+/// What a checker made of an output, with its own words.
+pub(crate) enum Opinion {
+    Accepted,
+    Rejected(String),
+    /// It is the expected answer that is wrong.
+    AnswerIsWrong(String),
+    /// The checker gave no verdict.
+    Crashed(String),
+}
+
+pub(crate) struct OutputChecker {
+    pub(crate) program: Program,
+    convention: OnceLock<Convention>,
+}
+
+impl OutputChecker {
+    pub(super) fn new(program: Program, convention: Option<Convention>) -> Self {
+        Self { program, convention: convention.map(OnceLock::from).unwrap_or_default() }
+    }
+
+    /// It is known from the problem file, or once the checker has given a verdict.
+    pub(crate) fn convention(&self) -> Option<Convention> {
+        self.convention.get().copied()
+    }
+
+    /// The first `output` must be the reference's, as the convention is the one under which that is accepted.
+    pub(crate) fn check(&self, input: &str, answer: &str, output: &[u8]) -> Result<Opinion> {
+        let ask = |convention| self.ask(convention, [input.as_bytes(), output, answer.as_bytes()]);
+        if let Some(convention) = self.convention() {
+            return ask(convention);
+        }
+        let (convention, opinion) = match (ask(Convention::Testlib)?, ask(Convention::Kattis)?) {
+            (Opinion::Accepted, Opinion::Crashed(_)) => (Convention::Testlib, Opinion::Accepted),
+            (Opinion::Accepted, _) => bail!(
+                "the checker `{}` gives a verdict both as testlib's and as a Kattis output validator: set \
+                 `checker-convention` to \"testlib\" or \"kattis\" in the problem file",
+                self.program
+            ),
+            (Opinion::Crashed(testlib), Opinion::Crashed(kattis)) if testlib != kattis => {
+                return Ok(Opinion::Crashed(format!("{testlib}; called as at Kattis, {kattis}")));
+            }
+            (opinion, Opinion::Crashed(_)) => return Ok(opinion),
+            (_, opinion) => (Convention::Kattis, opinion),
+        };
+        self.convention.get_or_init(|| convention);
+        Ok(opinion)
+    }
+
+    /// `texts` are the input, the output and the answer.
+    fn ask(&self, convention: Convention, texts: [&[u8]; 3]) -> Result<Opinion> {
+        let write = || {
+            let folder = TempDir::with_prefix("gridrace-")?;
+            let whole = std::path::absolute(folder.path())?;
+            let paths = ["input", "output", "answer", "feedback/"].map(|name| whole.join(name));
+            paths.iter().zip(texts).try_for_each(|(path, text)| fs::write(path, text))?;
+            fs::create_dir(&paths[3]).map(|()| (folder, paths))
+        };
+        let (_folder, [input, output, answer, feedback]) =
+            write().context("cannot write the checker's files")?;
+        let execution = match convention {
+            Convention::Testlib => run_helper(&self.program.with_arguments([input, output, answer]), b"")?,
+            Convention::Kattis => {
+                run_helper(&self.program.with_arguments([&input, &answer, &feedback]), texts[1])?
+            }
+        };
+        let said = remark(&execution, &feedback);
+        let words = || said.clone().unwrap_or_else(|| execution.ending.to_string());
+        Ok(match (convention, execution.ending) {
+            (Convention::Testlib, Ending::Exit(0)) | (Convention::Kattis, Ending::Exit(42)) => {
+                Opinion::Accepted
+            }
+            (Convention::Kattis, Ending::Exit(43)) => Opinion::Rejected(words()),
+            (Convention::Testlib, Ending::Exit(3)) => Opinion::AnswerIsWrong(words()),
+            // A script's `assert` is a usual way to reject.
+            (Convention::Testlib, Ending::Exit(code))
+                if !execution.has_crashed() || code < 126 && execution.has_failed_assertion() =>
+            {
+                Opinion::Rejected(words())
+            }
+            (_, ending) => {
+                let after = said.map(|line| format!(", after `{line}`")).unwrap_or_default();
+                Opinion::Crashed(format!("it ended with {ending}{after}"))
+            }
+        })
+    }
+}
+
+/// Kattis's checkers speak in the folder `feedback`, testlib's on standard error, and others often on standard output.
+fn remark(execution: &Execution, feedback: &Path) -> Option<String> {
+    let first_line = |text: &[u8]| String::from_utf8_lossy(text).trim().lines().next().map(str::to_owned);
+    let in_file = |name: &str| first_line(&fs::read(feedback.join(name)).ok()?);
+    let said = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].into_iter().find_map(in_file);
+    let said = said.or_else(|| execution.last_error_line()).or_else(|| first_line(&execution.stdout));
+    said.map(|line| line.chars().take(200).collect())
+}

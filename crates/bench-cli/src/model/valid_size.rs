@@ -1,0 +1,162 @@
+//! The largest boards that a problem's validator lets through.
+//!
+//! Drawing a board of millions of cells takes seconds, and a validator that bounds the area rejects it anyway. So
+//! sides are doubled from below, and then bisected.
+
+use std::iter::successors;
+
+use anyhow::{Result, ensure};
+use gridrace_core::Size;
+use gridrace_core::text::ContestLimits;
+use gridrace_gen::{Family, Request};
+use itertools::{Itertools, chain};
+
+use super::board::Board;
+use super::problem::GENERATOR;
+use super::puzzle::AnyPuzzle;
+use super::workload::draw_board;
+
+/// The cells that may be drawn to try one size.
+const CELLS_PER_SIZE: usize = 3_000_000;
+/// Up to this area, the largest size is tried before any other.
+const CHEAP_AREA: usize = 300_000;
+/// Up to this area, a board may fit a rare shape by luck.
+const LUCKY_AREA: usize = 144;
+
+pub(crate) fn ensure_allowed(contest: ContestLimits, size: Size) -> Result<()> {
+    let (least, most) = (contest.smallest(), contest.largest());
+    ensure!(contest.allows(size), "the size {size} is outside the contest's {least} to {most}");
+    Ok(())
+}
+
+#[derive(Clone)]
+pub(crate) struct ValidSizes {
+    /// No board may be larger.
+    pub(crate) most: Size,
+    /// The largest that is about square.
+    pub(crate) largest: Size,
+    /// Where that is less than the most: the flattest and the thinnest of about its area.
+    pub(crate) elongated: Vec<Size>,
+    /// Whether larger boards are rejected for their size. If not, the validator wants a shape that the families
+    /// seldom have, and larger boards may well be valid.
+    pub(crate) is_bound_clear: bool,
+}
+
+impl ValidSizes {
+    /// Without asking a validator.
+    pub(crate) fn up_to(most: Size) -> Self {
+        Self { most, largest: most, elongated: Vec::new(), is_bound_clear: true }
+    }
+
+    /// Those of `puzzle` up to `most`. Nothing here looks at a clock, so a `seed` always gives the same ones.
+    pub(crate) fn find(puzzle: &AnyPuzzle, most: Size, seed: u64) -> Result<Self> {
+        let Some(problem) = puzzle.problem().filter(|problem| problem.validator.is_some()) else {
+            return Ok(Self::up_to(most));
+        };
+        let families = puzzle.extras.families.iter().filter(|family| family.name() != GENERATOR).collect();
+        let (mut search, least) = (Search { puzzle, families, seed }, problem.format.smallest);
+        let unclear = Self { is_bound_clear: false, ..Self::up_to(most) };
+        let Some(largest) = search.furthest(least, most)? else { return Ok(unclear) };
+        if largest == most {
+            return Ok(Self::up_to(most));
+        }
+        if !search.passes_often(largest)? {
+            return Ok(if problem.generator.is_some() { unclear } else { Self { largest, ..unclear } });
+        }
+        let mut elongated = Vec::new();
+        let lines = [Size::new(least.height, most.width), Size::new(most.height, least.width)];
+        for line in lines.into_iter().filter(|_| !problem.format.is_square()) {
+            let Some(longest) = search.furthest(least, line)?.filter(|size| !size.fits_in(largest)) else {
+                continue;
+            };
+            let widened = Size::new(longest.height.max(largest.height), longest.width.max(largest.width));
+            elongated.push(search.furthest(longest, widened)?.unwrap_or(longest));
+        }
+        Ok(Self { most, largest, elongated, is_bound_clear: true })
+    }
+
+    /// Whether a board of the size `reached` may stand for one of the size `wanted`.
+    pub(crate) fn is_about(reached: Size, wanted: Size) -> bool {
+        5 * reached.area() >= 4 * wanted.area()
+    }
+
+    /// The size that tests should reach.
+    pub(crate) fn wanted(&self) -> Size {
+        if self.is_bound_clear { self.largest } else { self.most }
+    }
+}
+
+struct Search<'a> {
+    puzzle: &'a AnyPuzzle,
+    /// The last one to pass comes first.
+    families: Vec<&'a Family<Board>>,
+    seed: u64,
+}
+
+impl Search<'_> {
+    /// The largest valid size on the way from `least` to `most`, along which the sides that may grow stay equal.
+    fn furthest(&mut self, least: Size, most: Size) -> Result<Option<Size>> {
+        let at = |side: usize| {
+            Size::new(side.clamp(least.height, most.height), side.clamp(least.width, most.width))
+        };
+        let (last, every_family) = (most.height.max(most.width), self.families.len());
+        if most.area() <= CHEAP_AREA
+            && let Some(size) = self.valid_near(most, 2 * every_family)?
+        {
+            return Ok(Some(size));
+        }
+        let sides = successors(Some(last.min(4)), |&side| (side < last).then(|| last.min(2 * side)));
+        let (mut best, mut valid, mut invalid) = (None, 0, None);
+        for side in sides.dedup_by(|&one, &other| at(one) == at(other)) {
+            match self.valid_near(at(side), every_family)? {
+                Some(size) => (best, valid, invalid) = (Some(size), side, None),
+                // One size may fail by chance, but hardly two in a row.
+                None if best.is_some() && invalid.is_some() => break,
+                None => invalid = Some(side),
+            }
+        }
+        while let Some(side) = invalid.filter(|_| best.is_some()).map(|side| valid.midpoint(side))
+            && side > valid
+        {
+            match self.valid_near(at(side), 2)? {
+                Some(size) => (best, valid) = (Some(size), side),
+                None => invalid = Some(side),
+            }
+        }
+        Ok(best)
+    }
+
+    /// `size` if one of `tries` boards passes, or else a size that is one less, as a validator may want odd sides.
+    fn valid_near(&mut self, size: Size, tries: usize) -> Result<Option<Size>> {
+        let tries = tries.min(CELLS_PER_SIZE / size.area()).max(2);
+        let less = |(down, across)| Size::new(size.height - down, size.width - across);
+        let nearby = [(1, 1), (0, 1), (1, 0)].map(less).into_iter().filter(|size| size.area() > 0);
+        for (turn, size) in chain((0..tries).map(|turn| (turn, size)), nearby.map(|size| (0, size))) {
+            let place = turn % self.families.len();
+            if self.passes(self.families[place], size, (turn / self.families.len()) as u64)? {
+                self.families[..=place].rotate_right(1);
+                return Ok(Some(size));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether so many boards of `size` pass that it must be their size for which larger ones fail.
+    fn passes_often(&self, size: Size) -> Result<bool> {
+        let count = |boards: Vec<(&Family<Board>, u64)>| {
+            let mut verdicts = boards.into_iter().map(|(family, index)| self.passes(family, size, index));
+            verdicts.fold_ok(0, |count, passes| count + usize::from(passes))
+        };
+        Ok(if size.area() > LUCKY_AREA {
+            count((1..=4).map(|index| (self.families[0], index)).collect())? >= 3
+        } else {
+            2 * count(self.families.iter().map(|&family| (family, 1)).collect())? >= self.families.len()
+        })
+    }
+
+    fn passes(&self, family: &Family<Board>, size: Size, index: u64) -> Result<bool> {
+        let board = draw_board(family, Request::new(size), self.seed, index)?;
+        let board = board.filter(|board| self.puzzle.size(board) == size);
+        board.map_or(Ok(false), |board| self.puzzle.accepts(&[board]))
+    }
+}
