@@ -11,9 +11,9 @@ use super::help::BOARDS;
 use super::interface::FILES;
 use super::options::{BudgetOptions, DEFAULT_SEED, PROBLEM, ProcessLimitOptions, ProgramOptions, seconds};
 use crate::experiments::evolve::{BoardSearch, Evolved, OVERTIME, SlowestSearch};
-use crate::experiments::stress::wrong_answer;
+use crate::experiments::stress::judge_once;
 use crate::model::{AnyPuzzle, Invocation, files_in};
-use crate::records::{Gap, SlowestEnd, Verdict};
+use crate::records::{Gap, JudgedRun, SlowestEnd, Verdict};
 use crate::render::slowest_summary;
 use crate::system::files;
 use crate::system::output::tell;
@@ -151,15 +151,21 @@ fn write_slowest(
         SlowestEnd::Failed(run) => Verdict::finding_if(run.ending != Ending::TimeLimit),
         SlowestEnd::StillRunning(_) => Verdict::default(),
         // The time of a program that does not solve the problem says nothing.
-        SlowestEnd::Finished(_) => {
-            let wrong = wrong_answer(
+        SlowestEnd::Finished(time) => {
+            let SlowestSearch { program, limits, .. } = *search;
+            let run = judge_once(
                 puzzle,
-                search.program,
+                program,
                 &slowest.boards,
-                search.limits,
+                limits,
                 invocation.vector_level,
+                OVERTIME + 3 * *time,
             )?;
+            let wrong = run.as_ref().and_then(JudgedRun::wrong_answer);
             wrong.iter().for_each(|why| tell(format!("on this input the program is wrong: {why}")));
+            if run.is_none() {
+                tell("note: there was no time to check its answer, which `stress` does");
+            }
             Verdict::finding_if(wrong.is_some())
         }
     })

@@ -52,6 +52,10 @@ impl ExitCodes {
             }),
             Err(error) if is_closed_pipe(&error) => 0,
             Err(error) if error.is::<Stopped>() && interrupt::is_requested() => interrupt::EXIT_CODE,
+            Err(error) if error.is::<Stopped>() => {
+                tell("no verdict: the time was up: raise --seconds");
+                self.no_verdict
+            }
             // Neither a commit nor an input is shown to be bad by a fault in what judges it.
             Err(error)
                 if self == Self::USUAL && (error.is::<FatalFault>() || error.is::<ValidatorCrash>()) =>

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use derive_more::Display;
 use serde::Deserialize;
 use tempfile::TempDir;
@@ -43,29 +43,46 @@ impl OutputChecker {
         Self { program, convention: convention.map(OnceLock::from).unwrap_or_default() }
     }
 
-    /// It is known from the problem file, or once the checker has given a verdict.
+    /// It is known from the problem file, or once the checker has accepted an output.
     pub(crate) fn convention(&self) -> Option<Convention> {
         self.convention.get().copied()
     }
 
     /// The first `output` must be the reference's, as the convention is the one under which that is accepted.
     pub(crate) fn check(&self, input: &str, answer: &str, output: &[u8]) -> Result<Opinion> {
-        let ask = |convention| self.ask(convention, [input.as_bytes(), output, answer.as_bytes()]);
+        let ask = |convention, output| self.ask(convention, [input.as_bytes(), output, answer.as_bytes()]);
         if let Some(convention) = self.convention() {
-            return ask(convention);
+            return ask(convention, output);
         }
-        let (convention, opinion) = match (ask(Convention::Testlib)?, ask(Convention::Kattis)?) {
-            (Opinion::Accepted, Opinion::Crashed(_)) => (Convention::Testlib, Opinion::Accepted),
-            (Opinion::Accepted, _) => bail!(
-                "the checker `{}` gives a verdict both as testlib's and as a Kattis output validator: set \
-                 `checker-convention` to \"testlib\" or \"kattis\" in the problem file",
+        let ambiguous = |why| {
+            anyhow!(
+                "the checker `{}` {why}: set `checker-convention` to \"testlib\" or \"kattis\" in the problem file",
                 self.program
-            ),
-            (Opinion::Crashed(testlib), Opinion::Crashed(kattis)) if testlib != kattis => {
-                return Ok(Opinion::Crashed(format!("{testlib}; called as at Kattis, {kattis}")));
+            )
+        };
+        // Kattis's goes first, since a common library of theirs writes its complaint about testlib's arguments to a file.
+        let (convention, opinion) = match ask(Convention::Kattis, output)? {
+            // One that takes its output from a file would have been shown the answer there.
+            Opinion::Accepted => {
+                match [ask(Convention::Kattis, b"")?, ask(Convention::Kattis, b"? ?\n?\n?\n")?] {
+                    [Opinion::Accepted, Opinion::Accepted] => {
+                        return Err(ambiguous("exits with 42 whatever is on its standard input"));
+                    }
+                    _ => (Convention::Kattis, Opinion::Accepted),
+                }
             }
-            (opinion, Opinion::Crashed(_)) => return Ok(opinion),
-            (_, opinion) => (Convention::Kattis, opinion),
+            kattis => match (ask(Convention::Testlib, output)?, kattis) {
+                (Opinion::Accepted, Opinion::Crashed(_)) => (Convention::Testlib, Opinion::Accepted),
+                (Opinion::Accepted, _) => {
+                    return Err(ambiguous(
+                        "accepts the reference's output as testlib's, and rejects it as Kattis's",
+                    ));
+                }
+                (Opinion::Crashed(testlib), Opinion::Crashed(kattis)) if testlib != kattis => {
+                    return Ok(Opinion::Crashed(format!("{testlib}; called as at Kattis, {kattis}")));
+                }
+                (opinion, Opinion::Crashed(_)) | (_, opinion) => return Ok(opinion),
+            },
         };
         self.convention.get_or_init(|| convention);
         Ok(opinion)

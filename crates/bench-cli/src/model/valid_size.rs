@@ -10,14 +10,15 @@ use gridrace_core::Size;
 use gridrace_core::text::ContestLimits;
 use gridrace_gen::{Family, Request};
 use itertools::{Itertools, chain};
+use rayon::prelude::*;
 
 use super::board::Board;
-use super::problem::GENERATOR;
+use super::problem::{GENERATOR, Problem};
 use super::puzzle::AnyPuzzle;
 use super::workload::draw_board;
 
 /// The cells that may be drawn to try one size.
-const CELLS_PER_SIZE: usize = 3_000_000;
+const CELLS_PER_SIZE: usize = 2_000_000;
 /// Up to this area, the largest size is tried before any other.
 const CHEAP_AREA: usize = 300_000;
 /// Up to this area, a board may fit a rare shape by luck.
@@ -50,29 +51,35 @@ impl ValidSizes {
 
     /// Those of `puzzle` up to `most`. Nothing here looks at a clock, so a `seed` always gives the same ones.
     pub(crate) fn find(puzzle: &AnyPuzzle, most: Size, seed: u64) -> Result<Self> {
-        let Some(problem) = puzzle.problem().filter(|problem| problem.validator.is_some()) else {
-            return Ok(Self::up_to(most));
-        };
-        let families = puzzle.extras.families.iter().filter(|family| family.name() != GENERATOR).collect();
-        let (mut search, least) = (Search { puzzle, families, seed }, problem.format.smallest);
-        let unclear = Self { is_bound_clear: false, ..Self::up_to(most) };
-        let Some(largest) = search.furthest(least, most)? else { return Ok(unclear) };
+        let Some(mut search) = Search::new(puzzle, seed) else { return Ok(Self::up_to(most)) };
+        let (format, unclear) = (&search.problem.format, Self { is_bound_clear: false, ..Self::up_to(most) });
+        let Some(largest) = search.furthest(format.smallest, most)? else { return Ok(unclear) };
         if largest == most {
             return Ok(Self::up_to(most));
         }
         if !search.passes_often(largest)? {
-            return Ok(if problem.generator.is_some() { unclear } else { Self { largest, ..unclear } });
+            return Ok(if search.problem.generator.is_some() {
+                unclear
+            } else {
+                Self { largest, ..unclear }
+            });
         }
-        let mut elongated = Vec::new();
-        let lines = [Size::new(least.height, most.width), Size::new(most.height, least.width)];
-        for line in lines.into_iter().filter(|_| !problem.format.is_square()) {
-            let Some(longest) = search.furthest(least, line)?.filter(|size| !size.fits_in(largest)) else {
-                continue;
-            };
-            let widened = Size::new(longest.height.max(largest.height), longest.width.max(largest.width));
-            elongated.push(search.furthest(longest, widened)?.unwrap_or(longest));
-        }
+        let lines =
+            [Size::new(format.smallest.height, most.width), Size::new(most.height, format.smallest.width)];
+        let elongated = lines
+            .into_par_iter()
+            .filter(|_| !format.is_square())
+            .map(|line| search.clone().elongated(line, largest));
+        let elongated = elongated.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         Ok(Self { most, largest, elongated, is_bound_clear: true })
+    }
+
+    /// The size for a command that is given none: the usual one, or else the largest that is valid.
+    pub(crate) fn usual(puzzle: &AnyPuzzle, seed: u64) -> Result<Size> {
+        let usual = puzzle.extras.usual_size;
+        let valid = Search::new(puzzle, seed)
+            .map(|mut search| search.furthest(search.problem.format.smallest, usual));
+        Ok(valid.transpose()?.flatten().unwrap_or(usual))
     }
 
     /// Whether a board of the size `reached` may stand for one of the size `wanted`.
@@ -86,14 +93,34 @@ impl ValidSizes {
     }
 }
 
+#[derive(Clone)]
 struct Search<'a> {
     puzzle: &'a AnyPuzzle,
+    problem: &'a Problem,
     /// The last one to pass comes first.
     families: Vec<&'a Family<Board>>,
     seed: u64,
+    /// Whether a size has passed only once it was made one less.
+    minds_parity: bool,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    /// There is nothing to search for without a validator.
+    fn new(puzzle: &'a AnyPuzzle, seed: u64) -> Option<Self> {
+        let problem = puzzle.problem().filter(|problem| problem.validator.is_some())?;
+        let families = puzzle.extras.families.iter().filter(|family| family.name() != GENERATOR);
+        // It is the quickest to draw, and breaks the fewest rules.
+        let families = families.sorted_by_key(|family| family.name() != "open").collect();
+        Some(Self { puzzle, problem, families, seed, minds_parity: false })
+    }
+
+    /// The valid size that is longest in the direction of `line` and then widest, if that is longer than `largest`.
+    fn elongated(&mut self, line: Size, largest: Size) -> Result<Option<Size>> {
+        let longest = self.furthest(self.problem.format.smallest, line)?;
+        let Some(longest) = longest.filter(|size| !size.fits_in(largest)) else { return Ok(None) };
+        let widened = Size::new(longest.height.max(largest.height), longest.width.max(largest.width));
+        Ok(self.furthest(longest, widened)?.or(Some(longest)))
+    }
     /// The largest valid size on the way from `least` to `most`, along which the sides that may grow stay equal.
     fn furthest(&mut self, least: Size, most: Size) -> Result<Option<Size>> {
         let at = |side: usize| {
@@ -101,24 +128,25 @@ impl Search<'_> {
         };
         let (last, every_family) = (most.height.max(most.width), self.families.len());
         if most.area() <= CHEAP_AREA
-            && let Some(size) = self.valid_near(most, 2 * every_family)?
+            && let Some(size) = self.valid_near(most, 2 * every_family, true)?
         {
             return Ok(Some(size));
         }
         let sides = successors(Some(last.min(4)), |&side| (side < last).then(|| last.min(2 * side)));
         let (mut best, mut valid, mut invalid) = (None, 0, None);
         for side in sides.dedup_by(|&one, &other| at(one) == at(other)) {
-            match self.valid_near(at(side), every_family)? {
+            match self.valid_near(at(side), every_family, true)? {
                 Some(size) => (best, valid, invalid) = (Some(size), side, None),
-                // One size may fail by chance, but hardly two in a row.
-                None if best.is_some() && invalid.is_some() => break,
-                None => invalid = Some(side),
+                None if best.is_none() => {}
+                // One size may fail by chance, so the next is tried too, if that is cheap.
+                None if invalid.replace(side).is_none() && at(side).area() <= CHEAP_AREA => {}
+                None => break,
             }
         }
-        while let Some(side) = invalid.filter(|_| best.is_some()).map(|side| valid.midpoint(side))
+        while let Some(side) = invalid.map(|side| valid.midpoint(side))
             && side > valid
         {
-            match self.valid_near(at(side), 2)? {
+            match self.valid_near(at(side), 2, self.minds_parity)? {
                 Some(size) => (best, valid) = (Some(size), side),
                 None => invalid = Some(side),
             }
@@ -126,15 +154,17 @@ impl Search<'_> {
         Ok(best)
     }
 
-    /// `size` if one of `tries` boards passes, or else a size that is one less, as a validator may want odd sides.
-    fn valid_near(&mut self, size: Size, tries: usize) -> Result<Option<Size>> {
-        let tries = tries.min(CELLS_PER_SIZE / size.area()).max(2);
+    /// `size` if one of `tries` boards passes. A validator may want odd sides, so it may try sides of `one_less` too.
+    fn valid_near(&mut self, size: Size, tries: usize, one_less: bool) -> Result<Option<Size>> {
+        let (asked, tries) = (size, tries.min(CELLS_PER_SIZE / size.area()).max(1));
         let less = |(down, across)| Size::new(size.height - down, size.width - across);
-        let nearby = [(1, 1), (0, 1), (1, 0)].map(less).into_iter().filter(|size| size.area() > 0);
+        let nearby =
+            [(1, 1), (0, 1), (1, 0)].map(less).into_iter().filter(|size| one_less && size.area() > 0);
         for (turn, size) in chain((0..tries).map(|turn| (turn, size)), nearby.map(|size| (0, size))) {
             let place = turn % self.families.len();
             if self.passes(self.families[place], size, (turn / self.families.len()) as u64)? {
                 self.families[..=place].rotate_right(1);
+                self.minds_parity |= size != asked;
                 return Ok(Some(size));
             }
         }

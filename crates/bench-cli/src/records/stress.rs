@@ -7,9 +7,12 @@ use gridrace_core::Size;
 use super::fault::{Culprit, FaultKind};
 use super::scene::Scene;
 use super::test::Test;
+use super::tokens::first_difference;
 use super::verdict::Gap;
-use crate::model::ValidSizes;
 use crate::system::process::Execution;
+use crate::system::units::counted;
+
+const FEWEST_LARGE_INPUTS: u64 = 3;
 
 /// Why a run was not accepted.
 #[derive(Clone)]
@@ -67,6 +70,14 @@ impl JudgedRun {
             .filter(|&culprit| *culprit != Culprit::Program)
     }
 
+    /// How its output is wrong, if it is.
+    pub(crate) fn wrong_answer(&self) -> Option<String> {
+        let rejection =
+            self.rejection.as_ref().filter(|rejection| rejection.kind == FaultKind::WrongAnswer)?;
+        let difference = || Some(first_difference(&self.test.answers, &self.execution.stdout)?.to_string());
+        rejection.cause.clone().or_else(difference)
+    }
+
     /// The words that follow the culprit's name.
     pub(crate) fn describe_failure(&self) -> String {
         let cause = self.rejection.as_ref().and_then(|rejection| rejection.cause.as_ref());
@@ -84,6 +95,8 @@ pub(crate) struct Passed {
     pub(crate) boards: u64,
     pub(crate) sources: BTreeSet<String>,
     pub(crate) largest: Size,
+    /// The inputs that had a board of about the wanted size.
+    pub(crate) large_inputs: u64,
     pub(crate) peak_memory: u64,
 }
 
@@ -116,9 +129,9 @@ pub(crate) struct StressReport {
 }
 
 impl StressReport {
-    /// Whether a board that passed was about as large as it should be.
+    /// Whether enough inputs that passed were about as large as they should be. One alone may be trivial.
     pub(crate) fn has_reached_size(&self) -> bool {
-        self.wanted_size.is_none_or(|wanted| ValidSizes::is_about(self.passed.largest, wanted))
+        self.wanted_size.is_none() || self.passed.large_inputs >= FEWEST_LARGE_INPUTS
     }
 
     /// What keeps a run that passed some inputs from being a pass.
@@ -130,7 +143,11 @@ impl StressReport {
             } else {
                 "raise --seconds, or ask for less with --size"
             };
-            Gap::partial(format!("no board above {reached} was tested, of up to {wanted}"), remedy)
+            let what = match self.passed.large_inputs {
+                0 => format!("no board above {reached} was tested, of up to {wanted}"),
+                count => format!("only {} reached about {wanted}", counted(count, "input")),
+            };
+            Gap::partial(what, remedy)
         });
         let unfinished = (self.not_run > 0 || self.unfinished.is_some()).then(|| {
             Gap::partial(

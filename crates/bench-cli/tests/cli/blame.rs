@@ -88,10 +88,14 @@ fn a_kattis_output_validator_needs_no_adapter() {
 
 #[test]
 fn a_key_settles_the_convention_of_a_checker_that_answers_to_both() {
-    let sandbox = with_helper("checker", "check.sh", &KATTIS_CHECKER.replace("exit 1", "exit 0"));
+    let sandbox = with_helper("checker", "check.sh", "[ -d $3 ] && exit 43; cmp $2 $3");
     printing(&sandbox, "-2").exits(2).says("`checker-convention`");
-    add_keys(&sandbox, "checker-convention = 'kattis'");
-    printing(&sandbox, "-2").exits(1).says("too small");
+    add_keys(&sandbox, "checker-convention = 'testlib'");
+    printing(&sandbox, "5").exits(0);
+    printing(&sandbox, "-2").exits(1).says("Failed: wrong answer on");
+    // It has testlib's arguments and Kattis's exit codes.
+    let sandbox = with_helper("checker", "check.sh", "grep -qx 5 $2 && exit 42; exit 43");
+    printing(&sandbox, "-2").exits(2).says("whatever is on its standard input");
 }
 
 #[test]

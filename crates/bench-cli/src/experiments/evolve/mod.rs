@@ -52,7 +52,7 @@ impl BoardSearch<'_> {
         let began = Instant::now();
         objective.deadline = self.steps.is_none().then(|| began + self.time);
         let _deadline = self.steps.is_none().then(|| Deadline::after(self.time + OVERTIME));
-        let mut starts = if self.files.is_empty() { self.family_boards(began)? } else { Vec::new() };
+        let mut starts = if self.files.is_empty() { self.family_boards()? } else { Vec::new() };
         for file in self.files {
             file.cases(puzzle)?.try_for_each(|case| case.map(|case| starts.push(case.board)))?;
         }
@@ -96,11 +96,10 @@ impl BoardSearch<'_> {
     }
 
     /// Some boards of each family that have exactly the size, or of as many families as there is time for.
-    fn family_boards(&self, began: Instant) -> Result<Vec<Board>> {
+    fn family_boards(&self) -> Result<Vec<Board>> {
         let puzzle = self.puzzle;
-        let valid =
-            || ValidSizes::find(puzzle, puzzle.extras.usual_size, self.seed).map(|valid| valid.largest);
-        let size = self.size.map_or_else(valid, Ok)?;
+        let size = self.size.map_or_else(|| ValidSizes::usual(puzzle, self.seed), Ok)?;
+        let began = Instant::now();
         let request = Request::new(size);
         Recipe::new(puzzle, ALL, request, self.seed, 1).context("there is no board to start from")?;
         let each = (CELLS_PER_FAMILY / size.area()).clamp(1, MOST_STARTS) as u64;

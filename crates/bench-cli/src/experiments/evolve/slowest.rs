@@ -140,7 +140,10 @@ impl SlowestSearch<'_> {
         ensure_allowed(contest, size)?;
         Recipe::new(self.puzzle, ALL, Request::new(size), self.seed, 1)
             .context("there is no board to start from")?;
-        self.size.map_or_else(|| Ok(ValidSizes::find(self.puzzle, size, self.seed)?.largest), Ok)
+        match self.size {
+            None if self.puzzle.problem().is_some() => ValidSizes::usual(self.puzzle, self.seed),
+            _ => Ok(size),
+        }
     }
 
     fn draw(&self, family: &Family<Board>, size: Size, index: u64) -> Option<Candidate> {

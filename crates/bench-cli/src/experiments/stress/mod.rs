@@ -29,7 +29,7 @@ pub(crate) use schedule::InputSchedule;
 use super::oracle::{Oracle, fatal};
 use super::trace::trace_board;
 use crate::model::{AnswerFile, AnyPuzzle, Board, BoardFile, Case, SearchLimits, Shard};
-use crate::records::{FaultKind, JudgedRun, Scene, StressReport, first_difference};
+use crate::records::{FaultKind, JudgedRun, Scene, StressReport};
 use crate::system::deadline::{Deadline, unless_stopped};
 use crate::system::interrupt;
 use crate::system::process::{ProcessLimits, Program};
@@ -154,25 +154,19 @@ impl StressTest<'_> {
     }
 }
 
-/// Runs `program` once on `boards`, and says how its answer is wrong, if it gives one that is.
-pub(crate) fn wrong_answer(
+/// Runs `program` once on `boards`. `None` means that there was no verdict within `time`.
+pub(crate) fn judge_once(
     puzzle: &Arc<AnyPuzzle>,
     program: &Program,
     boards: &[Board],
     limits: ProcessLimits,
     vector_level: VectorLevel,
-) -> Result<Option<String>> {
-    let oracle = &Oracle::new(puzzle, SearchLimits::unbounded(vector_level));
-    let run = StressRun { oracle, program, limits, stops_at_time_limit: true }.try_boards(boards)?;
-    match run {
+    time: Duration,
+) -> Result<Option<JudgedRun>> {
+    let (oracle, _deadline) =
+        (&Oracle::new(puzzle, SearchLimits::unbounded(vector_level)), Deadline::after(time));
+    match (StressRun { oracle, program, limits, stops_at_time_limit: true }).try_boards(boards)? {
         Some(run) if run.other_culprit().is_some() => Err(fatal(&run)),
-        Some(JudgedRun { rejection: Some(rejection), test, execution, .. })
-            if rejection.kind == FaultKind::WrongAnswer =>
-        {
-            Ok(rejection
-                .cause
-                .or_else(|| Some(first_difference(&test.answers, &execution.stdout)?.to_string())))
-        }
-        _ => Ok(None),
+        run => Ok(run),
     }
 }

@@ -14,7 +14,7 @@ use super::input_source::{InputBoards, Scale};
 use super::schedule::{InputSchedule, PendingInput};
 use crate::experiments::judging::judge;
 use crate::experiments::oracle::Oracle;
-use crate::model::{Board, ValidatorCrash};
+use crate::model::{Board, ValidSizes, ValidatorCrash};
 use crate::records::{Culprit, FaultKind, JudgedRun, Rejection, StressReport, Test};
 use crate::system::deadline::{self, unless_stopped};
 use crate::system::process::{Execution, Job, ProcessLimits, Program};
@@ -215,8 +215,10 @@ impl SharedRun<'_> {
                 passed.inputs += 1;
                 passed.boards += sizes.len() as u64;
                 passed.sources.extend(run.sources.iter().cloned());
-                passed.largest =
-                    sizes.chain([passed.largest]).max_by_key(|size| size.area()).unwrap_or_default();
+                let largest = sizes.max_by_key(|size| size.area()).unwrap_or_default();
+                passed.largest = std::cmp::max_by_key(largest, passed.largest, |size| size.area());
+                passed.large_inputs +=
+                    u64::from(result.wanted_size.is_some_and(|wanted| ValidSizes::is_about(largest, wanted)));
                 passed.peak_memory = passed.peak_memory.max(run.execution.peak_memory);
                 *longest = run.execution.wall_time.max(*longest);
                 result.slowest =

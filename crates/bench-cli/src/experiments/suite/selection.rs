@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use crate::experiments::stress::{InputName, InputSource, Scale};
 use crate::model::{Board, Misreadings, Recipe};
 use crate::records::package::Description;
+use crate::system::deadline::{self, Stopped};
 use crate::system::{interrupt, progress};
 
 /// The secret tests that follow from the seed.
@@ -48,7 +49,8 @@ pub(super) fn select_tests(source: &InputSource<'_>) -> Result<Vec<Choice>> {
         None => Box::new(selector.assorted()),
     };
     let text = |choice: &Choice| source.oracle.puzzle.text(&choice.boards);
-    first.chain(rest).process_results(|choices| {
+    let in_time = |choice: Result<Choice>| if deadline::must_stop() { Err(Stopped.into()) } else { choice };
+    first.chain(rest).map(in_time).process_results(|choices| {
         let usable = choices.filter(|choice| !choice.boards.is_empty());
         usable.unique_by(text).take(GENERATED_TESTS).collect()
     })

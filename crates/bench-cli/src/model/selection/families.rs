@@ -52,9 +52,11 @@ impl FamilySelection<'_> {
         usual: DefaultFamilies,
     ) -> Result<Vec<Recipe>> {
         let mut families = names.to_vec();
-        let valid =
-            self.sizes.is_empty().then(|| ValidSizes::find(puzzle, puzzle.extras.usual_size, self.seed));
-        let sizes = valid.transpose()?.map_or(self.sizes.to_vec(), |valid| vec![valid.largest]);
+        let sizes = if self.sizes.is_empty() {
+            vec![ValidSizes::usual(puzzle, self.seed)?]
+        } else {
+            self.sizes.to_vec()
+        };
         // Some families are always solvable and some never, so only a mixture can be filtered.
         if families.is_empty() && matches!(usual, DefaultFamilies::EachFamily) && self.solvable.is_none() {
             let suits = |family: &&Family<Board>| {

@@ -44,7 +44,7 @@ pub(crate) fn draw_board(
 const MOST_PROBLEM_TRIES: usize = 300;
 
 /// Nor may they have more cells than this.
-const MOST_PROBLEM_CELLS: usize = 100_000_000;
+const MOST_PROBLEM_CELLS: usize = 50_000_000;
 
 /// Passes a board, or says what it is not, such as "solvable".
 type Filter = Box<dyn FnMut(&Board) -> Result<Result<(), String>> + Send>;
@@ -169,7 +169,9 @@ impl Recipe {
                     }
                     None => verdict(solvable.is_none() || solvable == Some(problem.is_solvable(board)?)),
                 };
-                let most_tries = (MOST_PROBLEM_CELLS / size.area()).max(self.families.len());
+                // Only some families of a mixture may have boards of the kind that is wanted.
+                let fewest_tries = if solvable.is_some() { self.families.len() } else { 1 };
+                let most_tries = (MOST_PROBLEM_CELLS / size.area()).max(fewest_tries);
                 Some((Box::new(filter), most_tries.min(MOST_PROBLEM_TRIES)))
             }
         }
