@@ -75,5 +75,5 @@ pub(crate) use valid_size::{ValidSizes, ensure_allowed};
 pub(crate) use workload::{
     ALL, AnswerFile, Batch, BoardFile, Buckets, Excerpt, MIXED, RECOGNITION_BYTES, Recipe, STANDARD_INPUT,
     Shard, Source, Workload, batches, draw_board, family_names, files_in, input_name, open_input, puzzle_in,
-    recognize,
+    read_text, recognize,
 };

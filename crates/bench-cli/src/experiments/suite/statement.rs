@@ -1,14 +1,14 @@
 //! Reads a problem's statement, and the pictures that it shows.
 
 use std::fs;
-use std::io::Read;
+
 use std::path::{Component, Path};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use pulldown_cmark::{Event, Parser, Tag};
 
-use crate::model::{Problem, open_input};
+use crate::model::{Problem, read_text};
 use crate::records::package::{PackageFolder, PackageFormat, Statement, StatementBody};
 use crate::system::files::{self, portable_name};
 
@@ -22,16 +22,15 @@ pub(super) fn read_statement(problem: &Problem, folder: &PackageFolder) -> Resul
     let mut statement =
         Statement { body: StatementBody::Missing, language: problem.language.clone(), pictures: Vec::new() };
     let Some(path) = &problem.statement else { return Ok((statement, Vec::new())) };
-    let cannot_read = || format!("cannot read {}", path.display());
+
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension == "pdf" {
         files::protect(path);
-        statement.body = StatementBody::Pdf(fs::read(path).with_context(cannot_read)?);
+        statement.body =
+            StatementBody::Pdf(fs::read(path).with_context(|| format!("cannot read {}", path.display()))?);
         return Ok((statement, Vec::new()));
     }
-    let (mut bytes, mut faults) = (Vec::new(), Vec::new());
-    open_input(path)?.read_to_end(&mut bytes).with_context(cannot_read)?;
-    let mut text: String = String::from_utf8_lossy(&bytes).lines().map(|line| format!("{line}\n")).collect();
+    let (mut text, mut faults) = (read_text(path)?, Vec::new());
     let (body, names): (fn(String) -> StatementBody, _) = match &*extension {
         "tex" => (StatementBody::Latex, named_in_latex(&text)),
         "md" | "markdown" => (StatementBody::Markdown, named_in_markdown(&text)),

@@ -1,13 +1,13 @@
 //! The answers in `X.ans`, for the boards in `X.in`.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use itertools::Itertools;
 
-use super::file::{BoardFile, open_input};
+use super::file::{BoardFile, open_input, read_text};
 use crate::model::case::{Case, Cases, Expected};
 use crate::model::puzzle::AnyPuzzle;
 use crate::system::output::tell;
@@ -45,12 +45,7 @@ impl AnswerFile {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let (name, mut bytes) = (path.display().to_string(), Vec::new());
-        open_input(path)?.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self {
-            name,
-            text: String::from_utf8_lossy(&bytes).lines().map(|line| format!("{line}\n")).collect(),
-        })
+        Ok(Self { name: path.display().to_string(), text: read_text(path)? })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Files of boards, and which puzzle they hold.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,6 +30,17 @@ pub(crate) fn open_input(path: &Path) -> Result<Input> {
         return Ok(Input::new(input_name(path), io::stdin()));
     }
     Input::open(path).with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// All of the file at `path`, with Unix line ends.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    open_input(path)?.read_to_end(&mut bytes).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(String::from_utf8_lossy(&bytes)
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .map(|line| format!("{line}\n"))
+        .collect())
 }
 
 /// Whether the name of `path` ends in `.extension`, in any case.

@@ -18,7 +18,8 @@ pub(crate) use answers::AnswerFile;
 pub(crate) use batch::{Batch, batches};
 pub(crate) use excerpt::{Buckets, Excerpt};
 pub(crate) use file::{
-    BoardFile, RECOGNITION_BYTES, STANDARD_INPUT, files_in, input_name, open_input, puzzle_in, recognize,
+    BoardFile, RECOGNITION_BYTES, STANDARD_INPUT, files_in, input_name, open_input, puzzle_in, read_text,
+    recognize,
 };
 pub(crate) use recipe::{ALL, MIXED, Recipe, draw_board, family_names};
 pub(crate) use shard::Shard;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 use super::configuration::{CONFIGURATION, Configuration, released_configuration};
 use super::format::{PackageFormat, SAMPLES, SECRET};
 use super::manifest::{MANIFEST, Manifest, hash};
-use crate::model::{AnyPuzzle, KattisPackage, open_input};
+use crate::model::{AnyPuzzle, KattisPackage, read_text};
 use crate::system::files;
 use crate::system::output::json;
 
@@ -193,14 +193,18 @@ impl PackageFolder {
     }
 
     pub(crate) fn text(&self, file: &str) -> Option<String> {
-        let mut bytes = Vec::new();
-        open_input(&self.path(self.paths.get(file)?)).ok()?.read_to_end(&mut bytes).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        read_text(&self.path(self.paths.get(file)?)).ok()
     }
 
     /// Whether there is such a file, and the user wrote or edited it.
     pub(crate) fn is_users(&self, file: &str) -> bool {
         self.paths.contains(file) && !self.own.contains(file)
+    }
+
+    /// Whether the user brought an output validator, beside which a judge would take no other.
+    pub(crate) fn has_users_checker(&self) -> bool {
+        let mut files = self.files("output_validator").peekable();
+        files.peek().is_some() && files.all(|file| self.is_users(file))
     }
 
     /// The time limit of the package that is here, if the user set it.

@@ -1,5 +1,7 @@
 //! A Markdown or plain statement as LaTeX, which problemtools and BAPCtools need.
 
+use std::iter::Peekable;
+
 use itertools::Itertools;
 use pulldown_cmark::{Alignment, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
@@ -9,7 +11,7 @@ use crate::render::escape;
 /// Signs that BAPCtools' pdfLaTeX cannot read, each with its command in a formula.
 const SIGNS: &str = "≤le ≥ge ≠ne ≈approx ≡equiv ×times ÷div ·cdot ⋅cdot ±pm ∞infty …ldots ⋯cdots →to ←gets ↑uparrow \
     ↓downarrow ↔leftrightarrow ⇒Rightarrow ∈in ∉notin ⊂subset ⊆subseteq ∪cup ∩cap ∅emptyset ∑sum ∏prod √surd ⌊lfloor \
-    ⌋rfloor ⌈lceil ⌉rceil ⊕oplus ∧land ∨lor ¬neg ∀forall ∃exists ⩽leqslant ⩾geqslant αalpha βbeta γgamma δdelta \
+    ⌋rfloor ⌈lceil ⌉rceil ⊕oplus ∧land ∨lor ¬neg ∀forall ∃exists ⩽leqslant ⩾geqslant ✓checkmark αalpha βbeta γgamma δdelta \
     εvarepsilon θtheta λlambda μmu πpi σsigma φvarphi ωomega ΔDelta ΣSigma ΘTheta ΩOmega";
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
@@ -41,16 +43,33 @@ pub(super) fn text_as_latex(text: &str) -> String {
     runs.into_iter().map(run).collect()
 }
 
-/// A heading at the very start is the title, which is left out.
+/// Takes a heading at the very start from `events`, and gives its words.
+fn take_title(events: &mut Peekable<Parser<'_>>) -> Option<String> {
+    events.next_if(|event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })))?;
+    Some(words_until(events, TagEnd::Heading(HeadingLevel::H1)))
+}
+
+fn words_until(events: &mut Peekable<Parser<'_>>, end: TagEnd) -> String {
+    let word = |event| match event {
+        Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => Some(text),
+        _ => None,
+    };
+    events.take_while(|event| *event != Event::End(end)).filter_map(word).join("")
+}
+
+fn parse(markdown: &str) -> Peekable<Parser<'_>> {
+    Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
+        .peekable()
+}
+
+pub(super) fn markdown_title(markdown: &str) -> Option<String> {
+    take_title(&mut parse(markdown))
+}
+
+/// The title is left out.
 pub(super) fn markdown_as_latex(markdown: &str) -> String {
-    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-    let mut events = Parser::new_ext(markdown, options).peekable();
-    if events
-        .next_if(|event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })))
-        .is_some()
-    {
-        events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
-    }
+    let mut events = parse(markdown);
+    take_title(&mut events);
     let (mut latex, mut is_code) = (String::new(), false);
     let list = |is_numbered| if is_numbered { "enumerate" } else { "itemize" };
     while let Some(event) = events.next() {
@@ -59,6 +78,7 @@ pub(super) fn markdown_as_latex(markdown: &str) -> String {
         latex += &match event {
             Event::Text(text) if is_code => text.replace("\\end{verbatim}", "\\end {verbatim}"),
             Event::Text(text) => text_as_latex(&text),
+            Event::InlineHtml(tag) if let Some(command) = paired_tag(&tag, markdown) => command,
             Event::Html(html) | Event::InlineHtml(html) => html_as_latex(&html),
             Event::Code(text) => format!("\\texttt{{{}}}", text_as_latex(&text)),
             Event::InlineMath(math) => format!("${}$", formula(&math)),
@@ -67,10 +87,7 @@ pub(super) fn markdown_as_latex(markdown: &str) -> String {
             Event::End(TagEnd::List(is_numbered)) => format!("\\end{{{}}}\n\n", list(is_numbered)),
             Event::Start(Tag::Link { dest_url, .. }) => link_to(&dest_url),
             Event::Start(Tag::Image { dest_url, .. }) => {
-                let inside = events.by_ref().take_while(|event| *event != Event::End(TagEnd::Image));
-                let words =
-                    inside.filter_map(|event| if let Event::Text(text) = event { Some(text) } else { None });
-                picture(&dest_url, &words.collect_vec().iter().join(""))
+                picture(&dest_url, &words_until(&mut events, TagEnd::Image))
             }
             Event::Start(Tag::Table(columns)) => {
                 let column = |alignment: &Alignment| match alignment {
@@ -116,7 +133,22 @@ fn markup(event: &Event<'_>) -> &'static str {
     }
 }
 
-/// Any other HTML is shown as it was typed. An opening tag may lack its closing one, so neither opens a group.
+/// The start or the end of the command for `tag`, if `markdown` closes it as often as it opens it.
+fn paired_tag(tag: &str, markdown: &str) -> Option<String> {
+    const COMMANDS: [(&str, &str); 5] = [
+        ("sup", "textsuperscript"),
+        ("sub", "textsubscript"),
+        ("b", "textbf"),
+        ("i", "emph"),
+        ("code", "texttt"),
+    ];
+    let (name, command) =
+        COMMANDS.into_iter().find(|(name, _)| tag.trim_matches(['<', '/', '>']) == *name)?;
+    let [opened, closed] = ["", "/"].map(|slash| markdown.matches(&format!("<{slash}{name}>")).count());
+    (opened == closed).then(|| if tag.starts_with("</") { "}".to_owned() } else { format!("\\{command}{{") })
+}
+
+/// Any other HTML is shown as it was typed.
 fn html_as_latex(html: &str) -> String {
     match Statement::picture_in_html(html) {
         Some(source) => picture(source, source),
@@ -169,6 +201,10 @@ mod tests {
         assert!(
             markdown_as_latex("|a|b|\n|-|-:|\n|1|2|")
                 .contains("{|l|r|}\n\\hline\na & b \\\\ \\hline\n1 & 2 \\\\ \\hline\n")
+        );
+        assert_eq!(
+            markdown_as_latex("2<sup>k</sup> <b>").trim(),
+            "2\\textsuperscript{k} \\textless{}b\\textgreater{}"
         );
         assert!(markdown_as_latex("![a rink](a_1.png)").contains("keepaspectratio]{a_1.png}"));
     }

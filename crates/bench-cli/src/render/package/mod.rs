@@ -92,6 +92,7 @@ impl Writer<'_> {
             self.write_all("input_validators/rules", scripts::input_validator(validator));
         }
         match (self.package.output_validator(), &helpers.reference) {
+            (Some(_), _) if self.folder.has_users_checker() => {}
             (Some(files), _) => self.write_all(format.checker_folder(), files),
             (None, Some(reference)) if *format == PackageFormat::V2025 => {
                 self.write_all("answer_validators/reference", scripts::answer_validator(reference));

@@ -3,7 +3,7 @@
 use gridrace_core::problem::InputFormat;
 use itertools::Itertools;
 
-use super::markdown::{markdown_as_latex, text_as_latex};
+use super::markdown::{markdown_as_latex, markdown_title, text_as_latex};
 use super::plain_text::plain_text;
 use crate::records::package::{Package, PackageFolder, PackageFormat, PackageTest, Statement, StatementBody};
 use crate::render::escape;
@@ -24,7 +24,7 @@ const PDF_PAGES: &str = r"\newcommand{\originalpage}[1]{\begin{center}\includegr
 pub(super) fn title(body: &StatementBody) -> Option<String> {
     let title = match body {
         StatementBody::Latex(text) => plain_text(text[text.find(TITLE)?..].lines().next()?),
-        StatementBody::Markdown(text) => text.trim_start().strip_prefix("# ")?.lines().next()?.to_owned(),
+        StatementBody::Markdown(text) => markdown_title(text)?,
         _ => return None,
     };
     Some(title.trim().to_owned()).filter(|title| !title.is_empty())
