@@ -14,7 +14,7 @@ use crate::records::Verdict;
 use crate::records::package::{PackageFolder, PackageFormat, Role};
 use crate::render::{LICENSES, Rights, package_changes, suite_summary};
 use crate::system::output::{print, tell};
-use crate::system::process::Program;
+use crate::system::process::{ProcessLimits, Program};
 
 /// Write a judge's problem package whose tests break wrong and slow programs
 #[derive(clap::Args)]
@@ -105,6 +105,7 @@ impl Options {
         let RightsOptions { license, rights_owner: owner, source } = self.rights;
         let configuration = Rights { license, owner, source }.apply(folder, puzzle.extras.kattis.as_ref())?;
         let (limits, time_limit) = self.limits.limits_or(folder.memory_limit());
+        let limits = ProcessLimits { output: folder.output_limit(), ..limits };
         let suite = TestSuite {
             puzzle,
             folder,

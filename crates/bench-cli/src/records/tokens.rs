@@ -21,7 +21,8 @@ pub(crate) fn first_difference(expected: &str, output: &[u8]) -> Option<Differen
 
 /// The tokens, then `None` for ever.
 fn tokens(text: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
-    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let words =
+        text.split(|byte| byte.is_ascii_whitespace() || *byte == b'\x0b').filter(|word| !word.is_empty());
     words.map(Some).chain(std::iter::repeat(None))
 }
 
@@ -40,7 +41,7 @@ mod tests {
     fn only_white_space_is_forgiven() {
         let compare =
             |output: &[u8]| first_difference("12\nimpossible\n", output).map(|found| found.to_string());
-        assert_eq!(compare(b" 12\timpossible\r\n\n"), None);
+        assert_eq!(compare(b" 12\t\x0bimpossible\r\n\n"), None);
         assert_eq!(compare(b"012 impossible").unwrap(), "answer 1: expected `12`, got `012`");
         assert_eq!(compare(b"12 Impossible").unwrap(), "answer 2: expected `impossible`, got `Impossible`");
         assert_eq!(compare(b"12").unwrap(), "answer 2: expected `impossible`, got the end of the output");

@@ -57,7 +57,7 @@ impl SuiteView<'_> {
             solutions.iter().filter(|solution| solution.program.is_err() && !solution.does_not_compile());
         let not_run = not_run.map(|solution| match format!("`{}` was not run", short_name(solution)) {
             what if solution.is_built_in() => Gap::incidental(what),
-            what => Gap::partial(what, "install its compiler, or take it out of the package"),
+            what => Gap::partial(what, "see the note above, or take it out of the package"),
         });
         let has_accepted =
             solutions.iter().any(|solution| solution.folder(self.limit, *format) == Some("accepted"));
@@ -174,15 +174,16 @@ impl SuiteView<'_> {
             } else {
                 "it is not what it was given as"
             };
-            remarks.push(format!("`{name}` is not in submissions/: {why}."));
+            let earlier = if solution.earlier_copy.is_empty() { "" } else { " Its earlier copy stays." };
+            remarks.push(format!("`{name}` is not in submissions/: {why}.{earlier}"));
         }
         remarks
     }
 
     fn time_limit(&self) -> String {
-        let Package { time_limit: TimeLimit { time, is_given, slowest_accepted }, format, .. } =
+        let Package { time_limit: TimeLimit { time, is_given, slowest_accepted }, margins, .. } =
             *self.package;
-        let (seconds, margin) = (time.as_secs_f64(), format.accepted_margin());
+        let (seconds, margin) = (time.as_secs_f64(), margins.accepted);
         match (slowest_accepted.map(|slowest| (elapsed(slowest), slowest.mul_f64(margin) > time)), is_given) {
             (Some((slowest, true)), _) => format!(
                 "Warning: the time limit of {seconds} s is too close to the slowest accepted run, {slowest}. The format asks for {margin} times that."

@@ -53,6 +53,11 @@ fn a_checker_that_cannot_start_is_a_finding_though_every_output_is_the_reference
     printing(&sandbox, "5").exits(1).says("crash of the checker").says("no_such_module");
     suite(&sandbox, "").exits(1).says("the checker failed");
     assert!(!sandbox.path("p").exists());
+    for (key, command) in [("checker", "python3 missing.py"), ("validator", "python3 -m missing")] {
+        let sandbox = small_quarry();
+        add_keys(&sandbox, &format!("{key} = '{command}'"));
+        suite(&sandbox, "").exits(1).says(&format!("the {key} "));
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::packages::{files, script, small_quarry, suite};
-use crate::problems::edit;
+use crate::problems::{SAMPLE, add_keys, edit};
 use crate::sandbox::{Sandbox, fixture};
 
 fn wrong_answers(sandbox: &Sandbox) -> Vec<String> {
@@ -99,4 +99,31 @@ fn a_package_with_the_first_manifest_is_continued_whole_and_gains_its_entry_poin
     }
 
     assert_eq!(wrong_answers(&sandbox), ["split/__main__.py", "split/slip.py", "split/split.py"]);
+}
+
+#[test]
+fn a_copy_stays_if_its_source_no_longer_does_its_job_or_has_a_twin() {
+    let sandbox = small_quarry();
+    let wrong = script("answer += answer > 3");
+    sandbox.write("a/sol.py", &wrong).write("b/sol.py", &wrong);
+    suite(&sandbox, "--wrong a/sol.py").exits(0);
+    suite(&sandbox, "--wrong b/sol.py").exits(0);
+    sandbox.write("a/sol.py", script("")).write("b/sol.py", script("answer += answer > 4"));
+    suite(&sandbox, "--wrong a/sol.py --wrong b/sol.py --seconds 0.1").exits(1).says("SURVIVED");
+    assert_eq!(wrong_answers(&sandbox), ["sol-2.py", "sol.py"]);
+    assert_eq!(sandbox.read("p/submissions/wrong_answer/sol.py"), wrong);
+}
+
+#[test]
+fn a_generated_test_that_the_user_names_is_theirs() {
+    let sandbox = small_quarry();
+    suite(&sandbox, "").exits(0);
+    let (test, sample) =
+        (sandbox.shell("cat p/data/secret/07-*.in").stdout, sandbox.read("p/data/sample/2.in"));
+    sandbox.write("keep.in", &test).write("p/data/sample/1.png", "a picture");
+    add_keys(&sandbox, "samples = ['sample.in', 'p/data/sample/2.in']");
+    suite(&sandbox, "--add keep.in").exits(0);
+    suite(&sandbox, "--seed 2").exits(0);
+    assert!(files(&sandbox, "p/data/secret").into_values().any(|contents| contents == test.as_bytes()));
+    assert_eq!([2, 3].map(|number| sandbox.read(&format!("p/data/sample/{number}.in"))), [&*sample, SAMPLE]);
 }

@@ -38,6 +38,8 @@ fn a_pass_must_reach_the_largest_size() {
     stress("").exits(2).says("of up to 60x60");
     stress("--allow-partial").exits(0).says("Not covered: no board above");
     stress("--size 12").exits(0).says("of up to 12x12");
+    add_keys(&sandbox, "generator = \"sh -c 'cat sample.in'\"");
+    stress("--family generator").exits(2).says("no board above 3x4");
 }
 
 #[test]

@@ -55,6 +55,12 @@ fn java_starts_in_main() {
         "class Sol { public static void main(String[] a) { System.out.println(Aid.none()); } }",
     );
     sandbox.write("Aid.java", "class Aid { static int none() { return -1; } }");
+    sandbox.write("both/Aid.java", "class Main { static int none = -1; }");
+    sandbox.write(
+        "both/Sol.java",
+        "public class Sol { public static void main(String[] a) { System.out.println(Main.none); } }",
+    );
+    sandbox.run("stress sample.in --problem p.toml --seconds 3 -- both").exits(1).says("got `-1`");
     suite(&sandbox, "--wrong two.java").exits(0);
     let run = "javac -d out p/submissions/wrong_answer/two/*.java && java -cp out Main";
     assert_eq!(sandbox.shell(run).exits(0).stdout, "-1\n");
@@ -137,4 +143,29 @@ fn the_archive_has_what_domjudge_reads() {
     sandbox.write("check.sh", KATTIS_CHECKER);
     assert!(unpacked("").contains("output_validators/checker/run"));
     assert!(sandbox.read("z/problem.yaml").contains("validation: custom"));
+}
+
+#[test]
+fn the_packages_own_validators_and_limits_are_obeyed() {
+    let sandbox = small_quarry();
+    sandbox.write("padded.py", script("print(' ' * 1500000)"));
+    suite(&sandbox, "--accepted padded.py").exits(0);
+    sandbox.write("p/problem.yaml", sandbox.read("p/problem.yaml") + "  time_multiplier: 20\n");
+    sandbox.write("p/input_validators/tall.py", "exit(43 if input().startswith('1 ') else 42)");
+    suite(&sandbox, "").exits(1).says("tall.py refuses data/").says("20 times the slowest");
+}
+
+#[test]
+fn files_that_a_macro_or_a_condition_names_go_along() {
+    let sandbox = small_quarry();
+    let cpp =
+        "#ifdef ONLINE_JUDGE\n#define OWN \"in/a.h\"\n#else\n#define OWN \"in/b.h\"\n#endif\n#include OWN\n";
+    let header = "#include <cstdio>\nint main() { puts(\"-1\"); }\n";
+    sandbox.write("by.cpp", cpp).write("in/a.h", header).write("in/b.h", header);
+    sandbox
+        .write("with.rs", "include!(\"in/all.rs\");\n")
+        .write("in/all.rs", sandbox.read("reference.rs").replace("//!", "//"));
+    sandbox.write("whole/__main__.py", "__import__('Core')").write("whole/Core.py", script(""));
+    suite(&sandbox, "--wrong by.cpp --accepted with.rs --accepted whole").exits(0);
+    assert_eq!(names(&sandbox, "p/submissions/accepted/with"), ["all.rs.inc", "with.rs"]);
 }

@@ -172,10 +172,9 @@ fn force_keeps_edited_files_and_replaces_those_that_gridrace_wrote() {
     sandbox.write(STATEMENT, "My own words");
     sandbox.run("suite --puzzle sliding --out p --force").exits(0).says("kept problem_statement");
     assert_eq!(sandbox.read(STATEMENT), "My own words");
-    sandbox
-        .run("suite --puzzle sliding --out p --force --add p/data/secret/01-smallest.in")
-        .exits(2)
-        .says("is an input");
+    let added = sandbox.read("p/data/secret/04-crowd.in");
+    sandbox.run("suite --puzzle sliding --out p --force --seed 2 --add p/data/secret/04-crowd.in").exits(0);
+    assert_eq!(sandbox.read("p/data/secret/04-crowd.in"), added);
 }
 
 #[test]

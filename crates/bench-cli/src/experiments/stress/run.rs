@@ -156,8 +156,12 @@ impl SharedRun<'_> {
         let (drawn, puzzle) = (pending.draw()?, &self.stress.oracle.puzzle);
         let PendingInput::Generated(source, scale, index) = pending else { return Ok(Some(drawn)) };
         let largest = drawn.boards.iter().map(|board| puzzle.size(board)).max_by_key(|size| size.area());
-        // A family that the user chose may never fill the size.
-        if source.is_restricted && *scale == Scale::Large && *index < source.families.len() as u64 {
+        // A puzzle's family may have a shape of its own, such as a thin one, which the user then asked for.
+        if source.is_restricted
+            && puzzle.problem().is_none()
+            && *scale == Scale::Large
+            && *index < source.families.len() as u64
+        {
             let wanted = &mut self.result.lock().wanted_size;
             *wanted = wanted.iter().copied().chain(largest).min_by_key(|size| size.area());
         }

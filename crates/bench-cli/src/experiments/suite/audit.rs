@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use itertools::Itertools;
 
-use crate::model::Opinion;
-use crate::records::package::{CONFIGURATION, Package, PackageFolder, scripts};
+use crate::model::{HELPER_TIME, Opinion};
+use crate::records::package::{CONFIGURATION, Package, PackageFolder, PackageTest, scripts};
 use crate::records::{Gap, Test};
 use crate::system::deadline::Stopped;
 use crate::system::files;
@@ -98,4 +98,45 @@ pub(super) fn other_comparisons(package: &Package, folder: &PackageFolder) -> Ve
         )
     };
     files.take(1).map(gap).collect()
+}
+
+/// Runs each input validator that the user put in `folder` or edited, as a judge will, on every test.
+pub(super) fn run_users_validators(
+    package: &mut Package,
+    folder: &PackageFolder,
+    scratch: &Path,
+) -> Result<()> {
+    let files = folder.files("input_").filter(|file| file.contains("validators/") && !file.contains("/."));
+    let entries = files.into_group_map_by(|file| file.split('/').take(2).join("/")).into_iter().sorted();
+    let is_setting = |file: &&str| file.ends_with(".yaml");
+    let has_arguments = folder
+        .files("data/")
+        .filter(is_setting)
+        .flat_map(|file| folder.text(file))
+        .any(|text| text.contains("input_validator_"));
+    for (entry, files) in entries.filter(|(_, files)| files.iter().any(|file| folder.is_users(file))) {
+        let copies =
+            files.iter().flat_map(|&file| Some((file.to_owned(), folder.contents(file)?))).collect_vec();
+        files::write_all_in(scratch, &copies)?;
+        let program = Program::submission(&scratch.join(&entry), package.memory)?.built();
+        let is_script = files.iter().any(|file| PackageFolder::is_script(file));
+        let Some(program) = program.ok().filter(|_| !has_arguments && !is_script) else {
+            let remedy =
+                "run it yourself, or take it out of the package and make it the problem's `validator`";
+            package.gaps.push(Gap::partial(format!("{entry} was not run"), remedy));
+            continue;
+        };
+        for PackageTest { stem, test, .. } in &package.tests {
+            let execution =
+                program.run(test.input.as_bytes(), ProcessLimits::only_cpu(HELPER_TIME))?.ok_or(Stopped)?;
+            if execution.ending != Ending::Exit(42) {
+                let end = execution.describe_end();
+                package.faults.push(format!(
+                    "{entry} refuses {stem}.in, with {end}: make it the problem's `validator`"
+                ));
+                break;
+            }
+        }
+    }
+    Ok(())
 }

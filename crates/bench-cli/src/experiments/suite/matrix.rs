@@ -54,7 +54,7 @@ impl<'a> Matrix<'a> {
         let passing = self.solutions[..accepted].iter().filter(|solution| !solution.is_finding(time));
         self.limit.slowest_accepted = passing.filter_map(|solution| Some(solution.slowest()?.1)).max();
         if let Some(slowest) = self.limit.slowest_accepted.filter(|_| !self.limit.is_given) {
-            self.limit.time = self.suite.folder.format.time_limit_for(slowest);
+            self.limit.time = self.suite.folder.margins().time_limit_for(slowest);
         }
         for row in accepted..self.solutions.len() {
             self.fill_row(row, self.limit.time)?;
@@ -65,7 +65,7 @@ impl<'a> Matrix<'a> {
 
     /// How long a slow solution must take.
     pub(super) fn safely_slow(&self) -> Duration {
-        self.suite.folder.format.safely_slow(self.limit.time)
+        self.suite.folder.margins().safely_slow(self.limit.time)
     }
 
     pub(super) fn comfortably_slow(&self) -> Duration {

@@ -79,6 +79,7 @@ impl TestSuite<'_> {
             tests,
             solutions,
             time_limit,
+            margins: folder.margins(),
             memory,
             seed,
             plan,
@@ -87,6 +88,7 @@ impl TestSuite<'_> {
         };
         package.faults.extend(audit::faults_of_helpers(&package, scratch.path())?);
         package.gaps.extend(audit::other_comparisons(&package, folder));
+        audit::run_users_validators(&mut package, folder, scratch.path())?;
         Ok(package)
     }
 

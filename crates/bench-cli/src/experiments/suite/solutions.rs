@@ -77,7 +77,9 @@ fn take_place(new: &mut Solution, held: &mut Vec<Solution>, placed: &[Solution])
     let is_earlier =
         |old: &Solution| old.origin.is_some() && (&old.origin, old.role) == (&new.origin, new.role);
     if let Some(place) = held.iter().position(|old| is_same_source(old, new)) {
-        let Solution { files, old_folder, is_pinned, .. } = held.remove(place);
+        let Solution { files, old_folder, is_pinned, origin, .. } = held.remove(place);
+        // The copy is still that of the source that it was made from.
+        new.origin = origin.or(new.origin.take());
         (new.files, new.old_folder, new.is_pinned) = (files, old_folder, is_pinned);
         return true;
     }
@@ -85,7 +87,13 @@ fn take_place(new: &mut Solution, held: &mut Vec<Solution>, placed: &[Solution])
     let mut wanted = name_of(new);
     match held.iter().position(is_earlier) {
         Some(place) if held[place].is_pinned => return false,
-        Some(place) => wanted = name_of(&held.remove(place)),
+        Some(place) => {
+            let old = held.remove(place);
+            let folder = old.old_folder.as_deref().unwrap_or_default();
+            new.earlier_copy =
+                old.files.iter().map(|(name, _)| format!("submissions/{folder}/{name}")).collect();
+            wanted = name_of(&old);
+        }
         None => {}
     }
     let names = (1..).map(|turn| if turn == 1 { wanted.clone() } else { format!("{wanted}-{turn}") });
@@ -125,6 +133,7 @@ fn unrun(name: String, role: Role, program: &Program) -> Solution {
         files: Vec::new(),
         origin: None,
         old_folder: None,
+        earlier_copy: Vec::new(),
         is_pinned: false,
         runs: Vec::new(),
     }
@@ -183,6 +192,9 @@ fn held_solutions(folder: &PackageFolder) -> Result<Vec<Solution>> {
     let entries = files.chunk_by(|&(_, (verdict, name))| (verdict, name.split('/').next().unwrap_or(name)));
     let mut solutions = Vec::new();
     for ((verdict, entry), files) in &entries {
+        if [".md", ".txt", "~"].iter().any(|ending| entry.ends_with(ending)) {
+            continue;
+        }
         let (files, name) = (files.collect_vec(), format!("submissions/{verdict}/{entry}"));
         let mut solution = Solution {
             role: Role::of_folder(verdict),
@@ -193,6 +205,7 @@ fn held_solutions(folder: &PackageFolder) -> Result<Vec<Solution>> {
                 .collect(),
             origin: folder.manifest.as_ref().and_then(|manifest| manifest.origins.get(entry).cloned()),
             old_folder: Some(verdict.to_owned()),
+            earlier_copy: Vec::new(),
             is_pinned: files.iter().any(|(file, _)| folder.is_users(file)),
             runs: Vec::new(),
             name,

@@ -1,7 +1,7 @@
 //! The tests of a package before any search: those that it has already, the samples, the generated ones, and the user's.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
 use super::answer_kinds::AnswerKind;
@@ -75,7 +75,7 @@ impl<'a> TestSet<'a> {
         self.tests.iter().any(|own| own.test.input == input)
     }
 
-    /// Adds `test` under `number` or else the next, unless it is here already.
+    /// Adds `test` under `number` or else the next. If it is among the secret tests already, that one now stays for good.
     pub(super) fn add(
         &mut self,
         number: Option<usize>,
@@ -83,7 +83,17 @@ impl<'a> TestSet<'a> {
         description: Description,
         test: ReadTest,
     ) {
-        let (stem, (test, has_given_answers)) = (self.stem(description.group, number, name), test);
+        let (mut stem, (test, has_given_answers)) = (self.stem(description.group, number, name), test);
+        let is_replaceable = |own: &PackageTest| match &own.origin {
+            TestOrigin::Kept(old) => {
+                !self.folder.files(&format!("{old}.")).any(|file| self.folder.is_users(file))
+            }
+            origin => matches!(origin, TestOrigin::Generated(_)),
+        };
+        let twin = self.tests.iter().position(|own| own.test.input == test.input && is_replaceable(own));
+        if let Some(place) = twin.filter(|_| description.group == OWN) {
+            stem = self.tests.remove(place).stem;
+        }
         if !self.has(&test.input) {
             self.tests.push(PackageTest {
                 stem,
@@ -211,13 +221,18 @@ impl<'a> TestSet<'a> {
             Some(_) => self.pick_samples(source)?.into_iter().map(|test| (test, false)).collect(),
             None => self.oracle.samples()?.into_iter().map(|test| (test, false)).collect(),
         };
+        let (folder, count) = (self.folder, samples.len());
         for (number, (test, has_given_answers)) in (1..).zip(samples) {
-            let (stem, folder) = (format!("{SAMPLES}{number}"), self.folder);
-            let is_deleted =
-                folder.has_lost_sample_with(&test.input) || are_picked && folder.has_lost_sample_at(&stem);
-            let is_here =
-                |own: &PackageTest| own.stem == stem || own.is_sample() && own.test.input == test.input;
-            if !is_deleted && !self.tests.iter().any(is_here) {
+            let mut stems = chain([number], count + 1..).map(|number| format!("{SAMPLES}{number}"));
+            let is_free = |stem: &String| self.tests.iter().all(|own| own.stem != *stem);
+            // A picked sample is as good as the one that the user put in its place.
+            let stem = if are_picked {
+                stems.next().filter(|stem| is_free(stem) && !folder.has_lost_sample_at(stem))
+            } else {
+                stems.find(is_free)
+            };
+            let is_here = self.tests.iter().any(|own| own.is_sample() && own.test.input == test.input);
+            if let Some(stem) = stem.filter(|_| !is_here && !folder.has_lost_sample_with(&test.input)) {
                 self.tests.push(PackageTest { stem, test, origin: TestOrigin::Sample, has_given_answers });
             }
         }

@@ -64,7 +64,7 @@ impl Configuration {
 
     /// The line of `key`, and those of its value below.
     fn lines_of(&self, key: &str) -> Option<Range<usize>> {
-        let (mut within, name, is_nested) = match key.split_once('.') {
+        let (mut within, name, is_nested) = match key.rsplit_once('.') {
             Some((parent, name)) => (self.lines_of(parent)?, name, true),
             None => (0..self.0.len(), key, false),
         };

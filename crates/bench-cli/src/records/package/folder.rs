@@ -6,15 +6,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::configuration::{CONFIGURATION, Configuration, released_configuration};
-use super::format::{PackageFormat, SAMPLES, SECRET};
+use super::format::{Margins, PackageFormat, SAMPLES, SECRET};
 use super::manifest::{MANIFEST, Manifest, hash};
-use crate::model::{AnyPuzzle, KattisPackage, read_text};
+use crate::model::{AnyPuzzle, KattisPackage, files_in, read_text};
 use crate::system::files;
 use crate::system::output::json;
 
@@ -28,6 +28,8 @@ pub(crate) enum Change {
 
     /// The user's edits are in it. The file is `suite`'s only if it was so before.
     Update(Vec<u8>),
+    /// The file is the user's from now on.
+    HandOver(Vec<u8>),
     /// For a file that moves.
     Remove,
 }
@@ -44,7 +46,7 @@ pub(crate) struct PackageFolder {
     pub(crate) manifest: Option<Manifest>,
     pub(crate) configuration: Option<Configuration>,
     pub(crate) format: PackageFormat,
-    /// The hash of each sample input that the user has deleted, now or before.
+    /// The hash of each sample input that the user has deleted or edited, now or before.
     deleted_samples: BTreeMap<String, String>,
     /// Whether it holds a package that `suite` made.
     pub(crate) is_continued: bool,
@@ -91,11 +93,11 @@ impl PackageFolder {
             "{name} holds a package in another format: write the {} one to a new folder",
             folder.format
         );
-        folder.own = folder.paths.iter().filter(|file| folder.is_unedited(file, known)).cloned().collect();
-        let may_go = |file: &&str| force && folder.own.contains(*file) && files::is_input(&folder.path(file));
-        if let Some(input) = folder.test_files().find(may_go) {
-            bail!("{} is an input, and would be replaced: move it", path.join(input).display());
-        }
+        puzzle.problem().map(|problem| files_in(&problem.samples)).transpose()?;
+        // A test that the user names as a sample or gives to `--add` is theirs, and `files_in` has made it an input.
+        let is_named = |file: &str| file.starts_with("data/") && files::is_input(&folder.path(file));
+        let own = folder.paths.iter().filter(|file| folder.is_unedited(file, known) && !is_named(file));
+        folder.own = own.cloned().collect();
         // A built-in puzzle's title and source are not those of any other.
         if !is_same_puzzle && puzzle.problem().is_none() {
             folder.configuration.take_if(|_| folder.own.contains(CONFIGURATION));
@@ -138,7 +140,7 @@ impl PackageFolder {
         let manifest = self.manifest.iter().filter(|_| self.test_files().any(|file| file.ends_with(".in")));
         let known = manifest.flat_map(|manifest| manifest.deleted_samples.iter().chain(&manifest.files));
         let is_deleted =
-            |file: &str| file.starts_with(SAMPLES) && file.ends_with(".in") && !self.paths.contains(file);
+            |file: &str| file.starts_with(SAMPLES) && file.ends_with(".in") && !self.own.contains(file);
         known.filter(|(file, _)| is_deleted(file)).map(|(file, hash)| (file.clone(), hash.clone())).collect()
     }
 
@@ -224,6 +226,25 @@ impl PackageFolder {
         Ok((derived != Some(seconds)).then(|| Duration::from_secs_f64(seconds)))
     }
 
+    /// Those of the format, unless `problem.yaml` sets others.
+    pub(crate) fn margins(&self) -> Margins {
+        let (usual, keys) = (self.format.margins(), self.format.margin_keys());
+        let [accepted, slow] =
+            keys.map(|key| self.limit(key).filter(|margin| (1.0..=1000.0).contains(margin)));
+        Margins { accepted: accepted.unwrap_or(usual.accepted), slow: slow.unwrap_or(usual.slow) }
+    }
+
+    /// In bytes.
+    pub(crate) fn output_limit(&self) -> usize {
+        /// That of a judge that is told none.
+        const USUAL_MEBIBYTES: f64 = 8.0;
+        (self.limit("output").unwrap_or(USUAL_MEBIBYTES) * f64::from(1 << 20)) as usize
+    }
+
+    fn limit(&self, key: &str) -> Option<f64> {
+        self.configuration.as_ref()?.get(&format!("limits.{key}"))?.parse().ok()
+    }
+
     /// In bytes.
     pub(crate) fn memory_limit(&self) -> Option<u64> {
         let mebibytes: u32 = self.configuration.as_ref()?.get("limits.memory")?.parse().ok()?;
@@ -238,7 +259,7 @@ impl PackageFolder {
     /// The contents of each file, once `changes` are made.
     pub(crate) fn after(&self, changes: &Changes) -> BTreeMap<String, Vec<u8>> {
         let contents = |file: &String| match changes.get(file).filter(|change| !self.refuses(file, change)) {
-            Some(Change::Write(new) | Change::Update(new)) => Some(new.clone()),
+            Some(Change::Write(new) | Change::Update(new) | Change::HandOver(new)) => Some(new.clone()),
             None if !self.is_dropped(file, changes) => self.contents(file),
             _ => None,
         };
@@ -254,11 +275,11 @@ impl PackageFolder {
     pub(crate) fn save(&self, changes: &Changes, mut manifest: Manifest) -> Result<()> {
         let mut written = Vec::new();
         for (file, change) in changes {
-            let (Change::Write(new) | Change::Update(new)) = change else { continue };
+            let (Change::Write(new) | Change::Update(new) | Change::HandOver(new)) = change else { continue };
             // An edited file is `suite`'s again if the edit is undone. One that the user made never is.
             let was_written = self.manifest.as_ref().is_some_and(|old| old.files.contains_key(file));
             let is_written = matches!(change, Change::Write(_)) && (was_written || !self.is_users(file));
-            if is_written || self.own.contains(file) {
+            if is_written || matches!(change, Change::Update(_)) && self.own.contains(file) {
                 manifest.record(file, new);
             }
             if !self.refuses(file, change) && self.contents(file).as_ref() != Some(new) {

@@ -25,24 +25,14 @@ impl PackageFormat {
         if self == Self::Legacy { legacy } else { v2025 }
     }
 
-    /// The time limit must be this many times the slowest accepted run.
-    pub(crate) fn accepted_margin(self) -> f64 {
-        self.pick(5.0, 2.0)
+    pub(super) fn margins(self) -> Margins {
+        self.pick(Margins { accepted: 5.0, slow: 2.0 }, Margins { accepted: 2.0, slow: 1.5 })
     }
 
-    /// A slow solution must take this many times the limit.
-    pub(crate) fn slow_margin(self) -> f64 {
-        self.pick(2.0, 1.5)
-    }
-
-    /// How long a slow solution must take.
-    pub(crate) fn safely_slow(self, time_limit: Duration) -> Duration {
-        time_limit.mul_f64(self.slow_margin())
-    }
-
-    /// The fewest whole seconds that leave the margin.
-    pub(crate) fn time_limit_for(self, slowest_accepted: Duration) -> Duration {
-        Duration::from_secs_f64((slowest_accepted.as_secs_f64() * self.accepted_margin()).ceil().max(1.0))
+    /// The keys under `limits` that set the two.
+    pub(super) fn margin_keys(self) -> [&'static str; 2] {
+        let newer = ["time_multipliers.ac_to_time_limit", "time_multipliers.time_limit_to_tle"];
+        self.pick(["time_multiplier", "time_safety_margin"], newer)
     }
 
     pub(crate) fn statement_folder(self) -> &'static str {
@@ -59,6 +49,27 @@ impl PackageFormat {
     }
 }
 
+/// How far the time limit must be from the solutions on either side of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Margins {
+    /// The limit must be this many times the slowest accepted run.
+    pub(crate) accepted: f64,
+    /// A slow solution must take this many times the limit.
+    pub(super) slow: f64,
+}
+
+impl Margins {
+    /// How long a slow solution must take.
+    pub(crate) fn safely_slow(self, time_limit: Duration) -> Duration {
+        time_limit.mul_f64(self.slow)
+    }
+
+    /// The fewest whole seconds that leave the margin.
+    pub(crate) fn time_limit_for(self, slowest_accepted: Duration) -> Duration {
+        Duration::from_secs_f64((slowest_accepted.as_secs_f64() * self.accepted).ceil().max(1.0))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -67,7 +78,7 @@ mod tests {
     fn the_limit_is_whole_seconds_past_the_margin() {
         let limits = |slowest| {
             [PackageFormat::Legacy, PackageFormat::V2025]
-                .map(|format| format.time_limit_for(Duration::from_millis(slowest)).as_secs())
+                .map(|format| format.margins().time_limit_for(Duration::from_millis(slowest)).as_secs())
         };
         assert_eq!([0, 200, 210, 1100].map(limits), [[1, 1], [1, 1], [2, 1], [6, 3]]);
     }

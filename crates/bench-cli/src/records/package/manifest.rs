@@ -24,7 +24,7 @@ pub(crate) struct Manifest {
     /// For each submission that `suite` copied in, by its name there: the path from the package to its source.
     #[serde(default)]
     pub(crate) origins: BTreeMap<String, String>,
-    /// The hash of each sample input that the user deleted.
+    /// The hash of each sample input that the user deleted or edited.
     #[serde(default)]
     pub(crate) deleted_samples: BTreeMap<String, String>,
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 pub(crate) use configuration::{CONFIGURATION, Configuration, released_configuration};
 pub(crate) use folder::{Change, Changes, PackageFolder, TIME_LIMIT};
-pub(crate) use format::{PackageFormat, SAMPLES, SECRET};
+pub(crate) use format::{Margins, PackageFormat, SAMPLES, SECRET};
 pub(crate) use manifest::Manifest;
 pub(crate) use solution::{Role, Solution, TestRun};
 
@@ -30,6 +30,7 @@ pub(crate) struct Package {
     pub(crate) tests: Vec<PackageTest>,
     pub(crate) solutions: Vec<Solution>,
     pub(crate) time_limit: TimeLimit,
+    pub(crate) margins: Margins,
     /// In bytes.
     pub(crate) memory: u64,
     pub(crate) seed: u64,
@@ -70,9 +71,9 @@ impl Package {
         ))
     }
 
-    /// How long a slow solution must take, by the format's margin.
+    /// How long a slow solution must take.
     pub(crate) fn safely_slow(&self) -> Duration {
-        self.format.safely_slow(self.time_limit.time)
+        self.margins.safely_slow(self.time_limit.time)
     }
 }
 

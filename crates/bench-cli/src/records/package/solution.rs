@@ -62,6 +62,8 @@ pub(crate) struct Solution {
     pub(crate) origin: Option<String>,
     /// The folder of `submissions` that it is in already.
     pub(crate) old_folder: Option<String>,
+    /// The files of the package that hold an earlier version of it. They stay if this one is not stored.
+    pub(crate) earlier_copy: Vec<String>,
     /// Whether it must not move, as when the user put it there or edited it.
     pub(crate) is_pinned: bool,
     /// For each test, unless it was given up before.

@@ -14,8 +14,6 @@ const UNKNOWN: &str = "unknown";
 const PUBLIC_DOMAIN: &str = "public domain";
 pub(crate) const LICENSES: [&str; 7] =
     [UNKNOWN, PUBLIC_DOMAIN, "cc0", "cc by", "cc by-sa", "educational", "permission"];
-/// The output limit of a judge that is told none, in mebibytes.
-const USUAL_OUTPUT_LIMIT: usize = 8;
 
 /// Each is as the package has it already, unless it is given.
 #[derive(Debug)]
@@ -107,12 +105,9 @@ pub(super) fn complete(
         configuration.set("validator_flags", "case_sensitive");
     }
     configuration.set("limits.memory", package.memory.div_ceil(1 << 20));
-    let output =
-        package.tests.iter().map(|own| (2 * own.test.answers.len()).div_ceil(1 << 20)).max().unwrap_or(0);
-    if output
-        > configuration.get("limits.output").and_then(|own| own.parse().ok()).unwrap_or(USUAL_OUTPUT_LIMIT)
-    {
-        configuration.set("limits.output", output + 1);
+    let output = package.tests.iter().map(|own| 2 * own.test.answers.len()).max().unwrap_or(0);
+    if output > folder.output_limit() {
+        configuration.set("limits.output", output.div_ceil(1 << 20) + 1);
     }
     if !is_legacy {
         let seconds = package.time_limit.time.as_secs_f64();

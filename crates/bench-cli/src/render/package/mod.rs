@@ -104,7 +104,13 @@ impl Writer<'_> {
     fn submissions(&mut self) {
         let Package { solutions, time_limit, format, .. } = self.package;
         for solution in solutions {
-            let Some(verdict) = solution.folder(time_limit.time, *format) else { continue };
+            let Some(verdict) = solution.folder(time_limit.time, *format) else {
+                for file in &solution.earlier_copy {
+                    self.changes
+                        .insert(file.clone(), Change::Update(self.folder.contents(file).unwrap_or_default()));
+                }
+                continue;
+            };
             // Where the user edited one of a solution's files, the others must stay too.
             let change = if solution.is_pinned { Change::Update } else { Change::Write };
             for (name, contents) in &solution.files {
@@ -141,7 +147,7 @@ impl Writer<'_> {
         }
         // What cannot be made again counts as the user's, so that no later run replaces it.
         let is_added = matches!(origin, TestOrigin::Added(_));
-        let change = |is_users| if is_users { Change::Update } else { Change::Write };
+        let change = |is_users| if is_users { Change::HandOver } else { Change::Write };
         self.changes.insert(input, change(is_added)(test.input.clone().into()));
         self.changes.insert(answers, change(is_added && *has_given_answers)(test.answers.clone().into()));
         Ok(())

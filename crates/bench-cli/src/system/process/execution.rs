@@ -74,9 +74,20 @@ pub(crate) enum Ending {
     OutputLimit,
 }
 
-/// What Python, Java, Rust and Go print when they die of an error that nothing caught.
-pub(crate) const CRASH_MARKS: [&str; 5] =
-    ["Traceback (most recent call last)", "  File \"", "Exception in thread", "panicked at", "[running]:"];
+/// What Python, Java, Rust and Go print when they die of an error that nothing caught, and what an interpreter prints
+/// that lacks its program.
+pub(crate) const CRASH_MARKS: [&str; 10] = [
+    "Traceback (most recent call last)",
+    "  File \"",
+    "Exception in thread",
+    "panicked at",
+    "[running]:",
+    ": can't open file '",
+    "No module named",
+    "Could not find or load main class",
+    "Cannot find module",
+    "sh: 0: ",
+];
 
 /// What one run did.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,10 +9,11 @@ use itertools::Itertools;
 use super::language::{Language, Rules};
 
 /// A source file, or a folder of them as a judge takes it.
+#[derive(Clone)]
 pub(crate) struct SourceCode {
     /// What messages call it.
     pub(super) name: String,
-    /// The files that the compiler is given, the main one first.
+    /// The main one first. `rustc` finds the others by itself.
     pub(super) files: Vec<PathBuf>,
     pub(super) language: Language,
     pub(super) rules: Rules,
@@ -23,23 +24,26 @@ impl SourceCode {
     pub(crate) fn named(word: &Path, folder: &Path, rules: Rules) -> Option<Self> {
         let path = folder.join(word);
         let runs = if is_bare(word) { is_command(word) } else { runs_by_itself(&path) };
-        let code = Self::in_place(&path).filter(|_| !runs)?;
+        let code = Self::in_place(&path, rules).filter(|_| !runs)?;
         // A submission is run from a temporary copy, whose path would tell nothing.
         let name = if rules == Rules::Usual { code.name } else { path.file_name()?.display().to_string() };
-        Some(Self { name, rules, ..code })
+        Some(Self { name, ..code })
     }
 
     /// The code at `path`, even if that is a script which runs by itself.
-    pub(super) fn in_place(path: &Path) -> Option<Self> {
-        let whole = std::path::absolute(path).ok()?;
+    pub(super) fn in_place(path: &Path, rules: Rules) -> Option<Self> {
+        let whole = if path.is_dir() { path.canonicalize() } else { std::path::absolute(path) }.ok()?;
         let listed =
             fs::read_dir(&whole).map(|entries| entries.flatten().map(|entry| entry.path()).collect());
         let all: Vec<PathBuf> = listed.unwrap_or(vec![whole]);
         let (language, mut files) = main_language(all.into_iter().filter(|file| file.is_file()))?;
-        if !language.takes_every_file() {
+        if rules == Rules::Usual && files.len() > 1 {
+            files.sort_by_cached_key(|file| !looks_like_main(file));
+        }
+        if language == Language::Rust {
             files.truncate(1);
         }
-        Some(Self { name: path.display().to_string(), files, language, rules: Rules::Usual })
+        Some(Self { name: path.display().to_string(), files, language, rules })
     }
 
     pub(super) fn main(&self) -> &Path {
@@ -54,6 +58,13 @@ fn main_language(files: impl Iterator<Item = PathBuf>) -> Option<(Language, Vec<
         by_language.into_iter().max_by_key(|(language, files)| (files.len(), *language))?;
     files.sort_by_key(|file| rank_as_main(&file.file_name().unwrap_or_default().to_string_lossy()));
     Some((language, files))
+}
+
+fn looks_like_main(file: &Path) -> bool {
+    let has_main = |text: String| {
+        ["void main", "int main", "fn main", "func main"].iter().any(|words| text.contains(words))
+    };
+    file.ends_with("__main__.py") || fs::read_to_string(file).is_ok_and(has_main)
 }
 
 /// problemtools and BAPCtools start a program in the file that is called `main`, or else in the first by name.

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::code::SourceCode;
 use super::compiler::{BuildError, INCLUDE_PATHS};
-use super::language::Language;
+use super::language::{Language, Rules};
 use super::{java, python};
 use crate::system::files;
 
@@ -45,7 +45,11 @@ impl SourceCode {
                 let includes = lists.iter().flat_map(std::env::split_paths).filter(|folder| folder.is_dir());
                 let flags = includes.flat_map(|folder| ["-I".into(), folder.into_os_string()]);
                 let arguments = self.then_files(chain(["-MM", "-w"].map(OsString::from), flags));
-                prerequisites(&self.run_compiler_without(&INCLUDE_PATHS, arguments)?)
+                // A judge does not define `ONLINE_JUDGE`, and so may include other headers.
+                let as_judged = Self { rules: Rules::Package { memory: 0 }, ..self.clone() };
+                let [own, judged] =
+                    [self, &as_judged].map(|code| code.run_compiler_without(&INCLUDE_PATHS, &arguments));
+                prerequisites(&(own? + &judged.unwrap_or_default()))
             }
             Language::Rust => prerequisites(&self.rust_rules()?),
             Language::Java => java::compile(self, TempDir::with_prefix("gridrace-")?.path())?.sources,

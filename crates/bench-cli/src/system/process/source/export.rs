@@ -40,7 +40,7 @@ impl ExportedProgram {
             }
             _ => words,
         };
-        let (mut exported, arguments) = match SourceCode::in_place(&folder.join(&words[0])) {
+        let (mut exported, arguments) = match SourceCode::in_place(&folder.join(&words[0]), Rules::Usual) {
             Some(code) if !is_command(words[0].as_ref()) => (Self::of_source(&code)?, &words[1..]),
             _ => (Self::default(), words),
         };
@@ -51,8 +51,7 @@ impl ExportedProgram {
     fn of_source(code: &SourceCode) -> Result<Self> {
         let files = code.flattened()?.into_iter().map(|(name, text)| (name, text.into_bytes())).collect_vec();
         let (language, names) = (code.language, files.iter().map(|file| &*file.0));
-        let inputs = names.filter(|name| Language::of(name.as_ref()) == Some(language));
-        let inputs = inputs.take(if language.takes_every_file() { usize::MAX } else { 1 }).collect_vec();
+        let inputs = names.filter(|name| Language::of(name.as_ref()) == Some(language)).collect_vec();
         let compile = |output: [&str; 2], libraries: &[&str]| {
             let compiler = language.compilers(Rules::Usual);
             shell::command(chain!(compiler, language.flags(Rules::Usual), &output, &inputs, libraries))
@@ -62,7 +61,11 @@ impl ExportedProgram {
             Language::Python => (String::new(), format!("python3 \"$here\"/{}", inputs[0])),
             Language::Java => (
                 compile(["-d", "."], &[]),
-                format!("{} \"$here\" {}", java::runner(Rules::Usual).join(" "), java::MAIN),
+                format!(
+                    "{} \"$here\" {}",
+                    java::runner(Rules::Usual).join(" "),
+                    inputs[0].trim_end_matches(".java")
+                ),
             ),
             Language::C => (compile(["-o", EXECUTABLE], &["-lm"]), binary),
             _ => (compile(["-o", EXECUTABLE], &[]), binary),

@@ -58,12 +58,18 @@ fn with_headers_beside(sources: &Sources, compiled: usize) -> Vec<FlatFile> {
     }
     let real = sources.keys().map(|path| path.canonicalize().ok()).collect_vec();
     let flatten = |from: &Path, line: &str| {
-        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.trim_start();
-        let (included, after) = rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
+        let directive = line.trim_start().strip_prefix('#')?.trim_start();
+        // A macro may hold the name.
+        let start = line
+            .find(['"', '<'])
+            .filter(|_| directive.starts_with("include") || directive.starts_with("define"))?;
+        let (before, rest) = line.split_at(start);
+        let (included, after) =
+            rest.strip_prefix(['"', '<'])?.split_once(['"', '>']).filter(|(name, _)| !name.is_empty())?;
         let beside = from.with_file_name(included).canonicalize().ok().filter(|_| rest.starts_with('"'));
         let place = real.iter().position(|path| beside.is_some() && *path == beside);
         let place = place.or_else(|| sources.keys().position(|path| path.ends_with(included)))?;
-        Some(format!("#include \"{}\"{after}", names[place]))
+        Some(format!("{before}\"{}\"{after}", names[place]))
     };
     let text = |(path, text): (&PathBuf, &String)| {
         text.split_inclusive('\n')
@@ -77,7 +83,20 @@ fn with_headers_beside(sources: &Sources, compiled: usize) -> Vec<FlatFile> {
 fn with_modules_inline(mut sources: Sources) -> Vec<FlatFile> {
     let (main, text) = sources.shift_remove_index(0).expect("there is a main file");
     let text = inline_modules(&text, &mut sources);
-    [(main, text)].into_iter().chain(sources).map(|(path, text)| (plain_name(&path), text)).collect()
+    // What is left is named by `include!` and its like.
+    let name = |path: &Path| plain_name(path) + if Language::of(path).is_some() { ".inc" } else { "" };
+    let renamed = |text: &str| {
+        let literal = |(before, piece): (&str, &str)| {
+            let is_named = before.ends_with("!(") && before.contains("include") && !piece.is_empty();
+            sources
+                .keys()
+                .find(|path| is_named && path.ends_with(piece))
+                .map_or(piece.to_owned(), |path| name(path))
+        };
+        std::iter::once("").chain(text.split('"')).tuple_windows().map(literal).join("\"")
+    };
+    let included = sources.iter().map(|(path, text)| (name(path), renamed(text)));
+    std::iter::once((plain_name(&main), renamed(&text))).chain(included).collect()
 }
 
 /// `text` with each `mod name;` replaced by that module, which is taken out of `unused`. `rustc` lists files in the
@@ -112,7 +131,9 @@ fn with_java_launcher(sources: Sources, main_class: &str) -> Vec<FlatFile> {
     let class = java::public_class(&files[0].1).or(main_class.rsplit('.').next()).unwrap_or_default();
     files[0].0 = format!("{class}.java");
     let launcher = format!("{}.java", java::MAIN);
-    if files.iter().all(|(name, _)| *name != launcher) {
+    let is_name_free =
+        main_class == java::MAIN || !files.iter().any(|(_, text)| java::declares(text, java::MAIN));
+    if is_name_free && files.iter().all(|(name, _)| *name != launcher) {
         files.insert(0, (launcher, java::launcher(main_class)));
     }
     files

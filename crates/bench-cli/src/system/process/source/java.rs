@@ -110,6 +110,10 @@ fn tokens(mut java: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+pub(super) fn declares(java: &str, class: &str) -> bool {
+    tokens(java).tuple_windows().any(|pair: (&str, &str)| pair == ("class", class))
+}
+
 /// The name of the public class that is inside no other.
 pub(super) fn public_class(java: &str) -> Option<&str> {
     let mut depth = 0;
@@ -131,8 +135,8 @@ fn main_class(folder: &Path, text: &str) -> Option<String> {
     let mains = classes.filter(|path| fs::read(path).is_ok_and(|class| has(&class, b"\x01\x00\x04main")));
     let rank = |path: &PathBuf| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_declared = tokens(text).tuple_windows().any(|pair: (&str, &str)| pair == ("class", &name));
-        (public_class(text) != Some(&name), !is_declared, name != MAIN)
+
+        (public_class(text) != Some(&name), !declares(text, &name), name != MAIN)
     };
     let main = mains.min_by_key(rank)?.with_extension("");
     Some(main.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()).join("."))

@@ -71,9 +71,4 @@ impl Language {
             (Self::Python, _) => &[],
         }
     }
-
-    /// Whether the compiler is given every source file of a folder. The others find them from the main one.
-    pub(super) fn takes_every_file(self) -> bool {
-        !matches!(self, Self::Rust | Self::Python)
-    }
 }
