@@ -26,6 +26,7 @@ use crate::system::process::{ProcessLimits, Program};
 Run it again in a package to add to it: your edits, its settings and its tests' names stay.
 The programs run with your rights: gridrace is not a sandbox.")]
 #[command(mut_arg("time_limit", |flag| flag.help("The package's time limit [default: from the slowest accepted solution]")))]
+#[command(mut_arg("memory_limit", |flag| flag.help("The package's limit on address space, in megabytes [default: 1000]")))]
 pub(super) struct Options {
     /// The puzzle
     #[arg(long, value_name = "NAME", required_unless_present = PROBLEM)]

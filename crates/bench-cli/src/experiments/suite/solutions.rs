@@ -74,8 +74,11 @@ pub(super) fn gather_solutions(
 /// Gives `new` the place of its own earlier copy among those `held`, or else a name that is free. It has no place if the
 /// user has edited that copy.
 fn take_place(new: &mut Solution, held: &mut Vec<Solution>, placed: &[Solution]) -> bool {
-    let is_earlier =
-        |old: &Solution| old.origin.is_some() && (&old.origin, old.role) == (&new.origin, new.role);
+    // A copy of unknown origin may lack files that it needs, and nothing is lost if the new one has all that it has.
+    let is_part = |old: &Solution| !old.is_pinned && texts(old).iter().all(|text| texts(new).contains(text));
+    let is_earlier = |old: &Solution| {
+        old.role == new.role && old.origin.as_ref().map_or_else(|| is_part(old), |_| old.origin == new.origin)
+    };
     if let Some(place) = held.iter().position(|old| is_same_source(old, new)) {
         let Solution { files, old_folder, is_pinned, origin, .. } = held.remove(place);
         // The copy is still that of the source that it was made from.
@@ -176,12 +179,13 @@ fn renamed(files: &[NamedFile], name: &str) -> Vec<NamedFile> {
 }
 
 fn is_same_source(one: &Solution, other: &Solution) -> bool {
-    let texts = |solution: &Solution| {
-        let without_returns =
-            |text: &Vec<u8>| text.iter().copied().filter(|&byte| byte != b'\r').collect_vec();
-        solution.files.iter().map(|file| without_returns(&file.1)).sorted().collect_vec()
-    };
     !one.files.is_empty() && texts(one) == texts(other)
+}
+
+/// git may have changed their line ends.
+fn texts(solution: &Solution) -> Vec<Vec<u8>> {
+    let without_returns = |text: &[u8]| text.iter().copied().filter(|&byte| byte != b'\r').collect_vec();
+    solution.files.iter().map(|file| without_returns(&file.1)).sorted().collect()
 }
 
 fn held_solutions(folder: &PackageFolder) -> Result<Vec<Solution>> {
