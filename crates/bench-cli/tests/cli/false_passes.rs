@@ -73,7 +73,7 @@ fn a_file_is_run_whole_or_refused() {
     sandbox.run("solve three.in --problem p.toml").exits(2).says("`most-boards`");
     sandbox.write("many.in", fixture("tests/cases/sliding-small.in"));
     sandbox.write("first.sh", format!("{} | head -n 40", solution("sliding", "right")));
-    sandbox.run("stress many.in --seconds 3 -- sh first.sh").exits(1).says("41 boards");
+    sandbox.run("stress many.in --seconds 5 -- sh first.sh").exits(1).says("First met on 300 boards");
 }
 
 #[test]

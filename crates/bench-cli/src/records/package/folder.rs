@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -12,14 +11,11 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::configuration::{CONFIGURATION, Configuration, released_configuration};
-use super::format::{Margins, PackageFormat, SAMPLES, SECRET};
+use super::format::{PackageFormat, SAMPLES, SECRET};
 use super::manifest::{MANIFEST, Manifest, hash};
 use crate::model::{AnyPuzzle, KattisPackage, files_in, read_text};
 use crate::system::files;
 use crate::system::output::json;
-
-/// DOMjudge's file.
-pub(crate) const TIME_LIMIT: &str = ".timelimit";
 
 /// What a run does to one file. A file of `suite`'s own that has no change is removed.
 pub(crate) enum Change {
@@ -207,48 +203,6 @@ impl PackageFolder {
     pub(crate) fn has_users_checker(&self) -> bool {
         let mut files = self.files("output_validator").peekable();
         files.peek().is_some() && files.all(|file| self.is_users(file))
-    }
-
-    /// The time limit of the package that is here, if the user set it.
-    pub(crate) fn given_time_limit(&self) -> Result<Option<Duration>> {
-        let text = match self.format {
-            PackageFormat::Legacy => self.text(TIME_LIMIT),
-            PackageFormat::V2025 => {
-                self.configuration.as_ref().and_then(|own| own.get("limits.time_limit")).map(str::to_owned)
-            }
-        };
-        let Some(text) = text else { return Ok(None) };
-        let seconds = text.trim().parse().ok().filter(|&seconds| seconds > 0.0 && seconds < 1e8);
-        let seconds = seconds.with_context(|| {
-            format!("the package's time limit, `{}`, is not a positive number of seconds", text.trim())
-        })?;
-        let derived = self.manifest.as_ref().and_then(|manifest| manifest.derived_time_limit);
-        Ok((derived != Some(seconds)).then(|| Duration::from_secs_f64(seconds)))
-    }
-
-    /// Those of the format, unless `problem.yaml` sets others.
-    pub(crate) fn margins(&self) -> Margins {
-        let (usual, keys) = (self.format.margins(), self.format.margin_keys());
-        let [accepted, slow] =
-            keys.map(|key| self.limit(key).filter(|margin| (1.0..=1000.0).contains(margin)));
-        Margins { accepted: accepted.unwrap_or(usual.accepted), slow: slow.unwrap_or(usual.slow) }
-    }
-
-    /// In bytes.
-    pub(crate) fn output_limit(&self) -> usize {
-        /// That of a judge that is told none.
-        const USUAL_MEBIBYTES: f64 = 8.0;
-        (self.limit("output").unwrap_or(USUAL_MEBIBYTES) * f64::from(1 << 20)) as usize
-    }
-
-    fn limit(&self, key: &str) -> Option<f64> {
-        self.configuration.as_ref()?.get(&format!("limits.{key}"))?.parse().ok()
-    }
-
-    /// In bytes.
-    pub(crate) fn memory_limit(&self) -> Option<u64> {
-        let mebibytes: u32 = self.configuration.as_ref()?.get("limits.memory")?.parse().ok()?;
-        Some(u64::from(mebibytes.max(16)) << 20)
     }
 
     /// Whether `change` would replace the user's work, and so is not made.

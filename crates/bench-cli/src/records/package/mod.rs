@@ -3,6 +3,7 @@
 mod configuration;
 mod folder;
 mod format;
+mod limits;
 mod manifest;
 pub(crate) mod scripts;
 mod solution;
@@ -11,8 +12,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use configuration::{CONFIGURATION, Configuration, released_configuration};
-pub(crate) use folder::{Change, Changes, PackageFolder, TIME_LIMIT};
+pub(crate) use folder::{Change, Changes, PackageFolder};
 pub(crate) use format::{Margins, PackageFormat, SAMPLES, SECRET};
+pub(crate) use limits::TIME_LIMIT;
 pub(crate) use manifest::Manifest;
 pub(crate) use solution::{Role, Solution, TestRun};
 
