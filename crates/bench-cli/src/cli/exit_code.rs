@@ -6,7 +6,6 @@ use std::io::{self, ErrorKind};
 use anyhow::Result;
 
 use crate::experiments::compare::SideCannotRun;
-use crate::model::ValidatorCrash;
 use crate::records::{FatalFault, Ruling, Verdict};
 use crate::system::deadline::Stopped;
 use crate::system::interrupt;
@@ -57,9 +56,7 @@ impl ExitCodes {
                 self.no_verdict
             }
             // Neither a commit nor an input is shown to be bad by a fault in what judges it.
-            Err(error)
-                if self == Self::USUAL && (error.is::<FatalFault>() || error.is::<ValidatorCrash>()) =>
-            {
+            Err(error) if self == Self::USUAL && FatalFault::is(&error) => {
                 tell(format!("Failed: {error:#}"));
                 self.failed
             }

@@ -17,5 +17,4 @@ pub(crate) mod stress;
 pub(crate) mod suite;
 pub(crate) mod time;
 pub(crate) mod trace;
-
 pub(crate) mod validate;

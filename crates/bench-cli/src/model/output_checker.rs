@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
-use derive_more::Display;
 use serde::Deserialize;
 use tempfile::TempDir;
 
@@ -13,11 +12,10 @@ use super::helper::run_helper;
 use crate::system::process::{Ending, Execution, Program};
 
 /// How a checker is called, and how it answers.
-#[derive(Clone, Copy, Debug, Deserialize, Display, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Convention {
     /// `checker INPUT OUTPUT ANSWER` accepts with 0, and exits with 3 if the answer is wrong.
-    #[display("testlib")]
     Testlib,
     /// `checker INPUT ANSWER FOLDER <OUTPUT` accepts with 42 and rejects with 43.
     Kattis,

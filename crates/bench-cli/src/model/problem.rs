@@ -16,7 +16,6 @@ use crate::system::process::{Ending, Execution, Program};
 
 /// The family of the boards that a problem's generator prints.
 pub(crate) const GENERATOR: &str = "generator";
-
 /// The exit codes with which testlib's validators and Kattis's accept an input.
 const ACCEPTING_CODES: [i32; 2] = [0, 42];
 

@@ -121,6 +121,7 @@ impl<'a> Search<'a> {
         let widened = Size::new(longest.height.max(largest.height), longest.width.max(largest.width));
         Ok(self.furthest(longest, widened)?.or(Some(longest)))
     }
+
     /// The largest valid size on the way from `least` to `most`, along which the sides that may grow stay equal.
     fn furthest(&mut self, least: Size, most: Size) -> Result<Option<Size>> {
         let at = |side: usize| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use derive_more::Display;
 
-use crate::model::{Board, Case, Transcript};
+use crate::model::{Board, Case, Transcript, ValidatorCrash};
 
 #[derive(Clone, Display)]
 #[display("{culprit} {detail}")]
@@ -60,6 +60,13 @@ impl Fault {
 pub(crate) struct FatalFault(pub(crate) String);
 
 impl std::error::Error for FatalFault {}
+
+impl FatalFault {
+    /// Whether `error` is one. A validator's crash has a type of its own, as `stress` saves its input.
+    pub(crate) fn is(error: &anyhow::Error) -> bool {
+        error.is::<Self>() || error.is::<ValidatorCrash>()
+    }
+}
 
 #[derive(Clone)]
 pub(crate) enum Rerun {

@@ -65,6 +65,7 @@ impl SuiteView<'_> {
             (!has_accepted).then(|| Gap::partial("a judge needs an accepted source file", "give --accepted")),
         )
     }
+
     fn matrix(&self) -> Table {
         let Package { tests, solutions, .. } = self.package;
         let mut table = Table::new(chain(["test"], solutions.iter().map(short_name))).numbers_from(1);
@@ -131,6 +132,7 @@ impl SuiteView<'_> {
         let (Self { package, limit }, name, mut remarks) = (*self, &solution.name, Vec::new());
         if let Err(why) = &solution.program {
             let why = why.to_string();
+            // Both `error` and `SyntaxError` end so.
             let error =
                 why.lines().find(|line| line.contains("rror")).or(why.lines().last()).unwrap_or_default();
             let what = if solution.does_not_compile() {

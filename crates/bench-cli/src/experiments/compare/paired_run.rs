@@ -28,9 +28,9 @@ const MOST_PASSES: u32 = 100;
 /// A build's passes add up to about this: far above the clock's resolution, and below a time slice.
 const TIME_PER_PROCESS: Duration = Duration::from_millis(3);
 
-/// A side may be remembering answers if repeating a pass gains it this many times more than it gains the other side,
+/// A side that remembers its answers gains at least this many times more from a repeated pass than the other does.
 const LEAST_GAIN_OF_A_CACHE: f64 = 4.0;
-/// and leaves it this many times as fast.
+/// On a repeated pass, such a side is at least this many times as fast as the other.
 const LEAST_LEAD_OF_A_CACHE: f64 = 2.0;
 
 /// How far a row's pairs have got. Rows are sampled in this order.

@@ -25,7 +25,7 @@ impl std::error::Error for SideCannotRun {}
 
 impl SideCannotRun {
     pub(crate) fn of(error: anyhow::Error) -> anyhow::Error {
-        if error.is::<FatalFault>() { error } else { Self(format!("{error:#}")).into() }
+        if FatalFault::is(&error) { error } else { Self(format!("{error:#}")).into() }
     }
 }
 

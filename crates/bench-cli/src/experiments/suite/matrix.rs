@@ -89,7 +89,6 @@ impl<'a> Matrix<'a> {
         let stopped = runs.iter().flatten().filter(|run| run.was_stopped() && run.time >= time);
         let runner = Runner {
             stress: self.stress(program, time),
-
             time_stopped: Mutex::new(stopped.map(|run| run.time).sum()),
             progress: progress::bar("running", Some(places.len() as u64)),
         };
@@ -141,7 +140,6 @@ impl<'a> Matrix<'a> {
 /// The runs of one solution, on any number of threads.
 struct Runner<'a> {
     stress: StressRun<'a>,
-
     time_stopped: Mutex<Duration>,
     progress: ProgressBar,
 }

@@ -149,7 +149,7 @@ fn from_program(role: Role, program: &Program, folder: &PackageFolder) -> Result
     }
     Ok(Solution {
         files,
-        origin: folder.way_to(&program.path()),
+        origin: folder.relative_path_to(&program.path()),
         ..unrun(program.to_string(), role, program)
     })
 }

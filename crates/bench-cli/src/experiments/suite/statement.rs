@@ -12,8 +12,6 @@ use crate::model::{Problem, read_text};
 use crate::records::package::{PackageFolder, PackageFormat, Statement, StatementBody};
 use crate::system::files::{self, portable_name};
 
-/// What LaTeX can show, and tries in turn where a name has no extension.
-const PICTURE_TYPES: [&str; 4] = ["pdf", "png", "jpg", "jpeg"];
 /// LaTeX's commands that name a file, with how many arguments in braces come before it.
 const FILE_COMMANDS: [(&str, usize); 3] = [("\\includegraphics", 0), ("\\illustration", 1), ("\\input{", 0)];
 
@@ -22,7 +20,6 @@ pub(super) fn read_statement(problem: &Problem, folder: &PackageFolder) -> Resul
     let mut statement =
         Statement { body: StatementBody::Missing, language: problem.language.clone(), pictures: Vec::new() };
     let Some(path) = &problem.statement else { return Ok((statement, Vec::new())) };
-
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension == "pdf" {
         files::protect(path);
@@ -39,7 +36,7 @@ pub(super) fn read_statement(problem: &Problem, folder: &PackageFolder) -> Resul
     for name in names.iter().unique() {
         let mut endings = [String::new()]
             .into_iter()
-            .chain(PICTURE_TYPES.iter().chain(&["tex"]).map(|own| format!(".{own}")));
+            .chain(Statement::PICTURE_TYPES.iter().chain(&["tex"]).map(|own| format!(".{own}")));
         let is_copied =
             |ending: String| folder.is_users(&format!("{}/{name}{ending}", folder.format.statement_folder()));
         let beside = |ending: &str| path.with_file_name("").join(name.replace("%20", " ") + ending);
@@ -53,7 +50,10 @@ pub(super) fn read_statement(problem: &Problem, folder: &PackageFolder) -> Resul
             continue;
         };
         let kind = beside(&ending).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if extension != "tex" && folder.format == PackageFormat::Legacy && !PICTURE_TYPES.contains(&&*kind) {
+        if extension != "tex"
+            && folder.format == PackageFormat::Legacy
+            && !Statement::PICTURE_TYPES.contains(&&*kind)
+        {
             faults
                 .push(format!("A legacy package can show only PNG, JPEG and PDF pictures, and not `{name}`"));
         }

@@ -9,7 +9,7 @@ use super::request::TestSuite;
 use super::selection::{ASSORTED, Choice, GENERATED_TESTS, select_tests};
 use crate::experiments::oracle::Oracle;
 use crate::experiments::stress::{InputName, InputSource, Scale};
-use crate::model::{AnswerFile, Board, BoardFile, Case, ValidatorCrash, files_in};
+use crate::model::{AnswerFile, Board, BoardFile, Case, files_in};
 use crate::records::package::{
     Description, Manifest, PackageFolder, PackageFormat, PackageTest, SAMPLES, SECRET, TestOrigin,
 };
@@ -36,7 +36,7 @@ pub(super) struct TestSet<'a> {
 }
 
 impl<'a> TestSet<'a> {
-    /// Tests are generated anew only under `--force`, or if those of the package are `outdated`.
+    /// Tests are generated anew only under `--force`, or if those of the package `are_outdated`.
     pub(super) fn gather(
         suite: &TestSuite<'a>,
         source: &InputSource<'a>,
@@ -85,9 +85,7 @@ impl<'a> TestSet<'a> {
     ) {
         let (mut stem, (test, has_given_answers)) = (self.stem(description.group, number, name), test);
         let is_replaceable = |own: &PackageTest| match &own.origin {
-            TestOrigin::Kept(old) => {
-                !self.folder.files(&format!("{old}.")).any(|file| self.folder.is_users(file))
-            }
+            TestOrigin::Kept(old) => !self.folder.is_users_test(old),
             origin => matches!(origin, TestOrigin::Generated(_)),
         };
         let twin = self.tests.iter().position(|own| own.test.input == test.input && is_replaceable(own));
@@ -124,9 +122,7 @@ impl<'a> TestSet<'a> {
 
     fn keep_tests(&mut self, generates: bool) -> Result<()> {
         let folder = self.folder;
-        // A hint or a picture belongs to its test, which must not change under it.
-        let is_edited = |stem: &str| folder.files(&format!("{stem}.")).any(|file| folder.is_users(file));
-        let is_kept = |stem: &&str| is_edited(stem) || !generates && stem.starts_with(SECRET);
+        let is_kept = |stem: &&str| folder.is_users_test(stem) || !generates && stem.starts_with(SECRET);
         let stems =
             folder.test_files().filter_map(|file| file.strip_suffix(".in")).filter(is_kept).collect_vec();
         let progress = progress::bar("reading tests", Some(stems.len() as u64));
@@ -165,11 +161,7 @@ impl<'a> TestSet<'a> {
             "give --force to make it anew"
         };
         let explain = |error: anyhow::Error| {
-            if error.is::<FatalFault>() || error.is::<ValidatorCrash>() {
-                error
-            } else {
-                anyhow!("{error:#}: {remedy}")
-            }
+            if FatalFault::is(&error) { error } else { anyhow!("{error:#}: {remedy}") }
         };
         let Ok([(test, has_given_answers)]) = <[_; 1]>::try_from(tests.map_err(explain)?) else {
             bail!("{} has more boards than one input may: move it out, and give it to --add", file.name())
@@ -227,12 +219,12 @@ impl<'a> TestSet<'a> {
             let is_free = |stem: &String| self.tests.iter().all(|own| own.stem != *stem);
             // A picked sample is as good as the one that the user put in its place.
             let stem = if are_picked {
-                stems.next().filter(|stem| is_free(stem) && !folder.has_lost_sample_at(stem))
+                stems.next().filter(|stem| is_free(stem) && !folder.has_deleted_sample_at(stem))
             } else {
                 stems.find(is_free)
             };
             let is_here = self.tests.iter().any(|own| own.is_sample() && own.test.input == test.input);
-            if let Some(stem) = stem.filter(|_| !is_here && !folder.has_lost_sample_with(&test.input)) {
+            if let Some(stem) = stem.filter(|_| !is_here && !folder.has_deleted_sample_with(&test.input)) {
                 self.tests.push(PackageTest { stem, test, origin: TestOrigin::Sample, has_given_answers });
             }
         }

@@ -21,13 +21,21 @@ use crate::system::output::json;
 pub(crate) enum Change {
     /// Unless the user has edited the file.
     Write(Vec<u8>),
-
     /// The user's edits are in it. The file is `suite`'s only if it was so before.
     Update(Vec<u8>),
     /// The file is the user's from now on.
     HandOver(Vec<u8>),
     /// For a file that moves.
     Remove,
+}
+
+impl Change {
+    fn contents(&self) -> Option<&Vec<u8>> {
+        match self {
+            Self::Write(new) | Self::Update(new) | Self::HandOver(new) => Some(new),
+            Self::Remove => None,
+        }
+    }
 }
 
 pub(crate) type Changes = BTreeMap<String, Change>;
@@ -140,16 +148,16 @@ impl PackageFolder {
         known.filter(|(file, _)| is_deleted(file)).map(|(file, hash)| (file.clone(), hash.clone())).collect()
     }
 
-    pub(crate) fn has_lost_sample_with(&self, input: &str) -> bool {
+    pub(crate) fn has_deleted_sample_with(&self, input: &str) -> bool {
         self.deleted_samples.values().contains(&hash(input.as_bytes()))
     }
 
-    pub(crate) fn has_lost_sample_at(&self, stem: &str) -> bool {
+    pub(crate) fn has_deleted_sample_at(&self, stem: &str) -> bool {
         self.deleted_samples.contains_key(&format!("{stem}.in"))
     }
 
-    /// The way from the package to `path`, which stays the same when both are moved or checked out elsewhere.
-    pub(crate) fn way_to(&self, path: &Path) -> Option<String> {
+    /// The relative path from the package to `path`, which stays the same when both are moved or checked out elsewhere.
+    pub(crate) fn relative_path_to(&self, path: &Path) -> Option<String> {
         let existing = self.root.ancestors().find(|folder| folder.exists())?;
         let root = existing.canonicalize().ok()?.join(self.root.strip_prefix(existing).ok()?);
         Some(pathdiff::diff_paths(path.canonicalize().ok()?, root)?.to_string_lossy().into_owned())
@@ -199,6 +207,11 @@ impl PackageFolder {
         self.paths.contains(file) && !self.own.contains(file)
     }
 
+    /// Whether any file of the test `stem` is the user's. A hint or a picture counts, as its test must not change.
+    pub(crate) fn is_users_test(&self, stem: &str) -> bool {
+        self.files(&format!("{stem}.")).any(|file| self.is_users(file))
+    }
+
     /// Whether the user brought an output validator, beside which a judge would take no other.
     pub(crate) fn has_users_checker(&self) -> bool {
         let mut files = self.files("output_validator").peekable();
@@ -213,7 +226,7 @@ impl PackageFolder {
     /// The contents of each file, once `changes` are made.
     pub(crate) fn after(&self, changes: &Changes) -> BTreeMap<String, Vec<u8>> {
         let contents = |file: &String| match changes.get(file).filter(|change| !self.refuses(file, change)) {
-            Some(Change::Write(new) | Change::Update(new) | Change::HandOver(new)) => Some(new.clone()),
+            Some(change) => change.contents().cloned(),
             None if !self.is_dropped(file, changes) => self.contents(file),
             _ => None,
         };
@@ -229,7 +242,7 @@ impl PackageFolder {
     pub(crate) fn save(&self, changes: &Changes, mut manifest: Manifest) -> Result<()> {
         let mut written = Vec::new();
         for (file, change) in changes {
-            let (Change::Write(new) | Change::Update(new) | Change::HandOver(new)) = change else { continue };
+            let Some(new) = change.contents() else { continue };
             // An edited file is `suite`'s again if the edit is undone. One that the user made never is.
             let was_written = self.manifest.as_ref().is_some_and(|old| old.files.contains_key(file));
             let is_written = matches!(change, Change::Write(_)) && (was_written || !self.is_users(file));

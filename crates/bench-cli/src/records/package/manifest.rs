@@ -42,6 +42,7 @@ impl Manifest {
     pub(super) fn is_newer(&self) -> bool {
         self.version > Some(VERSION)
     }
+
     pub(super) fn record(&mut self, path: &str, contents: &[u8]) {
         self.files.insert(path.to_owned(), hash(contents));
     }

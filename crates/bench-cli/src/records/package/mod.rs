@@ -88,6 +88,9 @@ pub(crate) struct Statement {
 }
 
 impl Statement {
+    /// The pictures that LaTeX can show, in the order in which it tries them for a name with no extension.
+    pub(crate) const PICTURE_TYPES: [&str; 4] = ["pdf", "png", "jpg", "jpeg"];
+
     /// The source of the picture in a piece of HTML, as Markdown needs to give one a width.
     pub(crate) fn picture_in_html(html: &str) -> Option<&str> {
         html.split_once("<img")?.1.split_once("src=")?.1.split(['"', '\'']).nth(1)

@@ -58,7 +58,7 @@ pub(crate) struct Solution {
     pub(crate) program: Result<Program, BuildError>,
     /// With their paths in a folder of `submissions`. A command has none.
     pub(crate) files: Vec<NamedFile>,
-    /// The way from the package to the source that it was copied from, or [`BUILT_IN`](Self::BUILT_IN).
+    /// The path from the package to the source that it was copied from, or [`BUILT_IN`](Self::BUILT_IN).
     pub(crate) origin: Option<String>,
     /// The folder of `submissions` that it is in already.
     pub(crate) old_folder: Option<String>,
@@ -87,6 +87,7 @@ impl Solution {
     pub(crate) fn does_not_compile(&self) -> bool {
         matches!(self.program, Err(BuildError::Rejected(_))) && !self.is_built_in()
     }
+
     /// The place and the verdict of each test that breaks it.
     pub(crate) fn failures(&self, limit: Duration) -> impl Iterator<Item = (usize, FaultKind)> {
         (0..).zip(&self.runs).filter_map(move |(place, run)| Some((place, run.as_ref()?.verdict(limit)?)))

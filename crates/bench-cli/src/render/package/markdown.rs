@@ -174,7 +174,7 @@ fn picture(source: &str, words: &str) -> String {
     let words = text_as_latex(if words.is_empty() { source } else { words });
     match source.rsplit('.').next().map(str::to_lowercase).as_deref() {
         _ if source.contains("://") => format!("{}{words}}}", link_to(source)),
-        Some("png" | "jpg" | "jpeg" | "pdf") if is_plain => format!(
+        Some(kind) if is_plain && Statement::PICTURE_TYPES.contains(&kind) => format!(
             "\\begin{{center}}\\includegraphics[width=0.6\\textwidth,height=0.3\\textheight,keepaspectratio]{{{source}}}\\end{{center}}"
         ),
         _ => words,

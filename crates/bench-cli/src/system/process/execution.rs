@@ -141,6 +141,7 @@ impl Execution {
         }
     }
 
+    /// Languages differ on whether the word has a capital, so its first letter is left out.
     pub(crate) fn has_failed_assertion(&self) -> bool {
         self.ending != Ending::Exit(0) && String::from_utf8_lossy(&self.stderr_end).contains("ssertion")
     }
