@@ -163,10 +163,10 @@ fn write_slowest(
             )?;
             let wrong = run.as_ref().and_then(JudgedRun::wrong_answer);
             wrong.iter().for_each(|why| tell(format!("on this input the program is wrong: {why}")));
-            if run.is_none() {
-                tell("note: there was no time to check its answer, which `stress` does");
-            }
-            Verdict::finding_if(wrong.is_some())
+            let unchecked = run.is_none().then(|| {
+                Gap::essential("the time was up before the answer was checked", "give the input to `stress`")
+            });
+            Verdict::finding_if(wrong.is_some()).with_gaps(unchecked)
         }
     })
 }

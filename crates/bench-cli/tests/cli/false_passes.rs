@@ -135,3 +135,11 @@ fn a_tenth_of_the_tests_are_of_each_kind() {
         assert_eq!(sandbox.shell(&command).stdout, sandbox.read(&last.trim().replace(".desc", ".in")));
     }
 }
+
+#[test]
+fn a_slowest_input_whose_answer_is_not_checked_has_no_verdict() {
+    let sandbox = ones(9, "true");
+    edit(&sandbox, "echo 1", "sleep 100");
+    let ran = sandbox.run("evolve --problem p.toml --maximize time --steps 1 -- echo 1");
+    ran.exits(2).says("before the answer was checked");
+}

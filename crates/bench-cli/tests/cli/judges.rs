@@ -169,3 +169,15 @@ fn files_that_a_macro_or_a_condition_names_go_along() {
     suite(&sandbox, "--wrong by.cpp --accepted with.rs --accepted whole").exits(0);
     assert_eq!(names(&sandbox, "p/submissions/accepted/with"), ["all.rs.inc", "with.rs"]);
 }
+
+#[test]
+fn a_slow_script_needs_pypy_for_a_verdict() {
+    let sandbox = small_quarry();
+    crate::problems::edit(&sandbox, "reference.rs", "right.py");
+    sandbox.write("right.py", script("")).write("stuck.py", script("while text == '1 3 9\\nSoG\\n': pass"));
+    sandbox.write("stuck.in", "1 3 9\nSoG\n");
+    let without_pypy = "mkdir bin && ln -s $(python3 -c 'import sys; print(sys.executable)') bin/python3 && \
+        ln -s $(command -v gridrace) bin && PATH=$PWD/bin gridrace suite --problem p.toml --out p";
+    let ran = sandbox.shell(&format!("{without_pypy} --slow stuck.py --add stuck.in --time-limit 1"));
+    ran.exits(2).says("install `pypy3`");
+}

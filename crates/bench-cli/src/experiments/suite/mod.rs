@@ -11,6 +11,7 @@ mod statement;
 mod test_set;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -28,7 +29,7 @@ use super::oracle::Oracle;
 use super::stress::InputSource;
 use crate::model::{SearchLimits, ValidSizes};
 use crate::records::Gap;
-use crate::records::package::{Helpers, Package, PackageTest, Statement, StatementBody};
+use crate::records::package::{Helpers, Package, PackageTest, Solution, Statement, StatementBody};
 use crate::system::interrupt;
 use crate::system::output::tell;
 use crate::system::process::Program;
@@ -70,6 +71,7 @@ impl TestSuite<'_> {
         let mut gaps: Vec<_> =
             AnswerKind::all_of(puzzle).filter_map(|kind| kind.gap(&tests, puzzle)).collect();
         gaps.extend(size_gap(&tests, source));
+        gaps.extend(solutions.iter().filter_map(|solution| interpreter_gap(solution, time_limit.time)));
         let (puzzle, format, memory) = (Arc::clone(puzzle), folder.format, self.limits.memory);
         let mut package = Package {
             puzzle,
@@ -141,5 +143,12 @@ fn size_gap(tests: &[PackageTest], source: &InputSource<'_>) -> Option<Gap> {
             format!("no test has a board above {largest}, of up to {wanted}"),
             "give a large one to --add, or give the problem a `generator` of them",
         )
+    })
+}
+
+/// PyPy is often many times faster, so a judge may accept a solution that is too slow under `python3`.
+fn interpreter_gap(solution: &Solution, limit: Duration) -> Option<Gap> {
+    (solution.is_slow(limit) && solution.program.as_ref().is_ok_and(Program::lacks_pypy)).then(|| {
+        Gap::partial(format!("`{}` was timed without a judge's PyPy", solution.name), "install `pypy3`")
     })
 }

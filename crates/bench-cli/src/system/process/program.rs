@@ -124,6 +124,11 @@ impl Program {
         self.source().is_some()
     }
 
+    /// Whether it is a submission in Python, and `python3` stands in for a judge's PyPy.
+    pub(crate) fn lacks_pypy(&self) -> bool {
+        self.source().is_some_and(|code| code.has_stand_in_compiler())
+    }
+
     fn source(&self) -> Option<SourceCode> {
         SourceCode::named(self.arguments[0].as_ref(), &self.folder, self.rules)
     }

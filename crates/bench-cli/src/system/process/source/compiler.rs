@@ -48,6 +48,11 @@ impl SourceCode {
         })
     }
 
+    /// Whether this machine lacks the compiler that a judge has, so that another stands in for it.
+    pub(crate) fn has_stand_in_compiler(&self) -> bool {
+        on_search_path(self.language.compilers(self.rules)[0].as_ref()).is_none()
+    }
+
     /// Runs the compiler with its usual flags and `arguments`, and gives all that it printed.
     pub(super) fn run_compiler(
         &self,
