@@ -17,26 +17,13 @@
 // These macros panic on a stream that cannot be written, and pass on any escapes in a file's name.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
-// The layers, in order. Each imports only from those before it, which `tests/cli/layers.rs` enforces.
-mod system;
-
-mod model;
-
-mod records;
-
-mod experiments;
-
-mod render;
-
 mod builtin;
-
 mod cli;
-
 mod registry;
 
-pub use experiments::conformance::Nonconformance;
 pub use gridrace_core::*;
 pub use gridrace_engines as engines;
 pub use gridrace_gen as generators;
-pub use model::{Flag, KattisPackage, PuzzleEntry};
+pub use gridrace_harness::{Flag, KattisPackage, PuzzleEntry};
+pub use gridrace_race::Nonconformance;
 pub use registry::{PuzzleList, Registry, SearchList};

@@ -7,11 +7,7 @@ use crate::{Cost, Space, State};
 
 /// Describes a state that can be reached and whose bound is above the true cost, if there is one. It takes two
 /// full searches, which end early unless they `may_go_on`.
-pub(crate) fn overestimate<S: Space>(
-    space: &mut S,
-    to_goal: impl Fn(&S, State) -> Cost,
-    may_go_on: &mut impl FnMut() -> bool,
-) -> Option<String> {
+pub(crate) fn overestimate<S: Space>(space: &mut S, may_go_on: &mut impl FnMut() -> bool) -> Option<String> {
     let (shape, start, mut goals) = (space.shape(), space.start(), Vec::new());
     // For a space with no predecessors: the head, tail and cost of each edge.
     let mut reversed = Vec::new();
@@ -31,7 +27,7 @@ pub(crate) fn overestimate<S: Space>(
     let reached = (0..).zip(from_start.into_iter().zip(to_goals)).filter(|(_, (cost, _))| *cost < Cost::MAX);
     let mut bounds = reached.flat_map(|(state, (before, after))| {
         [
-            ("to the goal", state, to_goal(space, state), after),
+            ("to the goal", state, space.to_goal(state), after),
             ("from the start", state, space.from_start(state), before),
         ]
     });

@@ -28,12 +28,7 @@ macro_rules! require {
 /// It takes a byte for each state, and a stack of those that wait. Bounds that are declared
 /// [inconsistent](Shape::with_inconsistent_bounds) are held to the true costs instead, which takes 16 bytes more.
 pub fn audit(space: &mut impl Space) -> Result<(), SpaceFault> {
-    audit_bound(space, Space::to_goal)
-}
-
-/// An [`audit`] with `to_goal` in place of the space's own bound to the goal.
-pub fn audit_bound<S: Space>(space: &mut S, to_goal: impl Fn(&S, State) -> Cost) -> Result<(), SpaceFault> {
-    walk(space, to_goal, || true)
+    walk(space, || true)
 }
 
 /// An [`audit`] that stops when the budget of `run` is spent. Each state counts as an expansion.
@@ -42,7 +37,7 @@ pub fn audit_within(
     run: &mut Run<impl Observer>,
 ) -> Result<Result<(), SpaceFault>, Stop> {
     let mut budget = Ok(());
-    let verdict = walk(space, Space::to_goal, || {
+    let verdict = walk(space, || {
         budget = run.expand_many(1);
         budget.is_ok()
     });
@@ -50,11 +45,7 @@ pub fn audit_within(
 }
 
 /// Audits state after state, for as long as it `may_go_on`.
-fn walk<S: Space>(
-    space: &mut S,
-    to_goal: impl Fn(&S, State) -> Cost,
-    mut may_go_on: impl FnMut() -> bool,
-) -> Result<(), SpaceFault> {
+fn walk<S: Space>(space: &mut S, mut may_go_on: impl FnMut() -> bool) -> Result<(), SpaceFault> {
     let (shape, start) = (space.shape(), space.start());
     let states = shape.states();
     require!(State::try_from(states).is_ok(), "the space has {states} states, too many to number in 32 bits");
@@ -79,12 +70,12 @@ fn walk<S: Space>(
             return Ok(());
         }
         if space.is_goal(state) {
-            require!(to_goal(space, state) == 0, "the bound to the goal is not 0 at goal state {state}");
+            require!(space.to_goal(state) == 0, "the bound to the goal is not 0 at goal state {state}");
             require!(!shape.has_predecessors() || goals.contains(&state), "goal state {state} is not listed");
         }
         for &edge in leaving(space, state, &mut edges) {
             reach(edge.1, &mut pending)?;
-            audit_edge(space, &to_goal, shape, edge)?;
+            audit_edge(space, shape, edge)?;
             balance = balance.wrapping_add(hash(edge));
         }
         for &edge in entering(space, state, &mut edges) {
@@ -99,7 +90,7 @@ fn walk<S: Space>(
     if shape.is_consistent() {
         return Ok(());
     }
-    overestimate(space, to_goal, &mut may_go_on).map_or(Ok(()), |fault| Err(SpaceFault(fault)))
+    overestimate(space, &mut may_go_on).map_or(Ok(()), |fault| Err(SpaceFault(fault)))
 }
 
 fn leaving<'a>(space: &mut impl Space, state: State, edges: &'a mut Vec<Edge>) -> &'a [Edge] {
@@ -118,20 +109,15 @@ fn hash((from, to, cost): Edge) -> u64 {
     xxh3_64(&(u128::from(cost) << 64 | u128::from(from) << 32 | u128::from(to)).to_le_bytes())
 }
 
-fn audit_edge<S: Space>(
-    space: &S,
-    to_goal: impl Fn(&S, State) -> Cost,
-    shape: Shape,
-    (from, to, cost): Edge,
-) -> Result<(), SpaceFault> {
+fn audit_edge<S: Space>(space: &S, shape: Shape, (from, to, cost): Edge) -> Result<(), SpaceFault> {
     require!(
-        (shape.cheapest_edge()..=shape.dearest_edge()).contains(&cost),
+        (shape.cheapest_edge()..=shape.costliest_edge()).contains(&cost),
         "the edge from state {from} to state {to} costs {cost}, outside the declared range"
     );
     if !shape.is_consistent() {
         return Ok(());
     }
-    let (before, after) = (to_goal(space, from), to_goal(space, to));
+    let (before, after) = (space.to_goal(from), space.to_goal(to));
     require!(
         before <= after.saturating_add(cost),
         "the bound to the goal falls from {before} to {after} along an edge of cost {cost} (state {from} to {to})"

@@ -120,6 +120,11 @@ impl<O: Observer> Run<O> {
         self.poll()
     }
 
+    /// The flag of its [`Budget`], for work beside the search that must stop with it.
+    pub fn interrupt(&self) -> Option<&'static AtomicBool> {
+        self.interrupt
+    }
+
     /// Fails soon after the time runs out or the user interrupts. It is cheap enough for an inner loop.
     #[inline]
     pub fn poll(&mut self) -> Result<(), Stop> {

@@ -64,7 +64,7 @@ pub trait Space {
 pub struct Shape {
     states: usize,
     cheapest_edge: Cost,
-    dearest_edge: Cost,
+    costliest_edge: Cost,
     predecessors: bool,
     to_goal: bool,
     from_start: bool,
@@ -77,11 +77,11 @@ impl Shape {
     /// Give the true count even if it does not fit a [`State`]. The engines, the audit and the proof checker
     /// then refuse the space, whose state numbers would have wrapped.
     pub fn new(states: usize, costs: RangeInclusive<Cost>) -> Self {
-        let (cheapest_edge, dearest_edge) = costs.into_inner();
+        let (cheapest_edge, costliest_edge) = costs.into_inner();
         Self {
             states,
             cheapest_edge,
-            dearest_edge,
+            costliest_edge,
             predecessors: false,
             to_goal: false,
             from_start: false,
@@ -120,8 +120,8 @@ impl Shape {
     }
 
     /// No edge costs more.
-    pub fn dearest_edge(self) -> Cost {
-        self.dearest_edge
+    pub fn costliest_edge(self) -> Cost {
+        self.costliest_edge
     }
 
     /// Whether the space can be searched backwards.
@@ -132,11 +132,6 @@ impl Shape {
     /// Whether the space bounds the cost to the goal.
     pub fn has_to_goal(self) -> bool {
         self.to_goal
-    }
-
-    /// Whether the space bounds the cost from the start.
-    pub fn has_from_start(self) -> bool {
-        self.from_start
     }
 
     /// Whether the lower bounds are consistent, and not only admissible.

@@ -7,7 +7,7 @@
 
 use gridrace_core::{Cost, Observer, Run, Space, Stop};
 
-use crate::two_ends::{Queue, Side, TwoEnds};
+use crate::generic::{Queue, Side, TwoEnds};
 
 /// The fewest expansions with which a search from one end or both can prove the answer, if it knows no more of
 /// the lower bounds than that they are admissible. It takes an A* from each end.

@@ -7,7 +7,7 @@ use gridrace_core::puzzles::octile::Query;
 use gridrace_core::puzzles::sliding::SlidingBoard;
 use gridrace_core::{BitGrid, Cell, Size};
 
-use crate::dry_query::dry_query;
+use crate::land_query::land_query;
 
 /// Numbers every board of each size, so that they can be counted up front and shared out among threads.
 #[derive(Clone)]
@@ -84,7 +84,7 @@ pub fn octile_enumeration() -> Enumeration<Query> {
         let mut choices = Choices::new(size, among_distinct.unwrap_or(number));
         let start = choices.take_cell();
         let goal = if among_distinct.is_some() { choices.take_cell() } else { start };
-        dry_query(choices.walls(), start, goal)
+        land_query(choices.walls(), start, goal)
     })
 }
 

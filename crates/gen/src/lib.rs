@@ -2,7 +2,6 @@
 //!
 //! Nothing here knows an engine. Evolution takes a score, and shrinking a predicate.
 
-mod dry_query;
 mod editor;
 mod enumeration;
 mod evolve;
@@ -10,6 +9,7 @@ mod families;
 mod family;
 mod grid_editor;
 mod header_numbers;
+mod land_query;
 mod like_queries;
 mod random;
 mod shrink;

@@ -1,4 +1,4 @@
-// Makes an outside engine for gridrace of any entry to the classic track of the Grid-Based Path Planning
+// Makes an external engine for gridrace of any entry to the classic track of the Grid-Based Path Planning
 // Competition. Compile it in the entry's folder in place of main.cpp, with the flags and any further sources
 // that the entry's Makefile has:
 //

@@ -4,11 +4,11 @@
 //! and would be shortened by any forbidden one, so it also exposes mistakes that are not listed.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use gridrace_core::puzzles::crate_chucking::{CrateBoard, Pose};
 use gridrace_core::{Cell, Direction};
-
-use crate::model::Board;
+use gridrace_harness::Board;
 
 /// Three poses, each tipped four ways.
 const MOVES: usize = 12;
@@ -58,12 +58,10 @@ fn mistakes() -> impl Iterator<Item = Mistake> {
 }
 
 /// For each of the [`mistakes`], whether it changes the answer to `board`.
-pub(super) fn crate_misreadings(board: &Board) -> Vec<bool> {
+pub(crate) fn crate_misreadings(board: &Board) -> Vec<bool> {
     let (board, mut answers) = (board.typed(), HashMap::new());
     let right = solve(board, Mistake::None);
-    mistakes()
-        .map(|mistake| *answers.entry(mistake).or_insert_with(|| solve(board, mistake)) != right)
-        .collect()
+    mistakes().map(|own| *answers.entry(own).or_insert_with(|| solve(board, own)) != right).collect()
 }
 
 #[derive(Clone, Copy)]

@@ -1,45 +1,69 @@
 //! Octile's boards as queries on Moving AI maps.
+//!
+//! A scenario only names its map. So a saved query gets its own copy, which stays when the original is edited.
 
 use std::path::Path;
 
+use anyhow::Result;
 use gridrace_core::puzzles::octile::{Octile, Query, Step, Terrain};
 use gridrace_core::{Answer, Cell, Cost, PathFault, Puzzle, Sink, Size};
 use gridrace_gen::{Random, like_queries};
-
-use crate::model::{Board, MapMethods, Replayed, replay};
+use gridrace_harness::{Board, Maps, Replayed, Usage, replay};
+use gridrace_system::Context;
+use itertools::Itertools;
 
 /// The Moving AI scenarios put lengths in buckets of this width.
 const BUCKET_WIDTH: Cost = 4;
 
-impl MapMethods for Octile {
-    fn map_file<'a>(&self, board: &'a Board) -> Option<&'a Path> {
+pub(crate) struct OctileMaps(pub Octile);
+
+impl Maps for OctileMaps {
+    fn file<'a>(&self, board: &'a Board) -> Option<&'a Path> {
         board.typed::<Query>().map().file()
     }
 
-    fn map_text(&self, board: &Board) -> String {
-        let map = board.typed::<Query>().map();
-        let Size { height, width } = map.size();
-        let mut text = format!("type octile\nheight {height}\nwidth {width}\nmap\n");
-        for row in 0..height {
-            text.extend((0..width).map(|column| match map.terrain(Cell::new(row, column)) {
-                Terrain::Land => '.',
-                Terrain::Water => 'W',
-                _ => '@',
-            }));
-            text.push('\n');
-        }
-        text
-    }
-
-    fn plain_file<'a>(&self, board: &'a Board) -> Option<(&'a Path, String)> {
-        let path = self.map_file(board).filter(|path| path.is_file())?;
-        let saved = std::fs::read_to_string(path).ok()?;
+    /// An external engine is given a plain file as it is, as its fault may lie in how it reads some letter.
+    fn map_text<'a>(&self, board: &'a Board) -> (String, Option<&'a Path>) {
+        let (text, path) = (plain_text(board), self.file(board).filter(|path| path.is_file()));
         let usual = |letter: u8| match letter {
             b'G' | b'S' => b'.',
             b'O' | b'T' => b'@',
             _ => letter,
         };
-        saved.bytes().map(usual).eq(self.map_text(board).bytes()).then_some((path, saved))
+        let saved = path.and_then(|path| std::fs::read_to_string(path).ok());
+        let same = saved.filter(|saved| saved.bytes().map(usual).eq(text.bytes()));
+        same.map_or((text, None), |saved| (saved, path))
+    }
+
+    /// A map is shown once for the queries on it that follow each other.
+    fn drawn(&self, boards: &[Board]) -> Option<String> {
+        boards.iter().find(|board| self.file(board).is_none())?;
+        let query = |board: &Board| {
+            let [start, goal] = self.ends(board).map(|end| format!("x {}, y {}", end.column, end.row));
+            format!("from {start} to {goal}\n")
+        };
+        let on_map = |queries: &[Board]| plain_text(&queries[0]) + &queries.iter().map(query).join("");
+        Some(self.by_map(boards).map(on_map).collect())
+    }
+
+    fn scenario(&self, cx: &Context, path: &Path, boards: &[Board], usage: Usage) -> Result<String> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let stem =
+            name.strip_suffix(".scen").map_or(&*name, |name| name.strip_suffix(".map").unwrap_or(name));
+        // A scenario's fields are parted by blanks.
+        let stem = stem.replace(|c: char| c.is_whitespace() || c.is_control() || c == '\\', "_");
+        let mut text = self.0.opening().to_owned();
+        for queries in self.by_map(boards) {
+            // Other scenarios may need a map that already has this name, so that one stays.
+            let map =
+                cx.write_new(&path.with_file_name(format!("{stem}.map")), &self.map_text(&queries[0]).0)?;
+            let (map, answer) = match usage {
+                Usage::File(answer) => (map.file_name().unwrap_or_default().as_ref(), answer),
+                Usage::StandardInput => (&*map, None),
+            };
+            text.extend(queries.iter().map(|board| self.scenario_line(board, map, answer)));
+        }
+        Ok(text)
     }
 
     fn like_queries(&self, models: &[Board], random: Random) -> Box<dyn Iterator<Item = Board>> {
@@ -52,20 +76,8 @@ impl MapMethods for Octile {
         [query.start(), query.goal()]
     }
 
-    fn scenario_line(&self, board: &Board, map: &Path, answer: Option<Answer>) -> String {
-        // A scenario's lengths are for the usual rules, and 0 stands for none.
-        let cost = answer.and_then(Answer::cost).filter(|_| self.unit() == Self::STRAIGHT);
-        let (bucket, length) = cost.map_or_else(
-            || board.typed::<Query>().as_published(),
-            |cost| (cost / (BUCKET_WIDTH * Self::STRAIGHT), self.format_answer(Answer::Solved(cost))),
-        );
-        let Size { height, width } = self.size(board.typed());
-        let [start, goal] = self.ends(board).map(|end| format!("{}\t{}", end.column, end.row));
-        format!("{bucket}\t{}\t{width}\t{height}\t{start}\t{goal}\t{length}\n", map.display())
-    }
-
     fn unit(&self) -> Cost {
-        self.step_costs().0
+        self.0.step_costs().0
     }
 
     fn replay(&self, board: &Board, turns: &[Cell]) -> Replayed {
@@ -83,7 +95,7 @@ impl MapMethods for Octile {
             let _ = steps().try_for_each(moves);
             Ok(Answer::Solved(0))
         };
-        match (replay(self, query, &mut walk, None).1, lines().find(|line| !is_straight(line))) {
+        match (replay(&self.0, query, &mut walk, None, None).1, lines().find(|line| !is_straight(line))) {
             (Replayed::Legal(_) | Replayed::Faulty(PathFault::Unfinished { .. }), Some((from, to))) => {
                 Replayed::Faulty(PathFault::Illegal {
                     number: steps().count() as u64 + 1,
@@ -94,4 +106,35 @@ impl MapMethods for Octile {
             (replayed, _) => replayed,
         }
     }
+}
+
+impl OctileMaps {
+    fn by_map<'a>(&self, boards: &'a [Board]) -> impl Iterator<Item = &'a [Board]> {
+        boards.chunk_by(|one, other| self.0.map_key(one.typed()) == self.0.map_key(other.typed()))
+    }
+
+    fn scenario_line(&self, board: &Board, map: &Path, answer: Option<Answer>) -> String {
+        // A scenario's lengths are for the usual rules, and 0 stands for none.
+        let cost = answer.and_then(Answer::cost).filter(|_| self.unit() == Octile::STRAIGHT);
+        let (bucket, length) = cost.map_or_else(
+            || board.typed::<Query>().as_published(),
+            |cost| (cost / (BUCKET_WIDTH * Octile::STRAIGHT), self.0.format_answer(Answer::Solved(cost))),
+        );
+        let Size { height, width } = self.0.size(board.typed());
+        let [start, goal] = self.ends(board).map(|end| format!("{}\t{}", end.column, end.row));
+        format!("{bucket}\t{}\t{width}\t{height}\t{start}\t{goal}\t{length}\n", map.display())
+    }
+}
+
+/// The map of `board` as a `.map` file, in the letters that every reader knows.
+fn plain_text(board: &Board) -> String {
+    let map = board.typed::<Query>().map();
+    let Size { height, width } = map.size();
+    let letter = |row, column| match map.terrain(Cell::new(row, column)) {
+        Terrain::Land => '.',
+        Terrain::Water => 'W',
+        _ => '@',
+    };
+    let rows = (0..height).flat_map(|row| (0..width).map(move |column| letter(row, column)).chain(['\n']));
+    format!("type octile\nheight {height}\nwidth {width}\nmap\n{}", rows.collect::<String>())
 }

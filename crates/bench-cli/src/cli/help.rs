@@ -1,13 +1,8 @@
 //! The layout of `--help`: the verbs by use, and each verb's flags in groups.
 
 use clap::Command;
+use gridrace_harness::RegisteredPuzzle;
 use itertools::Itertools;
-
-use crate::model::AnyEntry;
-
-/// The headings of flags that several verbs have.
-pub(super) const BOARDS: &str = "Boards";
-pub(super) const OUTPUT: &str = "Output";
 
 const VERBS_BY_USE: [(&str, &[&str]); 4] = [
     ("Race engines", &["bench", "check", "report", "merge"]),
@@ -26,18 +21,15 @@ pub(super) fn with_overview(program: Command) -> Command {
     let group = |(title, verbs): (&str, &[&str])| {
         format!("{header}{title}:{header:#}\n{}", verbs.iter().map(line).join(""))
     };
-    let groups = VERBS_BY_USE.map(group).join("\n");
-    program.help_template(format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{}{{after-help}}",
-        groups.trim_end()
-    ))
+    let groups = VERBS_BY_USE.map(group).join("\n").trim_end().to_owned();
+    program.help_template(format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}{{after-help}}"))
 }
 
 /// Whether the flags of `puzzle` make a difference to `verb`. Any other verb refuses them, and says why.
-pub(super) fn shows_flags_of(verb: &str, puzzle: &dyn AnyEntry) -> bool {
+pub(super) fn shows_flags_of(verb: &str, puzzle: &RegisteredPuzzle) -> bool {
     match verb {
         "gen" | "list" | "suite" | "validate" => false,
-        "stress" => puzzle.has_contest(),
+        "stress" => puzzle.puzzle.format.contest.is_some(),
         _ => true,
     }
 }

@@ -1,113 +1,66 @@
-//! Joins gridrace's own verbs and flags with the flags that puzzles register.
-//!
-//! Each verb that takes `--puzzle` takes every puzzle's flags. Where a plug-in's flag has the name of a
-//! built-in one, the command line has two readings, and the puzzle that it is about decides between them.
+//! Adds to each verb that takes `--puzzle` the flags that puzzles register, and `--problem`, which stands in its place.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use anyhow::{Result, bail, ensure};
+use clap::builder::Resettable;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use gridrace_contest::{Problem, read_problem};
+use gridrace_harness::{Catalog, FlagSettings, FlagSpec, RegisteredPuzzle};
+use gridrace_system::Context;
 use itertools::Itertools;
 
 use super::help;
-use crate::model::{AnyEntry, BUILT_IN_PREFIX, Catalog, FlagSettings, FlagSpec, puzzle_in};
 
-/// The id that a verb gives to the argument that names its boards' files.
-pub(super) const FILES: &str = "files";
-
-pub(super) struct Interface<'a> {
-    /// Makes the command line without the puzzles' flags.
-    pub(super) verbs: fn() -> Command,
-    pub(super) catalog: &'a Catalog,
+/// Gives every puzzle's flags to each of the `verbs` that takes `--puzzle`.
+pub(crate) fn with_puzzles_flags(verbs: Command, catalog: &Catalog) -> Command {
+    verbs.mut_subcommands(|verb| {
+        let (name, takes_puzzle) = (verb.get_name().to_owned(), own_flags(&verb).contains("puzzle"));
+        let flags = flags_in(catalog).unique_by(|(_, flag)| flag.name).filter(|_| takes_puzzle);
+        verb.args(flags.map(|(puzzle, flag)| {
+            let action = if flag.value_name.is_some() { ArgAction::Set } else { ArgAction::SetTrue };
+            let argument = Arg::new(id_of(flag)).long(flag.name).action(action).value_names(flag.value_name);
+            let argument =
+                argument.help(format!("{}: {}", puzzle.name(), flag.help)).help_heading("Puzzles' own flags");
+            argument.hide(!help::shows_flags_of(&name, puzzle))
+        }))
+    })
 }
 
-impl<'a> Interface<'a> {
-    /// Parses `arguments`, and gives the puzzles' flags separately.
-    pub(super) fn parse(&self, arguments: &[OsString]) -> Result<(ArgMatches, FlagSettings), clap::Error> {
-        let mut replacing =
-            self.catalog.plug_ins().filter(|entry| self.replaced_flags(entry.name()).next().is_some());
-        let owner = replacing.find(|&entry| self.is_about(entry, arguments));
-        let matches = self.command(owner).try_get_matches_from(arguments)?;
-        let given = self.flags(owner).filter_map(|(_, flag)| {
-            let (verb, id) = (matches.subcommand()?.1, id_of(flag));
-            match flag.value_name {
-                Some(_) => Some((flag.name, Some(verb.try_get_one::<String>(&id).ok()??.clone()))),
-                None => verb.try_get_one::<bool>(&id).ok()??.then_some((flag.name, None)),
-            }
-        });
-        let flags = FlagSettings(given.collect());
-        Ok((matches, flags))
-    }
-
-    /// Builds the clap command. Where flags share a name, `owner`'s flag gets it.
-    pub(super) fn command(&self, owner: Option<&'a dyn AnyEntry>) -> Command {
-        let rename_if_replaced = |argument: Arg| match argument.get_long().map(str::to_owned) {
-            Some(name) if owner.is_some_and(|owner| owner.flag_named(&name).is_some()) => {
-                argument.long(format!("{BUILT_IN_PREFIX}{name}"))
-            }
-            _ => argument,
+/// Refuses a plug-in's flag whose name means something else in some command. Two plug-ins may share one.
+pub(crate) fn refuse_clashes(verbs: &Command, catalog: &Catalog) -> Result<()> {
+    for (puzzle, flag) in flags_in(catalog).filter(|(puzzle, _)| catalog.is_plug_in(puzzle.name())) {
+        let is_unlike = |(owner, other): &(&RegisteredPuzzle, &FlagSpec)| {
+            !catalog.is_plug_in(owner.name()) || other.value_name.is_some() != flag.value_name.is_some()
         };
-        let shared = (self.verbs)().mut_args(rename_if_replaced);
-        let shared_names = own_flags(&shared).collect_vec();
-        let with_puzzles = shared.mut_subcommands(|verb| {
-            if !own_flags(&verb).contains("puzzle") {
-                return verb;
-            }
-            let verb = verb.mut_args(rename_if_replaced);
-            let taken = own_flags(&verb).chain(shared_names.clone()).collect_vec();
-            let free = self.flags(owner).filter(|(_, flag)| taken.iter().all(|name| name != flag.name));
-            let name = verb.get_name().to_owned();
-            verb.args(free.map(|(puzzle, flag)| {
-                argument(puzzle.name(), flag).hide(!help::shows_flags_of(&name, puzzle))
-            }))
-        });
-        help::hide_unused_globals(with_puzzles)
-    }
-
-    /// The flags of the puzzle `name` that have the name of a built-in flag. Only a plug-in has any.
-    pub(super) fn replaced_flags(&self, name: &str) -> impl Iterator<Item = &'static str> {
-        let is_built_in = |name: &&str| {
-            let shared = (self.verbs)();
-            shared.get_subcommands().chain([&shared]).flat_map(own_flags).contains(*name)
-                || self.catalog.built_ins().any(|entry| entry.flag_named(name).is_some())
-        };
-        let entry = self.catalog.plug_ins().find(|entry| entry.name() == name);
-        entry.into_iter().flat_map(AnyEntry::flags).map(|flag| flag.name).filter(is_built_in)
-    }
-
-    /// Each name once, with the puzzle whose flag it is: `owner`, or else the first that has it.
-    fn flags(
-        &self,
-        owner: Option<&'a dyn AnyEntry>,
-    ) -> impl Iterator<Item = (&'a dyn AnyEntry, &'a FlagSpec)> {
-        let all =
-            self.catalog.entries().flat_map(|entry| entry.flags().iter().map(move |flag| (entry, flag)));
-        all.unique_by(|(_, flag)| flag.name).map(move |(puzzle, flag)| {
-            let owned = owner.and_then(|owner| Some((owner, owner.flag_named(flag.name)?)));
-            owned.unwrap_or((puzzle, flag))
-        })
-    }
-
-    /// `--puzzle` decides, or else the first file. With neither, a puzzle's flag chooses that puzzle.
-    fn is_about(&self, entry: &'a dyn AnyEntry, arguments: &[OsString]) -> bool {
-        // The other arguments cannot be parsed yet, as the two readings may differ in which flags take a value.
-        let words =
-            arguments.iter().map(|word| word.to_str().unwrap_or_default()).take_while(|&word| word != "--");
-        let mut words = words.flat_map(|word| word.splitn(2, '=')).skip_while(|&word| word != "--puzzle");
-        if let Some(name) = words.nth(1) {
-            return name == entry.name();
+        let rival = flags_in(catalog).filter(|(_, other)| other.name == flag.name).find(is_unlike);
+        let is_own =
+            verbs.get_subcommands().chain([verbs]).flat_map(own_flags).chain(["help"]).contains(flag.name);
+        let owner = rival.map(|(owner, _)| format!("the puzzle `{}`", owner.name()));
+        if let Some(owner) = owner.or(is_own.then(|| "gridrace".to_owned())) {
+            let (puzzle, flag) = (puzzle.name(), flag.name);
+            bail!("the puzzle `{puzzle}` has a flag --{flag}, and so has {owner}: give it another name");
         }
-        let Ok(matches) = self.command(Some(entry)).try_get_matches_from(arguments) else { return false };
-        let file = matches.subcommand().and_then(|(_, verb)| verb.try_get_one::<PathBuf>(FILES).ok()?);
-        file.is_none_or(|path| {
-            let puzzles = self.catalog.puzzles(&FlagSettings::default()).unwrap_or_default();
-            puzzle_in(path, &puzzles).is_some_and(|puzzle| puzzle.name == entry.name())
-        })
     }
+    Ok(())
 }
 
-fn own_flags(command: &Command) -> impl Iterator<Item = String> {
-    command.get_arguments().filter_map(Arg::get_long).map(str::to_owned)
+/// The puzzles' flags among the `matches` of a verb.
+pub(crate) fn given_flags(matches: &ArgMatches, catalog: &Catalog) -> FlagSettings {
+    let given = |(_, flag): (_, &FlagSpec)| match flag.value_name {
+        Some(_) => Some((flag.name, Some(matches.try_get_one::<String>(&id_of(flag)).ok()??.clone()))),
+        None => matches.try_get_one::<bool>(&id_of(flag)).ok()??.then_some((flag.name, None)),
+    };
+    FlagSettings(flags_in(catalog).filter_map(given).unique().collect())
+}
+
+fn flags_in(catalog: &Catalog) -> impl Iterator<Item = (&RegisteredPuzzle, &FlagSpec)> {
+    catalog.entries().flat_map(|entry| entry.flags().specs.iter().map(move |flag| (entry, flag)))
+}
+
+fn own_flags(command: &Command) -> impl Iterator<Item = &str> {
+    command.get_arguments().filter_map(Arg::get_long)
 }
 
 /// It has a space, so it is never the id of a verb's own argument.
@@ -115,8 +68,31 @@ fn id_of(flag: &FlagSpec) -> String {
     format!("puzzle's {}", flag.name)
 }
 
-fn argument(puzzle: &str, flag: &FlagSpec) -> Arg {
-    let action = if flag.value_name.is_some() { ArgAction::Set } else { ArgAction::SetTrue };
-    let argument = Arg::new(id_of(flag)).long(flag.name).action(action).value_names(flag.value_name);
-    argument.help(format!("{puzzle}: {}", flag.help)).help_heading("Puzzles' own flags")
+/// The id of `--problem`.
+pub(crate) const PROBLEM: &str = "problem";
+
+pub(crate) fn with_problem_flag(verbs: Command) -> Command {
+    verbs.mut_subcommands(|verb| {
+        let puzzle =
+            verb.get_arguments().find(|flag| flag.get_id() == "puzzle").filter(|_| !verb.is_hide_set());
+        let Some(puzzle) = puzzle else { return verb };
+        let (order, heading) = (puzzle.get_display_order(), puzzle.get_help_heading().map(str::to_owned));
+        let flag = Arg::new(PROBLEM).long(PROBLEM).value_name("FILE").value_parser(value_parser!(PathBuf));
+        let help = "Your own problem in place of a puzzle; `init` drafts its file";
+        // These are about engines, and a problem has none.
+        let is_hidden = ["check", "list"].contains(&verb.get_name());
+        let heading = heading.map_or(Resettable::Reset, |heading| Resettable::Value(heading.into()));
+        let flag = flag.help(help).help_heading(heading).display_order(order);
+        verb.arg(flag.hide(is_hidden).conflicts_with("puzzle"))
+    })
+}
+
+pub(crate) fn chosen_problem(
+    cx: &Context,
+    verb: &ArgMatches,
+    flags: &FlagSettings,
+) -> Result<Option<Arc<Problem>>> {
+    let Ok(Some(path)) = verb.try_get_one::<PathBuf>(PROBLEM) else { return Ok(None) };
+    ensure!(flags.is_empty(), "`{}` does not apply to a problem", flags.arguments().join(" "));
+    read_problem(cx, path).map(Some)
 }

@@ -3,72 +3,42 @@
 use std::marker::PhantomData;
 
 use gridrace_core::{Puzzle, Search};
-
-use crate::model::{Catalog, PuzzleEntry};
+use gridrace_harness::{Catalog, EngineEntry, RegisteredPuzzle};
 
 /// The puzzles of a [`Registry`](crate::Registry), as a type.
-pub trait PuzzleList: sealed::PuzzleList {}
-
-/// The searches added to a [`Registry`](crate::Registry), as a type.
-pub trait SearchList: sealed::SearchList {}
-
-impl<T: sealed::PuzzleList> PuzzleList for T {}
-impl<T: sealed::SearchList> SearchList for T {}
-
-pub(super) use sealed::NamedSearch;
-
-mod sealed {
-    use super::{Catalog, PhantomData, Puzzle, PuzzleEntry, Search};
-
-    pub trait PuzzleList {
-        const COUNT: usize;
-
-        fn add_search<S: Search>(catalog: &mut Catalog, search: &NamedSearch<S>);
-    }
-
-    pub trait SearchList {
-        fn add_to<P: Puzzle>(&self, entry: &mut PuzzleEntry<P>);
-    }
-
-    pub struct NamedSearch<S> {
-        pub(super) name: &'static str,
-        pub(super) summary: &'static str,
-        pub(super) search: PhantomData<S>,
-    }
-}
-
-impl sealed::PuzzleList for () {
+pub trait PuzzleList {
+    #[doc(hidden)]
     const COUNT: usize = 0;
 
+    #[doc(hidden)]
     fn add_search<S: Search>(_: &mut Catalog, _: &NamedSearch<S>) {}
 }
 
-impl<Earlier: PuzzleList, P: Puzzle> sealed::PuzzleList for (Earlier, P) {
+/// The searches added to a [`Registry`](crate::Registry), as a type.
+pub trait SearchList {
+    #[doc(hidden)]
+    fn add_to<P: Puzzle>(&self, _: &mut RegisteredPuzzle) {}
+}
+
+impl PuzzleList for () {}
+impl SearchList for () {}
+
+impl<Earlier: PuzzleList, P: Puzzle> PuzzleList for (Earlier, P) {
     const COUNT: usize = Earlier::COUNT + 1;
 
     fn add_search<S: Search>(catalog: &mut Catalog, search: &NamedSearch<S>) {
         Earlier::add_search(catalog, search);
-        search.add_to(catalog.entry_of::<P>(Self::COUNT));
+        catalog.entry_of::<P>(Self::COUNT).add_engine(EngineEntry::search::<P, S>(search.0, search.1));
     }
 }
 
-impl sealed::SearchList for () {
-    fn add_to<P: Puzzle>(&self, _: &mut PuzzleEntry<P>) {}
-}
-
-impl<Earlier: SearchList, S: Search> sealed::SearchList for (Earlier, NamedSearch<S>) {
-    fn add_to<P: Puzzle>(&self, entry: &mut PuzzleEntry<P>) {
-        self.0.add_to(entry);
-        self.1.add_to(entry);
+impl<Earlier: SearchList, S: Search> SearchList for (Earlier, NamedSearch<S>) {
+    fn add_to<P: Puzzle>(&self, entry: &mut RegisteredPuzzle) {
+        let (earlier, NamedSearch(name, summary, _)) = self;
+        earlier.add_to::<P>(entry);
+        entry.add_engine(EngineEntry::search::<P, S>(name, summary));
     }
 }
 
-impl<S: Search> NamedSearch<S> {
-    pub(super) fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, search: PhantomData }
-    }
-
-    fn add_to<P: Puzzle>(&self, entry: &mut PuzzleEntry<P>) {
-        entry.add_search::<S>(self.name, self.summary);
-    }
-}
+/// The name and the summary of the search `S`.
+pub struct NamedSearch<S>(pub(super) &'static str, pub(super) &'static str, pub(super) PhantomData<S>);

@@ -9,14 +9,14 @@ use std::process::ExitCode;
 use gridrace_core::{Engine, Heuristic, Puzzle, Search};
 use gridrace_gen::Family;
 
+use gridrace_harness::{Catalog, EngineEntry, PuzzleEntry, erased_family};
+use gridrace_race::{Nonconformance, conformance};
+use gridrace_system::{Context, Host};
 use lists::NamedSearch;
-pub use lists::{PuzzleList, SearchList};
 
 use crate::builtin::{self, BuiltInPuzzles};
 use crate::cli;
-use crate::experiments::conformance::{self, Nonconformance};
-use crate::model::{Catalog, PuzzleEntry};
-use crate::system::{files, interrupt};
+pub use lists::{PuzzleList, SearchList};
 
 /// The puzzles, engines and families that a command line offers.
 ///
@@ -27,6 +27,9 @@ use crate::system::{files, interrupt};
 /// # Names
 /// What you add replaces a built-in puzzle, engine, heuristic or family of the same name, so no later release
 /// can take a name from you. `auto`, the proof and the `literal` that judges other engines stay built in.
+///
+/// A flag means one thing in every command. If a puzzle's flag has the name of a built-in one, every command ends
+/// with an error that says so.
 ///
 /// # Panics
 /// Each method that adds something panics if the puzzle that it is for is not registered, or if its name:
@@ -54,9 +57,8 @@ impl Default for Registry {
 
 impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// Adds a puzzle. It gets every search that is added, before or after.
-    pub fn puzzle<P: Puzzle>(mut self, mut entry: PuzzleEntry<P>) -> Registry<(Puzzles, P), Searches> {
-        self.searches.add_to(&mut entry);
-        self.catalog.add(entry);
+    pub fn puzzle<P: Puzzle>(mut self, entry: PuzzleEntry<P>) -> Registry<(Puzzles, P), Searches> {
+        self.catalog.add(entry.with(|entry| self.searches.add_to::<P>(entry)));
         Registry { catalog: self.catalog, searches: self.searches, puzzles: PhantomData }
     }
 
@@ -66,14 +68,14 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
         name: &'static str,
         summary: &'static str,
     ) -> Registry<Puzzles, (Searches, NamedSearch<S>)> {
-        let search = NamedSearch::<S>::new(name, summary);
+        let search = NamedSearch(name, summary, PhantomData);
         Puzzles::add_search(&mut self.catalog, &search);
         Registry { catalog: self.catalog, searches: (self.searches, search), puzzles: PhantomData }
     }
 
     /// Adds an engine to the puzzle `P`.
     pub fn engine<P: Puzzle, E: Engine<P>>(mut self, name: &'static str, summary: &'static str) -> Self {
-        self.catalog.entry_of::<P>(Puzzles::COUNT).add_engine::<E>(name, summary);
+        self.catalog.entry_of::<P>(Puzzles::COUNT).add_engine(EngineEntry::engine::<P, E>(name, summary));
         self
     }
 
@@ -83,13 +85,13 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
         name: &'static str,
         summary: &'static str,
     ) -> Self {
-        self.catalog.entry_of::<P>(Puzzles::COUNT).add_heuristic::<H>(name, summary);
+        self.catalog.entry_of::<P>(Puzzles::COUNT).add_heuristic::<P, H>(name, summary);
         self
     }
 
     /// Adds a family to the puzzle `P`.
     pub fn family<P: Puzzle>(mut self, family: Family<P::Board>) -> Self {
-        self.catalog.entry_of::<P>(Puzzles::COUNT).add_family(family);
+        self.catalog.entry_of::<P>(Puzzles::COUNT).add_family(erased_family(family));
         self
     }
 
@@ -100,11 +102,9 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
 
     /// Runs the command line on `arguments`, of which the first is the program's name.
     ///
-    /// To run outside programs, gridrace starts the current executable again with arguments of its own. The
+    /// To run programs, gridrace starts the current executable again with arguments of its own. The
     /// commands that do so work only if those reach this function, as they do through [`main`](Self::main).
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        interrupt::reset();
-        files::reset();
         cli::run(self.catalog, arguments.into_iter().map(Into::into).collect())
     }
 
@@ -115,13 +115,15 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// `engine` may have a heuristic and parameters, and is held to its guarantee. Gives the number of boards that
     /// it answered. Progress shows on a terminal.
     pub fn conformance(&self, engine: &str) -> Result<u64, Nonconformance> {
-        interrupt::reset();
-        conformance::run(&self.catalog, None, engine)
+        Ok(conformance(&showing_progress(), &self.catalog, None, engine)?)
     }
 
     /// As [`conformance`](Self::conformance), on one puzzle.
     pub fn conformance_on(&self, puzzle: &str, engine: &str) -> Result<u64, Nonconformance> {
-        interrupt::reset();
-        conformance::run(&self.catalog, Some(puzzle), engine)
+        Ok(conformance(&showing_progress(), &self.catalog, Some(puzzle), engine)?)
     }
+}
+
+fn showing_progress() -> Context {
+    Context::new(Host { shows_progress: true, ..Host::default() })
 }

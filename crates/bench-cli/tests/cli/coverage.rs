@@ -3,7 +3,7 @@
 
 use serde_json::json;
 
-use crate::outside::{external, sandbox};
+use crate::external::{external, sandbox};
 use crate::sandbox::{Ran, Sandbox, list};
 
 const VERBS: [&str; 2] = ["check", "bench --counts-only"];

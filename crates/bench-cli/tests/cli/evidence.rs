@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::outside::{external, only_finding, sandbox};
+use crate::external::{external, only_finding, sandbox};
 use crate::sandbox::Sandbox;
 
 fn text<'a>(finding: &'a Value, field: &str) -> &'a str {

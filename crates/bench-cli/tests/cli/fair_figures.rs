@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::outside::{external, sandbox};
+use crate::external::{external, sandbox};
 use crate::sandbox::{Sandbox, list};
 
 fn row(sandbox: &Sandbox, fault: &str, flags: &str) -> Value {

@@ -66,6 +66,15 @@ fn a_build_that_remembers_its_answers_gains_nothing_by_it() {
     assert_eq!(verdict(plain, "echo 10 16; echo 10 16", 0), "faster");
 }
 
+/// What `compare` measures on this system.
+fn clock() -> &'static str {
+    if std::path::Path::new("/proc/self/schedstat").exists() {
+        "wall time less queueing"
+    } else {
+        "wall time"
+    }
+}
+
 #[test]
 fn the_rows_have_one_ratio_and_one_verdict() {
     let old = ["a", "b"].map(|engine| (engine, "echo 1000 16"));
@@ -73,7 +82,7 @@ fn the_rows_have_one_ratio_and_one_verdict() {
         let ran = fake_builds("--samples 7 --format json", &old, &[("a", new[0]), ("b", new[1])])
             .exits(code)
             .json();
-        assert_eq!(ran["measured"], "wall time");
+        assert_eq!(ran["measured"], clock());
         let [low, ratio, high] = ["low", "ratio", "high"].map(|end| ran["overall"][end].as_f64().unwrap());
         format!("{} {low:.3} {ratio:.3} {high:.3}", ran["overall"]["verdict"].as_str().unwrap())
     };
@@ -281,8 +290,7 @@ fn real_builds_and_programs_are_run_and_checked() {
     for rivals in [format!("--engine auto --builds {build} {build}"), format!("--programs {solve} {solve}")] {
         let ran = compare(rivals).exits(0).json();
         assert_eq!(ran["results"][0]["pairs"], 6);
-        let tells_queueing = std::path::Path::new("/proc/self/schedstat").exists();
-        assert_eq!(ran["measured"] == "wall time less queueing", tells_queueing);
+        assert_eq!(ran["measured"], clock());
     }
     assert_eq!(verdicts(&compare(format!("--programs {solve} 'echo 0'")).exits(1)), ["wrong"]);
 }

@@ -99,7 +99,7 @@ fn shards_merge_into_the_counts_and_ratios_of_one_run() {
 }
 
 #[test]
-fn dearer_paths_or_a_weaker_guarantee_fail_a_comparison() {
+fn costlier_paths_or_a_weaker_guarantee_fail_a_comparison() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("bench {BOARDS} --samples 1 --engine wastar --save old.json")).exits(0);
     let compare = |field: &str, value: Value| {

@@ -43,17 +43,14 @@ fn registry() -> Registry<impl PuzzleList, impl SearchList> {
         .grid()
         .families([corridor("all", 2), corridor("long", 4)])
         .enumeration(crate_enumeration())
-        .flag(Flag::with_value("seconds", "ANY", "", accept))
-        .flag(Flag::with_value("prove", "ANY", "", accept))
-        .flag(Flag::switch("threads", "", |puzzle| puzzle))
-        .flag(Flag::switch("costs", "", |puzzle| puzzle))
+        .flag(Flag::with_value("pace", "ANY", "", accept))
         .flag(Flag::switch("files", "", |puzzle| puzzle));
     Registry::new()
         .search::<Broken<WRONG_COST>>("astar", "The plug-in's A*")
         .puzzle(own)
         .puzzle(
             PuzzleEntry::new("sliding", "The plug-in's sliding", Sliding::default())
-                .flag(Flag::with_value("timeout", "ANY", "", accept)),
+                .flag(Flag::with_value("pace", "ANY", "", accept)),
         )
         .search::<Declines>("literal", "")
         .engine::<CrateChucking, OnSpace<CrateChucking, Broken<WRONG_COST>>>("bitboard", "")
@@ -65,7 +62,14 @@ fn registry() -> Registry<impl PuzzleList, impl SearchList> {
 #[test]
 #[ignore = "an entry point for other tests"]
 fn plugged_in_main() {
-    plugged_in::main(|arguments| registry().run(arguments));
+    plugged_in::main(|arguments| match arguments[0].strip_prefix("with-flag-") {
+        Some(name) => {
+            let flag = Flag::switch(name.to_owned().leak(), "", |puzzle| puzzle);
+            let other = PuzzleEntry::new("crate", "", CrateChucking::default()).flag(flag);
+            registry().puzzle(other).run(arguments)
+        }
+        None => registry().run(arguments),
+    });
 }
 
 fn run_in(sandbox: &Sandbox, arguments: &str) -> Ran {
@@ -110,44 +114,37 @@ fn the_built_in_literal_still_judges_the_space() {
 }
 
 #[test]
-fn a_flag_wins_only_for_its_own_puzzle() {
-    let bench = "bench --size 5 --count 1 --engine dijkstra --format json";
-    let variants = |flags: &str| {
-        let saved = run(&format!("{bench} {flags}")).json();
-        let workload = &saved["workloads"][0];
-        [&workload["puzzle"], &workload["variant"]].map(|text| text.as_str().unwrap().to_owned())
+fn plug_ins_may_share_a_flag_and_it_is_for_their_puzzles_alone() {
+    let bench = "bench --size 5 --count 1 --engine dijkstra --samples 1 --format json";
+    let workload = &run(&format!("{bench} --pace many --files")).json()["workloads"][0];
+    assert_eq!([&workload["puzzle"], &workload["variant"]], ["own", "pace=many files"]);
+    run("solve --puzzle own --pace bad").exits(2).says("the plug-in's");
+    run("solve --puzzle crate --pace 1").exits(2).says("does not apply");
+    assert!(run("solve sliding.in --pace any").exits(0).stdout.starts_with("11\n"));
+}
+
+#[test]
+fn a_flag_that_has_another_meaning_is_refused_by_every_command() {
+    let with_flag = |flag: &str, command: &str| {
+        plugged_in::run("replacing::plugged_in_main", &Sandbox::new(), &format!("with-flag-{flag} {command}"))
     };
-    assert_eq!(variants("--puzzle own --seconds many --samples 1"), ["own", "seconds=many"]);
-    assert_eq!(variants("--seconds=0.01 --puzzle=crate"), ["crate", ""]);
-    assert_eq!(variants("--seconds many --built-in-seconds 0.01"), ["own", "seconds=many"]);
-    assert_eq!(variants("--threads --costs --files --samples 1"), ["own", "costs threads files"]);
-    assert_eq!(variants("--costs 1,1,1 --threads 1 --samples 1"), ["crate", "costs=1,1,1"]);
-    run("bench --puzzle crate --seconds many").exits(2).says("give a number of seconds");
-    run("solve --puzzle own --seconds bad").exits(2).says("the plug-in's");
-    run("solve --puzzle crate --seconds 1").exits(2).says("does not apply");
-    run("check --prove --puzzle crate crate.in --engine dijkstra,bucket").exits(0).says("1 proved");
-    run("bench --puzzle own --help").exits(0).says("--built-in-seconds");
-}
-
-#[test]
-fn without_puzzle_the_file_decides_whose_flag_it_is() {
-    run("solve crate.in --timeout bad").exits(2).says("give a number of seconds");
-    run("solve sliding.in --timeout bad").exits(2).says("the plug-in's");
-    for (sample, timeout) in [("samples/crate-sample-1", "100"), ("samples/sliding-sample", "never")] {
-        let sandbox = Sandbox::new();
-        sandbox.write("stdin", fixture(&format!("{sample}.in")));
-        let ran = run_in(&sandbox, &format!("solve --timeout {timeout}")).exits(0);
-        assert_eq!(ran.stdout, fixture(&format!("{sample}.ans")));
+    let owners = [
+        ("seconds", "gridrace"),
+        ("threads", "gridrace"),
+        ("problem", "gridrace"),
+        ("map", "the puzzle `octile`"),
+    ];
+    for (flag, owner) in owners {
+        for command in ["list", "solve --puzzle sliding", "--help"] {
+            with_flag(flag, command)
+                .exits(2)
+                .says(&format!("`crate` has a flag --{flag}, and so has {owner}: give it another name"));
+        }
     }
-}
-
-#[test]
-fn a_printed_command_spells_the_built_in_flag() {
-    let sandbox = Sandbox::new();
-    let report = run_in(&sandbox, "check --puzzle own --family long --format json").exits(1).json();
-    let command = report["findings"][0]["command"].as_str().unwrap().strip_prefix("mine ").unwrap();
-    assert!(command.contains("--built-in-prove"), "{command}");
-    run_in(&sandbox, command).exits(1).says("has a legal path of 4");
+    with_flag("pace", "list").exits(2).says("--pace, and so has the puzzle `crate`");
+    // The puzzle that had this flag is replaced.
+    with_flag("costs", "list --puzzle crate").exits(0);
+    run("bench --built-in-seconds 1").exits(2).says("unexpected argument");
 }
 
 #[test]
@@ -168,8 +165,7 @@ fn a_family_replaces_the_built_in_one_and_joins_mixed_unless_it_is_opt_in() {
 #[test]
 fn list_says_what_is_replaced() {
     let ran = run("list").exits(0).says("The plug-in's engine `astar` replaces the built-in one.");
-    let ran =
-        ran.says("The plug-in's puzzle `sliding` replaces").says("the plug-in's flag --seconds replaces");
+    let ran = ran.says("The plug-in's puzzle `sliding` replaces");
     assert!(!ran.stdout.contains("Slide a 2x2 king") && !ran.stdout.contains("A* with ties"));
     let replaced = |puzzle: &str| {
         let listing = run(&format!("list --puzzle {puzzle} --format json")).json();
@@ -177,8 +173,8 @@ fn list_says_what_is_replaced() {
         replaced.map(|it| it["name"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(replaced("crate"), "astar literal bitboard maze");
-    assert_eq!(replaced("own"), "all astar literal seconds prove threads costs");
-    assert_eq!(replaced("sliding"), "sliding astar literal timeout");
+    assert_eq!(replaced("own"), "all astar literal");
+    assert_eq!(replaced("sliding"), "sliding astar literal");
     assert!(!Sandbox::new().run("list --format json").stdout.contains("replaces"));
 }
 

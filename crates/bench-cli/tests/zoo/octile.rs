@@ -1,4 +1,4 @@
-//! An outside engine for Moving AI maps, with the fault that its argument names. It logs to files in its folder.
+//! An external engine for Moving AI maps, with the fault that its argument names. It logs to files in its folder.
 
 use std::io::{BufRead, Write};
 

@@ -14,8 +14,7 @@ use gridrace_core::{Answer, Cell, Cost, Observer, Outcome, Run, State};
 use super::corners::has_corner_at;
 
 use super::steps::{Metric, diagonals_along, index_of, opposite, sides};
-use crate::heap::Heap;
-use crate::labels::Labels;
+use crate::storage::{Heap, Labels};
 
 /// For each step and each set of legal steps of the cell that it leads to, those that may follow it.
 static STEPS_AFTER: [[u8; 256]; 8] = {

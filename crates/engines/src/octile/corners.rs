@@ -5,7 +5,7 @@ use gridrace_core::{Cell, State, Stop};
 
 use super::rays::pack_flags;
 use super::steps::{DOWN, LEFT, RIGHT, UP, allows, sides};
-use crate::labels::check_state_count;
+use crate::storage::check_state_count;
 
 /// Whether a cell with these `legal` steps has a corner at `diagonal`: both sides of that step are legal, and it
 /// is not.

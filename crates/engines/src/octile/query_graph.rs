@@ -5,7 +5,7 @@ use gridrace_core::{Cell, Cost, Observer, Run, Shape, Space, State, Stop};
 
 use super::steps::Metric;
 use super::subgoal_graph::{DirectReach, SubgoalGraph};
-use crate::landmarks::distances_from_landmarks;
+use crate::heuristics::distances_from_landmarks;
 
 #[derive(Debug)]
 pub(super) struct GraphWithLandmarks {

@@ -44,7 +44,7 @@ impl Graph {
         }
     }
 
-    /// Takes as lower bounds the distances after `lower` has made each edge no dearer, which are consistent.
+    /// Takes as lower bounds the distances after `lower` has made each edge no costlier, which are consistent.
     /// Where there is no path they are capped at the sum of all edges, which keeps them so.
     fn with_bounds(self, mut lower: impl FnMut(Cost) -> Cost) -> Self {
         let relaxed: Vec<Edge> = self.edges.iter().map(|&(from, to, cost)| (from, to, lower(cost))).collect();

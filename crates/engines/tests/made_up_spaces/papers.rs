@@ -15,7 +15,7 @@ fn with<S: Search>(value: &str) -> S {
 /// Holds `search` to its guarantee on `graphs`. Gives how many of its answers were not optimal, and how many states
 /// it reexpanded.
 fn keeps_its_guarantee(mut search: impl Search, graphs: &[Graph]) -> (usize, u64) {
-    let (mut dearer, mut reexpanded) = (0, 0);
+    let (mut costlier, mut reexpanded) = (0, 0);
     for mut graph in graphs.iter().cloned() {
         let (mut path, mut run) = (Vec::new(), Run::new(Tally::detailed(), Budget::default()));
         let (answer, optimal) =
@@ -28,10 +28,10 @@ fn keeps_its_guarantee(mut search: impl Search, graphs: &[Graph]) -> (usize, u64
         );
         assert_eq!(answer.cost(), (!path.is_empty()).then(|| graph.cost_of(&path)));
         assert_eq!(search.search(&mut graph, &mut Run::default(), None), Ok(answer));
-        dearer += usize::from(answer != optimal);
+        costlier += usize::from(answer != optimal);
         reexpanded += run.reexpanded().unwrap();
     }
-    (dearer, reexpanded)
+    (costlier, reexpanded)
 }
 
 #[test]

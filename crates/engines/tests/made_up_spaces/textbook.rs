@@ -110,16 +110,16 @@ fn guided_searches_under_the_heuristic_that_it_is_given() {
 }
 
 #[test]
-fn dijkstra_labels_prove_the_answer_and_nothing_dearer() {
+fn dijkstra_labels_prove_the_answer_and_nothing_costlier() {
     let mut dijkstra = Dijkstra::default();
     for mut graph in graphs() {
         let answer = dijkstra.search(&mut graph, &mut Run::default(), None).unwrap();
         let labels = dijkstra.labels(graph.shape());
         assert_eq!(verify(&mut graph, &labels, answer), Ok(()));
-        for dearer in
+        for costlier in
             answer.cost().into_iter().flat_map(|cost| [Answer::Solved(cost + 1), Answer::Unsolvable])
         {
-            assert!(verify(&mut graph, &labels, dearer).is_err());
+            assert!(verify(&mut graph, &labels, costlier).is_err());
         }
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn longest(size: Size, random: &mut Random) -> CrateBoard {
     crate_board(walls, start, Cell::default())
 }
 
-/// Along these bars A* often reaches a place first by a dearer way that leaves it free to tip towards the
+/// Along these bars A* often reaches a place first by a costlier way that leaves it free to tip towards the
 /// goal.
 const BARS: Pattern = &[".....", ".####", ".....", ".....", "....."];
 
@@ -104,7 +104,7 @@ pub(super) fn meeting(size: Size, random: &mut Random) -> CrateBoard {
     crate_board(walls, start, down(exit, stairs))
 }
 
-/// Rooms where a search from both ends is likely to meet first on a path 2 dearer than the best. Annealing
+/// Rooms where a search from both ends is likely to meet first on a path 2 costlier than the best. Annealing
 /// found them, against searches that differ in whose turn it is, in what counts as meeting, and in their states
 /// and ties. Searches that go by the smaller key fall into four groups that need different rooms, so there are
 /// two rooms for each.

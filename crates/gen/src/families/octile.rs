@@ -10,7 +10,7 @@ use super::pieces::{cell_in, ends_near_corners};
 use super::regions::largest_region;
 use super::shared::TWO_CORRIDORS;
 use super::symmetry::{mirrored, turned};
-use crate::dry_query::dry_query;
+use crate::land_query::land_query;
 use crate::{Family, Kind, Random};
 
 /// The benchmarks' rooms, less their wall, and smaller ones for small maps.
@@ -70,7 +70,7 @@ fn block_side(sides: &[usize], size: Size, random: &mut Random) -> usize {
 /// Puts each end anywhere in its end area, a square of `side`.
 fn in_end_areas(layout: WallLayout, side: usize, random: &mut Random) -> Query {
     let [start, goal] = [layout.start, Cell::default()].map(|area| cell_in(area, Size::square(side), random));
-    dry_query(layout.walls, start, goal)
+    land_query(layout.walls, start, goal)
 }
 
 /// Draws two places near opposite corners, and puts the ends as near them as the largest region comes. If it
@@ -86,5 +86,5 @@ pub(super) fn far_apart(mut walls: BitGrid, random: &mut Random) -> Query {
     let ends = nearest(places[0], None).and_then(|start| Some([start, nearest(places[1], Some(start))?]));
     let [start, goal] = ends.unwrap_or(places);
     [start, goal].into_iter().for_each(|end| walls.set(end, false));
-    dry_query(walls, start, goal)
+    land_query(walls, start, goal)
 }

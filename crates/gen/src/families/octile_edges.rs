@@ -7,7 +7,7 @@ use super::drawing::noise;
 use super::octile::far_apart;
 use super::regions::largest_region;
 use super::symmetry::{mirrored, transposed, turned};
-use crate::dry_query::dry_query;
+use crate::land_query::land_query;
 use crate::{Family, Random};
 
 /// Sides at which a row spills into another word of 32 or 64 bits.
@@ -57,7 +57,7 @@ fn scattered_walls(size: Size, random: &mut Random) -> BitGrid {
 
 fn with_open_ends(mut walls: BitGrid, ends: [Cell; 2]) -> Query {
     ends.into_iter().for_each(|end| walls.set(end, false));
-    dry_query(walls, ends[0], ends[1])
+    land_query(walls, ends[0], ends[1])
 }
 
 fn same_cell(size: Size, random: &mut Random) -> Query {
@@ -119,7 +119,7 @@ fn pinch(size: Size, random: &mut Random) -> Query {
         cells().nth(random.below(cells().count())).expect("the wall has cells on both sides")
     });
     walls.set(gap, random.chance(0.5));
-    dry_query(walls, start, goal)
+    land_query(walls, start, goal)
 }
 
 fn same_map(size: Size, ends: [usize; 2], random: &mut Random) -> Query {
@@ -132,5 +132,5 @@ fn same_map(size: Size, ends: [usize; 2], random: &mut Random) -> Query {
     let cells = [(); 4].map(|()| connected().nth(random.below(region.count())).unwrap_or(walled_in));
     walls.set(walled_in, false);
     let [start, goal] = ends.map(|end| cells.get(end).copied().unwrap_or(walled_in));
-    mirrored(dry_query(walls, start, goal), random)
+    mirrored(land_query(walls, start, goal), random)
 }

@@ -78,7 +78,7 @@ pub(super) fn pairing(size: Size, random: &mut Random) -> SlidingBoard {
 }
 
 /// The king is one column off the diagonal, so only by going left first can it turn at every step. Going up
-/// first is 2 cheaper as far as the square that both ways share, and 4 dearer after it.
+/// first is 2 cheaper as far as the square that both ways share, and 4 costlier after it.
 pub(super) fn two_sides(size: Size, random: &mut Random) -> SlidingBoard {
     let farthest = (size.height - 2).min(size.width - 3);
     let row = random.within(farthest.div_ceil(2)..=farthest);

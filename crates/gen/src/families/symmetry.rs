@@ -4,7 +4,7 @@ use gridrace_core::puzzles::octile::Query;
 use gridrace_core::{BitGrid, Cell, Size, Sketch};
 
 use super::pieces::FamilyBoard;
-use crate::dry_query::dry_query;
+use crate::land_query::land_query;
 use crate::{Family, Random};
 
 /// A board that can be transposed and mirrored.
@@ -81,7 +81,7 @@ impl Reflect for Query {
     }
 
     fn image(&self, size: Size, reflect: impl Fn(Cell) -> Cell) -> Self {
-        dry_query(
+        land_query(
             walls_image(self.map().walls(), size, &reflect),
             reflect(self.start()),
             reflect(self.goal()),

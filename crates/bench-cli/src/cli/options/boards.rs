@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use gridrace_core::Size;
+use gridrace_harness::{
+    BoardSelection, Buckets, DefaultFamilies, EngineSelection, Excerpt, FamilySelection, Shard, TaskSelection,
+};
 
-use super::values::DEFAULT_SEED;
-use crate::cli::help::BOARDS;
-use crate::model::{BoardSelection, Buckets, EngineSelection, Excerpt, FamilySelection, Shard};
+use crate::cli::{BOARDS, DEFAULT_SEED};
 
 /// The flags of `gen`.
 #[derive(clap::Args)]
@@ -32,7 +34,7 @@ pub(crate) struct FamilyOptions {
     unsolvable: bool,
     /// Everything random follows from this
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    pub(crate) seed: u64,
+    pub seed: u64,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -44,10 +46,10 @@ impl FamilyOptions {
     /// The ids of the flags that generate boards, which conflict with files.
     pub(crate) const FLAGS: [&str; 6] = ["family", "size", "count", "density", "solvable", "unsolvable"];
 
-    pub(crate) fn selection(&self) -> FamilySelection<'_> {
+    pub(crate) fn selection(&self, usual: DefaultFamilies) -> FamilySelection<'_> {
         let Self { count, density, seed, .. } = *self;
         let solvable = (self.solvable || self.unsolvable).then_some(self.solvable);
-        FamilySelection { families: &self.family, sizes: &self.size, count, density, solvable, seed }
+        FamilySelection { families: &self.family, sizes: &self.size, count, density, solvable, seed, usual }
     }
 }
 
@@ -55,10 +57,10 @@ impl FamilyOptions {
 pub(crate) struct BoardOptions {
     /// Files of boards, or folders of them; `-` is standard input [default: generated boards]
     #[arg(value_name = "FILE", conflicts_with_all = FamilyOptions::FLAGS)]
-    pub(crate) files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// The puzzle [default: what a file holds, or else each contest puzzle; a bare `check` adds `octile`]
     #[arg(long, value_name = "NAME", help_heading = BOARDS)]
-    pub(crate) puzzle: Option<String>,
+    pub puzzle: Option<String>,
     /// Take only the queries in these buckets of a Moving AI scenario
     #[arg(long, value_name = "A-B", help_heading = BOARDS)]
     buckets: Option<Buckets>,
@@ -67,22 +69,22 @@ pub(crate) struct BoardOptions {
     every: Option<u64>,
     /// Split the boards into N parts, and take only part I
     #[arg(long, value_name = "I/N", help_heading = BOARDS)]
-    pub(crate) shard: Option<Shard>,
+    pub shard: Option<Shard>,
     #[command(flatten)]
-    pub(crate) generated: FamilyOptions,
+    pub generated: FamilyOptions,
 }
 
 impl BoardOptions {
-    pub(crate) fn selection<'a>(&'a self, engines: EngineSelection<'a>) -> BoardSelection<'a> {
-        let (puzzle, generated) = (self.puzzle.as_deref(), self.generated.selection());
-        BoardSelection {
-            files: &self.files,
-            puzzle,
-            excerpt: self.excerpt(),
-            shard: self.shard,
-            generated,
-            engines,
-        }
+    /// For whichever engines.
+    pub(crate) fn select<'a>(
+        &'a self,
+        tasks: &'a TaskSelection,
+        usual: DefaultFamilies,
+    ) -> BoardSelection<'a> {
+        let (files, puzzle, generated) =
+            (&self.files, self.puzzle.as_deref(), self.generated.selection(usual));
+        let (excerpt, shard, engines) = (self.excerpt(), self.shard, EngineSelection::default());
+        BoardSelection { tasks, files, puzzle, excerpt, shard, generated, engines }
     }
 
     pub(crate) fn excerpt(&self) -> Excerpt {

@@ -1,13 +1,18 @@
-//! `--format`.
+//! `--format`, and how `bench` and `merge` print and save their results.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridrace_harness::{Ruling, Verdict};
+use gridrace_race::Results;
+use gridrace_report::{View, results_summary, trackers};
+use gridrace_system::{Context, print, shell, tell};
 
-use crate::records::{Ruling, Verdict};
-use crate::render::{Document, Table, View};
-use crate::system::output::{print, tell};
+use crate::cli::OUTPUT;
 
-/// How results are printed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Format {
     #[default]
     Text,
@@ -15,68 +20,92 @@ pub(crate) enum Format {
     Csv,
     Markdown,
     Latex,
+    Bencher,
+    GithubBenchmark,
 }
 
 impl Format {
+    /// Those of any record. The others are for the results of `bench`.
+    pub(crate) const USUAL: &[Self] = &[Self::Text, Self::Json, Self::Csv, Self::Markdown, Self::Latex];
+
+    /// Takes only these `formats`.
+    pub(crate) fn among(formats: &[Self]) -> impl TypedValueParser<Value = Self> + use<> {
+        let names = PossibleValuesParser::new(formats.iter().filter_map(Self::to_possible_value));
+        names.try_map(|name| Self::from_str(&name, false))
+    }
+
     pub(crate) fn print(self, view: &impl View, verdict: &Verdict) -> Result<()> {
         print(&self.text(view, verdict))
     }
 
-    /// Warnings have no place in JSON, so they go to standard error.
-    pub(super) fn text(self, view: &impl View, verdict: &Verdict) -> String {
+    /// What has no place in a format of figures goes to standard error. A tracker's format is the caller's to write.
+    pub(crate) fn text(self, view: &impl View, verdict: &Verdict) -> String {
         let mut document = view.document();
-        document.verdict(verdict);
-        if matches!(self, Self::Json | Self::Csv) {
-            tell_allowed_gaps(verdict);
-        }
-        let format = match self {
-            Self::Text => TableFormat::Text,
-            Self::Csv => TableFormat::Csv,
-            Self::Markdown => TableFormat::Markdown,
-            Self::Latex => TableFormat::Latex,
-            Self::Json => {
-                document.warnings().for_each(tell);
-                return view.json(verdict);
-            }
-        };
-        format.text(&document, || view.csv_table())
-    }
-}
-
-/// How tables are printed that have no form in JSON.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum TableFormat {
-    #[default]
-    Text,
-    Csv,
-    Markdown,
-    Latex,
-}
-
-impl TableFormat {
-    pub(crate) fn text(self, document: &Document, csv_table: impl FnOnce() -> Table) -> String {
         match self {
-            Self::Text => document.text(),
-            Self::Markdown => document.markdown(),
-            Self::Latex => document.latex(),
-            Self::Csv => {
-                tell_the_rest(document);
-                csv_table().csv()
-            }
+            Self::Text => return document.verdict(verdict).text(),
+            Self::Markdown => return document.verdict(verdict).markdown(),
+            Self::Latex => return document.verdict(verdict).latex(),
+            _ => document.remarks(self != Self::Json).for_each(tell),
+        }
+        // A pass must still say what it left out.
+        let has_gaps = verdict.ruling() == Ruling::Passed && !verdict.gaps().is_empty();
+        verdict.last_line().iter().filter(|_| has_gaps).for_each(tell);
+        match self {
+            Self::Csv => view.csv_table().csv(),
+            Self::Json => view.json(verdict),
+            _ => String::new(),
         }
     }
 }
 
-/// A format of figures has no last line, and a pass must still say what it left out.
-pub(super) fn tell_allowed_gaps(verdict: &Verdict) {
-    verdict
-        .last_line()
-        .filter(|_| verdict.ruling() == Ruling::Passed && !verdict.gaps().is_empty())
-        .into_iter()
-        .for_each(tell);
+#[derive(clap::Args)]
+pub(crate) struct FormatOption {
+    /// How to print the results
+    #[arg(long, default_value = "text", value_parser = Format::among(Format::USUAL), help_heading = OUTPUT)]
+    pub format: Format,
 }
 
-/// What has no place in a format of figures goes to standard error.
-pub(super) fn tell_the_rest(document: &Document) {
-    document.finding_texts().chain(document.warnings()).for_each(tell);
+#[derive(clap::Args)]
+pub(crate) struct ResultsOutput {
+    /// Give each engine a row on each workload, with its interval, expanded states and memory
+    #[arg(long, help_heading = OUTPUT)]
+    verbose: bool,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t, help_heading = OUTPUT)]
+    format: Format,
+    /// Save the results as JSON, in a new file or over earlier results; `-` is standard output
+    #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
+    pub save: Option<PathBuf>,
+}
+
+impl ResultsOutput {
+    /// Whether the rows of single boards would be neither printed nor saved.
+    pub(crate) fn drops_single_boards(&self) -> bool {
+        self.save.is_none() && matches!(self.format, Format::Bencher | Format::GithubBenchmark)
+    }
+
+    /// Prints `results`, and saves them if asked to. Neither is lost if the other fails.
+    pub(crate) fn print_and_save(&self, cx: &Context, results: &Results, verdict: &Verdict) -> Result<()> {
+        let Some(path) = &self.save else { return print(&self.text(cx, results, verdict)) };
+        let saved = Results::ensure_may_save_to(cx, path).and_then(|()| cx.write(path, &results.to_json()));
+        let text = self.text(cx, results, verdict);
+        if self.format == Format::Json && cx.is_standard_output(path) {
+            return saved;
+        }
+        cx.print_beside(path, &text).and(saved)
+    }
+
+    fn text(&self, cx: &Context, results: &Results, verdict: &Verdict) -> String {
+        if self.format == Format::Text && !self.verbose {
+            let saved =
+                self.save.as_ref().filter(|path| !cx.is_standard_output(path)).map(shell::path_argument);
+            return results_summary(results, verdict, &cx.program_name(), saved.as_deref());
+        }
+        let text = self.format.text(results, verdict);
+        match self.format {
+            Format::Bencher => trackers::bencher(results),
+            Format::GithubBenchmark => trackers::github_benchmark(results),
+            _ => text,
+        }
+    }
 }

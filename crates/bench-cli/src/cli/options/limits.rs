@@ -1,12 +1,16 @@
-//! What a search and an outside program may use.
+//! What a search and a program may use: budgets, limits, `--threads` and `--simd`.
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridrace_core::VectorLevel;
+use gridrace_engines::vector_levels;
+use gridrace_harness::{SearchLimits, TaskSelection, refuse_unused};
+use gridrace_system::ProcessLimits;
+use itertools::Itertools;
 
-use super::values::seconds;
-use crate::model::{Invocation, SearchLimits, refuse_unused};
-use crate::system::process::ProcessLimits;
+use crate::cli::seconds;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Budgets, for each engine on each board")]
@@ -27,18 +31,12 @@ impl BudgetOptions {
     }
 
     /// A problem's programs are held to the timeout, but no one counts their states.
-    pub(crate) fn verify(&self, invocation: &Invocation) -> Result<()> {
-        refuse_unused(
-            invocation.problem.is_some() && self.max_expanded.is_some(),
-            "--max-expanded",
-            "a problem has no engines",
-        )
-    }
-
-    pub(crate) fn limits(&self, invocation: &Invocation) -> SearchLimits {
-        let mut limits = SearchLimits::unbounded(invocation.vector_level);
+    pub(crate) fn limits(&self, tasks: &TaskSelection) -> Result<SearchLimits> {
+        let is_unused = tasks.problem.is_some() && self.max_expanded.is_some();
+        refuse_unused(is_unused, "--max-expanded", "a problem has no engines")?;
+        let mut limits = tasks.limits;
         (limits.budget.timeout, limits.budget.max_expanded) = (self.timeout, self.max_expanded);
-        limits
+        Ok(limits)
     }
 }
 
@@ -81,5 +79,44 @@ impl ProcessLimitOptions {
     pub(crate) fn arguments(&self) -> impl Iterator<Item = String> {
         let time = self.time_limit.map(|time| format!("--time-limit={}", time.as_secs_f64()));
         time.into_iter().chain(self.memory_limit.map(|megabytes| format!("--memory-limit={megabytes}")))
+    }
+}
+
+const LEVELS: [VectorLevel; 3] = [VectorLevel::Portable, VectorLevel::Avx2, VectorLevel::Avx512];
+const MOST_THREADS: i64 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Machine")]
+pub(crate) struct MachineOptions {
+    /// Threads to work on [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+    /// Force a level of vector instructions [default: the best available]
+    #[arg(long, global = true, value_name = "LEVEL", value_parser = level_parser())]
+    simd: Option<VectorLevel>,
+}
+
+fn level_parser() -> impl TypedValueParser<Value = VectorLevel> {
+    let named =
+        |name: String| LEVELS.into_iter().find(|level| level.to_string() == name).ok_or("no such level");
+    PossibleValuesParser::new(LEVELS.map(|level| level.to_string())).try_map(named)
+}
+
+impl MachineOptions {
+    pub(crate) fn threads(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    }
+
+    /// A command that `runs_engines` takes any level that this machine has.
+    pub(crate) fn vector_level(&self, runs_engines: bool) -> Result<VectorLevel> {
+        let available = vector_levels();
+        let best = available.iter().copied().fold(VectorLevel::Portable, Ord::max);
+        let is_forced = self.simd.is_some_and(|level| level != best);
+        refuse_unused(is_forced && !runs_engines, "--simd", "it is for gridrace's engines, and none is run")?;
+        match self.simd {
+            None => Ok(best),
+            Some(level) if available.contains(&level) => Ok(level),
+            Some(level) => bail!("this machine has no {level}: it has {}", available.iter().join(", ")),
+        }
     }
 }

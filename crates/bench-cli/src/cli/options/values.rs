@@ -3,8 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::cli::help::OUTPUT;
-use crate::model::{EngineSelection, refuse_unused};
+use anyhow::Result;
+use gridrace_harness::{EngineSelection, refuse_unused};
+
+/// The headings of flags that several verbs have.
+pub(crate) const BOARDS: &str = "Boards";
+pub(crate) const OUTPUT: &str = "Output";
 
 /// What `--seed` is when it is not given.
 pub(crate) const DEFAULT_SEED: u64 = 1;
@@ -25,7 +29,7 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub(crate) struct FindingsFolder {
     /// If something is wrong, save the board that shows it here
     #[arg(long, value_name = "DIR", default_value = FindingsFolder::USUAL, help_heading = OUTPUT)]
-    pub(crate) out: PathBuf,
+    pub out: PathBuf,
 }
 
 impl FindingsFolder {
@@ -40,18 +44,18 @@ impl FindingsFolder {
 pub(crate) struct PartialOption {
     /// Pass although some boards, engines or rows were not tested; the last line counts them
     #[arg(long)]
-    pub(crate) allow_partial: bool,
+    pub allow_partial: bool,
 }
 
 #[derive(clap::Args)]
 pub(crate) struct EngineOptions {
     /// Only these engines, such as astar,wastar:w=2 or `all`; `list` shows them
     #[arg(long = "engine", value_name = "A,B", value_delimiter = ',')]
-    pub(crate) named: Vec<String>,
+    pub named: Vec<String>,
 }
 
 impl EngineOptions {
     pub(crate) fn selection(&self) -> EngineSelection<'_> {
-        EngineSelection::new(&self.named)
+        EngineSelection { named: &self.named, ..EngineSelection::default() }
     }
 }

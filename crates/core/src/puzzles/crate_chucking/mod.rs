@@ -38,11 +38,11 @@ impl CrateChucking {
     pub const CONTEST: ContestLimits = ContestLimits::new(Size::square(1), Size::square(200));
 
     /// The most that a move may cost.
-    pub const DEAREST_MOVE: Cost = 1000;
+    pub const HIGHEST_COST: Cost = 1000;
 
-    /// Other costs for toppling, rolling and standing up, unless one is past [`Self::DEAREST_MOVE`].
+    /// Other costs for toppling, rolling and standing up, unless one is past [`Self::HIGHEST_COST`].
     pub fn with_costs(self, topple: Cost, roll: Cost, stand: Cost) -> Option<Self> {
-        (topple.max(roll).max(stand) <= Self::DEAREST_MOVE).then_some(Self { topple, roll, stand, ..self })
+        (topple.max(roll).max(stand) <= Self::HIGHEST_COST).then_some(Self { topple, roll, stand, ..self })
     }
 
     /// Allows or forbids the same direction twice in a row.

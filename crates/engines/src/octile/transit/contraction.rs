@@ -93,7 +93,7 @@ impl Contraction {
             let (cost, shortcut) = (lower.cost + higher.cost, shortcuts.len() as u32);
             shortcuts.push(Shortcut { middle: corner, halves: [lower.shortcut, higher.shortcut] });
             for (from, to) in [(lower.to(), higher.to()), (higher.to(), lower.to())] {
-                // An edge that is there already is dearer, or it would have been a witness.
+                // An edge that is there already is costlier, or it would have been a witness.
                 let own = &mut edges[from as usize];
                 own.retain(|edge| edge.to() != to);
                 let first_half = own.iter().find(|edge| edge.to() == corner).expect("edges go both ways");

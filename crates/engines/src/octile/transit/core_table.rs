@@ -4,8 +4,8 @@ use gridrace_core::{Cost, Observer, Run, State, Stop};
 use rayon::prelude::*;
 
 use super::hierarchy::{Edge, Hierarchy};
-use crate::heap::Heap;
 use crate::octile::corners::Corners;
+use crate::storage::Heap;
 
 /// The number of a transit node.
 pub(super) type Node = u32;

@@ -7,7 +7,7 @@ use super::access::Cheapest;
 use super::area::Area;
 use super::crossing::Way;
 use super::network::Network;
-use crate::dijkstra_queue::DijkstraQueue;
+use crate::storage::DijkstraQueue;
 
 #[derive(Debug, Default)]
 pub(super) struct End {

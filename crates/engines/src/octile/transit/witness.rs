@@ -35,7 +35,7 @@ impl WitnessSearch {
     ) {
         pairs.clear();
         let mut rest = graph.edges(corner);
-        let dearest = rest.iter().map(|edge| edge.cost).fold(0, Cost::max);
+        let costliest = rest.iter().map(|edge| edge.cost).fold(0, Cost::max);
         while let Some(first) = rest.split_off_first() {
             let conflicts = conflicts(first.heading());
             let mut seconds =
@@ -43,7 +43,7 @@ impl WitnessSearch {
             if seconds.peek().is_none() {
                 continue;
             }
-            self.forget_up_to(2 * dearest);
+            self.forget_up_to(2 * costliest);
             self.relax(graph.edges(first.to()), self.zero, corner);
             let mut has_second_edges = false;
             for second in seconds {

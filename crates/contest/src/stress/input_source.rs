@@ -1,0 +1,319 @@
+//! An endless seeded stream of inputs that are likely to break programs.
+//!
+//! A random board is usually unsolvable for a trivial reason, or solved by a straight run. So most are drawn
+//! again until they are solvable, and many are then edited towards a larger answer, which makes the best path
+//! depend on every rule. Some of those take one more edit that makes them barely unsolvable.
+
+use anyhow::{Result, ensure};
+use derive_more::Display;
+use gridrace_core::text::ContestLimits;
+use gridrace_core::{Answer, Size};
+use gridrace_gen::{Evolution, Kind, Random, Request};
+use gridrace_harness::{
+    ALL, AnyFamily, Board, GENERATOR, MIXED, MOST_DATASETS, Task, ValidSizes, clamped, covering, draw_board,
+    ensure_allowed,
+};
+use gridrace_system::Context;
+use itertools::Itertools;
+
+use crate::{InputBoards, NamedBoard};
+
+const LONGEST_SMALL_SIDE: usize = 12;
+const LONGEST_MEDIUM_SIDE: usize = 48;
+/// How often a board is drawn again before one that is unsolvable will do.
+const REDRAWS: usize = 12;
+/// Drawing more boards to choose among would take seconds.
+const MOST_CANDIDATE_CELLS: usize = 2_000_000;
+/// The cells that the engine may search while one board is made harder.
+const HARDENING_CELLS: usize = 20_000;
+const MOST_EDITS: usize = 150;
+/// The sizes of the record boards, in turn. Thin boards have the largest answers for their area.
+const RECORD_SIZES: [(usize, usize); 6] = [(3, 20), (8, 8), (4, 16), (3, 30), (12, 12), (6, 14)];
+/// The cells that the engine may search while one record board is evolved.
+const RECORD_CELLS: usize = 1_500_000;
+/// The share of a problem's boards that its generator makes, if it has one.
+const GENERATOR_SHARE: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[display(rename_all = "lowercase")]
+pub enum Scale {
+    Small,
+    Medium,
+    /// Each family at the largest size, edge cases first; then near it, and thin.
+    Large,
+    /// A small board, evolved for the largest answer. It breaks a program whose infinity is too small.
+    Record,
+    /// In turn: the smallest board, the flattest, the thinnest, and the fullest input.
+    Extreme,
+}
+
+type DrawNamed<'a> = dyn Fn(&mut Random) -> Result<NamedBoard> + 'a;
+
+#[derive(Clone)]
+pub struct InputSource<'a> {
+    pub cx: &'a Context,
+    pub task: &'a Task,
+    pub contest: ContestLimits,
+    pub seed: u64,
+    pub sizes: ValidSizes,
+    /// The families that can fill the largest size, in the order of the large inputs.
+    pub families: Vec<&'a AnyFamily>,
+    /// Whether the user chose the families, whose boards are then not edited.
+    pub is_restricted: bool,
+}
+
+impl<'a> InputSource<'a> {
+    pub fn new(cx: &'a Context, task: &'a Task, seed: u64, sizes: ValidSizes) -> Result<Self> {
+        let (name, largest) = (task.format.name, sizes.largest);
+        let contest = task.format.require_contest("an input")?.limits;
+        ensure_allowed(contest, largest)?;
+        let mut families: Vec<_> =
+            task.format.families.iter().filter(|family| family.fits(largest).is_ok()).collect();
+        ensure!(!families.is_empty(), "no family of `{name}` can fill {largest}");
+        let order = [Kind::Edge, Kind::Trap, Kind::Rule];
+        families.sort_by_key(|own| order.iter().position(|&kind| kind == own.kind()).unwrap_or(order.len()));
+        Ok(Self { cx, task, contest, seed, sizes, families, is_restricted: false })
+    }
+
+    /// With boards as large as are valid, up to `most` or else the contest's limit.
+    pub fn up_to(cx: &'a Context, task: &'a Task, seed: u64, most: Option<Size>) -> Result<Self> {
+        let contest = task.format.require_contest("an input")?.limits;
+        let most = most.unwrap_or(contest.largest());
+        ensure_allowed(contest, most)?;
+        Self::new(cx, task, seed, ValidSizes::find(cx, &task.format, most, seed)?)
+    }
+
+    /// Only the families that have these `names`, if any are given.
+    pub fn only(mut self, names: &[String]) -> Result<Self> {
+        let format = &self.task.format;
+        for name in names {
+            match format.families.iter().find(|family| family.name() == name) {
+                Some(family) => family.fits(self.sizes.largest)?,
+                None if format.family_names().any(|mixture| mixture == name) => {}
+                None => return Err(format.unknown_family(name)),
+            }
+        }
+        self.is_restricted = !names.is_empty();
+        let has = |wanted: &str| names.is_empty() || names.iter().any(|name| name == wanted);
+        self.families.retain(|family| has(family.name()) || has(ALL) || has(MIXED) && !family.is_opt_in());
+        Ok(self)
+    }
+
+    /// The same inputs with no side above `side`, if any board is that small.
+    pub fn with_longest_side(&self, side: usize) -> Self {
+        let mut smaller = Self { sizes: ValidSizes::up_to(self.capped(side)), ..self.clone() };
+        smaller.families.retain(|family| family.fits(smaller.sizes.largest).is_ok());
+        let has_boards = self.contest.allows(smaller.sizes.largest) && !smaller.families.is_empty();
+        if has_boards { smaller } else { self.clone() }
+    }
+
+    fn capped(&self, side: usize) -> Size {
+        Size::new(self.sizes.largest.height.min(side), self.sizes.largest.width.min(side))
+    }
+
+    /// Input number `index` of `scale`.
+    pub fn draw(&self, scale: Scale, index: u64) -> Result<InputBoards> {
+        let random = &mut Random::for_item(self.seed, &scale.to_string(), index);
+        let turn = index as usize;
+        match scale {
+            // The first inputs are the smallest, so a plain fault is met on a board that is easy to read.
+            Scale::Small => self.several(MOST_DATASETS, random, &|random| self.small(5 + turn / 16, random)),
+            Scale::Medium => self.several(MOST_DATASETS / 3, random, &|random| self.medium(random)),
+            Scale::Record => Ok(InputBoards::of(vec![self.record(turn, random)?])),
+            Scale::Extreme => self.extreme(turn, random),
+            Scale::Large if turn < self.families.len() => {
+                self.large_input(self.families[turn], self.sizes.largest, random)
+            }
+            Scale::Large if turn % 32 == 31 => self.fullest_input(random),
+            Scale::Large => {
+                let elongated = &self.sizes.elongated;
+                let size = match elongated.get(turn % 4) {
+                    Some(&size) => size,
+                    None if random.chance(0.4) => self.sizes.largest,
+                    None => self.extreme_size(random),
+                };
+                self.large_input(self.families[turn % self.families.len()], size, random)
+            }
+        }
+    }
+
+    fn extreme(&self, turn: usize, random: &mut Random) -> Result<InputBoards> {
+        let least = self.contest.smallest();
+        let most = self.sizes.elongated.iter().copied().fold(self.sizes.largest, covering);
+        let sizes = [least, Size::new(least.height, most.width), Size::new(most.height, least.width)];
+        match sizes.get(turn % 4) {
+            Some(&size) => Ok(InputBoards::of(vec![self.any(size, random)?])),
+            None => self.fullest_input(random),
+        }
+    }
+
+    /// As many boards as an input may have. Every other one has the largest size.
+    fn fullest_input(&self, random: &mut Random) -> Result<InputBoards> {
+        let count = self.task.format.boards_to_fill(self.sizes.largest);
+        let board = |turn| {
+            self.any(if turn % 2 == 0 { self.sizes.largest } else { self.extreme_size(random) }, random)
+        };
+        (0..count).map(board).try_collect().map(InputBoards::of)
+    }
+
+    /// An input of up to `most` boards, a few of them repeated, or of one if the contest has no datasets.
+    fn several(&self, most: usize, random: &mut Random, board: &DrawNamed<'_>) -> Result<InputBoards> {
+        let count =
+            if self.contest.has_datasets() && random.chance(0.1) { random.within(1..=3) } else { most };
+        let count = count.min(self.task.format.boards_per_input());
+        let mut boards: Vec<NamedBoard> = Vec::new();
+        while boards.len() < count {
+            let again = random.pick(&boards).filter(|_| random.chance(0.04)).cloned();
+            boards.push(again.map_or_else(|| board(random), Ok)?);
+        }
+        Ok(InputBoards::of(boards))
+    }
+
+    /// A board of `family`. Where there are datasets, smaller boards follow and then it comes again, which
+    /// exposes a program that does not reset its state between boards.
+    fn large_input(&self, family: &AnyFamily, size: Size, random: &mut Random) -> Result<InputBoards> {
+        // The costliest of a few boards, as a wrong program often prints "unsolvable" by accident.
+        let (mut candidates, mut cells) = (Vec::new(), 0);
+        for _ in 0..REDRAWS {
+            let Some(drawn) = self.generate(family, size, random)? else { continue };
+            cells += self.task.format.size(&drawn.1).area();
+            if cells > 3 * size.area() {
+                break;
+            }
+            candidates.push(drawn);
+            if cells > MOST_CANDIDATE_CELLS {
+                break;
+            }
+        }
+        let only = if candidates.len() == 1 { candidates.pop() } else { None };
+        let costliest = candidates.into_iter().max_by_key(|(_, board)| self.task.answers.guess(board).cost());
+        let mut boards = vec![only.or(costliest).map_or_else(|| self.any(size, random), Ok)?];
+        if self.contest.has_datasets() {
+            for _ in 0..4 {
+                boards.push(self.small(LONGEST_SMALL_SIDE, random)?);
+            }
+            boards.push(self.medium(random)?);
+            boards.truncate(self.task.format.boards_per_input() - 1);
+            boards.push(boards[0].clone());
+        }
+        Ok(InputBoards::of(boards))
+    }
+
+    fn small(&self, side: usize, random: &mut Random) -> Result<NamedBoard> {
+        let most = self.capped(side.min(LONGEST_SMALL_SIDE));
+        let least = if random.chance(0.15) { 1 } else { 4 };
+        self.adversarial(self.size_between(least, most, random), random)
+    }
+
+    fn medium(&self, random: &mut Random) -> Result<NamedBoard> {
+        let half = self.sizes.largest.height.max(self.sizes.largest.width) / 2;
+        let most = self.capped(random.within(LONGEST_SMALL_SIDE..=LONGEST_MEDIUM_SIDE.min(half + 6)));
+        self.adversarial(self.size_between(5, most, random), random)
+    }
+
+    /// Any size, or more often one with a side at the limit or just short of it.
+    fn extreme_size(&self, random: &mut Random) -> Size {
+        let (least, most) = (self.contest.smallest(), self.sizes.largest);
+        let mut side = |least: usize, most: usize| match random.below(5) {
+            0 | 1 => most,
+            2 => random.within(most.saturating_sub(2).max(least)..=most),
+            3 => random.within(least..=most.min(least + LONGEST_SMALL_SIDE)),
+            _ => random.within(least..=most),
+        };
+        Size::new(side(least.height, most.height), side(least.width, most.width))
+    }
+
+    fn size_between(&self, least: usize, most: Size, random: &mut Random) -> Size {
+        let allowed = self.contest.smallest();
+        let mut side = |allowed: usize, most: usize| random.within(least.min(most).max(allowed)..=most);
+        Size::new(side(allowed.height, most.height), side(allowed.width, most.width))
+    }
+
+    fn adversarial(&self, size: Size, random: &mut Random) -> Result<NamedBoard> {
+        let mut drawn = self.any(size, random)?;
+        // What a rough guess calls unsolvable or easy may not be, so it is trusted less.
+        let (kept_as_drawn, hardened) = if self.task.has_quick_answers() { (0.1, 0.6) } else { (0.3, 0.25) };
+        if random.chance(kept_as_drawn) {
+            return Ok(drawn);
+        }
+        for _ in 0..REDRAWS {
+            match self.task.answers.guess(&drawn.1) {
+                Answer::Unsolvable => drawn = self.any(size, random)?,
+                answer if !self.is_restricted && random.chance(hardened) => {
+                    return Ok((drawn.0, self.harden(drawn.1, answer, random)));
+                }
+                _ => break,
+            }
+        }
+        Ok(drawn)
+    }
+
+    /// Edits `board` at random, keeping what does not lower its `answer`.
+    fn harden(&self, mut board: Board, mut answer: Answer, random: &mut Random) -> Board {
+        let Some(editor) = &self.task.format.editor else { return board };
+        let mut barely_unsolvable = None;
+        let most_edits = MOST_EDITS.min(HARDENING_CELLS / self.task.format.size(&board).area());
+        for _ in 0..random.within(1..=most_edits) {
+            let Some(edited) = editor.mutate(&board, random) else { continue };
+            match self.task.answers.guess(&edited) {
+                Answer::Unsolvable => barely_unsolvable = Some(edited),
+                costlier if costlier >= answer => (board, answer) = (edited, costlier),
+                _ => {}
+            }
+        }
+        barely_unsolvable.filter(|_| random.chance(0.15)).unwrap_or(board)
+    }
+
+    fn record(&self, turn: usize, random: &mut Random) -> Result<NamedBoard> {
+        let (height, width) = RECORD_SIZES[turn % RECORD_SIZES.len()];
+        let size = if random.chance(0.5) { Size::new(height, width) } else { Size::new(width, height) };
+        let size = clamped(size, self.contest.smallest(), self.sizes.largest);
+        let starts: Vec<_> = (0..REDRAWS).map(|_| self.any(size, random).map(|own| own.1)).try_collect()?;
+        let score = |(): &mut (), board: &Board| Some(self.task.answers.guess(board).cost()? as f64);
+        let evolution = Evolution::new(random.word(), size.area()).with_interrupt(self.cx.host.interrupt);
+        let evolution = evolution.with_steps((RECORD_CELLS / size.area()) as u64);
+        let editor = self.task.format.editor.as_deref();
+        let fitting = starts.iter().filter(|board| self.task.format.size(board) == size).cloned().collect();
+        let best = editor.and_then(|editor| evolution.run(editor, fitting, || (), score, |_, _| {}));
+        Ok(("record", best.map_or_else(|| starts[0].clone(), |best| best.board)))
+    }
+
+    /// A board of any family. Half are random walls, which have no regular pattern that could hide a fault.
+    fn any(&self, mut size: Size, random: &mut Random) -> Result<NamedBoard> {
+        let generator = self.families.iter().find(|family| family.name() == GENERATOR);
+        let generator =
+            generator.filter(|_| self.task.format.has_generator() && random.chance(GENERATOR_SHARE));
+        if let Some(family) = generator
+            && let Some(drawn) = self.generate(family, size, random)?
+        {
+            return Ok(drawn);
+        }
+        for _ in 0..1000 {
+            let wants_noise = random.chance(0.5);
+            let mut fitting = self.families.iter().filter(|family| family.fits(size).is_ok()).collect_vec();
+            if wants_noise && fitting.iter().any(|family| family.takes_density()) {
+                fitting.retain(|family| family.takes_density());
+            }
+            if let Some(family) = random.pick(&fitting)
+                && let Some(drawn) = self.generate(family, size, random)?
+            {
+                return Ok(drawn);
+            }
+            let (down, across) = if random.chance(0.5) { (1, 0) } else { (0, 1) };
+            let Size { height, width } = self.sizes.largest;
+            size = Size::new((size.height + down).min(height), (size.width + across).min(width));
+        }
+        let family =
+            self.families.iter().rfind(|family| family.name() != GENERATOR).unwrap_or(&self.families[0]);
+        let board = draw_board(self.cx, family, Request::new(self.sizes.largest), self.seed, 0)?;
+        Ok((family.name(), board.expect("it fits")))
+    }
+
+    fn generate(&self, family: &AnyFamily, size: Size, random: &mut Random) -> Result<Option<NamedBoard>> {
+        let mut request = Request::new(size);
+        request.density = random.chance(0.6).then(|| random.within(0..=24) as f64 / 100.0);
+        let fits = |made: Size| self.contest.allows(made) && made.fits_in(self.sizes.most);
+        let board = draw_board(self.cx, family, request, self.seed, random.word())?;
+        Ok(board.filter(|board| fits(self.task.format.size(board))).map(|board| (family.name(), board)))
+    }
+}

@@ -1,0 +1,147 @@
+//! Looks for an input on which someone's program fails, and makes it small.
+//!
+//! An `InputSource` makes boards, the task turns them into tests with answers, and a `StressRun` runs the program on
+//! those. [`StressTest`] is the whole experiment.
+
+mod folder;
+mod input_boards;
+mod input_name;
+mod input_source;
+mod report;
+mod run;
+mod schedule;
+mod shrinking;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use gridrace_core::Size;
+use gridrace_harness::{AnswerFile, BoardFile, FaultKind, Gap, Shard, Task, Verdict, boards_of};
+use gridrace_system::{Context, ProcessLimits, Program, unless_stopped};
+use itertools::{Itertools, chain};
+
+pub(crate) use self::{folder::*, run::*, schedule::*};
+pub use self::{input_boards::*, input_name::*, input_source::*, report::*};
+
+/// However short `--time-limit` is, a problem's reference gets this long. It is often the slower program.
+const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy)]
+pub struct StressTest<'a> {
+    pub task: &'a Task,
+    pub program: &'a Program,
+    pub limits: ProcessLimits,
+    /// The inputs. With no files they are generated from `seed`, up to `size`, from `families` or else from all.
+    pub files: &'a [BoardFile],
+    pub families: &'a [String],
+    pub size: Option<Size>,
+    pub seed: u64,
+    pub shard: Option<Shard>,
+    /// For the search and the shrinking together.
+    pub time: Duration,
+}
+
+impl StressTest<'_> {
+    /// Saves the inputs that the report names in `folder`, which may hold other work only with `force`.
+    pub fn run(&self, cx: &Context, folder: &Path, force: bool) -> Result<StressReport> {
+        let (task, seed) = (&self.ready_task(cx, "`stress`")?, self.files.is_empty().then_some(self.seed));
+        let (cx, Self { program, limits, .. }) = (&cx.within(self.time), *self);
+        let stress = StressRun { cx, task, program, limits, stops_at_time_limit: false };
+        let schedule = || match seed {
+            Some(seed) => {
+                let source = InputSource::up_to(cx, task, seed, self.size)?;
+                Ok(InputSchedule::generated(source.only(self.families)?, self.shard))
+            }
+            None => self.given_inputs(cx).map(InputSchedule::given),
+        };
+        let Some(schedule) = unless_stopped(schedule())? else {
+            return Ok(StressReport { not_run: self.files.len(), ..StressReport::default() });
+        };
+        let folder = StressFolder::open(cx, folder, force)?;
+        cx.catch_interrupts();
+        let mut report = stress.run(schedule)?;
+        if report.passed.inputs == 0 && report.failure.iter().any(|run| run.other_culprit().is_none()) {
+            report.fails_samples = stress.fails_all(&task.samples()?)?;
+        }
+        let shrunk = report.failure.as_ref().map(|run| stress.shrink(run, seed)).transpose()?;
+        report.original = report.failure.take().or_else(|| report.time_limit.take());
+        report.is_shrinking_cut_short = shrunk.as_ref().is_some_and(|(_, is_cut_short)| *is_cut_short);
+        report.failure = shrunk.map(|(run, _)| run).or_else(|| report.original.clone());
+        if report.failure.is_some() {
+            (report.unfinished, report.slowest) = (None, None);
+        }
+        folder.save(&mut report, &self.files.iter().map(BoardFile::path).collect_vec());
+        Ok(report)
+    }
+
+    /// Shrinks the input of the one file, a time limit too. The report has no failure if the program passes.
+    pub fn shrink(&self, cx: &Context) -> Result<StressReport> {
+        let (task, inputs) = (&self.ready_task(cx, "`shrink`")?, self.given_inputs(cx)?);
+        let (cx, Self { program, limits, .. }) = (&cx.within(self.time), *self);
+        let stress = StressRun { cx, task, program, limits, stops_at_time_limit: true };
+        ensure!(!inputs.is_empty(), "there is no board to run the program on");
+        cx.catch_interrupts();
+        let mut report = stress.run(InputSchedule::given(inputs))?;
+        report.original = report.failure.take().or_else(|| report.time_limit.take());
+        if let Some(original) = &report.original {
+            // No new board is likely to be as slow.
+            let seed = (original.fault() != Some(FaultKind::TimeLimit)).then_some(self.seed);
+            let shrunk;
+            (shrunk, report.is_shrinking_cut_short) = stress.shrink(original, seed)?;
+            (report.failure, report.slowest) = (Some(shrunk), None);
+        }
+        Ok(report)
+    }
+
+    /// Compiles whatever needs it first, so that the run's time is all for testing.
+    fn ready_task(&self, cx: &Context, verb: &str) -> Result<Task> {
+        self.task.format.require_contest(verb)?;
+        let (program, answers) = rayon::join(|| self.program.build(cx), || self.task.answers.build(cx));
+        program?;
+        answers.map(|()| self.task.with_reference_time(Some(self.limits.time.max(LEAST_REFERENCE_TIME))))
+    }
+
+    /// This shard's inputs.
+    fn given_inputs(&self, cx: &Context) -> Result<Vec<InputBoards>> {
+        let (format, mut inputs) = (&self.task.format, Vec::new());
+        for file in self.files {
+            let cases = file.contest_cases(format, "`stress`")?;
+            let parts = format.inputs_of_file(cx, file.name(), &cases)?;
+            let answers = AnswerFile::beside(file, format, &parts)?;
+            let input = |(cases, answers)| InputBoards::from_file(file.name(), boards_of(cases), answers);
+            inputs.extend(parts.into_iter().zip(answers).map(input));
+        }
+        let own = (0..).zip(inputs).filter(|(number, _)| self.shard.is_none_or(|shard| shard.has(*number)));
+        Ok(own.map(|(_, input)| input).collect())
+    }
+
+    pub fn verdict(&self, cx: &Context, report: &StressReport) -> Verdict {
+        let verdict = match &report.failure {
+            None => Verdict::new(report.coverage(&self.task.format), "no failure", false),
+            Some(run) => {
+                let aside =
+                    run.other_culprit().map_or("", |_| ". That says nothing of the program under test");
+                let outcome = format!("{} on {}{aside}", fault_name(run), boards_in(run));
+                Verdict::new("Failed".to_owned(), &outcome, true)
+            }
+        };
+        let has_passed_nothing = report.passed.inputs == 0 && report.failure.is_none();
+        let nothing = has_passed_nothing.then(|| self.why_nothing_passed(report));
+        let gap = cx.is_interrupted().then(Gap::interrupted).or(nothing);
+        verdict.with_gaps(chain(gap, report.gaps()))
+    }
+
+    fn why_nothing_passed(&self, report: &StressReport) -> Gap {
+        if report.rejected.is_some() {
+            let remedy = "check it against `gen`, or give the problem a `generator`";
+            Gap::essential("the validator rejected every input", remedy)
+        } else if report.not_run > 0 || self.files.is_empty() {
+            out_of_time()
+        } else if self.shard.is_some() {
+            Gap::incidental("this shard has no inputs, so only the others test anything")
+        } else {
+            Gap::essential("there is no board to run the program on", "give files that have some")
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! What a package holds.
+
+use std::time::Duration;
+
+use gridrace_harness::{BoardFormat, Gap, Task, Test};
+use gridrace_system::{ExportedProgram, NamedFile};
+
+use crate::{Manifest, Margins, PackageFormat, SAMPLES, Solution};
+
+pub struct Package {
+    pub task: Task,
+    pub format: PackageFormat,
+    pub statement: Statement,
+    pub helpers: Helpers,
+    pub format_validator: NamedFile,
+    pub output_validator: Option<Vec<NamedFile>>,
+    /// The samples, and then the secret tests, in the order in which a judge runs them.
+    pub tests: Vec<PackageTest>,
+    pub solutions: Vec<Solution>,
+    pub time_limit: TimeLimit,
+    pub margins: Margins,
+    /// In bytes.
+    pub memory: u64,
+    pub seed: u64,
+    /// A hash of all that the generated tests follow from.
+    pub plan: String,
+    /// What a judge would refuse it for, besides its solutions. Each is a sentence.
+    pub faults: Vec<String>,
+    /// What was not tested, besides its solutions.
+    pub gaps: Vec<Gap>,
+}
+
+impl Package {
+    /// With no files yet.
+    pub(crate) fn manifest(&self) -> Manifest {
+        let (TimeLimit { time, is_given, .. }, mut manifest) = (self.time_limit, Manifest::new());
+        (manifest.puzzle, manifest.plan) = (self.task.format.name.to_owned(), self.plan.clone());
+        manifest.seed = self.seed;
+        manifest.derived_time_limit = (!is_given).then_some(time.as_secs_f64());
+        let origin = |own: &Solution| Some((own.entry()?.to_owned(), own.origin.clone()?));
+        manifest.origins.extend(self.solutions.iter().filter_map(origin));
+        manifest
+    }
+
+    /// How long a slow solution must take.
+    pub fn safely_slow(&self) -> Duration {
+        self.margins.safely_slow(self.time_limit.time)
+    }
+}
+
+pub struct Statement {
+    /// Unless the body gives it.
+    pub title: Option<&'static str>,
+    pub body: StatementBody,
+    /// A code, such as `en`.
+    pub language: String,
+    /// The files that it shows, by their paths from its folder.
+    pub pictures: Vec<NamedFile>,
+}
+
+impl Statement {
+    /// The pictures that LaTeX can show, in the order in which it tries them for a name with no extension.
+    pub const PICTURE_TYPES: [&str; 4] = ["pdf", "png", "jpg", "jpeg"];
+
+    /// The source of the picture in a piece of HTML, as Markdown needs to give one a width.
+    pub fn picture_in_html(html: &str) -> Option<&str> {
+        html.split_once("<img")?.1.split_once("src=")?.1.split(['"', '\'']).nth(1)
+    }
+}
+
+pub enum StatementBody {
+    Latex(String),
+    Markdown(String),
+    Text(String),
+    Pdf(Vec<u8>),
+    /// With LaTeX that stands in for it.
+    Missing(String),
+}
+
+/// The programs of a package that are no submissions.
+#[derive(Debug, Default)]
+pub struct Helpers {
+    /// What makes the answers.
+    pub reference: Option<ExportedProgram>,
+    pub validator: Option<ExportedProgram>,
+    pub checker: Option<ExportedProgram>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TimeLimit {
+    pub time: Duration,
+    pub is_given: bool,
+    /// Of the accepted solutions that pass.
+    pub slowest_accepted: Option<Duration>,
+}
+
+pub struct PackageTest {
+    /// Its path in the package, without an extension.
+    pub stem: String,
+    pub test: Test,
+    pub origin: TestOrigin,
+}
+
+pub enum TestOrigin {
+    Sample,
+    /// It follows from the seed, so it can be made again.
+    Generated(Description),
+    /// The user or a search gave it, so it is never replaced.
+    Added(Description),
+    /// It was in the package already, with this stem.
+    Kept(String),
+}
+
+pub struct Description {
+    pub group: &'static str,
+    pub purpose: String,
+    /// The arguments of gridrace that make it.
+    pub arguments: Vec<String>,
+}
+
+impl Description {
+    /// For what `gen` makes of `flags`.
+    pub fn generated(format: &BoardFormat, group: &'static str, purpose: String, flags: Vec<String>) -> Self {
+        Self { group, purpose, arguments: [vec!["gen".to_owned()], format.arguments(flags)].concat() }
+    }
+}
+
+impl PackageTest {
+    pub fn is_sample(&self) -> bool {
+        self.stem.starts_with(SAMPLES)
+    }
+
+    /// What its file's name starts with, if that is a number.
+    pub fn number(&self) -> Option<usize> {
+        self.stem.rsplit('/').next()?.split('-').next()?.parse().ok()
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads a problem's statement, and the pictures that it shows.
+
+use std::fs;
+use std::path::{Component, Path};
+
+use anyhow::{Context as _, Result};
+use gridrace_core::problem::InputFormat;
+use gridrace_harness::read_text;
+use gridrace_system::{Context, escape, files};
+use itertools::{Itertools, chain};
+use pulldown_cmark::{Event, Parser, Tag};
+
+use crate::{PackageFolder, PackageFormat, Problem, Statement, StatementBody};
+
+/// LaTeX's commands that name a file, with how many arguments in braces come before it.
+const FILE_COMMANDS: [(&str, usize); 3] = [("\\includegraphics", 0), ("\\illustration", 1), ("\\input{", 0)];
+
+/// With a sentence for each picture that a judge would miss.
+pub(crate) type WithFaults = (Statement, Vec<String>);
+
+pub(crate) fn read_statement(cx: &Context, problem: &Problem, folder: &PackageFolder) -> Result<WithFaults> {
+    let body = StatementBody::Missing(placeholder(&problem.format));
+    let mut statement =
+        Statement { title: None, body, language: problem.language.clone(), pictures: Vec::new() };
+    let Some(path) = &problem.statement else { return Ok((statement, Vec::new())) };
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if extension == "pdf" {
+        cx.protect(path);
+        statement.body =
+            StatementBody::Pdf(fs::read(path).with_context(|| format!("cannot read {}", path.display()))?);
+        return Ok((statement, Vec::new()));
+    }
+    let (mut text, mut faults) = (read_text(cx, path)?, Vec::new());
+    let (body, names): (fn(String) -> StatementBody, _) = match &*extension {
+        "tex" => (StatementBody::Latex, named_in_latex(&text)),
+        "md" | "markdown" => (StatementBody::Markdown, named_in_markdown(&text)),
+        _ => (StatementBody::Text, Vec::new()),
+    };
+    for name in names.iter().unique() {
+        let types = chain(Statement::PICTURE_TYPES, ["tex"]);
+        let mut endings = chain([String::new()], types.map(|own| format!(".{own}")));
+        let is_copied =
+            |ending: String| folder.is_users(&format!("{}/{name}{ending}", folder.format.statement_folder()));
+        let beside = |ending: &str| path.with_file_name("").join(name.replace("%20", " ") + ending);
+        let read = |ending: String| fs::read(beside(&ending)).ok().map(|bytes| (ending, bytes));
+        let Some((ending, picture)) = endings.clone().find_map(read) else {
+            let fault = format!("{} shows `{name}`, which is missing", path.display());
+            faults.extend((!endings.any(is_copied)).then_some(fault));
+            continue;
+        };
+        let kind = beside(&ending).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_converted = extension != "tex" && folder.format == PackageFormat::Legacy;
+        if is_converted && !Statement::PICTURE_TYPES.contains(&&*kind) {
+            let types = "only PNG, JPEG and PDF pictures";
+            faults.push(format!("A legacy package can show {types}, and not `{name}`"));
+        }
+        let stored = stored_name(name);
+        text = text.replace(name, &stored);
+        statement.pictures.push((stored + &ending, picture));
+    }
+    Ok((Statement { body: body(text), ..statement }, faults))
+}
+
+/// A picture keeps its path, unless that leaves the statement's folder or has letters that judges refuse.
+fn stored_name(name: &str) -> String {
+    let parts = Path::new(name).components().filter(|part| matches!(part, Component::Normal(_)));
+    parts.map(|part| files::portable_name(&part.as_os_str().to_string_lossy())).join("/")
+}
+
+fn named_in_markdown(markdown: &str) -> Vec<String> {
+    let source = |event| match event {
+        Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
+        Event::Html(html) | Event::InlineHtml(html) => Statement::picture_in_html(&html).map(str::to_owned),
+        _ => None,
+    };
+    Parser::new(markdown).filter_map(source).filter(|name| !name.contains(':')).collect()
+}
+
+fn named_in_latex(latex: &str) -> Vec<String> {
+    let code = latex.replace("\\%", "").lines().map(|line| line.split('%').next().unwrap_or(line)).join("\n");
+    let named_by = |(command, skipped): (&'static str, usize)| {
+        let uses = code.match_indices(command).map(|(start, _)| &code[start..]);
+        uses.filter_map(move |rest| rest.split('{').nth(1 + skipped)?.split('}').next())
+    };
+    // A name that a macro makes is known only to LaTeX.
+    let names = FILE_COMMANDS.into_iter().flat_map(named_by).filter(|name| !name.contains(['\\', '#']));
+    names.map(|name| name.trim().to_owned()).collect()
+}
+
+fn placeholder(format: &InputFormat) -> String {
+    let limit = |&slot| {
+        let range = format.range_of(slot);
+        format!("${} \\le {} \\le {}$", range.start(), escape::latex(format.name_of(slot)), range.end())
+    };
+    let limits = format.header.iter().flatten().map(limit).join(", ");
+    format!(
+        "This statement is a placeholder: tell the story here.\n\n\\section*{{Input}}\n\n\
+         A board is a header with {limits}, and then its rows.\n\n\\section*{{Output}}\n\nSay what to print here."
+    )
+}

@@ -1,0 +1,166 @@
+//! The crate puzzle as a breadth-first search on 8x8 tiles of bits.
+//!
+//! # The idea
+//!
+//! The search keeps no distances, only layers. Under the contest's rules each tip takes one layer
+//! ([`costs`]). Under other small costs a dear tip waits a few layers between being made and landing
+//! ([`delays`]).
+//!
+//! A tip is worth making once: when the crate first lands there by any other direction. So the whole search
+//! is a bit for each cell, pose and direction, which says that the tip is legal and not made yet. One vector
+//! holds two directions' bits for 8x8 cells, and a few shifts move all its tips at once ([`placements`]). The
+//! kernel ([`bfs`]) does that layer by layer, in just the tiles where something moves ([`awake_tiles`]).
+//!
+//! Most of an open board is too far out of the way to matter, and a [`move_limit`] prunes it:
+//!
+//! 1. A *beam search* runs from the goal towards the start, and drops the tiles that fall behind its best
+//!    progress.
+//! 2. Unless that settles the board, a second search runs from the start. It drops only the tiles that a path
+//!    as cheap as the beam search's cannot use, or none if that found no path.
+//!
+//! With dear tips, a nearly empty board is first offered to a [`descent`], which may make both needless.
+//!
+//! # Why it is exact
+//!
+//! A search that drops nothing is Dial's algorithm on (placement, last direction): each edge is taken on the
+//! first layer that allows it, and lands as many layers later as it costs. A search with a limit of *n*
+//! layers drops a tile only once, for every tip that it has yet to land, the layer of its making plus a
+//! [`lower_bound`] on the rest is past *n*. So it loses no path of *n* layers or fewer. It makes only legal
+//! tips, and none lands early, so it never arrives too early. Hence an arrival within *n* layers is the
+//! optimum, and any later one is an upper bound, which is a safe limit for the second search. A search that
+//! dies out having dropped nothing has tried everything.
+//!
+//! The beam search may run backwards because every tip can be undone: a path read from its end, with each
+//! direction turned round, has as many tips of each kind and has a repeat only if the path has. That way
+//! round, a goal that is boxed in ends the search at once. Before the beam search, a search of a few moves
+//! does the same for the start.
+//!
+//! Time: a visit to a tile for each layer on which it has a part of the frontier. Memory: under 8 bytes a
+//! cell, and 4 more for a path ([`parents`]).
+
+mod awake_tiles;
+mod bfs;
+mod costs;
+mod delays;
+mod descent;
+mod lower_bound;
+mod move_limit;
+mod parents;
+mod placements;
+mod problem;
+mod tile_list;
+mod tiling;
+mod visit;
+mod zeroed_table;
+
+use fearless_simd::dispatch;
+use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
+use gridrace_core::{Answer, Direction, Engine, Observer, Outcome, Run, Sink, Stop};
+
+use crate::vector_level::best_up_to;
+use awake_tiles::AwakeTilesMemory;
+use costs::LayerCosts;
+use descent::Descent;
+use move_limit::MoveLimit;
+use parents::Parents;
+use problem::SearchProblem;
+use tiling::TilingMemory;
+
+/// The tuned engine for [`CrateChucking`]: a breadth-first search that moves 8x8 cells at a time.
+///
+/// It takes the costs with (TOPPLE + STAND) / ROLL = A / B, for whole A from 1 to 10 and B from 1 to 5, and
+/// declines the others. So it takes all costs of up to 5, unless just one of TOPPLE + STAND and ROLL is 0.
+/// It counts each tip that it makes as a state reached.
+///
+/// ```
+/// use gridrace_core::puzzles::crate_chucking::CrateChucking;
+/// use gridrace_core::{Answer, Engine, Puzzle, Run, text::Input};
+/// use gridrace_engines::CrateBitboard;
+///
+/// let puzzle = CrateChucking::default();
+/// let board = puzzle.read(Input::text("2 3\nS..\nE..\n")).next().unwrap()?.board;
+/// let outcome = CrateBitboard::default().solve(&puzzle, &board, &mut Run::default(), None);
+/// assert_eq!(outcome, Ok(Answer::Solved(6)));
+/// # Ok::<(), gridrace_core::text::ReadError>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct CrateBitboard {
+    descent: Descent,
+    tiling: TilingMemory,
+    tiles: AwakeTilesMemory,
+    parents: Parents,
+}
+
+impl Engine<CrateChucking> for CrateBitboard {
+    fn solve(
+        &mut self,
+        puzzle: &CrateChucking,
+        board: &CrateBoard,
+        run: &mut Run<impl Observer>,
+        moves: Option<Sink<'_, Direction>>,
+    ) -> Outcome {
+        let Some(costs) = LayerCosts::new(puzzle) else {
+            return Err(Stop::declined(
+                "it needs (TOPPLE + STAND) / ROLL = A / B, for whole A from 1 to 10 and B from 1 to 5",
+            ));
+        };
+        let Self { descent, tiling, tiles, parents } = self;
+        let forwards =
+            SearchProblem { from: board.start(), to: board.goal(), costs, repeats: puzzle.allows_repeat() };
+        if Descent::is_promising(board.walls(), forwards)
+            && let Some(layers) = descent.search(board.walls(), forwards, run)?
+        {
+            if let Some(moves) = moves {
+                let _ = descent.tips().try_for_each(moves);
+            }
+            return Ok(Answer::Solved(costs.energy(puzzle, layers)));
+        }
+
+        let (_, vectors) = best_up_to(run.vector_level());
+        let tiling = dispatch!(vectors, simd => tiling.cut(simd, board.walls()));
+        let mut search = |problem: SearchProblem, limit: &mut MoveLimit| {
+            if !run.is_counting() && moves.is_none() && costs == LayerCosts::UNIT && !problem.repeats {
+                // The usual case gets a copy of the kernel in which the rules are constants.
+                return dispatch!(vectors, simd => {
+                    let problem = SearchProblem { costs: LayerCosts::UNIT, repeats: false, ..problem };
+                    bfs::search(simd, tiles, tiling, problem, limit, None, run)
+                });
+            }
+            let parent_writer = moves.is_some().then(|| parents.writer(tiling.len()));
+            dispatch!(vectors, simd => bfs::search(simd, tiles, tiling, problem, limit, parent_writer, run))
+        };
+
+        let mut short_limit = MoveLimit::short(forwards);
+        if search(forwards, &mut short_limit)?.is_none() && short_limit.is_exact(None) {
+            return Ok(Answer::Unsolvable);
+        }
+        let backwards = SearchProblem { from: forwards.to, to: forwards.from, ..forwards };
+        let mut limit = MoveLimit::beam(backwards);
+        let beam_arrival = search(backwards, &mut limit)?;
+        let beam_layers = beam_arrival.map(|arrival| arrival.layer);
+        let is_settled = limit.is_exact(beam_layers);
+        let arrival = if is_settled {
+            beam_arrival
+        } else {
+            search(forwards, &mut MoveLimit::fixed(forwards, beam_layers))?
+        };
+        let Some(arrival) = arrival else { return Ok(Answer::Unsolvable) };
+
+        if let Some(moves) = moves {
+            let _ = if is_settled {
+                parents
+                    .walk_back(tiling, costs, board.start(), arrival)
+                    .map(Direction::opposite)
+                    .try_for_each(moves)
+            } else {
+                let path: Vec<_> = parents.walk_back(tiling, costs, board.goal(), arrival).collect();
+                path.into_iter().rev().try_for_each(moves)
+            };
+        }
+        Ok(Answer::Solved(costs.energy(puzzle, arrival.layer)))
+    }
+
+    fn memory(&self) -> usize {
+        self.descent.memory() + self.tiling.memory() + self.tiles.memory() + self.parents.memory()
+    }
+}

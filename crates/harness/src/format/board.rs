@@ -1,0 +1,87 @@
+//! A board of any puzzle, alone and as one case of a workload.
+
+use std::any::Any;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use derive_more::Display;
+use gridrace_core::Answer;
+use gridrace_core::text::Published;
+use gridrace_gen::{Editor, Random};
+
+/// A board that only its own [`BoardFormat`](crate::BoardFormat) can look into. A clone is cheap.
+#[derive(Clone)]
+pub struct Board(Arc<dyn Any + Send + Sync>);
+
+impl Board {
+    pub fn new<B: Send + Sync + 'static>(board: B) -> Self {
+        Self(Arc::new(board))
+    }
+
+    pub fn typed<B: 'static>(&self) -> &B {
+        self.0.downcast_ref().expect("a board stays with the puzzle that made it")
+    }
+}
+
+/// An editor of boards of type `B`, as an editor of [`Board`]s.
+pub struct ErasedEditor<B>(pub Box<dyn Editor<B>>);
+
+impl<B: Send + Sync + 'static> Editor<Board> for ErasedEditor<B> {
+    fn simpler<'a>(&'a self, board: &'a Board) -> Box<dyn Iterator<Item = Board> + 'a> {
+        Box::new(self.0.simpler(board.typed()).map(Board::new))
+    }
+
+    fn mutate(&self, board: &Board, random: &mut Random) -> Option<Board> {
+        self.0.mutate(board.typed(), random).map(Board::new)
+    }
+
+    fn variants(&self, board: &Board) -> Vec<Board> {
+        self.0.variants(board.typed()).into_iter().map(Board::new).collect()
+    }
+}
+
+/// One board of a workload.
+#[derive(Clone)]
+pub struct Case {
+    /// Its number in the whole workload, from 1.
+    pub number: u64,
+    pub board: Board,
+    pub expected: Option<Expected>,
+    /// What the reader has to say about the file's answers.
+    pub note: Option<&'static str>,
+    /// Its group of like difficulty, if its file says.
+    pub bucket: Option<u64>,
+    /// A file that was read for it besides its own, such as a map.
+    pub other_file: Option<PathBuf>,
+    /// Its right answer, once that is checked.
+    pub optimum: Option<Answer>,
+}
+
+impl Case {
+    /// A board with no expected answer.
+    pub fn new(number: u64, board: Board) -> Self {
+        Self { number, board, expected: None, note: None, bucket: None, other_file: None, optimum: None }
+    }
+
+    pub fn numbered(boards: &[Board]) -> Vec<Self> {
+        (1..).zip(boards).map(|(number, board)| Self::new(number, board.clone())).collect()
+    }
+}
+
+/// An answer that came with a board.
+#[derive(Clone, Display)]
+pub enum Expected {
+    /// A length in a scenario, or the like, which the board's own file gives.
+    Published(Published),
+    /// A word of an `.ans` file.
+    #[display("{}", _0.escape_debug())]
+    Word(String),
+}
+
+/// A stream of cases. Nothing follows an error.
+pub type Cases = Box<dyn Iterator<Item = Result<Case>> + Send>;
+
+pub fn boards_of(cases: &[Case]) -> Vec<Board> {
+    cases.iter().map(|case| case.board.clone()).collect()
+}

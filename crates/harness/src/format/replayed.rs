@@ -1,0 +1,28 @@
+//! What became of a path that was played under the literal rules.
+
+use gridrace_core::{Answer, Cost, PathFault};
+
+/// The most moves that are replayed. A path can have 10^11.
+pub const LONGEST_REPLAY: u64 = 50_000_000;
+
+/// The result of replaying a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Replayed {
+    /// The engine claimed no solution.
+    NoPath,
+    Legal(Cost),
+    /// Legal for its first [`LONGEST_REPLAY`] moves, or until the user interrupted.
+    TooLong,
+    Faulty(PathFault),
+}
+
+impl Replayed {
+    /// Whether the path is illegal, or costs something other than `answer`.
+    pub fn contradicts(&self, answer: Answer) -> bool {
+        match *self {
+            Self::Legal(cost) => Answer::Solved(cost) != answer,
+            Self::Faulty(_) => true,
+            Self::NoPath | Self::TooLong => false,
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! One engine's counted search of one board.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use derive_more::Display;
+use gridrace_core::{Answer, Counters, Guarantee, Outcome, Run, Tally};
+use gridrace_system::{Caught, Ending, Panic};
+
+use crate::{
+    AnyEngine, Breakdown, Claim, Exchange, ExternalEngine, FaultKind, NoAnswer, ReplayResult, Replayed,
+    SearchCounts,
+};
+
+pub struct Attempt {
+    pub engine: Arc<str>,
+    pub is_plug_in: bool,
+    pub guarantee: Guarantee,
+    pub outcome: Result<Outcome, Failure>,
+    /// The outcome with no counters and no path, if that was tried too.
+    pub quiet: Option<Outcome>,
+    pub path: Replayed,
+    pub counters: Counters,
+    /// Only if they were asked for.
+    pub counts: Option<SearchCounts>,
+    /// For an external engine: what it was asked, and its answer as it was printed.
+    pub external: Option<Box<Exchange>>,
+}
+
+/// An engine's failure to give any outcome. It prints as a sentence without its subject.
+#[derive(Clone, Display)]
+pub enum Failure {
+    Panic(Panic),
+    Breakdown(Breakdown),
+}
+
+impl Failure {
+    pub fn kind(&self) -> FaultKind {
+        match self {
+            Self::Panic(_) => FaultKind::Panic,
+            Self::Breakdown(Breakdown::Ended(Ending::MemoryLimit, _)) => FaultKind::MemoryLimit,
+            Self::Breakdown(Breakdown::Ended(..)) => FaultKind::Crash,
+            Self::Breakdown(Breakdown::Silent(_)) => FaultKind::TimeLimit,
+            Self::Breakdown(Breakdown::TooLong(_) | Breakdown::ExtraLine) => FaultKind::OutputLimit,
+            Self::Breakdown(Breakdown::Nonsense(_)) => FaultKind::BadReply,
+        }
+    }
+}
+
+impl Attempt {
+    pub fn new(engine: &AnyEngine, ran: Caught<ReplayResult>, run: &Run<Tally>) -> Self {
+        let path = ran.as_ref().map_or(Replayed::NoPath, |(_, path)| path.clone());
+        let outcome = ran.map(|(outcome, _)| outcome).map_err(Failure::Panic);
+        let (is_plug_in, guarantee, counters) = (!engine.is_built_in, engine.guarantee, run.counters());
+        let (engine, quiet, counts) = (Arc::clone(&engine.name), None, None);
+        Self { engine, is_plug_in, guarantee, outcome, quiet, path, counters, counts, external: None }
+    }
+
+    /// Its answer is the least that it can mean, until [`resolve_rounding`](Self::resolve_rounding) is called.
+    pub fn of_external(engine: &ExternalEngine, exchange: Exchange) -> Self {
+        let (mut path, mut counters, mut counts) = (Replayed::NoPath, Counters::default(), None);
+        let outcome = match &exchange.answer {
+            Ok(answer) => {
+                (counters.expanded, counters.generated) =
+                    (answer.expanded.unwrap_or(0), answer.generated.unwrap_or(0));
+                counts = Some(SearchCounts { own: answer.counters.clone(), ..SearchCounts::default() });
+                path.clone_from(&answer.path);
+                Ok(Ok(answer.claim.meaning(None)))
+            }
+            Err(NoAnswer::Stop(stop)) => Ok(Err(stop.clone())),
+            Err(NoAnswer::Broke(breakdown)) => Err(Failure::Breakdown(breakdown.clone())),
+        };
+        let (guarantee, engine, external) = (engine.guarantee, engine.name.clone(), Some(exchange.into()));
+        Self { engine, is_plug_in: false, guarantee, outcome, quiet: None, path, counters, counts, external }
+    }
+
+    /// Takes a printed answer, which may be rounded, for the `optimal` one if it can mean that.
+    pub fn resolve_rounding(&mut self, optimal: Option<Answer>) {
+        if let Some(claim) = self.claim() {
+            self.outcome = Ok(Ok(claim.meaning(optimal)));
+        }
+    }
+
+    pub fn claim(&self) -> Option<&Claim> {
+        Some(&self.external.as_ref()?.answer.as_ref().ok()?.claim)
+    }
+
+    pub fn answer(&self) -> Option<Answer> {
+        self.outcome.as_ref().ok()?.as_ref().ok().copied()
+    }
+
+    pub fn is_optimal(&self) -> bool {
+        self.guarantee == Guarantee::Optimal
+    }
+
+    /// The path of an engine that is not optimal may cost less than its answer: a state on it may have been given a
+    /// cheaper parent since the goal was labelled.
+    pub fn has_wrong_path(&self) -> bool {
+        self.answer().is_some_and(|answer| match self.path {
+            Replayed::Legal(cost) if !self.is_optimal() => Answer::Solved(cost) > answer,
+            _ => self.path.contradicts(answer),
+        })
+    }
+}

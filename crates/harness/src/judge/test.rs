@@ -1,0 +1,147 @@
+//! Boards that are run as one input, and what must come of them. Output is compared with that as a judge does it: token by
+//! token, whatever the white space.
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+use derive_more::Display;
+use gridrace_core::Size;
+use gridrace_core::text::Input;
+use gridrace_system::{Context, files};
+use itertools::Itertools;
+use tempfile::TempDir;
+
+use crate::{AnswerFile, AnyPuzzle, Board, BoardFormat, Case, OutputChecker, Usage, boards_of};
+
+#[derive(Clone)]
+pub struct Test {
+    pub format: Arc<BoardFormat>,
+    pub cases: Vec<Case>,
+    /// It is written when first needed, as a linked engine takes the boards themselves.
+    input: Arc<OnceLock<String>>,
+    /// A line for each board, or whatever a problem's reference printed. It is empty while they are not known.
+    pub answers: String,
+    /// The user's file of answers, which must agree with `answers`.
+    pub given: Option<AnswerFile>,
+    /// The generated maps that the input names.
+    maps: Option<Arc<TempDir>>,
+    /// What judges an output that is not `answers`, if the problem allows several.
+    pub checker: Option<Arc<OutputChecker>>,
+    /// An output that the checker has accepted already.
+    pub accepted_output: Option<Arc<[u8]>>,
+}
+
+impl Test {
+    /// With no answers yet.
+    pub fn new(format: &Arc<BoardFormat>, cases: Vec<Case>) -> Self {
+        let (format, input, answers) = (Arc::clone(format), Arc::default(), String::new());
+        Self { format, cases, input, answers, given: None, maps: None, checker: None, accepted_output: None }
+    }
+
+    /// With this very text as its input.
+    pub fn of_text(format: &Arc<BoardFormat>, input: &str) -> Result<Self> {
+        let cases = format.syntax.read(Input::text(input.to_owned())).try_collect()?;
+        Ok(Self { input: Arc::new(input.to_owned().into()), ..Self::new(format, cases) })
+    }
+
+    /// With the optimum of each of `cases` as its answer, unless some has none.
+    pub fn proved(puzzle: &AnyPuzzle, cases: &[Case]) -> Option<Self> {
+        let lines = cases.iter().map(|case| Some(puzzle.format_answer(case.optimum?) + "\n"));
+        Some(Self { answers: lines.collect::<Option<_>>()?, ..Self::new(&puzzle.format, cases.to_vec()) })
+    }
+
+    /// As [`proved`](Self::proved), for another process. Each generated map gets a temporary file, which lives as long as
+    /// the test.
+    pub fn for_process(cx: &Context, puzzle: &AnyPuzzle, cases: &[Case]) -> Result<Option<Self>> {
+        let (format, Some(mut test)) = (&puzzle.format, Self::proved(puzzle, cases)) else { return Ok(None) };
+        if format.maps.iter().any(|maps| cases.iter().any(|case| maps.file(&case.board).is_none())) {
+            let path = test.maps.insert(files::scratch_folder()?.into()).path().join("generated");
+            test.input = Arc::new(format.text_for(cx, &path, &test.boards(), Usage::StandardInput)?.into());
+        }
+        Ok(Some(test))
+    }
+
+    /// The boards as one file.
+    pub fn input(&self) -> &str {
+        self.input.get_or_init(|| self.format.text(self.cases.iter().map(|case| &case.board)))
+    }
+
+    pub fn boards(&self) -> Vec<Board> {
+        boards_of(&self.cases)
+    }
+
+    pub fn largest(&self) -> Size {
+        self.format.largest(&self.cases)
+    }
+
+    pub fn cells(&self) -> usize {
+        self.cases.iter().map(|case| self.format.size(&case.board).area()).sum()
+    }
+
+    /// Whether the input is small enough to print.
+    pub fn is_readable(&self) -> bool {
+        self.input().lines().count() <= 40 && self.input().len() <= 1500
+    }
+
+    /// The index in [`cases`](Self::cases) of the first board that `output` answers wrongly, or else 0.
+    pub fn first_wrong_board(&self, output: &[u8]) -> usize {
+        let Some(difference) = first_difference(&self.answers, output) else { return 0 };
+        // A board's answer is a line, which may have several words.
+        let lines = self.answers.lines().filter(|line| !line.trim().is_empty()).enumerate();
+        let mut boards = lines.flat_map(|(board, line)| line.split_ascii_whitespace().map(move |_| board));
+        boards.nth(difference.index).unwrap_or(usize::MAX).min(self.cases.len() - 1)
+    }
+}
+
+/// The first token at which a program's output differs from the answers.
+#[derive(Display)]
+#[display("answer {}: expected {expected}, got {actual}", index + 1)]
+pub(crate) struct Difference {
+    /// The index of the token, from 0.
+    pub index: usize,
+    expected: String,
+    actual: String,
+}
+
+impl Difference {
+    /// `None` stands for the end of the output.
+    pub(crate) fn new(index: usize, expected: Option<&[u8]>, actual: Option<&[u8]>) -> Self {
+        Self { index, expected: shown(expected), actual: shown(actual) }
+    }
+}
+
+/// Where `output` first differs from `expected`, if it does. Letter case counts.
+pub(crate) fn first_difference(expected: &str, output: &[u8]) -> Option<Difference> {
+    let pairs = tokens(expected.as_bytes()).zip(tokens(output)).take_while(|pair| *pair != (None, None));
+    let (index, (expected, actual)) = pairs.enumerate().find(|(_, (expected, actual))| expected != actual)?;
+    Some(Difference::new(index, expected, actual))
+}
+
+/// The tokens, then `None` for ever.
+fn tokens(text: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
+    let words = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'\x0b');
+    words.filter(|word| !word.is_empty()).map(Some).chain(std::iter::repeat(None))
+}
+
+fn shown(token: Option<&[u8]>) -> String {
+    const LONGEST: usize = 40;
+    let Some(token) = token else { return "the end of the output".to_owned() };
+    let cut = if token.len() > LONGEST { "..." } else { "" };
+    format!("`{}{cut}`", token[..token.len().min(LONGEST)].escape_ascii())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_white_space_is_forgiven() {
+        let compare = |output: &[u8]| Some(first_difference("12\nimpossible\n", output)?.to_string());
+        assert_eq!(compare(b" 12\t\x0bimpossible\r\n\n"), None);
+        assert_eq!(compare(b"012 impossible").unwrap(), "answer 1: expected `12`, got `012`");
+        assert_eq!(compare(b"12 Impossible").unwrap(), "answer 2: expected `impossible`, got `Impossible`");
+        assert_eq!(compare(b"12").unwrap(), "answer 2: expected `impossible`, got the end of the output");
+        let too_long = compare(b"12 impossible \xff\x1b").unwrap();
+        assert_eq!(too_long, "answer 3: expected the end of the output, got `\\xff\\x1b`");
+    }
+}

@@ -1,0 +1,72 @@
+//! One timed and judged run.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use gridrace_system::Stopped;
+
+use crate::{Culprit, FatalFault, Fault, FaultKind, Rejection, Test};
+
+/// Whatever can be timed: a linked engine, an external one, a program, or another build of gridrace.
+pub trait Timer {
+    /// Goes through `test`, and judges the answers once the clock has stopped. `limit` is for each board of an engine, and
+    /// for the whole run of a process.
+    fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled;
+
+    /// Drops what it keeps from one sample to the next, if it can.
+    fn restart(&mut self) {}
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    /// What is compared: the engine's own time if that can be told, and otherwise all that it took.
+    pub time: Duration,
+    /// The same for its first pass over the boards, where a run makes several.
+    pub first_pass: Duration,
+    pub wall_time: Duration,
+    /// Only a process has one.
+    pub cpu_time: Duration,
+    /// In bytes, or 0 if it is not known.
+    pub memory: u64,
+    /// Whether an external engine gave no time of its own for some board.
+    pub has_round_trip: bool,
+}
+
+impl Sample {
+    pub fn of(time: Duration) -> Self {
+        Self { time, first_pass: time, wall_time: time, ..Self::default() }
+    }
+}
+
+pub type Sampled = Result<Sample, NoSample>;
+
+/// Why a run gave no sample.
+pub enum NoSample {
+    Declined(String),
+    /// Its budget or time ran out, or it had to stop.
+    OutOfBudget(String),
+    /// Another build lacks a flag, or cannot read the boards.
+    Refused(String),
+    Wrong(Box<Fault>),
+    /// It cannot be started or judged, which ends the command.
+    Error(anyhow::Error),
+}
+
+impl From<anyhow::Error> for NoSample {
+    fn from(error: anyhow::Error) -> Self {
+        if error.is::<Stopped>() { Self::OutOfBudget(error.to_string()) } else { Self::Error(error) }
+    }
+}
+
+impl NoSample {
+    /// For a run that the judge rejects. `blame` makes the fault from its kind, the words of its cause if it has
+    /// one, and the index of its board.
+    pub(crate) fn rejected(rejection: Rejection, blame: impl Fn(FaultKind, String, usize) -> Fault) -> Self {
+        let Rejection { culprit, kind, cause, board } = rejection;
+        if let Some(cause) = cause.as_ref().filter(|_| culprit != Culprit::Program) {
+            return Self::Error(FatalFault(format!("{culprit} failed: {cause}")).into());
+        }
+        let detail = cause.map(|cause| format!("is wrong{} {cause}", board.map_or(", as", |_| " at")));
+        Self::Wrong(Box::new(blame(kind, detail.unwrap_or_default(), board.unwrap_or(0))))
+    }
+}

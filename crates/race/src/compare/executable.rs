@@ -1,0 +1,174 @@
+//! Another gridrace executable, perhaps of another release.
+//!
+//! It is asked only `list` and `time`. Every release must go on answering both as
+//! docs/regressions.md says.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use gridrace_core::{Guarantee, VectorLevel};
+use gridrace_engines::vector_levels;
+use gridrace_harness::{
+    AUTO, AnyPuzzle, BoardFormat, Catalog, Claim, EngineSelection, FlagSettings, NoSample, Output,
+    ProcessTimer, Sample, Sampled, Test, Timer,
+};
+use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program, shell};
+use itertools::Itertools;
+
+use crate::{EngineListing, Listing, PuzzleListing};
+
+pub struct Executable {
+    pub path: PathBuf,
+    program: Program,
+    puzzles: Vec<PuzzleListing>,
+
+    /// For each selected name with a heuristic or parameters: its listing, or the error that it gave.
+    asked: HashMap<String, Result<Vec<PuzzleListing>, String>>,
+}
+
+impl Executable {
+    /// Asks the executable at `path` what it has, and what the names of `engines` mean to it. A bare name means a
+    /// file in the current folder, if there is one.
+    pub fn ask(cx: &Context, path: &Path, engines: EngineSelection<'_>) -> Result<Self> {
+        let is_bare = path.parent() == Some(Path::new("")) && path.is_file();
+        let path = if is_bare { Path::new(".").join(path) } else { path.to_owned() };
+        let program = Program::new([&path])?;
+        let Ok(puzzles) = list(cx, &program, None)? else {
+            let list = shell::command([&*path.to_string_lossy(), "list", "--format", "json"]);
+            let path = path.display();
+            bail!(
+                "{path} is not a gridrace executable, as `{list}` gave no list: for other programs use --program"
+            )
+        };
+        let names = engines.named().filter(|name| name.contains(':'));
+        let asked = names.map(|name| anyhow::Ok((name.to_owned(), list(cx, &program, Some(name))?)));
+        Ok(Self { asked: asked.try_collect()?, path, program, puzzles })
+    }
+
+    pub fn puzzles(&self) -> impl Iterator<Item = &str> {
+        self.puzzles.iter().map(|puzzle| puzzle.name.as_str())
+    }
+
+    /// The engines that it lists for `puzzle`. `auto` is never among them.
+    pub fn engines<'a>(&'a self, puzzle: &'a str) -> impl Iterator<Item = &'a str> {
+        engines_in(&self.puzzles, puzzle).map(|engine| engine.name.as_str())
+    }
+
+    /// What `engine` guarantees on `puzzle`, if this executable has it.
+    pub fn guarantee(&self, puzzle: &str, engine: &str) -> Option<Guarantee> {
+        let asked = self.asked.get(engine).and_then(|asked| asked.as_deref().ok()).unwrap_or_default();
+        let mut listed = engines_in(&self.puzzles, puzzle).chain(engines_in(asked, puzzle));
+        if engine == AUTO {
+            return listed.next().map(|_| Guarantee::Optimal);
+        }
+        listed.find(|own| own.name == engine).map(|own| own.guarantee)
+    }
+
+    /// Its words, if it refused the name `engine`.
+    pub fn refusal(&self, engine: &str) -> Option<&str> {
+        self.asked.get(engine)?.as_ref().err().map(String::as_str)
+    }
+
+    /// Whether it has a puzzle or family that this executable lacks or defines differently. With `puzzle`, only
+    /// that one counts.
+    pub fn has_other_boards(&self, catalog: &Catalog, puzzle: Option<&str>) -> bool {
+        let mut wanted = self.puzzles.iter().filter(|listed| puzzle.is_none_or(|name| name == listed.name));
+        wanted.any(|listed| {
+            let Ok(own) = catalog.puzzle(&listed.name, &FlagSettings::default()) else { return true };
+            let lacks = |name: &str| own.format.families.iter().all(|family| family.name() != name);
+            let mut replaced = listed.replaces.iter().filter(|own| matches!(&*own.kind, "puzzle" | "family"));
+            replaced.any(|replaced| !own.replacements.contains(replaced))
+                || listed.families.iter().any(|family| lacks(&family.name))
+        })
+    }
+
+    /// The command that times `engine`. Its last word, the number of passes, is still to be added.
+    pub fn timing_command(&self, format: &BoardFormat, engine: &str, level: VectorLevel) -> Program {
+        // Each build takes its own best level, unless the user forced a lower one.
+        let (is_forced, name) = (vector_levels().iter().any(|&other| other > level), level.to_string());
+        let simd: &[&str] = if is_forced { &["--simd", &name] } else { &[] };
+        let flags =
+            [&["--engine", engine, "--threads", "1"], simd, &["--less-queueing", "--passes"]].concat();
+        let flags = format.arguments_under(&format.flags.variant, flags.into_iter().map_into().collect());
+        self.program.with_arguments(["time"]).with_arguments(flags)
+    }
+}
+
+/// What `build` lists, perhaps of one `engine` alone, or else its error.
+fn list(cx: &Context, build: &Program, engine: Option<&str>) -> Result<Result<Vec<PuzzleListing>, String>> {
+    let engine = engine.map(|name| format!("--engine={name}"));
+    let list = build.with_arguments(["list", "--format", "json"]).with_arguments(engine);
+    let execution = list.run(cx, b"", ProcessLimits::default())?;
+    Ok(match (serde_json::from_slice(&execution.stdout), execution.ending) {
+        (Ok(Listing { puzzles }), Ending::Exit(0)) => Ok(puzzles),
+        _ => Err(error_message(&execution)),
+    })
+}
+
+fn engines_in<'a>(listing: &'a [PuzzleListing], puzzle: &'a str) -> impl Iterator<Item = &'a EngineListing> {
+    listing.iter().filter(move |listed| listed.name == puzzle).flat_map(PuzzleListing::all_engines)
+}
+
+/// What a build of gridrace said on refusing a command.
+pub(crate) fn error_message(execution: &Execution) -> String {
+    String::from_utf8_lossy(&execution.stderr_end).trim().trim_start_matches("error: ").to_owned()
+}
+
+/// What gridrace exits with when it does not understand its arguments or its input.
+const BAD_USAGE: i32 = 2;
+
+/// The first pass grows the engine's memory.
+const FEWEST_PASSES: u32 = 2;
+const MOST_PASSES: u32 = 100;
+
+/// A build's passes add up to about this: far above the clock's resolution, and below a time slice.
+const TIME_PER_PROCESS: Duration = Duration::from_millis(3);
+
+pub(crate) struct BuildTimer<'a> {
+    /// Runs the build's `time` command, which times its engine itself.
+    pub process: ProcessTimer,
+    pub puzzle: &'a AnyPuzzle,
+    pub guarantee: Guarantee,
+    pub pass_time: PassTime,
+}
+
+/// How long a pass takes, which sets how many a build makes. Both sides of a row share it.
+pub(crate) type PassTime = Rc<std::cell::Cell<Option<Duration>>>;
+
+impl Timer for BuildTimer<'_> {
+    /// Every pass must be right. The fastest counts, as noise only ever adds time.
+    fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
+        let passes = self.pass_time.get().map_or(0.0, |pass| TIME_PER_PROCESS.div_duration_f64(pass));
+        let passes = (passes.ceil() as u32).clamp(FEWEST_PASSES, MOST_PASSES).to_string();
+        let process =
+            ProcessTimer { program: self.process.program.with_arguments([passes]), ..self.process.clone() };
+        let (execution, mut samples) = (process.run(test, limit)?, Vec::<Sample>::new());
+        match execution.ending {
+            Ending::Exit(0) => {}
+            Ending::Exit(BAD_USAGE) => {
+                return Err(NoSample::Refused(error_message(&execution).lines().take(1).collect()));
+            }
+            ending => return process.verify(test, &execution, Output::Printed(ending, &execution.stdout)),
+        }
+        for line in String::from_utf8_lossy(&execution.stdout).lines() {
+            let (head, answers) = line.split_once(' ').unwrap_or((line, ""));
+            if head == "declined" {
+                return Err(NoSample::Declined(answers.to_owned()));
+            }
+            // Any other line is something that the engine printed.
+            let Ok(time) = head.parse().map(Duration::from_nanos) else { continue };
+            let claims = answers.split_ascii_whitespace().map(|word| Claim::read_loosely(word, self.puzzle));
+            let output = match self.guarantee {
+                Guarantee::Optimal => Output::Printed(execution.ending, answers.as_bytes()),
+                guarantee => Output::Claims((self.puzzle, &claims.collect_vec(), guarantee)),
+            };
+            let first_pass = samples.first().map_or(time, |first| first.time);
+            samples.push(Sample { time, first_pass, ..process.verify(test, &execution, output)? });
+        }
+        let silent = || NoSample::Error(anyhow!("`{}` printed no time", process.program.shell_command()));
+        samples.into_iter().min_by_key(|sample| sample.time).ok_or_else(silent)
+    }
+}

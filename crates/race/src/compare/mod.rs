@@ -1,0 +1,14 @@
+//! The regression gate: is NEW as right as OLD, and as fast?
+
+mod comparison;
+mod executable;
+mod paired;
+mod paired_run;
+mod ratio;
+mod row_verdict;
+mod saved;
+mod sides;
+
+pub use self::{
+    comparison::*, executable::*, paired::*, paired_run::*, ratio::*, row_verdict::*, saved::*, sides::*,
+};

@@ -1,0 +1,80 @@
+//! The two sides of a paired comparison, and the rows that they are compared on.
+
+use anyhow::{Result, anyhow};
+use gridrace_core::{Guarantee, VectorLevel};
+use gridrace_harness::{
+    ALL, AUTO, EngineSelection, ProcessTimer, Workload, ensure_one_puzzle, unknown_engine,
+};
+use gridrace_system::{Context, Program};
+use itertools::{Itertools, iproduct};
+
+use crate::{BuildTimer, ComparedRow, Executable, NEW, OLD, PairedRun, PassTime, RowVerdict, SIDES};
+
+pub(crate) type Runs<'a> = Vec<PairedRun<'a>>;
+
+pub enum Sides<'a> {
+    Builds(&'a [Executable; 2], EngineSelection<'a>),
+    Programs([&'a Program; 2]),
+}
+
+impl Sides<'_> {
+    pub fn names(&self) -> [String; 2] {
+        match self {
+            Self::Builds(builds, _) => builds.each_ref().map(|build| build.path.display().to_string()),
+            Self::Programs(programs) => programs.map(Program::to_string),
+        }
+    }
+
+    /// Refuses programs on several puzzles, and an engine that neither build has.
+    pub fn verify(&self, workloads: &[Workload]) -> Result<()> {
+        let Self::Builds(builds, selection) = self else { return ensure_one_puzzle(workloads) };
+        let pairs = || iproduct!(workloads.iter().map(|workload| workload.format().name).unique(), *builds);
+        let is_known = |name: &&str| pairs().any(|(puzzle, build)| build.guarantee(puzzle, name).is_some());
+        let unknown = selection.named().find(|name| *name != ALL && !is_known(name));
+        let Some(name) = unknown else { return Ok(()) };
+        let listed = pairs().flat_map(|(puzzle, build)| build.engines(puzzle)).chain([AUTO, ALL]);
+        Err(match builds[1].refusal(name) {
+            Some(error) => anyhow!("neither build has `{}`, and NEW says: {error}", name.escape_debug()),
+            None => unknown_engine("engine of either build, for these boards", name, listed),
+        })
+    }
+
+    /// The paired runs of a workload: one for two programs, and one for each engine of two builds.
+    pub(crate) fn runs<'w>(&self, cx: &Context, workload: &'w Workload, level: VectorLevel) -> Runs<'w> {
+        let format = workload.format();
+        let row = |engine| ComparedRow::new(format.name, &workload.name(), engine);
+        let process = |side: usize, name, own| ProcessTimer::new(cx, format!("{} {name}", SIDES[side]), own);
+        let (builds, selection, puzzle) = match (self, &workload.task.puzzle) {
+            (Self::Builds(builds, selection), Some(puzzle)) => (builds, selection, puzzle),
+            (Self::Programs(programs), _) if workload.is_asked_for => {
+                let timer = |side: usize| process(side, "program", programs[side].measuring_queueing());
+                let timers = [OLD, NEW].map(|side| Box::new(timer(side)) as _);
+                return vec![PairedRun::new(row("program"), Some(timers), PassTime::default())];
+            }
+            _ => return Vec::new(),
+        };
+        let run = |engine| {
+            let is_required = workload.is_asked_for && selection.named().contains(engine);
+            let (row, pass_time) = (ComparedRow { is_required, ..row(engine) }, PassTime::default());
+            let timer = |side: usize, guarantee| {
+                let process = process(side, engine, builds[side].timing_command(format, engine, level));
+                Box::new(BuildTimer { process, puzzle, guarantee, pass_time: pass_time.clone() }) as _
+            };
+            let (row, timers) = match builds.each_ref().map(|build| build.guarantee(format.name, engine)) {
+                [Some(old), Some(new)] if new > old => (row.with_weaker_guarantee(old, new), None),
+                [Some(_), Some(Guarantee::Within(_))] if !puzzle.has_numeric_answers() => {
+                    let why = "cannot be checked, as the answers are not numbers";
+                    (row.judged(RowVerdict::Unfinished, format!("The guarantee of {engine} {why}")), None)
+                }
+                [Some(old), Some(new)] => (row, Some([timer(OLD, old), timer(NEW, new)])),
+                [Some(_), None] => (row.only_in_old(), None),
+                [None, Some(_)] => (row.only_in_new(), None),
+                [None, None] => return None,
+            };
+            Some(PairedRun::new(row, timers, pass_time))
+        };
+        let listed = || builds.iter().flat_map(|build| build.engines(format.name));
+        let wants_all = selection.is_empty() || (selection.named().contains(ALL) && !listed().contains(ALL));
+        selection.named().chain(listed().filter(|_| wants_all)).unique().filter_map(run).collect()
+    }
+}

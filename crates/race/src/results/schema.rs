@@ -1,0 +1,308 @@
+//! The saved format, which docs/results-format.md describes. A field may be added, with a default, and none
+//! may change.
+
+use std::collections::BTreeMap;
+
+use gridrace_core::Guarantee;
+use gridrace_harness::{BoardGaps, CostRatios, Finding, SearchCounts, Shard, WorkloadParts};
+use serde::{Deserialize, Serialize};
+
+use crate::{Build, Machine, RISK, estimate, fewest_samples};
+
+/// The version of the saved format.
+pub(crate) const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub format: u64,
+    /// Whether it lacks rows or boards, as the run was cut short or a shard was not merged.
+    pub partial: bool,
+    pub command: String,
+    /// A hash of what was asked for, which the shards of one experiment share.
+    pub experiment: String,
+    pub shard: Option<Shard>,
+    pub machine: Machine,
+    pub build: Build,
+    /// Empty unless `merge` made this.
+    pub merged_from: Vec<Origin>,
+    pub workloads: Vec<WorkloadRecord>,
+    pub results: Vec<Row>,
+    /// Empty without `--per-board`.
+    pub per_board: Vec<BoardRow>,
+    pub findings: Vec<Finding>,
+    /// Whether nothing was timed, as with `--counts-only`.
+    #[serde(default)]
+    pub counts_only: bool,
+}
+
+impl Results {
+    /// Each engine's median on each of as many workloads, for tests.
+    #[doc(hidden)]
+    pub fn of_times(engines: &[(&str, &[Option<u64>])]) -> Self {
+        let workload = |index: usize| WorkloadRecord { name: index.to_string(), ..Default::default() };
+        let mut results =
+            Self { workloads: (0..engines[0].1.len()).map(workload).collect(), ..Self::default() };
+        for &(engine, times) in engines {
+            for (index, &median_ns) in times.iter().enumerate() {
+                let (workload, engine) = (index.to_string(), engine.to_owned());
+                results.results.push(Row { workload, engine, median_ns, ..Row::default() });
+            }
+        }
+        results
+    }
+}
+
+/// Where one merged shard ran.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub shard: Shard,
+    pub machine: Machine,
+    pub build: Build,
+    /// Whether that shard was cut short.
+    #[serde(default)]
+    pub partial: bool,
+}
+
+/// How a workload was made, and what is true of its boards.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WorkloadRecord {
+    /// Its number in the whole experiment, from 1.
+    pub number: u64,
+    pub puzzle: String,
+    /// Unique within the puzzle.
+    pub name: String,
+    #[serde(flatten)]
+    pub parts: WorkloadParts,
+    /// The arguments of `check` or `bench` that give these boards.
+    pub arguments: Vec<String>,
+
+    pub boards: u64,
+    /// The sum of the boards' areas.
+    pub cells: u64,
+    /// The sum of a hash of each board and its number, so that shards add up to the whole.
+    pub hash: String,
+    /// The same sum over the boards' text, where that differs. The first release saved it as `hash`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text_hash: Option<String>,
+    /// For a share of a file: the `hash` of all its boards, which the shards must agree on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file_hash: Option<String>,
+    /// In the order of the boards.
+    pub answers: Vec<BoardAnswer>,
+    /// For queries that are all on one map: the name of its file, without the folder and the extension.
+    pub map: Option<String>,
+    /// For a user's own problem: the program whose answers were taken as right.
+    pub reference: Option<String>,
+    #[serde(flatten)]
+    pub gaps: BoardGaps,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BoardAnswer {
+    /// The board's number in the whole workload, from 1.
+    pub board: u64,
+    /// The checked answer, unless no engine gave one.
+    pub answer: Option<String>,
+}
+
+impl WorkloadRecord {
+    /// The puzzle and its variant. Engines are ranked among the workloads that share it.
+    pub fn title(&self) -> String {
+        format!("{} {}", self.puzzle, self.parts.variant).trim_end().to_owned()
+    }
+
+    /// Whether both were run on the same boards. The first release knew only the hash of their text.
+    pub fn has_boards_of(&self, other: &Self) -> bool {
+        let hashes = match (&self.text_hash, &other.text_hash) {
+            (Some(own), None) => [own, &other.hash],
+            (None, Some(others)) => [&self.hash, others],
+            _ => [&self.hash, &other.hash],
+        };
+        hashes[0] == hashes[1] && self.boards == other.boards
+    }
+}
+
+/// One engine on one workload. Times and counters are totals over its boards.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub puzzle: String,
+    pub workload: String,
+    pub engine: String,
+    pub status: RowStatus,
+    /// Why the row has no times.
+    pub reason: Option<String>,
+    pub timed_by: TimedBy,
+    pub boards: u64,
+    pub median_ns: Option<u64>,
+    pub low_ns: Option<u64>,
+    pub high_ns: Option<u64>,
+    pub expanded: Option<u64>,
+    pub generated: Option<u64>,
+    pub queue_operations: Option<u64>,
+    pub memory_bytes: Option<u64>,
+    /// In the order that they were taken.
+    pub samples_ns: Vec<u64>,
+    #[serde(default, with = "gridrace_harness::guarantee")]
+    pub guarantee: Guarantee,
+    pub necessary: Option<u64>,
+    pub reexpanded: Option<u64>,
+    pub must_expand: Option<u64>,
+    /// The engine's own.
+    pub counters: Option<BTreeMap<String, u64>>,
+    /// The mean, over `cost_ratio_boards` boards.
+    pub cost_ratio: Option<f64>,
+    pub worst_cost_ratio: Option<f64>,
+    pub cost_ratio_boards: Option<u64>,
+    pub prepare_ns: Option<u64>,
+    pub prepared_bytes: Option<u64>,
+    /// After how many queries the preparation has paid for itself, against the engine `break_even_against`.
+    pub break_even_queries: Option<u64>,
+    pub break_even_against: Option<String>,
+    /// For an engine that is caching: the time of its first pass, if that is known.
+    pub slow_first_pass_ns: Option<u64>,
+    /// Whether it keeps work from one pass to the next, so that it has no times.
+    #[serde(default)]
+    pub is_caching: bool,
+    /// The sum of its own answers, over the boards on which it found a path.
+    pub cost: Option<f64>,
+    /// Whether the user asked for this engine on these boards, so that it may not decline them.
+    #[serde(default)]
+    pub required: bool,
+    /// How many lengths an external engine printed too coarsely to be judged.
+    #[serde(default)]
+    pub coarse_lengths: u64,
+    /// Only while shards are still to be merged, as several may have prepared the same map.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub prepared_maps: Vec<PreparedMap>,
+}
+
+/// What an engine's preparation of one map cost.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PreparedMap {
+    /// A hash of its cells.
+    pub map: String,
+    pub ns: Option<u64>,
+    pub bytes: Option<u64>,
+}
+
+/// Adds up answers at the 8 decimals that lengths print with, so that the sum is the same however they are split.
+pub(crate) fn add_costs(one: Option<f64>, other: Option<f64>) -> Option<f64> {
+    let rounded = |cost: f64| if cost.fract() == 0.0 { cost } else { (cost * 1e8).round() / 1e8 };
+    one.into_iter().chain(other).map(rounded).reduce(|sum, cost| rounded(sum + cost))
+}
+
+impl Row {
+    /// Whether the engine answered every board rightly.
+    pub fn is_finished(&self) -> bool {
+        self.status == RowStatus::Timed
+    }
+
+    /// With no figures but its number of boards.
+    pub fn blank(&self) -> Self {
+        let Self { puzzle, workload, engine, timed_by, boards, guarantee, required, .. } = self.clone();
+        Self { puzzle, workload, engine, timed_by, boards, guarantee, required, ..Self::default() }
+    }
+
+    pub fn counts(&self) -> SearchCounts {
+        let Self { necessary, reexpanded, must_expand, .. } = *self;
+        SearchCounts { necessary, reexpanded, must_expand, own: self.counters.clone().unwrap_or_default() }
+    }
+
+    pub fn cost_ratios(&self) -> CostRatios {
+        let known = self.cost_ratio_boards.zip(self.cost_ratio);
+        let (boards, mean) = known.unwrap_or_default();
+        CostRatios::with_mean(boards, mean, known.and(self.worst_cost_ratio))
+    }
+
+    pub fn with_counts(self, counts: SearchCounts, ratios: CostRatios) -> Self {
+        Self {
+            necessary: counts.necessary,
+            reexpanded: counts.reexpanded,
+            must_expand: counts.must_expand,
+            counters: Some(counts.own).filter(|own| !own.is_empty()),
+            cost_ratio: ratios.mean(),
+            worst_cost_ratio: ratios.worst,
+            cost_ratio_boards: Some(ratios.boards).filter(|&boards| boards > 0),
+            ..self
+        }
+    }
+
+    /// With the totals of `maps`, and with the maps themselves if it `is_to_be_merged`.
+    pub fn with_preparation(self, maps: Vec<PreparedMap>, is_to_be_merged: bool) -> Self {
+        let total = |figure: fn(&PreparedMap) -> Option<u64>| {
+            maps.iter().map(figure).reduce(|sum, figure| Some(sum?.saturating_add(figure?)))?
+        };
+        let (prepare_ns, prepared_bytes) = (total(|map| map.ns), total(|map| map.bytes));
+        let prepared_maps = if is_to_be_merged { maps } else { Vec::new() };
+        Self { prepare_ns, prepared_bytes, prepared_maps, ..self }
+    }
+
+    /// The ends of the 95% interval. An older file has the range of the samples there, if they are too few for one.
+    pub fn interval(&self) -> Option<(u64, u64)> {
+        self.low_ns.zip(self.high_ns).filter(|_| self.samples_ns.len() >= fewest_samples(RISK))
+    }
+
+    /// With the median and the interval that its samples give.
+    pub fn with_estimate(self) -> Self {
+        let estimate = estimate(&self.samples_ns);
+        let (low_ns, high_ns) = estimate.and_then(|(_, interval)| interval).unzip();
+        Self { median_ns: estimate.map(|(median, _)| median), low_ns, high_ns, ..self }
+    }
+}
+
+/// One engine on one board.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BoardRow {
+    pub puzzle: String,
+    pub workload: String,
+    pub board: u64,
+    pub size: String,
+    pub answer: Option<String>,
+    pub engine: String,
+    pub status: RowStatus,
+    pub timed_by: TimedBy,
+    pub median_ns: Option<u64>,
+    pub low_ns: Option<u64>,
+    pub high_ns: Option<u64>,
+    pub expanded: Option<u64>,
+    pub generated: Option<u64>,
+    pub queue_operations: Option<u64>,
+    pub necessary: Option<u64>,
+    pub reexpanded: Option<u64>,
+    pub must_expand: Option<u64>,
+    pub counters: Option<BTreeMap<String, u64>>,
+    pub cost_ratio: Option<f64>,
+    pub bucket: Option<u64>,
+    /// The engine's own answer, if it found a path.
+    pub cost: Option<f64>,
+}
+
+/// From the best to the worst. A row can be `Timed` and have no times, if only counts were asked for, the engine is
+/// caching, or it was merged from unlike machines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RowStatus {
+    #[default]
+    #[serde(rename = "ok")]
+    Timed,
+    Declined,
+    #[serde(rename = "out of budget")]
+    OutOfBudget,
+    Wrong,
+}
+
+serde_plain::derive_display_from_serialize!(RowStatus);
+
+/// What was timed: the engine alone, or more than that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TimedBy {
+    /// All that an engine does after parsing.
+    #[default]
+    Engine,
+    /// A whole process.
+    Process,
+    /// A request to an external engine and its reply, as the engine gave no time of its own.
+    #[serde(rename = "round trip")]
+    RoundTrip,
+}

@@ -1,0 +1,181 @@
+//! Saves results and reads them back. A file that contradicts itself is refused.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use gridrace_core::text::Input;
+use gridrace_harness::{input_name, open_input};
+use gridrace_system::{Context, json};
+use itertools::chain;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{BoardRow, FORMAT, Growth, Results, Row, RowStatus, WorkloadRecord, growths};
+
+impl Results {
+    /// The saved form. The growth fits follow from the rest, so they are written and never read.
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        struct Saved<'a> {
+            #[serde(flatten)]
+            results: &'a Results,
+            growth: Vec<Growth>,
+        }
+        json(&Saved { results: self, growth: growths(self) })
+    }
+
+    /// The results saved at `path`, or on standard input for `-`.
+    pub fn load(cx: &Context, path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            #[serde(default)]
+            format: Value,
+        }
+        let (mut input, name, mut json) = (open_input(cx, path)?, input_name(path), Vec::new());
+        let damaged = || format!("{name} is damaged, or was not saved by `bench --save`");
+        let unreadable = || format!("cannot read {name}");
+        // A wrong file may be huge, so only what starts as an object is read whole.
+        let head = input.peek(4096).with_context(unreadable)?;
+        ensure!(matches!(head.trim_ascii_start(), [b'{', ..]), "{}: it is not a JSON object", damaged());
+        input.read_to_end(&mut json).with_context(unreadable)?;
+        let reads = format!("this gridrace reads format {FORMAT}");
+        // The version is read first, as a later format may have any shape.
+        match serde_json::from_slice::<Version>(&json).with_context(damaged)?.format.as_u64() {
+            Some(FORMAT) => {}
+            Some(later @ FORMAT..) => bail!("{name} is in format {later}, and {reads}: use a later release"),
+            _ => bail!("{}: it has no `\"format\": {FORMAT}`", damaged()),
+        }
+        let mut results: Self = serde_json::from_slice(&json).with_context(damaged)?;
+        results.verify().with_context(damaged)?;
+        results.workloads.iter_mut().for_each(WorkloadRecord::restore_parts);
+        Ok(results)
+    }
+
+    /// Fails if saving results to `path` would destroy something else, or could not be done.
+    pub fn ensure_may_save_to(cx: &Context, path: &Path) -> Result<()> {
+        #[derive(Deserialize)]
+        #[expect(dead_code, reason = "it only matters that a file has these fields")]
+        struct Outline {
+            format: u64,
+            workloads: IgnoredAny,
+            results: IgnoredAny,
+        }
+        cx.ensure_writable(path)?;
+        if !cx.is_standard_output(path) && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        {
+            let input = Input::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+            ensure!(
+                serde_json::from_reader::<_, Outline>(BufReader::new(input)).is_ok(),
+                "{} holds something other than results, so --save leaves it alone: choose another file",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    pub fn verify(&self) -> Result<()> {
+        for shard in self.shard.iter().chain(self.merged_from.iter().map(|origin| &origin.shard)) {
+            ensure!((1..=shard.count).contains(&shard.index), "there is no shard {shard}");
+        }
+        let mut workloads = HashMap::new();
+        for workload @ WorkloadRecord { puzzle, name, .. } in &self.workloads {
+            workload.verify().with_context(|| format!("the workload {name:?} of {puzzle:?}"))?;
+            let is_new = workloads.insert((puzzle, name), workload).is_none();
+            ensure!(is_new, "{name:?} of {puzzle:?} comes twice");
+        }
+        let mut seen = HashSet::new();
+        for row @ Row { puzzle, workload, engine, .. } in &self.results {
+            let mut verify = || {
+                let boards = workloads.get(&(puzzle, workload)).context("there is no such workload")?.boards;
+                ensure!(seen.insert((puzzle, workload, engine)), "it comes twice");
+                ensure!(row.boards == boards, "it has another number of boards than its workload");
+                let has_samples = !row.samples_ns.is_empty();
+                ensure!(row.median_ns.is_some() == has_samples, "a time needs samples, and samples a time");
+                verify_times(row.status, [row.low_ns, row.median_ns, row.high_ns])
+            };
+            verify().with_context(|| format!("the row of {engine:?} on {workload:?}"))?;
+        }
+        for row @ BoardRow { puzzle, workload, engine, board, .. } in &self.per_board {
+            let verify = || {
+                ensure!(seen.contains(&(puzzle, workload, engine)), "its workload has no such row");
+                verify_times(row.status, [row.low_ns, row.median_ns, row.high_ns])
+            };
+            verify().with_context(|| format!("{engine:?} on board {board} of {workload:?}"))?;
+        }
+        Ok(())
+    }
+}
+
+impl WorkloadRecord {
+    /// An older file has some of a workload's parts only in its name, which a user may also have edited.
+    fn restore_parts(&mut self) {
+        let Self { name, parts, .. } = self;
+        if parts.name() == *name {
+            return;
+        }
+        let mut rest = name.strip_suffix(&parts.variant).unwrap_or(name).trim_end();
+        let mut take = |key: &str| {
+            let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || "-.".contains(c));
+            let (before, value) = rest.rsplit_once(key).filter(|(_, value)| is_number(value))?;
+            rest = before;
+            Some(value.to_owned())
+        };
+        (parts.every, parts.buckets) =
+            (take(" every=").and_then(|every| every.parse().ok()), take(" buckets="));
+        if parts.family.is_some() {
+            parts.solvable = take(" solvable").map(|_| true).or_else(|| take(" unsolvable").map(|_| false));
+            parts.density = take(" density=").and_then(|density| density.parse().ok());
+        }
+        parts.file = None;
+        if parts.name() != *name {
+            parts.file = Some(rest.to_owned());
+        }
+    }
+
+    fn verify(&self) -> Result<()> {
+        let Self { boards, cells, hash, text_hash, file_hash, answers, .. } = self;
+        ensure!(*boards == answers.len() as u64, "it has {boards} boards and {} answers", answers.len());
+        ensure!((1..=*cells).contains(boards), "it has {boards} boards and {cells} cells");
+        ensure!(answers.is_sorted_by(|one, next| one.board < next.board), "its answers are out of order");
+        let is_hash = |hash: &String| hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
+        ensure!(chain!([hash], text_hash, file_hash).all(is_hash), "its hash is not 16 hexadecimal digits");
+        Ok(())
+    }
+}
+
+/// `times` are the low end, the median and the high end.
+fn verify_times(status: RowStatus, times: [Option<u64>; 3]) -> Result<()> {
+    if times != [None; 3] {
+        ensure!(status == RowStatus::Timed, "it has times, and its status is `{status}`");
+        let is_ordered = matches!(times, [None, Some(_), None]) || times[0].is_some() && times.is_sorted();
+        ensure!(is_ordered, "its median is not within its interval");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use gridrace_harness::WorkloadParts;
+
+    use super::*;
+
+    #[test]
+    fn the_parts_of_an_older_workload_come_from_its_name() {
+        let restored = |name: &str, parts: WorkloadParts| {
+            let mut record = WorkloadRecord { name: name.to_owned(), parts, ..Default::default() };
+            record.restore_parts();
+            assert_eq!(record.parts.name(), name);
+            record.parts
+        };
+        let [family, size] = ["maze", "9x9"].map(|text| Some(text.to_owned()));
+        let old = WorkloadParts { family, size, variant: "costs=0,1,1".to_owned(), ..Default::default() };
+        let whole =
+            WorkloadParts { density: Some(0.2), solvable: Some(false), every: Some(3), ..old.clone() };
+        assert_eq!(restored("maze 9x9 density=0.2 unsolvable every=3 costs=0,1,1", old), whole);
+        let parts = restored("old every=2/a.scen buckets=2-5", WorkloadParts::default());
+        assert_eq!([parts.file.unwrap(), parts.buckets.unwrap()], ["old every=2/a.scen", "2-5"]);
+    }
+}

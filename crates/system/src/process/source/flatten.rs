@@ -1,0 +1,161 @@
+//! Lays source code out as judges take it: in one folder, all of whose source files they compile, and in which they
+//! find the entry point by its name.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use itertools::Itertools;
+
+use super::{java, python};
+use crate::{BuildError, Context, Language, SourceCode, files, rank_as_main};
+
+/// The text of each file, the main one first.
+type Sources = IndexMap<PathBuf, String>;
+/// A file's name and its text.
+type FlatFile = (String, String);
+
+impl SourceCode {
+    /// The entry point comes first.
+    pub(crate) fn flattened(&self, cx: &Context) -> Result<Vec<FlatFile>, BuildError> {
+        let read = |path: PathBuf| {
+            let text = String::from_utf8_lossy(&fs::read(&path)?).into_owned();
+            let lines = text.trim_start_matches('\u{feff}').lines().map(|line| format!("{line}\n"));
+            std::io::Result::Ok((path, lines.collect()))
+        };
+        let sources: Sources = self.own_files(cx)?.into_iter().map(read).try_collect()?;
+        let compiled = || java::compile(cx, self, files::scratch_folder()?.path());
+        Ok(match self.language {
+            Language::C | Language::Cpp | Language::Go => with_headers_beside(&sources, self.files.len()),
+            Language::Rust => with_modules_inline(sources),
+            Language::Python => with_python_launcher(sources),
+            Language::Java => with_java_launcher(sources, &compiled()?.main_class),
+        })
+    }
+}
+
+fn plain_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    // problemtools knows this extension, but refuses a `+` in a name.
+    files::portable_name(&name.strip_suffix(".c++").map_or(name.to_string(), |stem| format!("{stem}.cpp")))
+}
+
+/// The first `compiled` of `sources` are given to the compiler, and the others are included.
+fn with_headers_beside(sources: &Sources, compiled: usize) -> Vec<FlatFile> {
+    let mut names: Vec<String> = Vec::new();
+    for path in sources.keys() {
+        // A judge would compile an included `.cpp` file a second time.
+        let suffix = if names.len() >= compiled && Language::of(path).is_some() { ".h" } else { "" };
+        let name = plain_name(path) + suffix;
+        names.push(if names.contains(&name) { format!("{}-{name}", names.len()) } else { name });
+    }
+    let real = sources.keys().map(|path| path.canonicalize().ok()).collect_vec();
+    let flatten = |from: &Path, line: &str| {
+        let directive = line.trim_start().strip_prefix('#')?.trim_start();
+        // A macro may hold the name.
+        let may_name = directive.starts_with("include") || directive.starts_with("define");
+        let start = line.find(['"', '<']).filter(|_| may_name)?;
+        let (before, rest) = line.split_at(start);
+        let (included, after) =
+            rest.strip_prefix(['"', '<'])?.split_once(['"', '>']).filter(|(name, _)| !name.is_empty())?;
+        let beside = from.with_file_name(included).canonicalize().ok().filter(|_| rest.starts_with('"'));
+        let index = real.iter().position(|path| beside.is_some() && *path == beside);
+        let index = index.or_else(|| sources.keys().position(|path| path.ends_with(included)))?;
+        Some(format!("{before}\"{}\"{after}", names[index]))
+    };
+    let text = |(path, text): (&PathBuf, &String)| {
+        text.split_inclusive('\n').map(|line| flatten(path, line).unwrap_or(line.to_owned())).collect()
+    };
+    names.iter().cloned().zip(sources.iter().map(text)).collect()
+}
+
+/// BAPCtools and DOMjudge give `rustc` every `.rs` file, and it takes one.
+fn with_modules_inline(mut sources: Sources) -> Vec<FlatFile> {
+    let (main, text) = sources.shift_remove_index(0).expect("there is a main file");
+    let text = inline_modules(&text, &mut sources);
+    // What is left is named by `include!` and its like.
+    let name = |path: &Path| plain_name(path) + if Language::of(path).is_some() { ".inc" } else { "" };
+    let renamed = |text: &str| {
+        let literal = |(before, piece): (&str, &str)| {
+            let is_named = before.ends_with("!(") && before.contains("include") && !piece.is_empty();
+            let named = sources.keys().find(|path| is_named && path.ends_with(piece));
+            named.map_or(piece.to_owned(), |path| name(path))
+        };
+        std::iter::once("").chain(text.split('"')).tuple_windows().map(literal).join("\"")
+    };
+    let included = sources.iter().map(|(path, text)| (name(path), renamed(text)));
+    std::iter::once((plain_name(&main), renamed(&text))).chain(included).collect()
+}
+
+/// `text` with each `mod name;` replaced by that module, which is taken out of `unused`. `rustc` lists files in the
+/// order in which they are declared, so of two with one name the first is meant.
+fn inline_modules(text: &str, unused: &mut Sources) -> String {
+    let (mut inlined, mut named_path) = (String::new(), None);
+    for piece in text.split_inclusive([';', '\n']) {
+        let is_comment = format!("{}{piece}", inlined.rsplit('\n').next().unwrap_or_default()).contains("//");
+        named_path = piece.split_once("#[path").and_then(|(_, rest)| rest.split('"').nth(1)).or(named_path);
+        let declaration = piece.strip_suffix(';').filter(|_| !is_comment).unwrap_or_default();
+        let words = declaration.rsplit(|c: char| c.is_whitespace() || "{}])".contains(c));
+        let Some((name, "mod")) = words.filter(|word| !word.is_empty()).next_tuple() else {
+            inlined += piece;
+            continue;
+        };
+        let usual = || vec![format!("{name}.rs"), format!("{name}/mod.rs")];
+        let ends = named_path.take().map_or_else(usual, |path| vec![path.to_owned()]);
+        let index = unused.keys().position(|path| ends.iter().any(|end| path.ends_with(end)));
+        inlined += &match index.and_then(|index| unused.shift_remove_index(index)) {
+            Some((_, module)) => format!("{declaration} {{\n{}}}", inline_modules(&module, unused)),
+            None => piece.to_owned(),
+        };
+    }
+    inlined
+}
+
+fn with_java_launcher(sources: Sources, main_class: &str) -> Vec<FlatFile> {
+    let mut files = sources.into_iter().map(|(path, text)| (plain_name(&path), text)).collect_vec();
+    let class = java::public_class(&files[0].1).or(main_class.rsplit('.').next()).unwrap_or_default();
+    files[0].0 = format!("{class}.java");
+    let launcher = format!("{}.java", java::MAIN);
+    let is_name_free =
+        main_class == java::MAIN || !files.iter().any(|(_, text)| java::declares(text, java::MAIN));
+    if is_name_free && files.iter().all(|(name, _)| *name != launcher) {
+        files.insert(0, (launcher, java::launcher(main_class)));
+    }
+    files
+}
+
+fn with_python_launcher(sources: Sources) -> Vec<FlatFile> {
+    let script = sources.keys()[0].clone();
+    let root = script.canonicalize().unwrap_or_default().with_file_name("");
+    let module_name = |path: &Path| {
+        let parts = path.strip_prefix(&root).unwrap_or(path).with_extension("");
+        parts.iter().map(|part| part.to_string_lossy()).filter(|part| part != "__init__").join(".")
+    };
+    let is_flat = sources.keys().skip(1).all(|path| path.parent() == Some(&root));
+    let names = sources.keys().map(|path| plain_name(path)).collect_vec();
+    let starts_right = names.iter().min_by_key(|name| rank_as_main(name)) == names.first()
+        && ["main.py", python::LAUNCHER].contains(&&*names[0]);
+    if names.len() == 1 || is_flat && starts_right {
+        return names.into_iter().zip(sources.into_values()).collect();
+    }
+    let (mut files, mut renamed) = (Vec::new(), BTreeMap::new());
+    for ((path, text), plain) in sources.into_iter().zip(names) {
+        let module = module_name(&path);
+        // The script no longer runs by itself once its packages are flat, so it gives up its name.
+        let name = match (path == script, is_flat) {
+            (_, true) => plain.clone(),
+            (true, false) => format!("script.{plain}"),
+            (false, false) => files::portable_name(&format!("{module}.py")),
+        };
+        let name =
+            if rank_as_main(&name) <= rank_as_main(python::LAUNCHER) { format!("own.{name}") } else { name };
+        if path != script && (name != plain || !is_flat) {
+            renamed.insert(module, name.clone());
+        }
+        files.push((name, text));
+    }
+    files.insert(0, (python::LAUNCHER.to_owned(), python::launcher(&files[0].0, &renamed)));
+    files
+}
