@@ -39,6 +39,7 @@ fn an_engine_that_remembers_its_answers_is_not_ranked_and_one_that_warms_up_is()
     assert_eq!(results["results"][2]["slow_first_pass_ns"], 6 * 900_000);
     bench("remembers-six").exits(2).says("remembers-six may be caching").says("--allow-partial");
     assert_eq!(bench("warms-up").exits(0).json()["results"][2]["median_ns"], 6000);
+    assert_eq!(bench("stalls").exits(0).json()["results"][2]["median_ns"], 6000);
 }
 
 #[test]

@@ -72,6 +72,11 @@ fn special_reply(fault: &str, map: &[Vec<u8>], asked: &[(Point, Point)]) -> Opti
         }
         "has-no-clock" => return Some(right().replace("ns=1000", "ns=0")),
         "warms-up" => return Some(timed(earlier.len() < 6)),
+        // As on a busy machine, the first of some new queries has to wait.
+        "stalls" => {
+            let follows_repeat = earlier.split_last().is_some_and(|(last, rest)| rest.contains(last));
+            return Some(timed(follows_repeat && !earlier.contains(&(start, goal))));
+        }
         "needs-a-step" => start == goal,
         "needs-two-steps" => (start.0 - goal.0).abs().max((start.1 - goal.1).abs()) == 1,
         "fears-corners" => goal == (width - 1, height - 1),

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use gridrace_harness::Test;
 use gridrace_system::elapsed;
-use itertools::Itertools;
 
 use crate::{Lookalikes, Racer, RacerKind, Row, WHOLE};
 
@@ -32,6 +31,9 @@ const EXTERNAL_COLD_START: (u32, Duration) = (10, Duration::from_millis(1));
 /// How many other boards it takes to tell kept answers from warming up.
 const MOST_OTHERS: usize = 40;
 
+/// An external engine is timed on at least this many boards at once, so that the longest time can be left out.
+const FEWEST_EXTERNAL: usize = 3;
+
 impl Racer<'_> {
     /// Asks about boards that the engine has never seen, twice. Unlike a slow first pass, this does not mistake a
     /// compiler's warming up for a cache.
@@ -46,12 +48,17 @@ impl Racer<'_> {
     /// The probes' time when first asked and when asked again, if every group was far quicker then.
     fn times_of_kept_answers(&mut self) -> Option<[Duration; 2]> {
         let (mut probes, mut totals) = (&self.course.lookalikes.probes[..], [Duration::ZERO; 2]);
-        let most = Some(probes.len() / PROBE_GROUPS).filter(|&most| most > 0)?;
+        let fewest = if self.is_linked() { 1 } else { FEWEST_EXTERNAL };
+        let most = Some(probes.len() / PROBE_GROUPS).filter(|&most| most >= fewest)?;
         (0..self.rows.len()).find(|&part| self.is_open(part))?;
         for _ in 0..PROBE_GROUPS {
             let (start, mut count) = (Instant::now(), 0);
-            let group = probes[..most].iter().take_while(|_| start.elapsed() < GROUP_TIME);
-            let first = self.time_all(group.inspect(|_| count += 1))?;
+            let group = probes[..most].iter().take_while(|_| {
+                let goes_on = count < fewest || start.elapsed() < GROUP_TIME;
+                count += usize::from(goes_on);
+                goes_on
+            });
+            let first = self.time_all(group)?;
             self.solve_decoys(first);
             let second = self
                 .time_all(probes.split_off(..count)?.iter())
@@ -66,7 +73,8 @@ impl Racer<'_> {
             let (time, queued) = self.with_own_queueing(|racer| racer.time_lookalike(test));
             Some(time?.saturating_sub(queued))
         };
-        tests.map(time).sum()
+        let times = tests.map(time).collect::<Option<Vec<_>>>()?;
+        Some(if self.is_linked() { times } else { without_longest(times) }.into_iter().sum())
     }
 
     /// Compares its first pass with the samples, which must have been taken. That also shows what no probe would: a
@@ -93,10 +101,11 @@ impl Racer<'_> {
     fn is_warm(&mut self, boards: usize, allowed: Duration) -> bool {
         // Without probes, the decoys are the workload's own boards. The last are the least likely to have been asked.
         let Lookalikes { probes, decoys } = self.course.lookalikes;
-        let unseen = decoys.iter().rev().take(if probes.is_empty() { 0 } else { boards.min(MOST_OTHERS) });
-        let times = unseen.map_while(|test| Some(self.time_lookalike(test)?.as_secs_f64())).collect_vec();
-        !times.is_empty()
-            && times.iter().sum::<f64>() / times.len() as f64 * boards as f64 <= allowed.as_secs_f64()
+        let count = if probes.is_empty() { 0 } else { boards.clamp(FEWEST_EXTERNAL, MOST_OTHERS) };
+        let unseen = decoys.iter().rev().take(count);
+        let times = without_longest(unseen.map_while(|test| self.time_lookalike(test)).collect());
+        let total: Duration = times.iter().sum();
+        !times.is_empty() && total.mul_f64(boards as f64 / times.len() as f64) <= allowed
     }
 
     /// Its rows keep only their counters.
@@ -107,4 +116,14 @@ impl Racer<'_> {
         let whole = &mut self.rows[WHOLE].0;
         whole.slow_first_pass_ns = first_pass.filter(|_| whole.is_caching).map(|time| time.as_nanos() as u64);
     }
+}
+
+/// An external engine's wait for a core cannot be measured, and one such wait outweighs many quick answers. So the
+/// longest of its `times` does not count.
+fn without_longest(mut times: Vec<Duration>) -> Vec<Duration> {
+    if times.len() >= FEWEST_EXTERNAL {
+        times.sort_unstable();
+        times.pop();
+    }
+    times
 }
