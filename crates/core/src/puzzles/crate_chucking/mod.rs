@@ -91,6 +91,7 @@ impl Puzzle for CrateChucking {
         CratePosition::standing_on(board.start())
     }
 
+    #[inline]
     fn moves(&self, _: &CrateBoard, _: &CratePosition, visit: impl FnMut(Direction)) {
         Direction::ALL.into_iter().for_each(visit);
     }
