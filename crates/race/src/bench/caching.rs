@@ -31,7 +31,7 @@ const EXTERNAL_COLD_START: (u32, Duration) = (10, Duration::from_millis(1));
 /// How many other boards it takes to tell kept answers from warming up.
 const MOST_OTHERS: usize = 40;
 
-/// An external engine is timed on at least this many boards at once, so that the longest time can be left out.
+/// An external engine is timed on this many boards at once if there are enough, so that the longest time can be left out.
 const FEWEST_EXTERNAL: usize = 3;
 
 impl Racer<'_> {
@@ -49,7 +49,7 @@ impl Racer<'_> {
     fn times_of_kept_answers(&mut self) -> Option<[Duration; 2]> {
         let (mut probes, mut totals) = (&self.course.lookalikes.probes[..], [Duration::ZERO; 2]);
         let fewest = if self.is_linked() { 1 } else { FEWEST_EXTERNAL };
-        let most = Some(probes.len() / PROBE_GROUPS).filter(|&most| most >= fewest)?;
+        let most = Some(probes.len() / PROBE_GROUPS).filter(|&most| most > 0)?;
         (0..self.rows.len()).find(|&part| self.is_open(part))?;
         for _ in 0..PROBE_GROUPS {
             let (start, mut count) = (Instant::now(), 0);
