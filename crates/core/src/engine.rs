@@ -93,7 +93,7 @@ pub trait Engine<P: Puzzle>: Default + Send + 'static {
 }
 
 /// Lower bounds for any search on one puzzle, in place of the space's own.
-pub trait Heuristic<P: Puzzle>: Default + Send + 'static {
+pub trait Heuristic<P: Puzzle>: Send + 'static {
     /// Gets ready for `board`. The time this takes counts as the engine's.
     fn load(&mut self, puzzle: &P, board: &P::Board);
 
@@ -122,7 +122,10 @@ pub trait Heuristic<P: Puzzle>: Default + Send + 'static {
     }
 
     /// As [`Engine::prepare`].
-    fn prepare(&mut self, _puzzle: &P, _map: &P::Board, _run: &mut Run<impl Observer>) -> Preparation {
+    fn prepare(&mut self, _puzzle: &P, _map: &P::Board, _run: &mut Run<impl Observer>) -> Preparation
+    where
+        Self: Sized,
+    {
         Ok(None)
     }
 

@@ -6,7 +6,7 @@ use gridrace_system::{Context, counted, files, shell, tell};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Board, BoardFormat, Fault, Rerun, Usage, Workload};
+use crate::{Board, BoardFormat, Fault, Usage, Workload};
 
 /// One kind of fault of one culprit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,16 +60,12 @@ impl Finding {
 
 pub struct FindingLog<'a> {
     pub cx: &'a Context,
-    folder: &'a Path,
+    /// It is made when the first board is saved.
+    pub folder: &'a Path,
     pub findings: Vec<Finding>,
 }
 
 impl<'a> FindingLog<'a> {
-    /// `folder` is made when the first board is saved.
-    pub fn new(cx: &'a Context, folder: &'a Path) -> Self {
-        Self { cx, folder, findings: Vec::new() }
-    }
-
     /// Adds `fault`. A culprit's first fault of a kind stands for its later ones, which are only counted.
     pub fn add(&mut self, workload: &Workload, fault: &Fault) {
         let mut new = Finding::in_workload(workload, fault, self.cx.own_command());
@@ -80,12 +76,13 @@ impl<'a> FindingLog<'a> {
             return known.boards += 1;
         }
         new.file = self.save(workload.format(), &fault.input, Usage::StandardInput);
-        let flags = |program: &str| workload.format().arguments_for_saved_file(["--program", program]);
-        new.command = match (&new.file, &fault.rerun) {
-            (Some(file), Some(Rerun::Shell(command))) => format!("{command} < {}", shell::command([file])),
-            (Some(file), Some(Rerun::Source(program))) => self.cx.command(&["bench", file], flags(program)),
-            _ => new.command,
-        };
+        if let Some((file, program)) = new.file.as_ref().zip(fault.rerun.as_ref()) {
+            let flags = workload.format().arguments_for_saved_file(["--program", &program.to_string()]);
+            let in_shell = format!("{} < {}", program.shell_command(), shell::command([file]));
+            // A source file is compiled again, so that the command sees an edit.
+            new.command =
+                if program.is_source() { self.cx.command(&["bench", file], flags) } else { in_shell };
+        }
         self.findings.push(new);
     }
 

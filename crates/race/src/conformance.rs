@@ -1,6 +1,5 @@
 //! The one suite that every engine passes.
 
-use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -22,24 +21,11 @@ const SMALL_SIZES: [(usize, usize); 8] = [(1, 2), (1, 7), (2, 3), (3, 3), (4, 5)
 /// Sides just below, at and above the widths of tiles, words and vectors.
 const BOUNDARIES: [usize; 14] = [7, 8, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 128, 129];
 
-/// How an engine failed the conformance suite. It prints with the board, ready to paste into a test.
-#[derive(Display)]
-pub struct Nonconformance(String);
-
-/// As [`Display`](fmt::Display), so that `unwrap` shows the board on its own lines.
-impl fmt::Debug for Nonconformance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for Nonconformance {}
-
-impl From<anyhow::Error> for Nonconformance {
-    fn from(error: anyhow::Error) -> Self {
-        Self(format!("{error:#}"))
-    }
-}
+/// How an engine failed the conformance suite. It prints with the board, under `unwrap` too, ready to paste into a test.
+#[derive(derive_more::Debug, Display, derive_more::Error, derive_more::From)]
+#[debug("{_0:#}")]
+#[display("{_0:#}")]
+pub struct Nonconformance(#[error(not(source))] anyhow::Error);
 
 /// Tests `engine` on the puzzle `only`, or on all that have it. Gives the number of boards that it answered.
 pub fn conformance(cx: &Context, catalog: &Catalog, only: Option<&str>, engine: &str) -> Result<u64> {
@@ -79,7 +65,8 @@ fn under_one_variant(cx: &Context, puzzle: &Arc<AnyPuzzle>, engine: &str, cases:
         let engines = vec![puzzle.engine(engine)?];
         let plan = CheckPlan::new(SearchLimits::unbounded(cx, level));
         let plan = CheckPlan { prove: true, with_literal, rerun_quietly: true, ..plan };
-        let checks = CrossCheck::new(Arc::clone(puzzle), engines, plan).check_all(cases);
+        let checks =
+            CrossCheck::new(Arc::clone(puzzle), engines, Vec::new(), plan).check_all(cases, plan.limits);
         let mut faults =
             cases.iter().zip(&checks).filter_map(|(case, seen)| Some((case, seen.faults.first()?)));
         if let Some((case, fault)) = faults.next() {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use gridrace_core::{Budget, Cell, Outcome};
 use gridrace_harness::{
-    AnyEngine, AnyPuzzle, Batch, BoardFile, Case, LazyInstance, LinkedTimer, Replayed, SearchLimits, batches,
+    AnyEngine, AnyPuzzle, BoardFile, Case, LazyInstance, LinkedTimer, Replayed, SearchLimits,
 };
 use gridrace_system::{Caught, less_queueing, memory, pipeline};
 use itertools::Itertools;
@@ -37,13 +37,14 @@ impl Solving<'_> {
     ) -> Result<()> {
         // The most cells on which this engine was seen to fit in memory on every thread.
         let (safe_cells, make) = (Mutex::new(0), &self.engine.make);
-        let solve_batch = |instance: &mut LazyInstance, batch: Batch| {
-            let limits = self.limits.for_board(batch.largest);
+        let solve_batch = |instance: &mut LazyInstance, batch: Vec<Case>| {
+            let largest = self.puzzle.format.largest(&batch);
+            let limits = self.limits.for_board(largest);
             let solve_on = |instance: &mut LazyInstance| {
                 let solve = |case: &Case| instance.run(make, |solver| solver.answer(&case.board, &limits));
-                batch.cases.iter().map(solve).collect()
+                batch.iter().map(solve).collect()
             };
-            let cells = batch.largest.area();
+            let cells = largest.area();
             // A board that may not fit is solved under the lock, so only one at a time.
             let lock = memory::thread_limit_for(cells).map(|_| safe_cells.lock());
             let Some(mut safe) = lock.filter(|safe| cells > **safe) else {
@@ -58,11 +59,10 @@ impl Solving<'_> {
             }
             (outcomes, batch)
         };
-        let batches = batches(&self.puzzle.format, self.file.cases(&self.puzzle.format)?, BATCH_CELLS);
-        pipeline::in_order(batches, solve_batch, |(outcomes, batch)| {
-            deliver(&batch.cases, outcomes)?;
-            batch.error.map_or(Ok(()), Err)
-        })
+        let batches = self.puzzle.format.batches(self.file.cases(&self.puzzle.format)?, BATCH_CELLS);
+        let work =
+            |instance: &mut LazyInstance, batch: Result<_>| batch.map(|own| solve_batch(instance, own));
+        pipeline::in_order(batches, work, |done| done.and_then(|(outcomes, batch)| deliver(&batch, outcomes)))
     }
 
     /// Solves `case` again to stream its moves to `out`, each after a space, as a path may be too long to keep.

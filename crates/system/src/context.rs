@@ -48,11 +48,9 @@ pub struct Context {
 }
 
 /// The error of work that had to stop.
-#[derive(Debug, Display)]
+#[derive(Debug, Display, derive_more::Error)]
 #[display("the time was up, or the run was interrupted")]
 pub struct Stopped;
-
-impl std::error::Error for Stopped {}
 
 /// `None` in place of the error [`Stopped`].
 pub fn unless_stopped<T>(result: Result<T>) -> Result<Option<T>> {

@@ -8,10 +8,8 @@ use anyhow::Result;
 use derive_more::Display;
 
 /// What a panic said, and where.
-#[derive(Clone, Debug, Display, PartialEq, Eq)]
-pub struct Panic(String);
-
-impl std::error::Error for Panic {}
+#[derive(Clone, Debug, Display, derive_more::Error, PartialEq, Eq)]
+pub struct Panic(#[error(ignore)] String);
 
 impl Panic {
     /// Panics again on this thread, with the same message.

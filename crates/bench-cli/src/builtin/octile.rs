@@ -67,14 +67,11 @@ pub(crate) fn add_prepared_engines(octile: &mut RegisteredPuzzle) {
     let mut subgoals = EngineEntry::engine::<Octile, Subgoals>("subgoals", summary);
     let summary = "Transit node routing between corners; prepares in up to seconds";
     let mut transit = EngineEntry::engine::<Octile, Transit>("transit", summary);
-    subgoals.break_even = Some(subgoals_break_even);
+    subgoals.break_even =
+        Some(|| Box::new(|board| board.typed::<Query>().queries_on_map() >= QUERIES_FOR_SUBGOALS));
     transit.break_even = Some(transit_break_even);
     [subgoals, transit].into_iter().for_each(|engine| octile.add_engine(engine));
     octile.puzzle.engines.pairs.push("astar:landmarks");
-}
-
-fn subgoals_break_even() -> BreakEven {
-    Box::new(|board| board.typed::<Query>().queries_on_map() >= QUERIES_FOR_SUBGOALS)
 }
 
 fn transit_break_even() -> BreakEven {

@@ -5,15 +5,12 @@
 use std::path::Path;
 
 use anyhow::Result;
-use gridrace_core::puzzles::octile::{Octile, Query, Step, Terrain};
-use gridrace_core::{Answer, Cell, Cost, PathFault, Puzzle, Sink, Size};
+use gridrace_core::puzzles::octile::{Octile, Query, Step};
+use gridrace_core::{Answer, Cell, Cost, PathFault, Puzzle, Sink};
 use gridrace_gen::{Random, like_queries};
 use gridrace_harness::{Board, Maps, Replayed, Usage, replay};
 use gridrace_system::Context;
 use itertools::Itertools;
-
-/// The Moving AI scenarios put lengths in buckets of this width.
-const BUCKET_WIDTH: Cost = 4;
 
 pub(crate) struct OctileMaps(pub Octile);
 
@@ -24,7 +21,8 @@ impl Maps for OctileMaps {
 
     /// An external engine is given a plain file as it is, as its fault may lie in how it reads some letter.
     fn map_text<'a>(&self, board: &'a Board) -> (String, Option<&'a Path>) {
-        let (text, path) = (plain_text(board), self.file(board).filter(|path| path.is_file()));
+        let (text, path) =
+            (board.typed::<Query>().map().text(), self.file(board).filter(|path| path.is_file()));
         let usual = |letter: u8| match letter {
             b'G' | b'S' => b'.',
             b'O' | b'T' => b'@',
@@ -42,7 +40,9 @@ impl Maps for OctileMaps {
             let [start, goal] = self.ends(board).map(|end| format!("x {}, y {}", end.column, end.row));
             format!("from {start} to {goal}\n")
         };
-        let on_map = |queries: &[Board]| plain_text(&queries[0]) + &queries.iter().map(query).join("");
+        let on_map = |queries: &[Board]| {
+            queries[0].typed::<Query>().map().text() + &queries.iter().map(query).join("")
+        };
         Some(self.by_map(boards).map(on_map).collect())
     }
 
@@ -61,7 +61,7 @@ impl Maps for OctileMaps {
                 Usage::File(answer) => (map.file_name().unwrap_or_default().as_ref(), answer),
                 Usage::StandardInput => (&*map, None),
             };
-            text.extend(queries.iter().map(|board| self.scenario_line(board, map, answer)));
+            text.extend(queries.iter().map(|board| self.0.scenario_line(board.typed(), map, answer)));
         }
         Ok(text)
     }
@@ -112,29 +112,4 @@ impl OctileMaps {
     fn by_map<'a>(&self, boards: &'a [Board]) -> impl Iterator<Item = &'a [Board]> {
         boards.chunk_by(|one, other| self.0.map_key(one.typed()) == self.0.map_key(other.typed()))
     }
-
-    fn scenario_line(&self, board: &Board, map: &Path, answer: Option<Answer>) -> String {
-        // A scenario's lengths are for the usual rules, and 0 stands for none.
-        let cost = answer.and_then(Answer::cost).filter(|_| self.unit() == Octile::STRAIGHT);
-        let (bucket, length) = cost.map_or_else(
-            || board.typed::<Query>().as_published(),
-            |cost| (cost / (BUCKET_WIDTH * Octile::STRAIGHT), self.0.format_answer(Answer::Solved(cost))),
-        );
-        let Size { height, width } = self.0.size(board.typed());
-        let [start, goal] = self.ends(board).map(|end| format!("{}\t{}", end.column, end.row));
-        format!("{bucket}\t{}\t{width}\t{height}\t{start}\t{goal}\t{length}\n", map.display())
-    }
-}
-
-/// The map of `board` as a `.map` file, in the letters that every reader knows.
-fn plain_text(board: &Board) -> String {
-    let map = board.typed::<Query>().map();
-    let Size { height, width } = map.size();
-    let letter = |row, column| match map.terrain(Cell::new(row, column)) {
-        Terrain::Land => '.',
-        Terrain::Water => 'W',
-        _ => '@',
-    };
-    let rows = (0..height).flat_map(|row| (0..width).map(move |column| letter(row, column)).chain(['\n']));
-    format!("type octile\nheight {height}\nwidth {width}\nmap\n{}", rows.collect::<String>())
 }

@@ -1,13 +1,12 @@
 //! Adds to each verb that takes `--puzzle` the flags that puzzles register, and `--problem`, which stands in its place.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::Resettable;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use gridrace_contest::{Problem, read_problem};
-use gridrace_harness::{Catalog, FlagSettings, FlagSpec, RegisteredPuzzle};
+use gridrace_contest::read_problem;
+use gridrace_harness::{Catalog, FlagSettings, FlagSpec, RegisteredPuzzle, Task};
 use gridrace_system::Context;
 use itertools::Itertools;
 
@@ -87,12 +86,8 @@ pub(crate) fn with_problem_flag(verbs: Command) -> Command {
     })
 }
 
-pub(crate) fn chosen_problem(
-    cx: &Context,
-    verb: &ArgMatches,
-    flags: &FlagSettings,
-) -> Result<Option<Arc<Problem>>> {
+pub(crate) fn chosen_problem(cx: &Context, verb: &ArgMatches, flags: &FlagSettings) -> Result<Option<Task>> {
     let Ok(Some(path)) = verb.try_get_one::<PathBuf>(PROBLEM) else { return Ok(None) };
     ensure!(flags.is_empty(), "`{}` does not apply to a problem", flags.arguments().join(" "));
-    read_problem(cx, path).map(Some)
+    Ok(Some(read_problem(cx, path)?.task()))
 }

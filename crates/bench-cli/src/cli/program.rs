@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use gridrace_contest::Problem;
 use gridrace_harness::{Catalog, SearchLimits, TaskSelection};
 use gridrace_report::WIDTH;
 use gridrace_system::{Context, Host, serve_as_supervisor, tell};
@@ -60,9 +59,9 @@ pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
     let ending = chosen_problem(cx, matches, &flags).and_then(|problem| {
         let limits =
             SearchLimits::unbounded(cx, machine.vector_level(verb.runs_engines() && problem.is_none())?);
-        let tasks = TaskSelection { catalog, flags, problem: problem.as_ref().map(Problem::task), limits };
+        let tasks = TaskSelection { catalog, flags, problem, limits };
         let threads = rayon::ThreadPoolBuilder::new().num_threads(machine.threads()).build()?;
-        threads.install(|| verb.run(cx, &tasks, problem.as_deref(), command))
+        threads.install(|| verb.run(cx, &tasks, command))
     });
     exit_codes.report(cx, ending).into()
 }

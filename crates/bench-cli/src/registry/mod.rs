@@ -80,7 +80,7 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     }
 
     /// Adds a heuristic to the puzzle `P`, for any search as `SEARCH:NAME`. `astar:NAME` joins its engines.
-    pub fn heuristic<P: Puzzle, H: Heuristic<P>>(
+    pub fn heuristic<P: Puzzle, H: Heuristic<P> + Default>(
         mut self,
         name: &'static str,
         summary: &'static str,

@@ -1,5 +1,6 @@
 //! A problem's inputs as a format, so that every command takes them.
 
+use std::any::Any;
 use std::io::Write;
 use std::sync::Arc;
 
@@ -22,6 +23,11 @@ impl Problem {
     pub fn task(self: &Arc<Self>) -> Task {
         let format = Arc::new(self.board_format());
         Task { format, answers: self.clone(), puzzle: None, reference_time: None }
+    }
+
+    /// The one that `task` was made from, unless that is a puzzle's.
+    pub fn of(task: &Task) -> Option<&Self> {
+        (&*task.answers as &dyn Any).downcast_ref()
     }
 
     fn board_format(&self) -> BoardFormat {

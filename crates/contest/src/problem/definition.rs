@@ -9,8 +9,8 @@ use gridrace_core::Answer;
 use gridrace_core::problem::InputFormat;
 use gridrace_gen::problem::walk_length;
 use gridrace_harness::{
-    AnswerSource, Answered, Board, Case, Culprit, FaultKind, JudgedRun, NoScore, Objective, OutputChecker,
-    Rejection, Task, Test, judge_text,
+    AnswerSource, Answered, Board, Case, Culprit, Fault, FaultKind, JudgedRun, NoScore, Objective,
+    OutputChecker, Task, Test, judge_text,
 };
 use gridrace_system::{Context, Ending, ProcessLimits, Program};
 use itertools::{Itertools, chain};
@@ -55,7 +55,7 @@ impl Problem {
         };
         rejection.culprit = Culprit::Reference;
         if rejection.kind == FaultKind::TimeLimit {
-            rejection.cause = Some(format!("over {} s", limits.time.as_secs_f64()));
+            rejection.detail = format!("over {} s", limits.time.as_secs_f64());
         }
         Ok(run)
     }
@@ -72,20 +72,20 @@ impl AnswerSource for Problem {
         let (test, output) = (&mut run.test, &run.execution.stdout);
         given.inspect(|given| test.answers.clone_from(&given.text));
         let rejection = judge_text(cx, test, output, "the reference's own output")?;
-        let Some(Rejection { culprit, kind, cause, .. }) = rejection else {
+        let Some(Fault { culprit, kind, detail: why, .. }) = rejection else {
             match test.checker {
                 Some(_) => test.accepted_output = Some(output[..].into()),
                 None => test.answers = String::from_utf8_lossy(output).into(),
             }
             return Ok(Ok(run.test));
         };
-        let why = cause.unwrap_or_default();
+
         let (culprit, cause) = match given {
             _ if culprit == Culprit::Checker => (culprit, format!("given the reference's own output, {why}")),
             Some(given) => (Culprit::Reference, format!("it disagrees with {}: {why}", given.name)),
             None => (Culprit::Reference, why),
         };
-        run.rejection = Some(Rejection::new(culprit, kind, cause));
+        run.rejection = Some(Fault::new(culprit, kind, cause));
         run.needs_answer_file = given.is_some();
         // An output that is in doubt must not be saved as the answer.
         run.test.answers = given.map(|given| given.text.clone()).unwrap_or_default();

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use gridrace_harness::{OutputChecker, input_name, read_short_text};
 use gridrace_system::{Context, Program, shell};
+use lazy_regex::regex_is_match;
 
 pub use self::{definition::*, strict_validator::*};
 pub(crate) use self::{input_format::*, keys::*};
@@ -60,14 +61,7 @@ fn problem(text: &str, path: &Path) -> Located<Problem> {
 
 /// That of the statement: the key's, or else the one in a name such as `problem.sv.tex`, or else English.
 fn language(keys: &TopKeys) -> Located<String> {
-    let is_code = |code: &str| {
-        let (language, region) = code.split_once('-').unwrap_or((code, "US"));
-        let has = |part: &str, longest, is_letter: fn(&u8) -> bool| {
-            (2..=longest).contains(&part.len()) && part.as_bytes().iter().all(is_letter)
-        };
-        has(language, if code.contains('-') { 2 } else { 3 }, u8::is_ascii_lowercase)
-            && has(region, 2, u8::is_ascii_uppercase)
-    };
+    let is_code = |code: &str| regex_is_match!("^(?:[a-z]{2,3}|[a-z]{2}-[A-Z]{2})$", code);
     let stem = keys.statement.as_ref().and_then(|file| Path::new(file).file_stem());
     let in_name = stem.and_then(|stem| Path::new(stem).extension()?.to_str());
     match &keys.language {

@@ -9,9 +9,11 @@ use gridrace_core::Size;
 use gridrace_core::text::ContestLimits;
 use gridrace_gen::Request;
 use gridrace_harness::{
-    ALL, Gap, OVERTIME, ProcessTimer, Recipe, SearchPlan, Task, ValidSizes, Verdict, ensure_allowed,
+    ALL, BoardFile, Case, Gap, OVERTIME, ProcessTimer, Recipe, SearchPlan, Task, ValidSizes, Verdict,
+    ensure_allowed,
 };
 use gridrace_system::{Context, ProcessLimits, Program, unless_stopped};
+use itertools::Itertools;
 
 use crate::StressRun;
 
@@ -34,7 +36,10 @@ impl SlowestSearch<'_> {
         let contest = format.require_contest("--maximize time")?.limits;
         self.program.build(cx)?;
         plan.task.answers.build(cx)?;
-        let (given, began, cx) = (self.given_boards()?, Instant::now(), &plan.context(cx, self.overtime));
+        let read = |file: &BoardFile| file.contest_cases(format, "--maximize time");
+        let given: Vec<Case> = plan.files.iter().map(read).flatten_ok().try_collect()?;
+        ensure!(plan.files.is_empty() || !given.is_empty(), "there is no board to start from");
+        let (began, cx) = (Instant::now(), &plan.context(cx, self.overtime));
         let size = given.iter().map(|own| format.size(&own.board)).max_by_key(|size| size.area());
         cx.catch_interrupts();
         let Some(size) = unless_stopped(size.map_or_else(|| self.valid_size(cx, contest), Ok))? else {
@@ -42,29 +47,16 @@ impl SlowestSearch<'_> {
         };
         let mut timer = ProcessTimer::new(cx, "the program".to_owned(), self.program.clone());
         timer.limits = ProcessLimits { output: timer.limits.output, ..self.limits };
-        let mut search = Climb {
-            cx,
-            plan,
-            format,
-            contest,
-            timer,
-            editor,
-            began,
-            copies: 1,
-            record: None,
-            early_end: None,
-            record_input: Vec::new(),
-            typical: None,
-            tried: 0,
-            progress: plan.progress(cx),
-        };
-        let finished = unless_stopped(search.run(given, size))?.or(search.early_end);
+        let end = SlowestEnd::Finished(Duration::ZERO);
+        let slowest = Slowest { boards: Vec::new(), source: String::new(), end, typical: None, tried: 0 };
+        let (copies, record, progress) = (1, None, plan.progress(cx));
+        let mut search =
+            Climb { cx, plan, format, contest, timer, editor, began, copies, record, slowest, progress };
+        let (is_cut_short, mut slowest) =
+            (unless_stopped(search.run(given, size))?.is_none(), search.slowest);
         // The typical time is of a fuller input than the record's, so it would not compare.
-        let typical = search.typical.filter(|_| finished.is_some());
-        let so_far =
-            search.record.map(|(best, time)| (best, search.record_input, SlowestEnd::Finished(time)));
-        let Some((Candidate { source, .. }, boards, end)) = finished.or(so_far) else { return Ok(None) };
-        Ok(Some(Slowest { boards, source, end, typical, tried: search.tried }))
+        slowest.typical.take_if(|_| is_cut_short && matches!(slowest.end, SlowestEnd::Finished(_)));
+        Ok(Some(slowest).filter(|slowest| !slowest.boards.is_empty()))
     }
 
     /// Exceeding the time limit is what the search is for, so only another failure is a finding. The time of a program
@@ -81,16 +73,6 @@ impl SlowestSearch<'_> {
         };
         ensure!(run.other_culprit().is_none(), run.fatal());
         Ok((Verdict::finding_if(run.cause().is_some()), run.cause().map(str::to_owned)))
-    }
-
-    fn given_boards(&self) -> Result<Vec<Candidate>> {
-        let mut given = Vec::new();
-        for file in self.plan.files {
-            let cases = file.contest_cases(&self.plan.task.format, "--maximize time")?.into_iter();
-            given.extend(cases.map(|case| Candidate { board: case.board, source: file.name().to_owned() }));
-        }
-        ensure!(self.plan.files.is_empty() || !given.is_empty(), "there is no board to start from");
-        Ok(given)
     }
 
     /// The size that was asked for, or else the largest that a problem's validator lets through.

@@ -58,22 +58,6 @@ const RUNS_OF_SLOWEST: usize = 5;
 /// Runs for one reported time stop after this long.
 const TIME_FOR_REPORT: Duration = Duration::from_secs(1);
 
-#[derive(Clone)]
-pub(crate) struct Candidate {
-    pub board: Board,
-    pub source: String,
-}
-
-impl Candidate {
-    fn draw(cx: &Context, family: &AnyFamily, size: Size, seed: u64, index: u64) -> Result<Option<Self>> {
-        let board = draw_board(cx, family, Request::new(size), seed, index)?;
-        Ok(board.map(|board| Self { board, source: family.name().to_owned() }))
-    }
-}
-
-/// A board, the input that it makes, and how the program did on that.
-type Found = (Candidate, Vec<Board>, SlowestEnd);
-
 pub(crate) struct Climb<'a> {
     pub cx: &'a Context,
     pub plan: SearchPlan<'a>,
@@ -84,25 +68,21 @@ pub(crate) struct Climb<'a> {
     pub began: Instant,
     /// How many copies of a board make an input during the search.
     pub copies: usize,
-    pub record: Option<(Candidate, Duration)>,
-    /// The input on which the record was set, which is known to be valid.
-    pub record_input: Vec<Board>,
-    /// An input on which the program did not end well, or in time. The search stops there.
-    pub early_end: Option<Found>,
-    pub typical: Option<Duration>,
-    pub tried: u64,
+    pub record: Option<(Case, Duration)>,
+    /// The input on which the record was set, or on which the program did not end well. The search stops at the latter.
+    pub slowest: Slowest,
     pub progress: ProgressBar,
 }
 
 impl Climb<'_> {
-    pub(crate) fn run(&mut self, given: Vec<Candidate>, size: Size) -> Result<Found> {
+    pub(crate) fn run(&mut self, given: Vec<Case>, size: Size) -> Result<()> {
         let typical = self.typical_boards(size)?;
         self.choose_copies(typical.first())?;
-        self.typical = self.full_time(&typical)?;
+        self.slowest.typical = self.full_time(&typical)?;
         if given.is_empty() {
             for round in 0.. {
                 let (cx, seed) = (self.cx, self.plan.seed);
-                let draw = |family| Candidate::draw(cx, family, size, seed, round).transpose();
+                let draw = |family| draw(cx, family, size, seed, round).transpose();
                 self.try_starts(self.format.families.iter().filter_map(draw))?;
                 self.cx.go_on()?;
                 let gives_up = round > 100 && self.record.is_none();
@@ -120,10 +100,10 @@ impl Climb<'_> {
         self.set_record(start.0, start.1)?;
         self.compare(&edited)?;
         let (slowest, _) = self.record.clone().expect("there is a record");
-        self.typical = self.full_time(&typical)?;
+        self.slowest.typical = self.full_time(&typical)?;
         let time = self.full_time(&vec![slowest.clone(); RUNS_OF_SLOWEST])?.expect("the record is valid");
-        let boards = self.filled(&slowest.board, usize::MAX)?;
-        Ok((slowest, boards, SlowestEnd::Finished(time)))
+        self.set_slowest(&slowest, self.filled(&slowest.board, usize::MAX)?, SlowestEnd::Finished(time));
+        Ok(())
     }
 
     /// Up to `copies` of `board`, and none if it is not valid.
@@ -137,7 +117,7 @@ impl Climb<'_> {
     }
 
     /// Valid boards with random walls, or of the first family if none has those.
-    fn typical_boards(&self, size: Size) -> Result<Vec<Candidate>> {
+    fn typical_boards(&self, size: Size) -> Result<Vec<Case>> {
         let (families, mut typical) = (&self.format.families, Vec::new());
         let Some(family) = families.iter().find(|family| family.takes_density()).or(families.first()) else {
             bail!("the puzzle `{}` has no families to draw a typical board from", self.format.name)
@@ -145,7 +125,7 @@ impl Climb<'_> {
         let wanted = (TYPICAL_CELLS / size.area()).clamp(1, TYPICAL_BOARDS);
         let mut indices = 0..3 * wanted as u64;
         while let Some(index) = indices.next().filter(|_| typical.len() < wanted) {
-            let drawn = Candidate::draw(self.cx, family, size, self.plan.seed, index)?;
+            let drawn = draw(self.cx, family, size, self.plan.seed, index)?;
             if let Some(candidate) = drawn
                 && !self.filled(&candidate.board, 1)?.is_empty()
             {
@@ -156,7 +136,7 @@ impl Climb<'_> {
     }
 
     /// A full input may take seconds, so the search uses just enough boards to outweigh the program's start.
-    fn choose_copies(&mut self, typical: Option<&Candidate>) -> Result<()> {
+    fn choose_copies(&mut self, typical: Option<&Case>) -> Result<()> {
         let Some(typical) = typical else { return Ok(()) };
         let full = self.filled(&typical.board, usize::MAX)?.len();
         if full > 1 {
@@ -170,16 +150,16 @@ impl Climb<'_> {
     }
 
     /// Times each of `starts` in one variant, and then the slowest first in all the others.
-    fn try_starts(&mut self, starts: impl Iterator<Item = Result<Candidate>>) -> Result<()> {
+    fn try_starts(&mut self, starts: impl Iterator<Item = Result<Case>>) -> Result<()> {
         let mut timed = Vec::new();
         for start in starts {
-            let Candidate { board, source } = start?;
+            let start = start?;
             if self.record.is_some() && self.is_past(0.8) {
                 break;
             }
-            let variants = self.editor.variants(&board).into_iter().chain([board]);
+            let variants = self.editor.variants(&start.board).into_iter().chain([start.board.clone()]);
             let mut variants =
-                variants.map(|board| Candidate { board, source: source.clone() }).collect_vec().into_iter();
+                variants.map(|board| Case { board, ..start.clone() }).collect_vec().into_iter();
             while let Some(variant) = variants.next() {
                 if let Some(time) = self.challenge(&variant)? {
                     timed.push((time, variants));
@@ -214,10 +194,10 @@ impl Climb<'_> {
     }
 
     /// The time of `candidate`, if it is valid. It takes the record if it proves slower.
-    fn challenge(&mut self, candidate: &Candidate) -> Result<Option<Duration>> {
+    fn challenge(&mut self, candidate: &Case) -> Result<Option<Duration>> {
         let Some(time) = self.time(candidate, self.copies)? else { return Ok(None) };
-        self.tried += 1;
-        let is_due = self.tried.is_multiple_of(RUNS_BETWEEN_CHECKS);
+        self.slowest.tried += 1;
+        let is_due = self.slowest.tried.is_multiple_of(RUNS_BETWEEN_CHECKS);
         match &self.record {
             None => self.set_record(candidate.clone(), time)?,
             Some(record) if is_due || time > record.1.mul_f64(LEAST_GAIN) => self.compare(candidate)?,
@@ -227,7 +207,7 @@ impl Climb<'_> {
     }
 
     /// Times `candidate` and the record in pairs.
-    fn compare(&mut self, candidate: &Candidate) -> Result<()> {
+    fn compare(&mut self, candidate: &Case) -> Result<()> {
         let (holder, _) = self.record.clone().expect("there is a record");
         let mut least = Duration::MAX;
         for pair in 0..PAIRS {
@@ -246,14 +226,19 @@ impl Climb<'_> {
         self.set_record(candidate.clone(), least)
     }
 
-    fn set_record(&mut self, candidate: Candidate, time: Duration) -> Result<()> {
-        self.record_input = self.filled(&candidate.board, self.copies)?;
+    fn set_record(&mut self, candidate: Case, time: Duration) -> Result<()> {
+        self.set_slowest(&candidate, self.filled(&candidate.board, self.copies)?, SlowestEnd::Finished(time));
         self.record = Some((candidate, time));
         Ok(())
     }
 
+    fn set_slowest(&mut self, candidate: &Case, boards: Vec<Board>, end: SlowestEnd) {
+        let source = candidate.source.iter().join("");
+        self.slowest = Slowest { boards, source, end, ..self.slowest };
+    }
+
     /// The median time of a full input of each of `candidates`, or of as many as there is time for.
-    fn full_time(&mut self, candidates: &[Candidate]) -> Result<Option<Duration>> {
+    fn full_time(&mut self, candidates: &[Case]) -> Result<Option<Duration>> {
         let (began, mut times) = (Instant::now(), Vec::new());
         for candidate in candidates.iter().take_while(|_| began.elapsed() < TIME_FOR_REPORT) {
             times.extend(self.time(candidate, usize::MAX)?);
@@ -263,7 +248,7 @@ impl Climb<'_> {
     }
 
     /// The CPU time of one run on up to `copies` of `candidate`, unless it is not valid.
-    fn time(&mut self, candidate: &Candidate, copies: usize) -> Result<Option<Duration>> {
+    fn time(&mut self, candidate: &Case, copies: usize) -> Result<Option<Duration>> {
         let boards = self.filled(&candidate.board, copies)?;
         if boards.is_empty() {
             return Ok(None);
@@ -283,7 +268,7 @@ impl Climb<'_> {
             Err(_) if is_longest(started.elapsed()) => SlowestEnd::StillRunning(started.elapsed()),
             Err(_) => return Err(Stopped.into()),
         };
-        self.early_end = Some((candidate.clone(), boards, end));
+        self.set_slowest(candidate, boards, end);
         Err(Stopped.into())
     }
 
@@ -291,4 +276,9 @@ impl Climb<'_> {
     fn is_past(&self, share: f64) -> bool {
         self.plan.steps.is_none() && self.began.elapsed() > self.plan.time.mul_f64(share)
     }
+}
+
+fn draw(cx: &Context, family: &AnyFamily, size: Size, seed: u64, index: u64) -> Result<Option<Case>> {
+    Ok(draw_board(cx, family, Request::new(size), seed, index)?
+        .map(|own| Case::from_source(family.name(), own)))
 }

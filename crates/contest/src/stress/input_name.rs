@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use derive_more::Display;
-use gridrace_harness::{Board, Task};
+use gridrace_harness::{Board, Task, boards_of};
 use gridrace_system::Context;
 
 use crate::{InputSource, Scale};
@@ -19,7 +19,7 @@ pub struct InputName {
 impl InputName {
     /// As many of its boards as are valid, which may be none.
     pub fn boards(self, source: &InputSource<'_>) -> Result<Vec<Board>> {
-        Ok(source.draw(self.scale, self.index)?.made_valid(source.cx, &source.task.format)?.boards)
+        Ok(boards_of(&source.made_valid(source.draw(self.scale, self.index)?)?))
     }
 
     /// The flags with which `gen` makes it.

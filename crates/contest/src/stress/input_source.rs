@@ -10,13 +10,11 @@ use gridrace_core::text::ContestLimits;
 use gridrace_core::{Answer, Size};
 use gridrace_gen::{Evolution, Kind, Random, Request};
 use gridrace_harness::{
-    ALL, AnyFamily, Board, GENERATOR, MIXED, MOST_DATASETS, Task, ValidSizes, clamped, covering, draw_board,
-    ensure_allowed,
+    ALL, AnyFamily, Board, Case, GENERATOR, MIXED, MOST_DATASETS, Task, ValidSizes, boards_of, clamped,
+    covering, draw_board, ensure_allowed,
 };
 use gridrace_system::Context;
 use itertools::Itertools;
-
-use crate::{InputBoards, NamedBoard};
 
 const LONGEST_SMALL_SIDE: usize = 12;
 const LONGEST_MEDIUM_SIDE: usize = 48;
@@ -47,7 +45,7 @@ pub enum Scale {
     Extreme,
 }
 
-type DrawNamed<'a> = dyn Fn(&mut Random) -> Result<NamedBoard> + 'a;
+type DrawCase<'a> = dyn Fn(&mut Random) -> Result<Case> + 'a;
 
 #[derive(Clone)]
 pub struct InputSource<'a> {
@@ -112,14 +110,14 @@ impl<'a> InputSource<'a> {
     }
 
     /// Input number `index` of `scale`.
-    pub fn draw(&self, scale: Scale, index: u64) -> Result<InputBoards> {
+    pub fn draw(&self, scale: Scale, index: u64) -> Result<Vec<Case>> {
         let random = &mut Random::for_item(self.seed, &scale.to_string(), index);
         let turn = index as usize;
         match scale {
             // The first inputs are the smallest, so a plain fault is met on a board that is easy to read.
             Scale::Small => self.several(MOST_DATASETS, random, &|random| self.small(5 + turn / 16, random)),
             Scale::Medium => self.several(MOST_DATASETS / 3, random, &|random| self.medium(random)),
-            Scale::Record => Ok(InputBoards::of(vec![self.record(turn, random)?])),
+            Scale::Record => Ok(vec![self.record(turn, random)?]),
             Scale::Extreme => self.extreme(turn, random),
             Scale::Large if turn < self.families.len() => {
                 self.large_input(self.families[turn], self.sizes.largest, random)
@@ -137,46 +135,60 @@ impl<'a> InputSource<'a> {
         }
     }
 
-    fn extreme(&self, turn: usize, random: &mut Random) -> Result<InputBoards> {
+    /// As many of `cases` as a problem's validator passes together, which may be none.
+    pub fn made_valid(&self, cases: Vec<Case>) -> Result<Vec<Case>> {
+        let (cx, format, mut kept) = (self.cx, &self.task.format, Vec::new());
+        if format.accepts(cx, &boards_of(&cases))? {
+            return Ok(cases);
+        }
+        // Each costs a run of the validator.
+        for case in cases.iter().take(if cases.len() > 1 { MOST_DATASETS } else { 0 }) {
+            kept.extend(format.accepts(cx, std::slice::from_ref(&case.board))?.then(|| case.clone()));
+        }
+        kept.truncate(format.accepted_prefix(cx, &boards_of(&kept))?);
+        Ok(kept)
+    }
+
+    fn extreme(&self, turn: usize, random: &mut Random) -> Result<Vec<Case>> {
         let least = self.contest.smallest();
         let most = self.sizes.elongated.iter().copied().fold(self.sizes.largest, covering);
         let sizes = [least, Size::new(least.height, most.width), Size::new(most.height, least.width)];
         match sizes.get(turn % 4) {
-            Some(&size) => Ok(InputBoards::of(vec![self.any(size, random)?])),
+            Some(&size) => Ok(vec![self.any(size, random)?]),
             None => self.fullest_input(random),
         }
     }
 
     /// As many boards as an input may have. Every other one has the largest size.
-    fn fullest_input(&self, random: &mut Random) -> Result<InputBoards> {
+    fn fullest_input(&self, random: &mut Random) -> Result<Vec<Case>> {
         let count = self.task.format.boards_to_fill(self.sizes.largest);
         let board = |turn| {
             self.any(if turn % 2 == 0 { self.sizes.largest } else { self.extreme_size(random) }, random)
         };
-        (0..count).map(board).try_collect().map(InputBoards::of)
+        (0..count).map(board).try_collect()
     }
 
     /// An input of up to `most` boards, a few of them repeated, or of one if the contest has no datasets.
-    fn several(&self, most: usize, random: &mut Random, board: &DrawNamed<'_>) -> Result<InputBoards> {
+    fn several(&self, most: usize, random: &mut Random, board: &DrawCase<'_>) -> Result<Vec<Case>> {
         let count =
             if self.contest.has_datasets() && random.chance(0.1) { random.within(1..=3) } else { most };
         let count = count.min(self.task.format.boards_per_input());
-        let mut boards: Vec<NamedBoard> = Vec::new();
+        let mut boards: Vec<Case> = Vec::new();
         while boards.len() < count {
             let again = random.pick(&boards).filter(|_| random.chance(0.04)).cloned();
             boards.push(again.map_or_else(|| board(random), Ok)?);
         }
-        Ok(InputBoards::of(boards))
+        Ok(boards)
     }
 
     /// A board of `family`. Where there are datasets, smaller boards follow and then it comes again, which
     /// exposes a program that does not reset its state between boards.
-    fn large_input(&self, family: &AnyFamily, size: Size, random: &mut Random) -> Result<InputBoards> {
+    fn large_input(&self, family: &AnyFamily, size: Size, random: &mut Random) -> Result<Vec<Case>> {
         // The costliest of a few boards, as a wrong program often prints "unsolvable" by accident.
         let (mut candidates, mut cells) = (Vec::new(), 0);
         for _ in 0..REDRAWS {
             let Some(drawn) = self.generate(family, size, random)? else { continue };
-            cells += self.task.format.size(&drawn.1).area();
+            cells += self.task.format.size(&drawn.board).area();
             if cells > 3 * size.area() {
                 break;
             }
@@ -186,7 +198,7 @@ impl<'a> InputSource<'a> {
             }
         }
         let only = if candidates.len() == 1 { candidates.pop() } else { None };
-        let costliest = candidates.into_iter().max_by_key(|(_, board)| self.task.answers.guess(board).cost());
+        let costliest = candidates.into_iter().max_by_key(|own| self.task.answers.guess(&own.board).cost());
         let mut boards = vec![only.or(costliest).map_or_else(|| self.any(size, random), Ok)?];
         if self.contest.has_datasets() {
             for _ in 0..4 {
@@ -196,16 +208,16 @@ impl<'a> InputSource<'a> {
             boards.truncate(self.task.format.boards_per_input() - 1);
             boards.push(boards[0].clone());
         }
-        Ok(InputBoards::of(boards))
+        Ok(boards)
     }
 
-    fn small(&self, side: usize, random: &mut Random) -> Result<NamedBoard> {
+    fn small(&self, side: usize, random: &mut Random) -> Result<Case> {
         let most = self.capped(side.min(LONGEST_SMALL_SIDE));
         let least = if random.chance(0.15) { 1 } else { 4 };
         self.adversarial(self.size_between(least, most, random), random)
     }
 
-    fn medium(&self, random: &mut Random) -> Result<NamedBoard> {
+    fn medium(&self, random: &mut Random) -> Result<Case> {
         let half = self.sizes.largest.height.max(self.sizes.largest.width) / 2;
         let most = self.capped(random.within(LONGEST_SMALL_SIDE..=LONGEST_MEDIUM_SIDE.min(half + 6)));
         self.adversarial(self.size_between(5, most, random), random)
@@ -229,7 +241,7 @@ impl<'a> InputSource<'a> {
         Size::new(side(allowed.height, most.height), side(allowed.width, most.width))
     }
 
-    fn adversarial(&self, size: Size, random: &mut Random) -> Result<NamedBoard> {
+    fn adversarial(&self, size: Size, random: &mut Random) -> Result<Case> {
         let mut drawn = self.any(size, random)?;
         // What a rough guess calls unsolvable or easy may not be, so it is trusted less.
         let (kept_as_drawn, hardened) = if self.task.has_quick_answers() { (0.1, 0.6) } else { (0.3, 0.25) };
@@ -237,10 +249,10 @@ impl<'a> InputSource<'a> {
             return Ok(drawn);
         }
         for _ in 0..REDRAWS {
-            match self.task.answers.guess(&drawn.1) {
+            match self.task.answers.guess(&drawn.board) {
                 Answer::Unsolvable => drawn = self.any(size, random)?,
                 answer if !self.is_restricted && random.chance(hardened) => {
-                    return Ok((drawn.0, self.harden(drawn.1, answer, random)));
+                    return Ok(Case { board: self.harden(drawn.board, answer, random), ..drawn });
                 }
                 _ => break,
             }
@@ -264,22 +276,23 @@ impl<'a> InputSource<'a> {
         barely_unsolvable.filter(|_| random.chance(0.15)).unwrap_or(board)
     }
 
-    fn record(&self, turn: usize, random: &mut Random) -> Result<NamedBoard> {
+    fn record(&self, turn: usize, random: &mut Random) -> Result<Case> {
         let (height, width) = RECORD_SIZES[turn % RECORD_SIZES.len()];
         let size = if random.chance(0.5) { Size::new(height, width) } else { Size::new(width, height) };
         let size = clamped(size, self.contest.smallest(), self.sizes.largest);
-        let starts: Vec<_> = (0..REDRAWS).map(|_| self.any(size, random).map(|own| own.1)).try_collect()?;
+        let starts: Vec<_> =
+            (0..REDRAWS).map(|_| self.any(size, random).map(|own| own.board)).try_collect()?;
         let score = |(): &mut (), board: &Board| Some(self.task.answers.guess(board).cost()? as f64);
         let evolution = Evolution::new(random.word(), size.area()).with_interrupt(self.cx.host.interrupt);
         let evolution = evolution.with_steps((RECORD_CELLS / size.area()) as u64);
         let editor = self.task.format.editor.as_deref();
         let fitting = starts.iter().filter(|board| self.task.format.size(board) == size).cloned().collect();
         let best = editor.and_then(|editor| evolution.run(editor, fitting, || (), score, |_, _| {}));
-        Ok(("record", best.map_or_else(|| starts[0].clone(), |best| best.board)))
+        Ok(Case::from_source("record", best.map_or_else(|| starts[0].clone(), |best| best.board)))
     }
 
     /// A board of any family. Half are random walls, which have no regular pattern that could hide a fault.
-    fn any(&self, mut size: Size, random: &mut Random) -> Result<NamedBoard> {
+    fn any(&self, mut size: Size, random: &mut Random) -> Result<Case> {
         let generator = self.families.iter().find(|family| family.name() == GENERATOR);
         let generator =
             generator.filter(|_| self.task.format.has_generator() && random.chance(GENERATOR_SHARE));
@@ -306,14 +319,16 @@ impl<'a> InputSource<'a> {
         let family =
             self.families.iter().rfind(|family| family.name() != GENERATOR).unwrap_or(&self.families[0]);
         let board = draw_board(self.cx, family, Request::new(self.sizes.largest), self.seed, 0)?;
-        Ok((family.name(), board.expect("it fits")))
+        Ok(Case::from_source(family.name(), board.expect("it fits")))
     }
 
-    fn generate(&self, family: &AnyFamily, size: Size, random: &mut Random) -> Result<Option<NamedBoard>> {
+    fn generate(&self, family: &AnyFamily, size: Size, random: &mut Random) -> Result<Option<Case>> {
         let mut request = Request::new(size);
         request.density = random.chance(0.6).then(|| random.within(0..=24) as f64 / 100.0);
         let fits = |made: Size| self.contest.allows(made) && made.fits_in(self.sizes.most);
         let board = draw_board(self.cx, family, request, self.seed, random.word())?;
-        Ok(board.filter(|board| fits(self.task.format.size(board))).map(|board| (family.name(), board)))
+        Ok(board
+            .filter(|board| fits(self.task.format.size(board)))
+            .map(|own| Case::from_source(family.name(), own)))
     }
 }

@@ -4,7 +4,6 @@
 //! those. [`StressTest`] is the whole experiment.
 
 mod folder;
-mod input_boards;
 mod input_name;
 mod input_source;
 mod report;
@@ -17,12 +16,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use gridrace_core::Size;
-use gridrace_harness::{AnswerFile, BoardFile, FaultKind, Gap, Shard, Task, Verdict, boards_of};
+use gridrace_harness::{BoardFile, Gap, Shard, Task, Test, Verdict};
 use gridrace_system::{Context, ProcessLimits, Program, unless_stopped};
 use itertools::{Itertools, chain};
 
 pub(crate) use self::{folder::*, run::*, schedule::*};
-pub use self::{input_boards::*, input_name::*, input_source::*, report::*};
+pub use self::{input_name::*, input_source::*, report::*};
 
 /// However short `--time-limit` is, a problem's reference gets this long. It is often the slower program.
 const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(2);
@@ -48,29 +47,22 @@ impl StressTest<'_> {
         let (task, seed) = (&self.ready_task(cx, "`stress`")?, self.files.is_empty().then_some(self.seed));
         let (cx, Self { program, limits, .. }) = (&cx.within(self.time), *self);
         let stress = StressRun { cx, task, program, limits, stops_at_time_limit: false };
-        let schedule = || match seed {
-            Some(seed) => {
-                let source = InputSource::up_to(cx, task, seed, self.size)?;
-                Ok(InputSchedule::generated(source.only(self.families)?, self.shard))
-            }
-            None => self.given_inputs(cx).map(InputSchedule::given),
+        let schedule = |seed| {
+            let source = InputSource::up_to(cx, task, seed, self.size)?.only(self.families)?;
+            anyhow::Ok(InputSchedule::new(source, self.shard))
         };
-        let Some(schedule) = unless_stopped(schedule())? else {
+        let inputs = self.given_inputs(cx).and_then(|given| Ok((seed.map(schedule).transpose()?, given)));
+        let Some((schedule, given)) = unless_stopped(inputs)? else {
             return Ok(StressReport { not_run: self.files.len(), ..StressReport::default() });
         };
         let folder = StressFolder::open(cx, folder, force)?;
         cx.catch_interrupts();
-        let mut report = stress.run(schedule)?;
+        let mut report = stress.run(schedule, given)?;
         if report.passed.inputs == 0 && report.failure.iter().any(|run| run.other_culprit().is_none()) {
             report.fails_samples = stress.fails_all(&task.samples()?)?;
         }
-        let shrunk = report.failure.as_ref().map(|run| stress.shrink(run, seed)).transpose()?;
-        report.original = report.failure.take().or_else(|| report.time_limit.take());
-        report.is_shrinking_cut_short = shrunk.as_ref().is_some_and(|(_, is_cut_short)| *is_cut_short);
-        report.failure = shrunk.map(|(run, _)| run).or_else(|| report.original.clone());
-        if report.failure.is_some() {
-            (report.unfinished, report.slowest) = (None, None);
-        }
+
+        stress.shrink(&mut report, seed)?;
         folder.save(&mut report, &self.files.iter().map(BoardFile::path).collect_vec());
         Ok(report)
     }
@@ -82,16 +74,9 @@ impl StressTest<'_> {
         let stress = StressRun { cx, task, program, limits, stops_at_time_limit: true };
         ensure!(!inputs.is_empty(), "there is no board to run the program on");
         cx.catch_interrupts();
-        let mut report = stress.run(InputSchedule::given(inputs))?;
-        report.original = report.failure.take().or_else(|| report.time_limit.take());
-        if let Some(original) = &report.original {
-            // No new board is likely to be as slow.
-            let seed = (original.fault() != Some(FaultKind::TimeLimit)).then_some(self.seed);
-            let shrunk;
-            (shrunk, report.is_shrinking_cut_short) = stress.shrink(original, seed)?;
-            (report.failure, report.slowest) = (Some(shrunk), None);
-        }
-        Ok(report)
+        let mut report = stress.run(None, inputs)?;
+
+        stress.shrink(&mut report, Some(self.seed)).map(|()| report)
     }
 
     /// Compiles whatever needs it first, so that the run's time is all for testing.
@@ -103,14 +88,11 @@ impl StressTest<'_> {
     }
 
     /// This shard's inputs.
-    fn given_inputs(&self, cx: &Context) -> Result<Vec<InputBoards>> {
+    fn given_inputs(&self, cx: &Context) -> Result<Vec<Test>> {
         let (format, mut inputs) = (&self.task.format, Vec::new());
         for file in self.files {
             let cases = file.contest_cases(format, "`stress`")?;
-            let parts = format.inputs_of_file(cx, file.name(), &cases)?;
-            let answers = AnswerFile::beside(file, format, &parts)?;
-            let input = |(cases, answers)| InputBoards::from_file(file.name(), boards_of(cases), answers);
-            inputs.extend(parts.into_iter().zip(answers).map(input));
+            inputs.extend(Test::of_file(file, format, &format.inputs_of_file(cx, file.name(), &cases)?)?);
         }
         let own = (0..).zip(inputs).filter(|(number, _)| self.shard.is_none_or(|shard| shard.has(*number)));
         Ok(own.map(|(_, input)| input).collect())

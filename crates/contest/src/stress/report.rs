@@ -1,6 +1,7 @@
 //! What `stress` found out about a program.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use gridrace_core::Size;
 use gridrace_harness::{BoardFormat, Culprit, FaultKind, Gap, JudgedRun};
@@ -15,7 +16,7 @@ const FEWEST_LARGE_INPUTS: u64 = 3;
 pub struct Passed {
     pub inputs: u64,
     pub boards: u64,
-    pub sources: BTreeSet<String>,
+    pub sources: BTreeSet<Arc<str>>,
     pub largest: Size,
     /// The inputs that had a board of about the wanted size.
     pub large_inputs: u64,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gridrace_harness::{
-    Board, Case, Culprit, FaultKind, JudgedRun, Rejection, Task, Test, ValidSizes, ValidatorCrash,
+    Board, Case, Culprit, Fault, FaultKind, JudgedRun, Task, Test, ValidSizes, ValidatorCrash,
 };
 use gridrace_system::{Context, Execution, ProcessLimits, Program, unless_stopped};
 use indicatif::ProgressBar;
@@ -14,7 +14,7 @@ use itertools::chain;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use crate::{InputBoards, InputSchedule, PendingInput, Scale, StressReport};
+use crate::{InputName, InputSchedule, InputSource, Scale, StressReport};
 
 /// A run that the deadline cuts short may be hanging if it has taken this much more than twice the slowest that passed.
 const SUSPICIOUS_DELAY: Duration = Duration::from_millis(250);
@@ -33,27 +33,29 @@ pub(crate) struct StressRun<'a> {
 /// What the threads of one stress run share.
 struct SharedRun<'a> {
     stress: StressRun<'a>,
-    /// With the number of inputs handed out.
-    schedule: Mutex<(InputSchedule<'a>, usize)>,
-    result: Mutex<StressReport>,
-    /// By the wall clock, of the runs that passed.
-    longest_run: Mutex<Duration>,
+    state: Mutex<State<'a>>,
     /// Runs from this index on are cancelled. Earlier ones finish, so the failure does not depend on the threads.
     end: Arc<AtomicUsize>,
     progress: ProgressBar,
 }
 
+#[derive(Default)]
+struct State<'a> {
+    given: std::vec::IntoIter<Test>,
+    schedule: Option<InputSchedule<'a>>,
+    handed_out: usize,
+    report: StressReport,
+    /// By the wall clock, of the runs that passed.
+    longest_run: Duration,
+}
+
 impl<'a> StressRun<'a> {
-    pub(crate) fn run(self, schedule: InputSchedule<'a>) -> Result<StressReport> {
-        let report = StressReport { wanted_size: schedule.wanted_size(), ..StressReport::default() };
-        let shared = SharedRun {
-            stress: self,
-            result: Mutex::new(report),
-            schedule: Mutex::new((schedule, 0)),
-            longest_run: Mutex::default(),
-            end: Arc::new(usize::MAX.into()),
-            progress: self.cx.progress("runs", None),
-        };
+    /// On the inputs of `schedule`, or without one on those that are `given`.
+    pub(crate) fn run(self, schedule: Option<InputSchedule<'a>>, given: Vec<Test>) -> Result<StressReport> {
+        let mut state = State { given: given.into_iter(), schedule, ..State::default() };
+        state.report.wanted_size = state.schedule.as_ref().map(|own| own.source.sizes.wanted());
+        let (end, progress) = (Arc::new(usize::MAX.into()), self.cx.progress("runs", None));
+        let shared = SharedRun { stress: self, state: Mutex::new(state), end, progress };
         // The first run is alone, so a program that always hangs costs one time limit and not two.
         if shared.step()? {
             let work = |_: rayon::BroadcastContext<'_>| {
@@ -62,9 +64,9 @@ impl<'a> StressRun<'a> {
             };
             rayon::broadcast(work).into_iter().collect::<Result<()>>()?;
         }
-        let (mut report, usual) = (shared.result.into_inner(), 2 * shared.longest_run.into_inner());
-        report.not_run += shared.schedule.into_inner().0.left();
-        report.unfinished.take_if(|run| run.execution.wall_time < usual + SUSPICIOUS_DELAY);
+        let State { mut report, given, longest_run, .. } = shared.state.into_inner();
+        report.not_run += given.len();
+        report.unfinished.take_if(|run| run.execution.wall_time < 2 * longest_run + SUSPICIOUS_DELAY);
         Ok(report)
     }
 
@@ -76,7 +78,7 @@ impl<'a> StressRun<'a> {
     /// As [`try_on`](Self::try_on), for `boards` that make a valid input. If a problem's reference fails on them,
     /// that is the run, and the program has none.
     pub(crate) fn try_boards(&self, boards: &[Board]) -> Result<JudgedRun> {
-        let answered = self.task.answer(self.cx, Case::numbered(boards), None)?;
+        let answered = self.task.answer(self.cx, Test::new(&self.task.format, Case::numbered(boards)))?;
         answered.map_or_else(|run| Ok(*run), |test| self.try_on(&test))
     }
 
@@ -104,86 +106,94 @@ impl SharedRun<'_> {
 
     /// Tries the next input. Says whether to go on.
     fn step(&self) -> Result<bool> {
-        let needed = self.result.lock().has_reached_size().then(|| 2 * *self.longest_run.lock());
-        let (pending, index) = {
-            let (schedule, handed_out) = &mut *self.schedule.lock();
-            let is_wanted = !self.stress.cx.must_stop() && !self.is_past_end(*handed_out);
-            let Some(pending) = is_wanted.then(|| schedule.next(needed)).flatten() else { return Ok(false) };
-            *handed_out += 1;
-            (pending, *handed_out - 1)
-        };
-        let started = Instant::now();
-        let run = match unless_stopped(self.valid_input(&pending)).map(Option::flatten) {
-            Ok(None) => None,
-            Ok(Some(input)) => unless_stopped(self.try_input(&input, &pending, index))?
-                .map(|run| JudgedRun { sources: input.sources, ..run }),
-            Err(error) => Some(self.run_of(error.downcast()?)?),
-        };
-        self.schedule.lock().0.add_time(&pending, started.elapsed());
-        self.progress.inc(1);
-        match run {
-            Some(run) => self.record(run, index),
-            None => self.result.lock().not_run += usize::from(matches!(pending, PendingInput::Given(_))),
+        let mut state = self.state.lock();
+        let needed = state.report.has_reached_size().then(|| 2 * state.longest_run);
+        let (index, started) = (state.handed_out, Instant::now());
+        if self.stress.cx.must_stop() || self.is_past_end(index) {
+            return Ok(false);
         }
+        let generated = state.schedule.as_mut().and_then(|own| Some((own.next(needed)?, own.source.clone())));
+        let given = state.given.next();
+        state.handed_out += usize::from(generated.is_some() || given.is_some());
+        // An input takes long to make, so that is done outside the lock.
+        drop(state);
+        let input = match &generated {
+            Some((name, source)) => self.valid_input(source, *name),
+            None if given.is_none() => return Ok(false),
+            None => Ok(given),
+        };
+        let run = match unless_stopped(input).map(Option::flatten) {
+            Ok(None) => None,
+            Ok(Some(input)) => unless_stopped(self.try_input(input, index))?,
+            Err(error) => {
+                let ValidatorCrash { input, execution } = error.downcast()?;
+                let fault = Fault::new(Culprit::Validator, FaultKind::Crash, "");
+                Some(JudgedRun::new(Test::of_text(&self.stress.task.format, &input)?, execution, Some(fault)))
+            }
+        };
+        self.progress.inc(1);
+        let state = &mut *self.state.lock();
+        match state.schedule.as_mut().zip(generated) {
+            Some((schedule, (name, _))) => schedule.add_time(name.scale, started.elapsed()),
+            None => state.report.not_run += usize::from(run.is_none()),
+        }
+        run.into_iter().for_each(|run| self.record(state, run, index));
         Ok(true)
     }
 
     /// Makes the input, unless a problem's validator passes none of its boards.
-    fn valid_input(&self, pending: &PendingInput) -> Result<Option<InputBoards>> {
-        let (drawn, StressRun { cx, task, .. }) = (pending.draw()?, self.stress);
-        let PendingInput::Generated(source, scale, index) = pending else { return Ok(Some(drawn)) };
+    fn valid_input(
+        &self,
+        source: &InputSource,
+        InputName { scale, index }: InputName,
+    ) -> Result<Option<Test>> {
+        let (drawn, StressRun { cx, task, .. }) = (source.draw(scale, index)?, self.stress);
         // A puzzle's family may have a shape of its own, such as a thin one, which the user then asked for.
-        let is_whole_family = *scale == Scale::Large && *index < source.families.len() as u64;
+        let is_whole_family = scale == Scale::Large && index < source.families.len() as u64;
         if source.is_restricted && task.has_quick_answers() && is_whole_family {
-            let (largest, wanted) =
-                (task.format.largest(&Case::numbered(&drawn.boards)), &mut self.result.lock().wanted_size);
-            *wanted = wanted.iter().copied().chain([largest]).min_by_key(|size| size.area());
+            let wanted = &mut self.state.lock().report.wanted_size;
+            *wanted = chain(*wanted, [task.format.largest(&drawn)]).min_by_key(|size| size.area());
         }
-        let (first, valid) = (drawn.boards[0].clone(), drawn.made_valid(cx, &task.format)?);
-        if !valid.boards.is_empty() {
-            return Ok(Some(valid));
+        let (first, valid) = (drawn[0].board.clone(), source.made_valid(drawn)?);
+        if !valid.is_empty() {
+            return Ok(Some(Test::new(&task.format, valid)));
         }
-        let is_first = self.result.lock().rejected.is_none();
+        let is_first = self.state.lock().report.rejected.is_none();
         let why = if is_first { task.format.rejection(cx, &[first])? } else { None };
-        self.result.lock().rejected.get_or_insert((0, why.unwrap_or_default())).0 += 1;
+        self.state.lock().report.rejected.get_or_insert((0, why.unwrap_or_default())).0 += 1;
         Ok(None)
     }
 
-    fn run_of(&self, ValidatorCrash { input, execution }: ValidatorCrash) -> Result<JudgedRun> {
-        let rejection = Rejection::new(Culprit::Validator, FaultKind::Crash, None);
-        Ok(JudgedRun::new(Test::of_text(&self.stress.task.format, &input)?, execution, Some(rejection)))
-    }
-
-    fn try_input(&self, input: &InputBoards, pending: &PendingInput, index: usize) -> Result<JudgedRun> {
+    fn try_input(&self, input: Test, index: usize) -> Result<JudgedRun> {
         let end = Arc::clone(&self.end);
         let cx = &self.stress.cx.until(move || index >= end.load(Ordering::Relaxed));
-        let test = match self.stress.task.answer(cx, Case::numbered(&input.boards), input.answers.as_ref())? {
+        let test = match self.stress.task.answer(cx, input)? {
             Ok(test) => test,
             Err(run) => return Ok(*run),
         };
         // A second time limit would tell nothing new, so generated inputs then get less time.
-        let is_shortened =
-            self.result.lock().time_limit.is_some() && matches!(pending, PendingInput::Generated(..));
+        let is_shortened = Some(self.state.lock())
+            .is_some_and(|own| own.report.time_limit.is_some() && own.schedule.is_some());
         let (limit, started) = (self.stress.limits.time / if is_shortened { 4 } else { 1 }, Instant::now());
         let run = StressRun { cx, ..self.stress }.with_time_limit(limit).try_on(&test);
         if run.is_err() && !self.is_past_end(index) {
-            let mut cut_short = JudgedRun::new(test, Execution::unfinished(started.elapsed()), None);
-            cut_short.sources.clone_from(&input.sources);
-            let longest = &mut self.result.lock().unfinished;
-            *longest = chain(longest.take(), [cut_short]).max_by_key(|run| run.execution.wall_time);
+            let execution = Execution { wall_time: started.elapsed(), ..Execution::default() };
+            let longest = &mut self.state.lock().report.unfinished;
+            *longest = chain(longest.take(), [JudgedRun::new(test, execution, None)])
+                .max_by_key(|run| run.execution.wall_time);
         }
         run
     }
 
-    fn record(&self, run: JudgedRun, index: usize) {
+    fn record(&self, state: &mut State, run: JudgedRun, index: usize) {
         let sizes = run.test.cases.iter().map(|case| self.stress.task.format.size(&case.board));
-        let result = &mut *self.result.lock();
+        let State { report: result, schedule, longest_run: longest, .. } = state;
         match run.fault() {
             None => {
-                let (passed, longest) = (&mut result.passed, &mut *self.longest_run.lock());
+                let passed = &mut result.passed;
                 passed.inputs += 1;
                 passed.boards += sizes.len() as u64;
-                passed.sources.extend(run.sources.iter().cloned());
+                passed.sources.extend(run.test.cases.iter().filter_map(|case| case.source.clone()));
                 let largest = run.test.largest();
                 passed.largest = std::cmp::max_by_key(largest, passed.largest, |size| size.area());
                 passed.large_inputs +=
@@ -197,7 +207,7 @@ impl SharedRun<'_> {
                     self.end_at(index);
                 }
                 let side = sizes.map(|size| size.height.max(size.width)).max().unwrap_or(0);
-                self.schedule.lock().0.halve_side(side);
+                schedule.iter_mut().for_each(|schedule| schedule.halve_side(side));
                 result.time_limit.get_or_insert(run);
             }
             Some(_) if self.end_at(index) => result.failure = Some(run),

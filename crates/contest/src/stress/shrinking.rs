@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gridrace_core::Size;
-use gridrace_harness::{Board, Culprit, JudgedRun, ValidSizes, ValidatorCrash};
+use gridrace_harness::{Board, Culprit, FaultKind, JudgedRun, ValidSizes, ValidatorCrash};
 use gridrace_system::Stopped;
 use itertools::Itertools;
 
-use crate::{InputSource, Scale, StressRun};
+use crate::{InputName, InputSource, Scale, StressReport, StressRun};
 
 /// A failure of this many cells is small enough to read.
 const READABLE: Size = Size::new(5, 6);
@@ -25,23 +25,25 @@ struct Shrinker<'a> {
 }
 
 impl StressRun<'_> {
-    /// The simplest failure like `first` that is found in the time left. With a `seed`, new
-    /// small boards are tried too. With it comes whether the time ran out while it could still shrink.
-    pub(crate) fn shrink(self, first: &JudgedRun, seed: Option<u64>) -> Result<(JudgedRun, bool)> {
-        if first.needs_answer_file || first.other_culprit() == Some(&Culprit::Validator) {
-            return Ok((first.clone(), false));
-        }
+    /// Replaces the failure of `report`, or else its time limit, with the simplest like it that is found in the time
+    /// left. With a `seed`, new small boards are tried too.
+    pub(crate) fn shrink(self, report: &mut StressReport, seed: Option<u64>) -> Result<()> {
+        let Some(first) = report.failure.take().or_else(|| report.time_limit.take()) else { return Ok(()) };
+        let is_slow = first.fault() == Some(FaultKind::TimeLimit);
+        let stays = first.needs_answer_file || first.other_culprit() == Some(&Culprit::Validator);
         // A simpler input that takes far longer has met another fault.
-        let stress = self
-            .with_time_limit(self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1)));
-        let progress = self.cx.progress("shrinking", None);
+        let time = self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1));
+        let (stress, progress) = (self.with_time_limit(time), self.cx.progress("shrinking", None));
         let mut shrinker = Shrinker { stress, best: first.clone(), error: None, progress };
-        let _ = shrinker.shrink_fully();
-        let is_cut_short = self.cx.must_stop();
-        if let Some(seed) = seed {
-            let _ = shrinker.try_new_boards(seed);
+        if !stays && (self.stops_at_time_limit || !is_slow) {
+            let _ = shrinker.shrink_fully();
+            report.is_shrinking_cut_short = self.cx.must_stop();
+            // No new board is likely to be as slow.
+            seed.filter(|_| !is_slow).map(|seed| shrinker.try_new_boards(seed));
         }
-        shrinker.error.map_or(Ok((shrinker.best, is_cut_short)), Err)
+        (report.original, report.failure) = (Some(first), Some(shrinker.best));
+        (report.unfinished, report.slowest) = (None, None);
+        shrinker.error.map_or(Ok(()), Err)
     }
 }
 
@@ -125,10 +127,9 @@ impl Shrinker<'_> {
         let in_time = |_: &_| started.elapsed() < time;
         for (index, source) in (0..NEW_BOARD_TRIES).take_while(in_time).zip(all.iter().cycle()) {
             let stuck = self.best.clone();
-            let input =
-                source.draw(Scale::Medium, index).and_then(|input| input.made_valid(cx, &task.format));
-            let Ok(input) = input else { break };
-            if self.adopt(input.boards)? {
+            let input = InputName { scale: Scale::Medium, index };
+            let Ok(boards) = input.boards(source) else { break };
+            if self.adopt(boards)? {
                 let _ = self.shrink_fully();
                 if self.is_readable() {
                     break;

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridrace_harness::{Gap, Opinion, Test};
+use gridrace_harness::{Culprit, Fault, Gap, Test};
 use gridrace_system::{Context, Ending, ExportedProgram, NamedFile, ProcessLimits, Program, files};
 use itertools::Itertools;
+use lazy_regex::regex;
 
 use crate::{CONFIGURATION, Package, PackageFolder, PackageTest, scripts};
 
@@ -16,8 +17,6 @@ const JUNK: [(&str, &[u8]); 3] = [
     ("an output that is no text", b"\xff\x00\xfe\n"),
 ];
 const TIME_FOR_SCRIPTS: Duration = Duration::from_secs(120);
-/// The keys with which a package changes how a judge compares outputs.
-const COMPARISON_KEYS: [&str; 3] = ["validator_flags:", "output_validator_flags:", "output_validator_args:"];
 
 /// A sentence for each fault of the checker and the validator. Their copies are built and run.
 pub(super) fn faults_of_helpers(cx: &Context, package: &Package) -> Result<Vec<String>> {
@@ -25,7 +24,8 @@ pub(super) fn faults_of_helpers(cx: &Context, package: &Package) -> Result<Vec<S
     let simplest = tests.min_by_key(|test| (test.given.is_some(), test.input().len()));
     let (Some(test), mut faults) = (simplest, Vec::new()) else { return Ok(Vec::new()) };
     for (checker, (name, junk)) in test.checker.iter().cartesian_product(JUNK) {
-        if let Opinion::Crashed(how) = checker.check(cx, test.input(), &test.answers, junk)? {
+        let objection = checker.check(cx, test.input(), &test.answers, junk)?;
+        if let Some(Fault { culprit: Culprit::Checker, detail: how, .. }) = objection {
             faults.push(format!("The checker crashes on {name}, which a judge needs it to reject: {how}"));
             break;
         }
@@ -74,10 +74,11 @@ pub(super) fn other_comparisons(package: &Package, folder: &PackageFolder) -> Ve
         let is_setting =
             file == CONFIGURATION || file.ends_with(".yaml") && !file.starts_with("data/valid_output");
         let text = is_setting.then(|| folder.text(file)).flatten().unwrap_or_default();
-        let values =
-            text.lines().cartesian_product(COMPARISON_KEYS).filter_map(|(line, key)| line.strip_prefix(key));
-        let mut values = values.flat_map(|value| value.split('#').next());
-        values.any(|value| value.replace("case_sensitive", "").contains(char::is_alphanumeric))
+        // These keys change how a judge compares outputs.
+        let flags = regex!(r"(?m)^(?:validator_flags|output_validator_(?:flags|args)):([^#\n]*)");
+        flags
+            .captures_iter(&text)
+            .any(|found| found[1].replace("case_sensitive", "").contains(char::is_alphanumeric))
     };
     let files =
         folder.files("").filter(|file| folder.is_users(file) && (is_other_checker(file) || sets_flags(file)));

@@ -1,20 +1,17 @@
 //! Searches for tests that break the wrong and slow solutions which pass the usual ones.
 
 use anyhow::{Result, ensure};
-use gridrace_harness::{Board, FaultKind, OVERTIME, SearchPlan};
+use gridrace_harness::{FaultKind, OVERTIME, SearchPlan};
 use gridrace_system::{Program, tell};
 use itertools::Itertools;
 
 use crate::{
-    ASSORTED, Description, InputSchedule, InputSource, Matrix, PackageTest, Role, SlowestEnd, SlowestSearch,
-    Solution, StressRun, TestOrigin, TestSuite,
+    ASSORTED, Choice, Description, InputSchedule, InputSource, Matrix, PackageTest, Role, SlowestEnd,
+    SlowestSearch, Solution, StressRun, TestOrigin, TestSuite,
 };
 
 /// The group of the tests that are found.
 const FOUND: &str = "6-found";
-
-/// The boards of a test, the end of its name, and how it was found.
-type Found = (Vec<Board>, &'static str, Description);
 
 pub(super) fn break_all(matrix: &mut Matrix<'_>) -> Result<()> {
     for row in 0..matrix.solutions.len() {
@@ -33,24 +30,24 @@ pub(super) fn break_all(matrix: &mut Matrix<'_>) -> Result<()> {
 }
 
 /// It is not shrunk, as a larger input is likelier to break other programs too.
-fn breaking_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -> Result<Option<Found>> {
+fn breaking_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -> Result<Option<Choice>> {
     tell(format!("Searching for an input that breaks {}...", solution.name));
     let cx = &matrix.cx.within(matrix.suite.search_time);
     let stress = StressRun { cx, ..matrix.stress(program, matrix.limit.time) };
-    let report =
-        stress.run(InputSchedule::generated(InputSource { cx, ..matrix.set.source.clone() }, None))?;
+    let source = InputSource { cx, ..matrix.set.source.clone() };
+    let report = stress.run(Some(InputSchedule::new(source, None)), Vec::new())?;
     let Some(run) = report.failure.or(report.time_limit) else { return Ok(None) };
     let purpose =
         format!("Found by search: a known wrong solution gets \"{}\" here", run.fault().iter().join(""));
     let description = described(matrix, purpose, &["stress"], solution);
     let origin = format!("on an input of `{}`", description.arguments.join(" "));
     ensure!(run.other_culprit().is_none(), run.fatal().context(origin));
-    Ok(Some((run.test.boards(), "found", description)))
+    Ok(Some(Choice { name: "found", description, boards: run.test.boards() }))
 }
 
-fn slower_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -> Result<Option<Found>> {
+fn slower_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -> Result<Option<Choice>> {
     let suite = matrix.suite;
-    let slowest = solution.slowest().map(|(_, time)| time).filter(|&time| time < matrix.safely_slow());
+    let slowest = solution.slowest().map(|(_, time)| time).filter(|&time| time < matrix.limit.safely_slow());
     let Some(slowest) = slowest.filter(|_| suite.task.format.editor.is_some()) else { return Ok(None) };
     tell(format!("Searching for an input that makes {} slower...", solution.name));
     let (limits, TestSuite { task, search_time: time, seed, .. }) =
@@ -66,7 +63,7 @@ fn slower_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -> 
     });
     let purpose = "Found by search: a known slow solution takes longest here".to_owned();
     let description = described(matrix, purpose, &["evolve", "--maximize", "time"], solution);
-    Ok(found.map(|found| (found.boards, "slowest", description)))
+    Ok(found.map(|found| Choice { name: "slowest", description, boards: found.boards }))
 }
 
 fn described(matrix: &Matrix<'_>, purpose: String, verb: &[&str], solution: &Solution) -> Description {
@@ -77,8 +74,8 @@ fn described(matrix: &Matrix<'_>, purpose: String, verb: &[&str], solution: &Sol
 }
 
 /// In a new package it replaces a test that no solution needs. In one that has been saved, every name stays.
-fn add(matrix: &mut Matrix<'_>, (boards, name, description): Found) -> Result<()> {
-    let test = matrix.set.answered(&boards, None)?;
+fn add(matrix: &mut Matrix<'_>, Choice { name, description, boards }: Choice) -> Result<()> {
+    let test = matrix.set.answered(&boards)?;
     let limit = matrix.limit.time;
     let is_spare = |(index, own): &(usize, &PackageTest)| {
         let is_needed =

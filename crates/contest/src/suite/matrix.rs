@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use gridrace_harness::{FaultKind, JudgedRun};
 use gridrace_system::{Context, ProcessLimits, Program, tell};
-use indicatif::ProgressBar;
 use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -31,7 +30,7 @@ pub(crate) struct Matrix<'a> {
 impl<'a> Matrix<'a> {
     pub(crate) fn new(suite: &'a TestSuite<'a>, set: TestSet<'a>, solutions: Vec<Solution>) -> Self {
         let (time, is_given) = (suite.time_limit.unwrap_or(suite.limits.time), suite.time_limit.is_some());
-        let limit = TimeLimit { time, is_given, slowest_accepted: None };
+        let limit = TimeLimit { time, is_given, slowest_accepted: None, margins: suite.folder.margins() };
         Self { suite, cx: set.source.cx, set, solutions, limit }
     }
 
@@ -43,7 +42,7 @@ impl<'a> Matrix<'a> {
         let passing = self.solutions[..accepted].iter().filter(|solution| !solution.is_finding(time));
         self.limit.slowest_accepted = passing.filter_map(|solution| Some(solution.slowest()?.1)).max();
         if let Some(slowest) = self.limit.slowest_accepted.filter(|_| !self.limit.is_given) {
-            self.limit.time = self.suite.folder.margins().time_limit_for(slowest);
+            self.limit.time = self.limit.margins.time_limit_for(slowest);
         }
         for row in accepted..self.solutions.len() {
             self.fill_row(row, self.limit.time)?;
@@ -52,13 +51,8 @@ impl<'a> Matrix<'a> {
         Ok(())
     }
 
-    /// How long a slow solution must take.
-    pub(crate) fn safely_slow(&self) -> Duration {
-        self.suite.folder.margins().safely_slow(self.limit.time)
-    }
-
     pub(crate) fn comfortably_slow(&self) -> Duration {
-        self.safely_slow().mul_f64(HEADROOM)
+        self.limit.safely_slow().mul_f64(HEADROOM)
     }
 
     pub(crate) fn stress<'s>(&'s self, program: &'s Program, time: Duration) -> StressRun<'s> {
@@ -76,15 +70,19 @@ impl<'a> Matrix<'a> {
             tell(format!("Running {name} on {} tests...", runs.len()));
         }
         let stopped = runs.iter().flatten().filter(|run| run.was_stopped() && run.time >= time);
-        let runner = Runner {
-            stress: self.stress(program, time),
-            time_stopped: Mutex::new(stopped.map(|run| run.time).sum()),
-            progress: self.cx.progress("running", Some(indices.len() as u64)),
+        let time_stopped = Mutex::new(stopped.map(|run| run.time).sum::<Duration>());
+        let progress = self.cx.progress("running", Some(indices.len() as u64));
+        let run = |index: usize| {
+            let limit = if *time_stopped.lock() < MOST_TIME_STOPPED { time } else { time.min(SHORT_TIME) };
+            let (run, wall_time) = run_once(self.stress(program, limit), &self.set.tests[index])?;
+            progress.inc(1);
+            *time_stopped.lock() += if run.was_stopped() { wall_time } else { Duration::ZERO };
+            let is_given_up = run.was_stopped() && limit < time;
+            Ok((index, (!is_given_up).then_some(run)))
         };
         // In order, so that the tests which are given up are the last.
-        let done =
-            indices.into_iter().par_bridge().map(|index| Ok((index, runner.run(&self.set.tests[index])?)));
-        for (index, run) in done.collect::<Result<Vec<_>>>()? {
+
+        for (index, run) in indices.into_iter().par_bridge().map(run).collect::<Result<Vec<_>>>()? {
             self.solutions[row].runs[index] = run;
         }
         Ok(())
@@ -92,7 +90,7 @@ impl<'a> Matrix<'a> {
 
     /// Gives a slow solution more time on the tests that stopped it, until one shows that it keeps the margin.
     fn time_past_the_limit(&mut self, row: usize) -> Result<()> {
-        let (limit, needed) = (self.limit.time, self.safely_slow());
+        let (limit, needed) = (self.limit.time, self.limit.safely_slow());
         let solution = &self.solutions[row];
         let is_due = solution.is_slow(limit) && !solution.fails_every_test(limit);
         let Some(program) = solution.program.clone().ok().filter(|_| is_due) else { return Ok(()) };
@@ -116,31 +114,6 @@ impl<'a> Matrix<'a> {
             solution.runs = order.iter().map(|&index| solution.runs[index].take()).collect();
         }
         (tests, self.solutions, self.limit)
-    }
-}
-
-/// The runs of one solution, on any number of threads.
-struct Runner<'a> {
-    stress: StressRun<'a>,
-    time_stopped: Mutex<Duration>,
-    progress: ProgressBar,
-}
-
-impl Runner<'_> {
-    /// `None` means that the solution was given up.
-    fn run(&self, test: &PackageTest) -> Result<Option<TestRun>> {
-        let limit = self.stress.limits.time;
-        let time = if *self.time_stopped.lock() < MOST_TIME_STOPPED { limit } else { limit.min(SHORT_TIME) };
-        let (run, wall_time) = run_once(self.stress.with_time_limit(time), test)?;
-        self.progress.inc(1);
-        if run.was_stopped() && time < limit {
-            return Ok(None);
-        }
-
-        if run.was_stopped() {
-            *self.time_stopped.lock() += wall_time;
-        }
-        Ok(Some(run))
     }
 }
 

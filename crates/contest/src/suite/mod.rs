@@ -3,7 +3,6 @@
 mod answer_kinds;
 mod audit;
 mod breaking;
-mod materials;
 mod matrix;
 mod package;
 mod request;
@@ -11,7 +10,6 @@ mod selection;
 mod solutions;
 mod statement;
 mod test_set;
-mod verdict;
 mod writing;
 
 use std::time::Duration;
@@ -24,7 +22,7 @@ use itertools::Itertools;
 use crate::InputSource;
 
 pub(crate) use self::{answer_kinds::*, matrix::*, selection::*, statement::*, test_set::*};
-pub use self::{materials::*, package::*, request::*, writing::*};
+pub use self::{package::*, request::*, writing::*};
 
 impl TestSuite<'_> {
     /// `None` means that the user interrupted.
@@ -71,7 +69,7 @@ impl TestSuite<'_> {
             tests,
             solutions,
             time_limit,
-            margins: folder.margins(),
+
             memory: self.limits.memory,
             seed,
             plan,

@@ -144,7 +144,7 @@ impl Selector<'_> {
             .flat_map(|&(scale, count)| (0..count).map(move |index| (scale, FIRST_CANDIDATE + index)));
         let score = |(scale, index)| {
             self.progress.inc(1);
-            Some((misreadings(&self.source.draw(scale, index).ok()?.boards[0]), scale, index))
+            Some((misreadings(&self.source.draw(scale, index).ok()?[0].board), scale, index))
         };
         let indices = indices.collect_vec().into_par_iter().filter(|_| !self.source.cx.is_interrupted());
         let mut candidates: Vec<_> = indices.filter_map(score).collect();

@@ -7,7 +7,7 @@ use gridrace_system::{BuildError, Context, NamedFile, Program, files};
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::{Manifest, PackageFolder, Role, Solution, TestSuite};
+use crate::{Manifest, PackageFolder, Role, Solution, TestSuite, hash};
 
 impl TestSuite<'_> {
     /// The accepted ones come first. Each is built from a copy in `scratch`, as it will lie in the package.
@@ -147,10 +147,9 @@ fn is_same_source(one: &Solution, other: &Solution) -> bool {
     !one.files.is_empty() && texts(one) == texts(other)
 }
 
-/// git may have changed their line ends.
-fn texts(solution: &Solution) -> Vec<Vec<u8>> {
-    let without_returns = |text: &[u8]| text.iter().copied().filter(|&byte| byte != b'\r').collect_vec();
-    solution.files.iter().map(|file| without_returns(&file.1)).sorted().collect()
+/// The hashes of its files.
+fn texts(solution: &Solution) -> Vec<String> {
+    solution.files.iter().map(|(_, contents)| hash(contents)).sorted().collect()
 }
 
 fn held_solutions(cx: &Context, folder: &PackageFolder) -> Result<Vec<Solution>> {

@@ -8,12 +8,10 @@ use gridrace_core::problem::InputFormat;
 use gridrace_harness::read_text;
 use gridrace_system::{Context, escape, files};
 use itertools::{Itertools, chain};
+use lazy_regex::regex;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::{PackageFolder, PackageFormat, Problem, Statement, StatementBody};
-
-/// LaTeX's commands that name a file, with how many arguments in braces come before it.
-const FILE_COMMANDS: [(&str, usize); 3] = [("\\includegraphics", 0), ("\\illustration", 1), ("\\input{", 0)];
 
 /// With a sentence for each picture that a judge would miss.
 pub(crate) type WithFaults = (Statement, Vec<String>);
@@ -77,14 +75,13 @@ fn named_in_markdown(markdown: &str) -> Vec<String> {
 }
 
 fn named_in_latex(latex: &str) -> Vec<String> {
-    let code = latex.replace("\\%", "").lines().map(|line| line.split('%').next().unwrap_or(line)).join("\n");
-    let named_by = |(command, skipped): (&'static str, usize)| {
-        let uses = code.match_indices(command).map(|(start, _)| &code[start..]);
-        uses.filter_map(move |rest| rest.split('{').nth(1 + skipped)?.split('}').next())
-    };
     // A name that a macro makes is known only to LaTeX.
-    let names = FILE_COMMANDS.into_iter().flat_map(named_by).filter(|name| !name.contains(['\\', '#']));
-    names.map(|name| name.trim().to_owned()).collect()
+    let comment_or_name =
+        regex!(r"\\%|%.*|\\(?:includegraphics[^{]*|illustration\s*\{[^{]*|input)\{([^\\#}]*)\}");
+    comment_or_name
+        .captures_iter(latex)
+        .filter_map(|found| Some(found.get(1)?.as_str().trim().into()))
+        .collect()
 }
 
 fn placeholder(format: &InputFormat) -> String {

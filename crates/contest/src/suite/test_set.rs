@@ -1,14 +1,15 @@
 //! The tests of a package before any search: those that it has already, the samples, the generated ones, and the user's.
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use gridrace_harness::{AnswerFile, Board, BoardFile, Case, FatalFault, Task, Test, boards_of};
+use gridrace_harness::{Board, BoardFile, Case, FatalFault, Task, Test};
 use gridrace_system::{Context, files, tell};
 use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
 use crate::{
     ASSORTED, AnswerKind, Choice, Description, GENERATED_TESTS, InputName, InputSource, Manifest, Materials,
-    PackageFolder, PackageFormat, PackageTest, SAMPLES, SECRET, Scale, TestOrigin, TestSuite, select_tests,
+    PackageFolder, PackageFormat, PackageTest, SAMPLES, SECRET, Scale, TestOrigin, TestSuite, hash,
+    select_tests,
 };
 
 /// The group of the user's tests.
@@ -90,13 +91,16 @@ impl<'a> TestSet<'a> {
     }
 
     /// With its answers as judges want them: no line ends in a space.
-    pub(crate) fn answered(&self, boards: &[Board], given: Option<&AnswerFile>) -> Result<Test> {
-        let mut test =
-            self.task.answer(self.cx, Case::numbered(boards), given)?.map_err(|run| run.fatal())?;
+    fn with_answers(&self, test: Test) -> Result<Test> {
+        let mut test = self.task.answer(self.cx, test)?.map_err(|run| run.fatal())?;
         let answers: String = test.answers.lines().map(|line| format!("{}\n", line.trim_end())).collect();
         (test.accepted_output, test.answers) =
             (test.accepted_output.filter(|_| answers == test.answers), answers);
         Ok(test)
+    }
+
+    pub(crate) fn answered(&self, boards: &[Board]) -> Result<Test> {
+        self.with_answers(Test::new(&self.task.format, Case::numbered(boards)))
     }
 
     fn keep_tests(&mut self, generates: bool) -> Result<()> {
@@ -155,15 +159,14 @@ impl<'a> TestSet<'a> {
         ensure!(!cases.is_empty(), "{name} has no board");
         let inputs = format.inputs(self.cx, name, &cases)?;
         let has_answers = may_have_answers && file.answers_path().is_some_and(|path| path.is_file());
-        let answers = if has_answers {
+        let tests = if has_answers {
             // A problem's answers cannot be cut where its boards are, so this refuses a file that is too long.
             format.inputs_of_file(self.cx, name, &cases)?;
-            AnswerFile::beside(file, format, &inputs)?
+            Test::of_file(file, format, &inputs)?
         } else {
-            vec![None; inputs.len()]
+            inputs.iter().map(|cases| Test::new(format, cases.to_vec())).collect()
         };
-        let answered = |(cases, given): (_, Option<_>)| self.answered(&boards_of(cases), given.as_ref());
-        let tests: Result<_> = inputs.into_iter().zip(answers).map(answered).collect();
+        let tests: Result<_> = tests.into_iter().map(|test| self.with_answers(test)).collect();
         tests.with_context(|| format!("on {name}"))
     }
 
@@ -176,18 +179,19 @@ impl<'a> TestSet<'a> {
             Some(_) => self.pick_samples()?,
             None => self.task.samples()?,
         };
-        let (folder, count) = (self.folder, samples.len());
+        let (deleted, count) = (&self.folder.deleted_samples, samples.len());
         for (number, test) in (1..).zip(samples) {
             let mut stems = chain([number], count + 1..).map(|number| format!("{SAMPLES}{number}"));
             let is_free = |stem: &String| self.tests.iter().all(|own| own.stem != *stem);
             // A picked sample is as good as the one that the user put in its place.
             let stem = if are_picked {
-                stems.next().filter(|stem| is_free(stem) && !folder.has_deleted_sample_at(stem))
+                stems.next().filter(|stem| is_free(stem) && !deleted.contains_key(&format!("{stem}.in")))
             } else {
                 stems.find(is_free)
             };
             let is_here = self.tests.iter().any(|own| own.is_sample() && own.test.input() == test.input());
-            if let Some(stem) = stem.filter(|_| !is_here && !folder.has_deleted_sample_with(test.input())) {
+            let is_deleted = deleted.values().contains(&hash(test.input().as_bytes()));
+            if let Some(stem) = stem.filter(|_| !is_here && !is_deleted) {
                 self.tests.push(PackageTest { stem, test, origin: TestOrigin::Sample });
             }
         }
@@ -201,7 +205,7 @@ impl<'a> TestSet<'a> {
             boards.truncate(2);
             let is_worth_showing = !boards.is_empty() && self.task.answers.guess(&boards[0]).cost() > Some(2);
             let is_picked = is_worth_showing && self.task.format.accepts(self.cx, &boards)?;
-            is_picked.then(|| self.answered(&boards, None)).transpose()
+            is_picked.then(|| self.answered(&boards)).transpose()
         };
         let tests = inputs.map(|boards| few(boards?)).flatten_ok();
         tests.process_results(|all| all.unique_by(|test| test.answers.clone()).take(PICKED_SAMPLES).collect())
@@ -226,7 +230,7 @@ impl<'a> TestSet<'a> {
     fn generated(&self, number: Option<usize>, choice: Choice) -> Result<PackageTest> {
         let Choice { name, description, boards } = choice;
         let origin = || format!("on the input of `{}`", description.arguments.join(" "));
-        let test = self.answered(&boards, None).with_context(origin)?;
+        let test = self.answered(&boards).with_context(origin)?;
         let stem = self.stem(description.group, number, name);
         Ok(PackageTest { stem, test, origin: TestOrigin::Generated(description) })
     }

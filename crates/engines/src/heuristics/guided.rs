@@ -16,7 +16,7 @@ pub struct Guided<P: Puzzle, H, S = AStar> {
     edges: Vec<(State, Cost)>,
 }
 
-impl<P: Puzzle, H: Heuristic<P>, S: Search> Default for Guided<P, H, S> {
+impl<P: Puzzle, H: Heuristic<P> + Default, S: Search> Default for Guided<P, H, S> {
     fn default() -> Self {
         Self::new(H::default())
     }
@@ -59,7 +59,7 @@ type Loaded<'a, P, H, S> = (GuidedSpace<'a, P, H>, &'a mut S, &'a mut Vec<State>
 /// What the search and the heuristic prepared, in that order.
 type Parts = [Option<Prepared>; 2];
 
-impl<P: Puzzle, H: Heuristic<P>, S: Search> Engine<P> for Guided<P, H, S> {
+impl<P: Puzzle, H: Heuristic<P> + Default, S: Search> Engine<P> for Guided<P, H, S> {
     fn solve(
         &mut self,
         puzzle: &P,

@@ -116,7 +116,7 @@ impl EngineEntry {
     }
 
     /// `astar:NAME`, compiled for the heuristic `H` alone.
-    pub fn astar_under<P: Puzzle, H: Heuristic<P>>(name: &str, summary: &'static str) -> Self {
+    pub fn astar_under<P: Puzzle, H: Heuristic<P> + Default>(name: &str, summary: &'static str) -> Self {
         let make = |rules: &dyn Rules, tables, _| guided::<P, H, AStar>(rules.typed(), tables, H::default());
         Self::new(&format!("astar:{name}"), summary, Arc::new(make))
     }
@@ -137,7 +137,11 @@ impl EngineEntry {
     }
 }
 
-fn guided<P: Puzzle, H: Heuristic<P>, S: Search>(rules: P, tables: Tables, bound: H) -> Box<dyn Solver> {
+fn guided<P: Puzzle, H: Heuristic<P> + Default, S: Search>(
+    rules: P,
+    tables: Tables,
+    bound: H,
+) -> Box<dyn Solver> {
     let mut solver = TypedSolver::new(rules, Guided::<P, H, S>::new(bound), tables);
     solver.audit = Some(Guided::audit);
     Box::new(solver.with_must_expand(Guided::must_expand))
@@ -164,11 +168,18 @@ impl HeuristicEntry {
         vec![zero, Self::new::<P, Landmarks>("landmarks", summary, landmarks)]
     }
 
-    pub fn plugged_in<P: Puzzle, H: Heuristic<P>>(name: &'static str, summary: &'static str) -> Self {
+    pub fn plugged_in<P: Puzzle, H: Heuristic<P> + Default>(
+        name: &'static str,
+        summary: &'static str,
+    ) -> Self {
         Self::new::<P, H>(name, summary, || Box::new(AnyHeuristic::<P>::PluggedIn(Box::new(H::default()))))
     }
 
-    fn new<P: Puzzle, H: Heuristic<P>>(name: &'static str, summary: &'static str, make: MakeAny) -> Self {
+    fn new<P: Puzzle, H: Heuristic<P> + Default>(
+        name: &'static str,
+        summary: &'static str,
+        make: MakeAny,
+    ) -> Self {
         Self { name, summary, make, parameters: || ParameterSpec::of_all(&H::default().parameters()) }
     }
 

@@ -19,54 +19,14 @@ impl<P: Puzzle> Default for AnyHeuristic<P> {
     }
 }
 
-/// [`Heuristic`] in a form that can be `dyn`.
-pub(crate) trait ErasedHeuristic<P: Puzzle>: Send {
-    fn load(&mut self, puzzle: &P, board: &P::Board);
-    fn load_space(&mut self, space: &P::Space) -> Result<(), Stop>;
-    fn bound_to_goal(&self, space: &P::Space, state: State) -> Cost;
-    fn bound_from_start(&self, space: &P::Space, state: State) -> Cost;
-    fn is_consistent(&self) -> bool;
-    fn parameters(&mut self) -> Vec<Parameter<'_>>;
-    fn prepare(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<Tally>) -> Preparation;
-    fn adopt(&mut self, prepared: &Prepared);
-    fn memory(&self) -> usize;
+/// A [`Heuristic`] that can prepare as a `dyn` too.
+pub(crate) trait ErasedHeuristic<P: Puzzle>: Heuristic<P> {
+    fn prepare_counting(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<Tally>) -> Preparation;
 }
 
 impl<P: Puzzle, H: Heuristic<P>> ErasedHeuristic<P> for H {
-    fn load(&mut self, puzzle: &P, board: &P::Board) {
-        Heuristic::load(self, puzzle, board);
-    }
-
-    fn load_space(&mut self, space: &P::Space) -> Result<(), Stop> {
-        Heuristic::load_space(self, space)
-    }
-
-    fn bound_to_goal(&self, space: &P::Space, state: State) -> Cost {
-        self.to_goal(space, state)
-    }
-
-    fn bound_from_start(&self, space: &P::Space, state: State) -> Cost {
-        self.from_start(space, state)
-    }
-
-    fn is_consistent(&self) -> bool {
-        Heuristic::is_consistent(self)
-    }
-
-    fn parameters(&mut self) -> Vec<Parameter<'_>> {
-        Heuristic::parameters(self)
-    }
-
-    fn prepare(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<Tally>) -> Preparation {
-        Heuristic::prepare(self, puzzle, map, run)
-    }
-
-    fn adopt(&mut self, prepared: &Prepared) {
-        Heuristic::adopt(self, prepared);
-    }
-
-    fn memory(&self) -> usize {
-        Heuristic::memory(self)
+    fn prepare_counting(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<Tally>) -> Preparation {
+        self.prepare(puzzle, map, run)
     }
 }
 
@@ -103,7 +63,7 @@ impl<P: Puzzle> Heuristic<P> for AnyHeuristic<P> {
         match self {
             Self::Zero(zero) => Heuristic::<P>::to_goal(zero, space, state),
             Self::Landmarks(landmarks) => Heuristic::<P>::to_goal(landmarks, space, state),
-            Self::PluggedIn(plugged_in) => plugged_in.bound_to_goal(space, state),
+            Self::PluggedIn(plugged_in) => plugged_in.to_goal(space, state),
         }
     }
 
@@ -112,7 +72,7 @@ impl<P: Puzzle> Heuristic<P> for AnyHeuristic<P> {
         match self {
             Self::Zero(zero) => Heuristic::<P>::from_start(zero, space, state),
             Self::Landmarks(landmarks) => Heuristic::<P>::from_start(landmarks, space, state),
-            Self::PluggedIn(plugged_in) => plugged_in.bound_from_start(space, state),
+            Self::PluggedIn(plugged_in) => plugged_in.from_start(space, state),
         }
     }
 
@@ -125,7 +85,7 @@ impl<P: Puzzle> Heuristic<P> for AnyHeuristic<P> {
     }
 
     fn prepare(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<impl Observer>) -> Preparation {
-        run.aside(|run| self.erased_mut().prepare(puzzle, map, run))
+        run.aside(|run| self.erased_mut().prepare_counting(puzzle, map, run))
     }
 
     fn adopt(&mut self, prepared: &Prepared) {

@@ -33,10 +33,6 @@ impl SearchLimits {
         self
     }
 
-    pub fn is_interrupted(&self) -> bool {
-        is_set(self.budget.interrupt)
-    }
-
     pub fn start<O: Observer>(&self, observer: O) -> Run<O> {
         Run::new(observer, self.budget).with_vector_level(self.vector_level)
     }

@@ -7,6 +7,7 @@
 mod any_engine;
 mod auto;
 mod entry;
+mod failure;
 pub mod guarantee;
 mod heuristic;
 mod limits;
@@ -18,5 +19,6 @@ mod tables;
 
 pub(crate) use self::heuristic::*;
 pub use self::{
-    any_engine::*, auto::*, entry::*, limits::*, parameters::*, rules::*, set::*, solver::*, tables::*,
+    any_engine::*, auto::*, entry::*, failure::*, limits::*, parameters::*, rules::*, set::*, solver::*,
+    tables::*,
 };

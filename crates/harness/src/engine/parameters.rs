@@ -31,17 +31,13 @@ impl ParameterSpec {
 }
 
 /// The keys and values that a user typed.
-pub(crate) struct Settings(Vec<(String, String)>);
+pub(crate) struct Settings(pub Vec<(String, String)>);
 
 impl Settings {
     /// Splits `name` into what names the engine and its heuristic, and the settings.
     pub(crate) fn split(name: &str) -> (String, Self) {
         let setting = |part: &str| part.split_once('=').map(|(key, value)| (key.into(), value.into()));
         (without_settings(name), Self(name.split(':').filter_map(setting).collect()))
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
     }
 
     /// Sets the `parameters` of the engine `name`, or says which key or value is wrong.

@@ -152,7 +152,7 @@ impl EngineSet {
 /// The error for a `name` that starts with none of the `known` engines, which it calls `what`.
 pub fn unknown_engine<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> anyhow::Error {
     let ((head, settings), known) = (Settings::split(name), known.collect_vec());
-    if head.is_empty() && !settings.is_empty() {
+    if head.is_empty() && !settings.0.is_empty() {
         let name = name.escape_debug();
         anyhow!("`{name}` names no engine: give each its whole name, as in wastar:w=1.5,wastar:w=2")
     } else if known.contains(&&*head) {
@@ -175,12 +175,10 @@ fn configured(engine: AnyEngine, settings: Settings) -> Result<AnyEngine> {
     let (guarantee, parameters) = match tried {
         Ok(tried) => tried?,
         // It will panic on its first board too, which is a finding.
-        Err(_) if settings.is_empty() => return Ok(engine),
+        Err(_) if settings.0.is_empty() => return Ok(engine),
         Err(panic) => bail!("`{name}` {panic}"),
     };
-    if settings.is_empty() {
-        return Ok(AnyEngine { guarantee, parameters, ..engine });
-    }
+
     let make = move || {
         let mut solver = make();
         settings.apply(&name, solver.parameters()).expect("the first instance took these settings");

@@ -100,7 +100,7 @@ impl<P: Puzzle, E: Engine<P>> TypedSolver<P, E> {
         let shared = tables.of_map(map, run, &mut |run| {
             puzzle.without_query(board).map_or(Ok(None), |map| engine.prepare(puzzle, &map, run))
         });
-        let table = shared.get().result.clone().unwrap_or_else(|panic| panic.resume())?;
+        let table = shared.wait().result.clone().unwrap_or_else(|panic| panic.resume())?;
         table.iter().for_each(|table| engine.adopt(table));
         *adopted = Some((map, shared));
         Ok(())

@@ -30,13 +30,7 @@ impl BuiltTable {
 }
 
 /// Filled by the first thread that needs the map. The others wait.
-pub struct TableSlot(OnceLock<BuiltTable>);
-
-impl TableSlot {
-    pub fn get(&self) -> &BuiltTable {
-        self.0.wait()
-    }
-}
+pub type TableSlot = OnceLock<BuiltTable>;
 
 /// Some tables of one engine, each with the key of its map. None of them is prepared again while this lives.
 #[derive(Clone, Default)]
@@ -48,7 +42,7 @@ pub type TableCosts = BTreeMap<u64, TableCost>;
 impl HeldTables {
     pub fn costs(&self) -> TableCosts {
         let cost = |map: &BuiltTable| Some(TableCost { time: map.time, bytes: Some(map.bytes()? as u64) });
-        let costs = self.0.iter().filter_map(|(key, map)| Some((*key, cost(map.get())?)));
+        let costs = self.0.iter().filter_map(|(key, map)| Some((*key, cost(map.wait())?)));
         costs.into_grouping_map().reduce(|sum, _, cost| sum.plus(cost)).into_iter().collect()
     }
 }
@@ -99,7 +93,7 @@ impl TableCache {
     /// What `prepare` gives for the map with the key `map`. It is called only if no one has done so yet.
     pub(crate) fn of_map(&self, map: u64, run: &mut Run<Tally>, prepare: &mut Prepare<'_>) -> Arc<TableSlot> {
         let shared = self.cache.lock().entry((map, run.vector_level()));
-        shared.0.get_or_init(|| {
+        shared.get_or_init(|| {
             let prepared = on_own_threads(|| {
                 let start = Instant::now();
                 BuiltTable { result: catch_panic(|| prepare(run)), time: start.elapsed() }
@@ -131,7 +125,7 @@ impl Cache {
             self.maps.retain(|_, map| Arc::strong_count(map) > 1);
             (self.kept, self.new_bytes) = (self.maps.len(), 0);
         }
-        Arc::clone(self.maps.entry(key).or_insert_with(|| Arc::new(TableSlot(OnceLock::new()))))
+        Arc::clone(self.maps.entry(key).or_default())
     }
 }
 

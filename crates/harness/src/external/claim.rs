@@ -1,5 +1,7 @@
 //! An answer as an external engine or a file gives it, which may be rounded.
 
+use std::hash::Hash;
+
 use gridrace_core::{Answer, Cost, Guarantee};
 
 use crate::{AnyPuzzle, Expected, Replayed};
@@ -29,7 +31,7 @@ enum Digits {
 }
 
 /// What a claim that fits the right answer shows of the engine that made it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Precision {
     /// It is right, whatever digits the engine prints elsewhere.
     Unambiguous,
@@ -53,15 +55,6 @@ impl Claim {
         }
         let unit = puzzle.format.maps.as_ref().map(|maps| maps.unit());
         unit.map_or_else(|| Self::of_word(word, puzzle), |unit| Self::of_length(word, unit))
-    }
-
-    /// As [`read`](Self::read). Any other word is wrong, unless the puzzle's answers are no numbers: then it may be any cost.
-    pub fn read_loosely(word: &str, puzzle: &AnyPuzzle) -> Self {
-        let other = match puzzle.has_numeric_answers() {
-            true => Self { least: Answer::Unsolvable, ..Self::exactly(word, Answer::Solved(0)) },
-            false => Self { least: Answer::Solved(0), ..Self::exactly(word, Answer::Solved(Cost::MAX)) },
-        };
-        Self::read(word, puzzle).unwrap_or(other)
     }
 
     /// Whether it keeps `guarantee` on a board whose right answer is `optimum`.

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
-use derive_more::Display;
 use gridrace_core::Stop;
-use gridrace_system::{Ending, bytes, elapsed};
 
-use crate::{Claim, Replayed};
+use crate::{Claim, Failure, Replayed};
 
 pub struct Exchange {
     pub transcript: Transcript,
@@ -26,12 +24,6 @@ impl Exchange {
 pub struct Transcript {
     pub request: String,
     pub reply: String,
-}
-
-impl Transcript {
-    pub fn new(request: &str, reply: &str) -> Self {
-        Self { request: shortened(request.trim_end(), 300), reply: shortened(reply, 300) }
-    }
 }
 
 pub(crate) fn shortened(text: &str, bytes: usize) -> String {
@@ -59,21 +51,5 @@ impl ExternalAnswer {
 #[derive(Clone)]
 pub enum NoAnswer {
     Stop(Stop),
-    Broke(Breakdown),
-}
-
-/// How an engine broke the protocol. It prints as a sentence without its subject.
-#[derive(Clone, Debug, Display)]
-pub enum Breakdown {
-    /// With the same in words.
-    #[display("ended with {_1}")]
-    Ended(Ending, String),
-    #[display("gave no reply within {}: check that it ends and flushes each line, or raise --timeout", elapsed(*_0))]
-    Silent(Duration),
-    #[display("printed more than {} in one reply", bytes(*_0 as u64))]
-    TooLong(usize),
-    #[display("printed more than one line for a request: other text belongs on standard error")]
-    ExtraLine,
-    #[display("gave a reply that cannot be read: {_0}")]
-    Nonsense(String),
+    Broke(Failure),
 }

@@ -6,10 +6,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 use gridrace_core::Stop;
-use gridrace_system::{Context, NoReply, Program, ReplyLimits, Session, tell};
+use gridrace_system::{Context, NoReply, Program, ReplyLimits, Session, bytes, elapsed, tell};
 
 use super::protocol;
-use crate::{AnyPuzzle, Board, BoardFormat, Breakdown, Exchange, Maps, NoAnswer, TableCost, Transcript};
+use crate::{
+    AnyPuzzle, Board, BoardFormat, Exchange, Failure, FaultKind, Maps, NoAnswer, TableCost, Transcript,
+    shortened,
+};
 
 /// How long an answer may take when there is no `--timeout`.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
@@ -22,6 +25,9 @@ const LONG_WAIT: Duration = Duration::from_secs(10);
 const MOST_LOST_TIME: Duration = Duration::from_secs(20);
 /// A reply may have this many bytes, and as many for each cell as a path through all of them needs twice over.
 const REPLY_BYTES: (usize, usize) = (1_000_000, 20);
+
+const FLUSH: &str = "check that it ends and flushes each line, or raise --timeout";
+const EXTRA_LINE: &str = "printed more than one line for a request: other text belongs on standard error";
 
 /// What came of sending a map.
 type Sent = Result<TableCost, (Transcript, NoAnswer)>;
@@ -138,11 +144,19 @@ impl EngineProcess {
                 tell(format!("note: still waiting for {name} to answer `{request}`; {advice}"));
             }
         });
+        let broke = |kind, detail: String| NoAnswer::Broke(Failure(kind, detail));
+        let (time, most) = (|| elapsed(limits.time), || bytes(limits.bytes as u64));
         let result = reply.time.map_err(|failure| match failure {
-            NoReply::Ended(run) => NoAnswer::Broke(Breakdown::Ended(run.ending, run.describe_end())),
-            NoReply::TimeLimit => NoAnswer::Broke(Breakdown::Silent(limits.time)),
-            NoReply::TooLong => NoAnswer::Broke(Breakdown::TooLong(limits.bytes)),
-            NoReply::ExtraLine => NoAnswer::Broke(Breakdown::ExtraLine),
+            NoReply::Ended(run) => {
+                broke(FaultKind::of(run.ending), format!("ended with {}", run.describe_end()))
+            }
+            NoReply::TimeLimit => {
+                broke(FaultKind::TimeLimit, format!("gave no reply within {}: {FLUSH}", time()))
+            }
+            NoReply::TooLong => {
+                broke(FaultKind::OutputLimit, format!("printed more than {} in one reply", most()))
+            }
+            NoReply::ExtraLine => broke(FaultKind::OutputLimit, EXTRA_LINE.to_owned()),
             NoReply::Interrupted => NoAnswer::Stop(Stop::OutOfBudget),
             NoReply::Error(error) => self.fail(error),
         });
@@ -153,7 +167,8 @@ impl EngineProcess {
             (self.map, self.map_copy) = (None, None);
             self.failures = (self.failures.0 + 1, self.failures.1 + start.elapsed());
         }
-        (Transcript::new(request, &reply.text), result)
+        let [request, reply] = [request.trim_end(), &reply.text].map(|text| shortened(text, 300));
+        (Transcript { request, reply }, result)
     }
 
     /// Keeps `error`, which is no fault of the engine's answers, to end the command with.

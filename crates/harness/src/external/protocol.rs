@@ -7,10 +7,12 @@ use anyhow::Result;
 use gridrace_core::{Answer, Cell, Stop};
 use itertools::Itertools;
 
-use crate::{AnyPuzzle, Breakdown, Claim, ExternalAnswer, NoAnswer, Replayed, TableCost, shortened};
+use crate::{AnyPuzzle, Claim, ExternalAnswer, Failure, FaultKind, NoAnswer, Replayed, TableCost, shortened};
 
 fn expected(what: &str, found: &str) -> NoAnswer {
-    NoAnswer::Broke(Breakdown::Nonsense(format!("expected {what}, found `{}`", shortened(found, 40))))
+    let detail =
+        format!("gave a reply that cannot be read: expected {what}, found `{}`", shortened(found, 40));
+    NoAnswer::Broke(Failure(FaultKind::BadReply, detail))
 }
 
 /// A reply in its parts: `WORD KEY=N... path ...`.

@@ -37,9 +37,8 @@ fn usable_path(file: &BoardFile, format: &BoardFormat) -> Option<PathBuf> {
     let path = file.answers_path().filter(|path| path.is_file())?;
     if !format.flags.variant.is_empty() {
         tell(format!("note: {} is not used, as it answers for the default rules", path.display()));
-        return None;
     }
-    Some(path)
+    format.flags.variant.is_empty().then_some(path)
 }
 
 /// Gives each of `cases` its word of the `.ans` file beside `file`, if there is one.

@@ -54,6 +54,8 @@ pub struct Case {
     pub bucket: Option<u64>,
     /// A file that was read for it besides its own, such as a map.
     pub other_file: Option<PathBuf>,
+    /// Its family or its file, where one input may have boards of several.
+    pub source: Option<Arc<str>>,
     /// Its right answer, once that is checked.
     pub optimum: Option<Answer>,
 }
@@ -61,7 +63,12 @@ pub struct Case {
 impl Case {
     /// A board with no expected answer.
     pub fn new(number: u64, board: Board) -> Self {
-        Self { number, board, expected: None, note: None, bucket: None, other_file: None, optimum: None }
+        let (expected, note, bucket, other_file) = (None, None, None, None);
+        Self { number, board, expected, note, bucket, other_file, source: None, optimum: None }
+    }
+
+    pub fn from_source(source: &str, board: Board) -> Self {
+        Self { source: Some(source.into()), ..Self::new(1, board) }
     }
 
     pub fn numbered(boards: &[Board]) -> Vec<Self> {

@@ -1,16 +1,18 @@
 //! All that is known of one kind of input without its rules.
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use gridrace_core::text::{ContestLimits, ReadError};
 use gridrace_core::{Answer, GridFormat, Size, Sketch};
 use gridrace_gen::{Editor, Enumeration, Family};
-use gridrace_system::Context;
-use itertools::chain;
+use gridrace_system::{Context, Program};
+use itertools::{Itertools, chain};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{ALL, AnyFamily, Board, Case, Contest, FlagSettings, Flags, MIXED, Maps, Syntax, Usage, unknown};
+use crate::{ALL, AnyFamily, Board, Case, Cases, FlagSettings, Flags, MIXED, Maps, Syntax, Usage, unknown};
 
 /// [`PuzzleEntry`](crate::PuzzleEntry) documents the optional parts.
 #[derive(Clone)]
@@ -128,6 +130,22 @@ impl BoardFormat {
         cases.iter().map(|case| self.size(&case.board)).max_by_key(|size| size.area()).unwrap_or_default()
     }
 
+    /// Groups `cases` into batches of about `cells` cells, and at least one board. An error comes after the boards before it.
+    pub fn batches(&self, cases: Cases, cells: usize) -> impl Iterator<Item = Result<Vec<Case>>> {
+        // A tiny board counts as this many cells, since it still has its allocations.
+        const LEAST_WEIGHT: usize = 512;
+        cases.take_while_inclusive(Result::is_ok).peekable().batching(move |cases| {
+            let (mut batch, mut weight) = (Vec::new(), 0);
+            while weight < cells
+                && let Some(Ok(case)) = cases.next_if(Result::is_ok)
+            {
+                weight += self.size(&case.board).area().max(LEAST_WEIGHT);
+                batch.push(case);
+            }
+            if batch.is_empty() { cases.next()?.err().map(Err) } else { Some(Ok(batch)) }
+        })
+    }
+
     /// Whether both are queries on one map.
     pub fn share_a_map(&self, one: &Board, other: &Board) -> bool {
         self.syntax.map_key(one).is_some_and(|key| Some(key) == self.syntax.map_key(other))
@@ -172,3 +190,26 @@ impl BoardFormat {
         cx.write(path, &self.text_for(cx, path, boards, Usage::File(answer))?)
     }
 }
+
+/// The most boards in one input, where the contest has several and states no bound.
+pub const MOST_DATASETS: usize = 30;
+
+#[derive(Clone)]
+pub struct Contest {
+    pub limits: ContestLimits,
+    /// The most boards that its programs are given at once.
+    pub most_boards: usize,
+    /// The file that sets `most_boards`, if one does. A user's input must then keep to it.
+    pub bound_file: Option<String>,
+    /// Whether one number gives both sides of a board.
+    pub is_square: bool,
+    pub read_strictly: Arc<ReadStrictly>,
+    /// It knows the rules for inputs that the format cannot state.
+    pub validator: Option<Program>,
+    /// Whether one of the families is a program, which chooses its own sizes.
+    pub has_generator: bool,
+}
+
+/// Gives the first departure of a named stream from the exact format, or else its number of boards. The boards come
+/// too if a validator may need them.
+type ReadStrictly = dyn Fn(&str, Box<dyn Read + Send>) -> Result<(u64, Vec<Board>), ReadError> + Send + Sync;

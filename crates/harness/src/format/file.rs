@@ -162,8 +162,9 @@ impl BoardFile {
     pub fn contest_cases(&self, format: &BoardFormat, needed_by: &str) -> Result<Vec<Case>> {
         let (contest, name) = (format.require_contest(needed_by)?.limits, &self.name);
         let (smallest, largest) = (contest.smallest(), contest.largest());
-        let cases: Vec<Case> = self.cases(format)?.try_collect()?;
-        for Case { number, board, .. } in &cases {
+        let mut cases: Vec<Case> = self.cases(format)?.try_collect()?;
+        for Case { number, board, source, .. } in &mut cases {
+            *source = Some(self.name().into());
             let size = format.size(board);
             let fits = contest.allows(size);
             ensure!(fits, "{name}: board {number} is {size}, outside the contest's {smallest} to {largest}");

@@ -14,14 +14,12 @@ const MOST_INPUT_CELLS: usize = 16 << 20;
 const ACCEPTING_CODES: [i32; 2] = [0, 42];
 
 /// The error of a validator that neither accepted nor rejected an input.
-#[derive(Debug, Display)]
+#[derive(Debug, Display, derive_more::Error)]
 #[display("the validator crashed: it ended with {}{}", execution.describe_end(), shown(input))]
 pub struct ValidatorCrash {
     pub input: String,
     pub execution: Execution,
 }
-
-impl std::error::Error for ValidatorCrash {}
 
 fn shown(input: &str) -> String {
     match input.lines().next() {
@@ -57,9 +55,8 @@ impl BoardFormat {
         if ACCEPTING_CODES.map(Ending::Exit).contains(&execution.ending) {
             return Ok(None);
         }
-        // Many validators reject by `assert`.
-        let has_rejected = !execution.has_crashed() || execution.has_failed_assertion();
-        ensure!(has_rejected, ValidatorCrash { input, execution });
+
+        ensure!(execution.has_decided(), ValidatorCrash { input, execution });
         Ok(Some(execution.describe_end()))
     }
 

@@ -3,7 +3,6 @@
 mod answer_file;
 mod board;
 mod board_format;
-mod contest;
 mod family;
 mod file;
 mod flag;
@@ -14,6 +13,6 @@ mod syntax;
 mod valid_size;
 
 pub use self::{
-    answer_file::*, board::*, board_format::*, contest::*, family::*, file::*, flag::*, inputs::*, maps::*,
-    replayed::*, syntax::*, valid_size::*,
+    answer_file::*, board::*, board_format::*, family::*, file::*, flag::*, inputs::*, maps::*, replayed::*,
+    syntax::*, valid_size::*,
 };

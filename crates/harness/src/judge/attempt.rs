@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use derive_more::Display;
 use gridrace_core::{Answer, Counters, Guarantee, Outcome, Run, Tally};
-use gridrace_system::{Caught, Ending, Panic};
+use gridrace_system::Caught;
 
 use crate::{
-    AnyEngine, Breakdown, Claim, Exchange, ExternalEngine, FaultKind, NoAnswer, ReplayResult, Replayed,
+    AnyEngine, Claim, Exchange, ExternalEngine, Failure, FaultKind, NoAnswer, ReplayResult, Replayed,
     SearchCounts,
 };
 
@@ -27,30 +26,11 @@ pub struct Attempt {
     pub external: Option<Box<Exchange>>,
 }
 
-/// An engine's failure to give any outcome. It prints as a sentence without its subject.
-#[derive(Clone, Display)]
-pub enum Failure {
-    Panic(Panic),
-    Breakdown(Breakdown),
-}
-
-impl Failure {
-    pub fn kind(&self) -> FaultKind {
-        match self {
-            Self::Panic(_) => FaultKind::Panic,
-            Self::Breakdown(Breakdown::Ended(Ending::MemoryLimit, _)) => FaultKind::MemoryLimit,
-            Self::Breakdown(Breakdown::Ended(..)) => FaultKind::Crash,
-            Self::Breakdown(Breakdown::Silent(_)) => FaultKind::TimeLimit,
-            Self::Breakdown(Breakdown::TooLong(_) | Breakdown::ExtraLine) => FaultKind::OutputLimit,
-            Self::Breakdown(Breakdown::Nonsense(_)) => FaultKind::BadReply,
-        }
-    }
-}
-
 impl Attempt {
     pub fn new(engine: &AnyEngine, ran: Caught<ReplayResult>, run: &Run<Tally>) -> Self {
         let path = ran.as_ref().map_or(Replayed::NoPath, |(_, path)| path.clone());
-        let outcome = ran.map(|(outcome, _)| outcome).map_err(Failure::Panic);
+        let outcome =
+            ran.map(|(outcome, _)| outcome).map_err(|panic| Failure(FaultKind::Panic, panic.to_string()));
         let (is_plug_in, guarantee, counters) = (!engine.is_built_in, engine.guarantee, run.counters());
         let (engine, quiet, counts) = (Arc::clone(&engine.name), None, None);
         Self { engine, is_plug_in, guarantee, outcome, quiet, path, counters, counts, external: None }
@@ -63,12 +43,12 @@ impl Attempt {
             Ok(answer) => {
                 (counters.expanded, counters.generated) =
                     (answer.expanded.unwrap_or(0), answer.generated.unwrap_or(0));
-                counts = Some(SearchCounts { own: answer.counters.clone(), ..SearchCounts::default() });
+                counts = Some(SearchCounts::own(answer.counters.clone()));
                 path.clone_from(&answer.path);
                 Ok(Ok(answer.claim.meaning(None)))
             }
             Err(NoAnswer::Stop(stop)) => Ok(Err(stop.clone())),
-            Err(NoAnswer::Broke(breakdown)) => Err(Failure::Breakdown(breakdown.clone())),
+            Err(NoAnswer::Broke(failure)) => Err(failure.clone()),
         };
         let (guarantee, engine, external) = (engine.guarantee, engine.name.clone(), Some(exchange.into()));
         Self { engine, is_plug_in: false, guarantee, outcome, quiet: None, path, counters, counts, external }

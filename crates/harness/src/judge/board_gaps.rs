@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Gap, RAISE_BUDGET};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, derive_more::Add, derive_more::Sum, Serialize, Deserialize,
+)]
 #[serde(default)]
 pub struct BoardGaps {
     /// No engine answered them.
@@ -18,14 +20,6 @@ pub struct BoardGaps {
 }
 
 impl BoardGaps {
-    pub fn plus(self, other: Self) -> Self {
-        Self {
-            unanswered: self.unanswered.saturating_add(other.unanswered),
-            unconfirmed: self.unconfirmed.saturating_add(other.unconfirmed),
-            held_without_proof: self.held_without_proof.saturating_add(other.held_without_proof),
-        }
-    }
-
     /// Out of `boards` in all. `reason` is why the engines declined, if none ran out of budget.
     pub fn gaps(self, boards: u64, reason: Option<&str>) -> impl Iterator<Item = Gap> + use<> {
         let share = |count: u64| share_of(count, boards, "board");

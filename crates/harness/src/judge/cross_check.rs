@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::{
     AnyEngine, AnyPuzzle, Attempt, Board, BoardCheck, Case, Culprit, ExternalEngine, Fault, FaultKind,
-    PerThread, Prover, SearchCounts, SearchLimits, Solver,
+    PerThread, Prover, SearchCounts, SearchLimits, Solver, is_set,
 };
 
 /// What is done for every board.
@@ -54,18 +54,19 @@ pub struct CrossCheck {
 }
 
 impl CrossCheck {
-    pub fn new(puzzle: Arc<AnyPuzzle>, mut engines: Vec<AnyEngine>, plan: CheckPlan) -> Self {
+    pub fn new(
+        puzzle: Arc<AnyPuzzle>,
+        mut engines: Vec<AnyEngine>,
+        external: Vec<ExternalEngine>,
+        plan: CheckPlan,
+    ) -> Self {
         let literal = Some(puzzle.engines.literal()).filter(|_| plan.with_literal);
         let literal = literal.filter(|literal| engines.iter().all(|engine| engine.name != literal.name));
         engines.extend(literal);
         let (solvers, rules) =
             (engines.iter().map(AnyEngine::per_thread).collect(), Arc::clone(&puzzle.engines.rules));
         let provers = PerThread::new(Arc::new(move || rules.prover()), Prover::memory);
-        Self { puzzle, engines, external: Vec::new(), plan, solvers, provers }
-    }
-
-    pub fn with_external(self, external: Vec<ExternalEngine>) -> Self {
-        Self { external, ..self }
+        Self { puzzle, engines, external, plan, solvers, provers }
     }
 
     /// Each engine's name and guarantee, in the order of the attempts.
@@ -78,18 +79,12 @@ impl CrossCheck {
     pub fn fresh(&self, is_kept: impl Fn(&str) -> bool) -> Self {
         let engines = self.engines.iter().filter(|engine| is_kept(&engine.name)).cloned().collect();
         let external = self.external.iter().filter(|engine| is_kept(&engine.name)).map(ExternalEngine::fresh);
-        Self::new(Arc::clone(&self.puzzle), engines, self.plan).with_external(external.collect())
-    }
-
-    /// On new instances of the engines in this process. The external ones keep their processes, which are slow to start.
-    pub fn with_same_processes(&self) -> Self {
-        let check = Self::new(Arc::clone(&self.puzzle), self.engines.clone(), self.plan);
-        check.with_external(self.external.clone())
+        Self::new(Arc::clone(&self.puzzle), engines, external.collect(), self.plan)
     }
 
     /// Checks `case` on this thread, after the engines have answered the `earlier` boards in order.
     pub fn check_after(&self, earlier: &[Board], case: &Case) -> BoardCheck {
-        for board in earlier.iter().take_while(|_| !self.plan.limits.is_interrupted()) {
+        for board in earlier.iter().take_while(|_| !is_set(self.plan.limits.budget.interrupt)) {
             let limits = self.plan.limits.for_board(self.puzzle.format.size(board));
             (0..self.engines.len()).for_each(|index| _ = self.attempt(index, board, limits));
             self.external.iter().for_each(|engine| _ = engine.ask(&self.puzzle, board, limits.budget, false));
@@ -97,13 +92,9 @@ impl CrossCheck {
         self.check(case, self.external_attempts(std::slice::from_ref(case)).swap_remove(0), self.plan.limits)
     }
 
-    /// Checks `cases`, spreading both them and the engines over as many threads as memory allows.
-    pub fn check_all(&self, cases: &[Case]) -> Vec<BoardCheck> {
-        self.check_all_under(cases, self.plan.limits)
-    }
-
-    /// As [`check_all`](Self::check_all), with other `limits` for the linked engines.
-    pub fn check_all_under(&self, cases: &[Case], limits: SearchLimits) -> Vec<BoardCheck> {
+    /// Checks `cases`, spreading both them and the engines over as many threads as memory allows. `limits` are for the
+    /// linked engines.
+    pub fn check_all(&self, cases: &[Case], limits: SearchLimits) -> Vec<BoardCheck> {
         let external = self.external_attempts(cases);
         let check = |(case, external)| self.check(case, external, limits);
         match memory::thread_limit_for(self.puzzle.format.largest(cases).area()) {
@@ -177,7 +168,7 @@ impl CrossCheck {
                 Err(panic) => check.faults.push(Fault::new(Culprit::Space, FaultKind::Panic, panic)),
             }
         }
-        check.settle(&self.puzzle, case, proof, limits.is_interrupted());
+        check.settle(&self.puzzle, case, proof, is_set(limits.budget.interrupt));
     }
 
     fn audit(&self, board: &Board, check: &mut BoardCheck, limits: SearchLimits) {

@@ -6,8 +6,8 @@ use gridrace_core::{Answer, Cost, Guarantee, Stop};
 use itertools::Itertools;
 
 use crate::{
-    AnyPuzzle, Attempt, BoardGaps, Case, Claim, Culprit, Expected, Fault, FaultKind, Proof, Replayed,
-    is_refuted,
+    AnyPuzzle, Attempt, BoardGaps, Case, Claim, Culprit, Expected, Failure, Fault, FaultKind, Proof,
+    Replayed, is_refuted,
 };
 
 const PROOF_CUT_SHORT: &str = "the proof ran out of budget: raise --timeout or --max-expanded to settle it";
@@ -135,10 +135,10 @@ impl BoardCheck {
         }
         for attempt in &self.attempts {
             let fault = match &attempt.outcome {
-                Err(failure) => Some((failure.kind(), failure.to_string())),
+                Err(failure) => Some(failure.clone()),
                 Ok(_) => self.engine_fault(puzzle, attempt).filter(|_| !is_space_wrong),
             };
-            self.faults.extend(fault.map(|(kind, detail)| Fault {
+            self.faults.extend(fault.map(|Failure(kind, detail)| Fault {
                 transcript: attempt.external.as_ref().map(|external| external.transcript.clone()),
                 ..Fault::new(Culprit::Engine(Arc::clone(&attempt.engine)), kind, detail)
             }));
@@ -197,7 +197,7 @@ impl BoardCheck {
         Some(Fault::new(Culprit::Space, kind, detail))
     }
 
-    fn engine_fault(&self, puzzle: &AnyPuzzle, attempt: &Attempt) -> Option<(FaultKind, String)> {
+    fn engine_fault(&self, puzzle: &AnyPuzzle, attempt: &Attempt) -> Option<Failure> {
         let (answer, text) = (attempt.answer()?, |answer| puzzle.format_answer(answer));
         let said = || attempt.claim().map_or_else(|| text(answer), |claim| claim.text.clone());
         let wrong = |why: String| {
@@ -205,7 +205,7 @@ impl BoardCheck {
                 Guarantee::Optimal => String::new(),
                 guarantee => format!(", and its guarantee is {guarantee}"),
             };
-            Some((FaultKind::WrongAnswer, format!("answers {}{why}{promise}", said())))
+            Some(Failure(FaultKind::WrongAnswer, format!("answers {}{why}{promise}", said())))
         };
         let proved = self.answer.filter(|_| self.is_proved);
         if let Some(truth) = proved.filter(|&truth| !attempt.guarantee.admits(answer, truth)) {
@@ -223,8 +223,9 @@ impl BoardCheck {
         if let Some(published) = &self.published
             && !attempt.guarantee.admits(answer, published.meaning(Some(answer)))
         {
-            let (kind, detail) = wrong(format!(", but the file gives {} as the optimum", published.text))?;
-            return Some((kind, format!("{detail} (the file is trusted, as {PROOF_CUT_SHORT})")));
+            let Failure(kind, detail) =
+                wrong(format!(", but the file gives {} as the optimum", published.text))?;
+            return Some(Failure(kind, format!("{detail} (the file is trusted, as {PROOF_CUT_SHORT})")));
         }
         if let Some(Ok(quiet)) = attempt.quiet
             && quiet != answer
@@ -233,7 +234,7 @@ impl BoardCheck {
             return wrong(format!(" with a path, but {} without", text(quiet)));
         }
         let path = attempt.has_wrong_path().then_some(&attempt.path)?;
-        Some((FaultKind::WrongPath, path_fault(puzzle, answer, said(), path)?))
+        Some(Failure(FaultKind::WrongPath, path_fault(puzzle, answer, said(), path)?))
     }
 }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use derive_more::Display;
+use gridrace_system::Program;
 
-use crate::{Board, Transcript, ValidatorCrash};
+use crate::{Board, FaultKind, Transcript, ValidatorCrash};
 
 #[derive(Clone, Default, Display)]
 #[display("{culprit} {detail}")]
@@ -17,8 +18,8 @@ pub struct Fault {
     pub board: Option<u64>,
     /// For a fault that showed in a timed run: the boards of its input.
     pub input: Vec<Board>,
-    /// How to run that process on them alone. Without it, the finding gives the whole run's command.
-    pub rerun: Option<Rerun>,
+    /// The process that shows it on them alone. Without one, the finding gives the whole run's command.
+    pub rerun: Option<Program>,
     /// For a fault of an external engine.
     pub transcript: Option<Transcript>,
     /// Whether the process printed nothing, and exited as an interpreter or a shell does that lacks its program.
@@ -41,24 +42,14 @@ impl Fault {
 }
 
 /// The error of a fault that leaves a command nothing to go on with. It is a finding, and no bad usage.
-#[derive(Debug, Display)]
-pub struct FatalFault(pub String);
-
-impl std::error::Error for FatalFault {}
+#[derive(Debug, Display, derive_more::Error)]
+pub struct FatalFault(#[error(ignore)] pub String);
 
 impl FatalFault {
     /// Whether `error` is one. A validator's crash has a type of its own, as `stress` saves its input.
     pub fn is(error: &anyhow::Error) -> bool {
         error.is::<Self>() || error.is::<ValidatorCrash>()
     }
-}
-
-#[derive(Clone)]
-pub enum Rerun {
-    /// A shell command that reads the boards on standard input.
-    Shell(String),
-    /// A `--program` that gridrace must compile, so that the command sees an edit.
-    Source(String),
 }
 
 #[derive(Clone, Debug, Default, Display, PartialEq, Eq)]
@@ -91,30 +82,4 @@ impl Culprit {
     pub fn engine(&self) -> Option<&str> {
         if let Self::Engine(name) = self { Some(name) } else { None }
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq)]
-#[display(rename_all = "lowercase")]
-pub enum FaultKind {
-    #[default]
-    #[display("wrong answer")]
-    WrongAnswer,
-    #[display("wrong path")]
-    WrongPath,
-    Panic,
-    #[display("failed audit")]
-    FailedAudit,
-    Crash,
-    /// Answers differ, and no proof finished to say which is right.
-    #[display("unsettled dispute")]
-    Unsettled,
-    #[display("time limit")]
-    TimeLimit,
-    #[display("memory limit")]
-    MemoryLimit,
-    #[display("output limit")]
-    OutputLimit,
-    /// An external engine's reply cannot be read.
-    #[display("bad reply")]
-    BadReply,
 }

@@ -9,11 +9,11 @@ mod cross_check;
 mod evidence;
 mod fault;
 mod output_checker;
-mod rejection;
+mod run;
 mod search_counts;
 mod test;
 
 pub use self::{
-    attempt::*, board_gaps::*, cross_check::*, evidence::*, fault::*, output_checker::*, rejection::*,
+    attempt::*, board_gaps::*, cross_check::*, evidence::*, fault::*, output_checker::*, run::*,
     search_counts::*, test::*,
 };

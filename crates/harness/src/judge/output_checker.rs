@@ -4,9 +4,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use anyhow::{Context as _, Result, anyhow, bail};
 use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program, files};
 use serde::Deserialize;
+
+use crate::{Culprit, Fault, FaultKind};
 
 /// How a checker is called, and how it answers.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -16,16 +18,6 @@ pub enum Convention {
     Testlib,
     /// `checker INPUT ANSWER FOLDER <OUTPUT` accepts with 42 and rejects with 43.
     Kattis,
-}
-
-/// What a checker made of an output, with its own words.
-pub enum Opinion {
-    Accepted,
-    Rejected(String),
-    /// It is the expected answer that is wrong.
-    AnswerIsWrong(String),
-    /// The checker gave no verdict.
-    Crashed(String),
 }
 
 pub struct OutputChecker {
@@ -43,39 +35,40 @@ impl OutputChecker {
         self.convention.get().copied()
     }
 
-    /// The first `output` must be the reference's, as the convention is the one under which that is accepted.
-    pub fn check(&self, cx: &Context, input: &str, answer: &str, output: &[u8]) -> Result<Opinion> {
+    /// The fault that it finds: in the program, in the reference, or by giving no verdict in itself. The first `output`
+    /// must be the reference's, as the convention is the one under which that is accepted.
+    pub fn check(&self, cx: &Context, input: &str, answer: &str, output: &[u8]) -> Result<Option<Fault>> {
         let ask = |way, output| self.ask(cx, way, [input.as_bytes(), output, answer.as_bytes()]);
         if let Some(convention) = self.convention() {
             return ask(convention, output);
         }
         let advice = "set `checker-convention` to \"testlib\" or \"kattis\" in the problem file";
         let ambiguous = |why| anyhow!("the checker `{}` {why}: {advice}", self.program);
-        let both = "accepts the reference's output as testlib's, and rejects it as Kattis's";
         // Kattis's goes first, since a common library of theirs writes its complaint about testlib's arguments to a file.
-        let (convention, opinion) = match ask(Convention::Kattis, output)? {
+        let Some(kattis) = ask(Convention::Kattis, output)? else {
             // One that takes its output from a file would have been shown the answer there.
-            Opinion::Accepted => {
-                let junk = [ask(Convention::Kattis, b"")?, ask(Convention::Kattis, b"? ?\n?\n?\n")?];
-                let accepts_junk = matches!(junk, [Opinion::Accepted, Opinion::Accepted]);
-                ensure!(!accepts_junk, ambiguous("exits with 42 whatever is on its standard input"));
-                (Convention::Kattis, Opinion::Accepted)
-            }
-            kattis => match (ask(Convention::Testlib, output)?, kattis) {
-                (Opinion::Accepted, Opinion::Crashed(_)) => (Convention::Testlib, Opinion::Accepted),
-                (Opinion::Accepted, _) => bail!(ambiguous(both)),
-                (Opinion::Crashed(testlib), Opinion::Crashed(kattis)) if testlib != kattis => {
-                    return Ok(Opinion::Crashed(format!("{testlib}; called as at Kattis, {kattis}")));
-                }
-                (opinion, Opinion::Crashed(_)) | (_, opinion) => return Ok(opinion),
-            },
+            let objection = ask(Convention::Kattis, b"")?.or(ask(Convention::Kattis, b"? ?\n?\n?\n")?);
+            objection.ok_or_else(|| ambiguous("exits with 42 whatever is on its standard input"))?;
+            self.convention.get_or_init(|| Convention::Kattis);
+            return Ok(None);
         };
-        self.convention.get_or_init(|| convention);
-        Ok(opinion)
+        let mut testlib = ask(Convention::Testlib, output)?;
+        match &mut testlib {
+            Some(_) if kattis.culprit != Culprit::Checker => return Ok(Some(kattis)),
+            Some(own) if own.culprit == Culprit::Checker && own.detail != kattis.detail => {
+                own.detail += &format!("; called as at Kattis, {}", kattis.detail);
+            }
+            Some(_) => {}
+            None if kattis.culprit == Culprit::Checker => _ = self.convention.set(Convention::Testlib),
+            None => {
+                bail!(ambiguous("accepts the reference's output as testlib's, and rejects it as Kattis's"))
+            }
+        }
+        Ok(testlib)
     }
 
     /// `texts` are the input, the output and the answer.
-    fn ask(&self, cx: &Context, convention: Convention, texts: [&[u8]; 3]) -> Result<Opinion> {
+    fn ask(&self, cx: &Context, convention: Convention, texts: [&[u8]; 3]) -> Result<Option<Fault>> {
         let write = || {
             let folder = files::scratch_folder()?;
             let whole = std::path::absolute(folder.path())?;
@@ -91,18 +84,22 @@ impl OutputChecker {
         };
         let execution = self.program.with_arguments(arguments).run(cx, stdin, ProcessLimits::for_helper())?;
         let said = remark(&execution, &feedback);
-        let words = || said.clone().unwrap_or_else(|| execution.ending.to_string());
-        // A script's `assert` is a usual way to reject.
-        let has_rejected = |code| !execution.has_crashed() || code < 126 && execution.has_failed_assertion();
+        let words = said.clone().unwrap_or_else(|| execution.ending.to_string());
+
+        let wrong = |culprit, detail| Some(Fault::new(culprit, FaultKind::WrongAnswer, detail));
         Ok(match (convention, execution.ending) {
-            (Convention::Testlib, Ending::Exit(0)) => Opinion::Accepted,
-            (Convention::Kattis, Ending::Exit(42)) => Opinion::Accepted,
-            (Convention::Kattis, Ending::Exit(43)) => Opinion::Rejected(words()),
-            (Convention::Testlib, Ending::Exit(3)) => Opinion::AnswerIsWrong(words()),
-            (Convention::Testlib, Ending::Exit(code)) if has_rejected(code) => Opinion::Rejected(words()),
+            (Convention::Testlib, Ending::Exit(0)) | (Convention::Kattis, Ending::Exit(42)) => None,
+            (Convention::Kattis, Ending::Exit(43)) => wrong(Culprit::Program, words),
+            (Convention::Testlib, Ending::Exit(3)) => wrong(
+                Culprit::Reference,
+                format!("the checker says that the expected answer is wrong: {words}"),
+            ),
+            (Convention::Testlib, Ending::Exit(..126 | 193..)) if execution.has_decided() => {
+                wrong(Culprit::Program, words)
+            }
             (_, ending) => {
                 let after = said.map(|line| format!(", after `{line}`")).unwrap_or_default();
-                Opinion::Crashed(format!("it ended with {ending}{after}"))
+                Some(Fault::new(Culprit::Checker, FaultKind::Crash, format!("it ended with {ending}{after}")))
             }
         })
     }

@@ -4,14 +4,15 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
-use derive_more::Display;
 use gridrace_core::Size;
 use gridrace_core::text::Input;
 use gridrace_system::{Context, files};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use crate::{AnswerFile, AnyPuzzle, Board, BoardFormat, Case, OutputChecker, Usage, boards_of};
+use crate::{
+    AnswerFile, AnyPuzzle, Board, BoardFile, BoardFormat, Case, OutputChecker, Usage, boards_of, shortened,
+};
 
 #[derive(Clone)]
 pub struct Test {
@@ -42,6 +43,12 @@ impl Test {
     pub fn of_text(format: &Arc<BoardFormat>, input: &str) -> Result<Self> {
         let cases = format.syntax.read(Input::text(input.to_owned())).try_collect()?;
         Ok(Self { input: Arc::new(input.to_owned().into()), ..Self::new(format, cases) })
+    }
+
+    /// A test for each of the `inputs` that `file` makes, which is given its part of the answers beside that.
+    pub fn of_file(file: &BoardFile, format: &Arc<BoardFormat>, inputs: &[&[Case]]) -> Result<Vec<Self>> {
+        let tests = inputs.iter().zip(AnswerFile::beside(file, format, inputs)?);
+        Ok(tests.map(|(cases, given)| Self { given, ..Self::new(format, cases.to_vec()) }).collect())
     }
 
     /// With the optimum of each of `cases` as its answer, unless some has none.
@@ -85,36 +92,28 @@ impl Test {
 
     /// The index in [`cases`](Self::cases) of the first board that `output` answers wrongly, or else 0.
     pub fn first_wrong_board(&self, output: &[u8]) -> usize {
-        let Some(difference) = first_difference(&self.answers, output) else { return 0 };
+        let Some((token, _)) = first_difference(&self.answers, output) else { return 0 };
         // A board's answer is a line, which may have several words.
         let lines = self.answers.lines().filter(|line| !line.trim().is_empty()).enumerate();
         let mut boards = lines.flat_map(|(board, line)| line.split_ascii_whitespace().map(move |_| board));
-        boards.nth(difference.index).unwrap_or(usize::MAX).min(self.cases.len() - 1)
+        boards.nth(token).unwrap_or(usize::MAX).min(self.cases.len() - 1)
     }
 }
 
-/// The first token at which a program's output differs from the answers.
-#[derive(Display)]
-#[display("answer {}: expected {expected}, got {actual}", index + 1)]
-pub(crate) struct Difference {
-    /// The index of the token, from 0.
-    pub index: usize,
-    expected: String,
-    actual: String,
-}
-
-impl Difference {
-    /// `None` stands for the end of the output.
-    pub(crate) fn new(index: usize, expected: Option<&[u8]>, actual: Option<&[u8]>) -> Self {
-        Self { index, expected: shown(expected), actual: shown(actual) }
-    }
-}
-
-/// Where `output` first differs from `expected`, if it does. Letter case counts.
-pub(crate) fn first_difference(expected: &str, output: &[u8]) -> Option<Difference> {
+/// The index of the token at which `output` first differs from `expected`, if it does, and how. Letter case counts.
+pub(crate) fn first_difference(expected: &str, output: &[u8]) -> Option<(usize, String)> {
     let pairs = tokens(expected.as_bytes()).zip(tokens(output)).take_while(|pair| *pair != (None, None));
-    let (index, (expected, actual)) = pairs.enumerate().find(|(_, (expected, actual))| expected != actual)?;
-    Some(Difference::new(index, expected, actual))
+    let (index, pair) = pairs.enumerate().find(|(_, (expected, actual))| expected != actual)?;
+    Some((index, difference(index, pair.into())))
+}
+
+/// Says that the answer at `index` is not the first of `tokens` but the second. `None` is the end of the output.
+pub(crate) fn difference(index: usize, tokens: [Option<&[u8]>; 2]) -> String {
+    let shown = |token: &[u8]| {
+        format!("`{}`", shortened(&token.escape_ascii().take(99).map(char::from).join(""), 40))
+    };
+    let [expected, actual] = tokens.map(|token| token.map_or("the end of the output".to_owned(), shown));
+    format!("answer {}: expected {expected}, got {actual}", index + 1)
 }
 
 /// The tokens, then `None` for ever.
@@ -123,20 +122,13 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
     words.filter(|word| !word.is_empty()).map(Some).chain(std::iter::repeat(None))
 }
 
-fn shown(token: Option<&[u8]>) -> String {
-    const LONGEST: usize = 40;
-    let Some(token) = token else { return "the end of the output".to_owned() };
-    let cut = if token.len() > LONGEST { "..." } else { "" };
-    format!("`{}{cut}`", token[..token.len().min(LONGEST)].escape_ascii())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn only_white_space_is_forgiven() {
-        let compare = |output: &[u8]| Some(first_difference("12\nimpossible\n", output)?.to_string());
+        let compare = |output: &[u8]| Some(first_difference("12\nimpossible\n", output)?.1);
         assert_eq!(compare(b" 12\t\x0bimpossible\r\n\n"), None);
         assert_eq!(compare(b"012 impossible").unwrap(), "answer 1: expected `12`, got `012`");
         assert_eq!(compare(b"12 Impossible").unwrap(), "answer 2: expected `impossible`, got `Impossible`");

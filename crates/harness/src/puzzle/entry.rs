@@ -9,7 +9,7 @@ use gridrace_gen::{Editor, Enumeration, Family, GridEditor};
 
 use crate::{
     AnyPuzzle, Board, BoardFormat, Contest, Drawing, EngineEntry, EngineSet, ErasedEditor, Flag,
-    FlagSettings, KattisPackage, RegisteredPuzzle, erased_family,
+    FlagSettings, KattisPackage, MOST_DATASETS, RegisteredPuzzle, erased_family,
 };
 
 /// A puzzle on its way into a `Registry`.
@@ -117,7 +117,18 @@ impl<P: Puzzle<Board: GridBoard>> PuzzleEntry<P> {
     /// Sets a contest's limits, which `validate` and `stress` need. Its largest size becomes the usual one.
     pub fn contest(self, limits: ContestLimits) -> Self {
         let count = move |name: &str, stream| text::validate_grids::<P::Board>(name, stream, limits);
-        let contest = Some(Contest::new(limits, Arc::new(move |name, all| Ok((count(name, all)?, vec![])))));
+        let read_strictly = Arc::new(move |name: &str, stream| Ok((count(name, stream)?, Vec::new())));
+        let most_boards = if limits.has_datasets() { MOST_DATASETS } else { 1 };
+        let (bound_file, validator, is_square, has_generator) = (None, None, false, false);
+        let contest = Some(Contest {
+            limits,
+            most_boards,
+            bound_file,
+            is_square,
+            read_strictly,
+            validator,
+            has_generator,
+        });
         self.with_format(|format| (format.contest, format.usual_size) = (contest, limits.largest()))
     }
 }

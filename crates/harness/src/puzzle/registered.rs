@@ -48,7 +48,11 @@ impl RegisteredPuzzle {
         self.puzzle.engines.entries.push(entry);
     }
 
-    pub fn add_heuristic<P: Puzzle, H: Heuristic<P>>(&mut self, name: &'static str, summary: &'static str) {
+    pub fn add_heuristic<P: Puzzle, H: Heuristic<P> + Default>(
+        &mut self,
+        name: &'static str,
+        summary: &'static str,
+    ) {
         self.add_engine(EngineEntry::astar_under::<P, H>(name, summary));
         let AnyPuzzle { engines, replacements, .. } = &mut self.puzzle;
         let replaced = engines.heuristics.extract_if(.., |known| known.name == name);

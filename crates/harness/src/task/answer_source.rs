@@ -1,5 +1,6 @@
 //! Where right answers come from, and a puzzle's source of them: a proof of each, with its path replayed.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,14 +10,14 @@ use gridrace_system::{Caught, Context, Execution, Program};
 
 use crate::{
     AnswerFile, AnyPuzzle, Board, Case, CheckPlan, CrossCheck, Culprit, Fault, FaultKind, JudgedRun,
-    Rejection, SearchLimits, Test, boards_of, first_difference,
+    SearchLimits, Test, boards_of, first_difference,
 };
 
 /// A test, or the run that shows a fault in the reference, the checker or the user's answers.
 pub type Answered = Result<Test, Box<JudgedRun>>;
 
 /// A proof, or a problem's reference.
-pub trait AnswerSource: Send + Sync {
+pub trait AnswerSource: Any + Send + Sync {
     /// Gives `test`, which is one valid input, its answers. They must agree with any that it was given. A program
     /// that is run for them gets `time`, or else its usual limit.
     fn answer(&self, cx: &Context, test: Test, time: Option<Duration>) -> Result<Answered>;
@@ -53,12 +54,12 @@ pub struct Proofs(CrossCheck);
 impl Proofs {
     pub fn new(puzzle: &Arc<AnyPuzzle>, limits: SearchLimits) -> Self {
         let plan = CheckPlan { prove: true, ..CheckPlan::new(limits) };
-        Self(CrossCheck::new(Arc::clone(puzzle), vec![puzzle.engines.quick_auto()], plan))
+        Self(CrossCheck::new(Arc::clone(puzzle), vec![puzzle.engines.quick_auto()], Vec::new(), plan))
     }
 
     /// Gives each of `cases` its optimum, if that can be proved in the time left. Gives the first fault that showed.
     pub fn solve(&self, cx: &Context, cases: &mut [Case]) -> Option<Fault> {
-        let checks = self.0.check_all_under(cases, self.0.plan.limits.within(cx.time_left()));
+        let checks = self.0.check_all(cases, self.0.plan.limits.within(cx.time_left()));
         for (case, check) in cases.iter_mut().zip(&checks) {
             case.optimum = check.answer.filter(|_| check.is_proved);
         }
@@ -84,9 +85,9 @@ impl AnswerSource for Proofs {
         test.given = given;
         // People type such files, so letter case is free.
         let difference = first_difference(&test.answers.to_lowercase(), text.to_lowercase().as_bytes());
-        let Some(difference) = difference else { return Ok(Ok(test)) };
+        let Some((_, difference)) = difference else { return Ok(Ok(test)) };
         let cause = format!("{name} differs from the proof at {difference}");
-        let rejection = Rejection::new(Culprit::ExpectedAnswer, FaultKind::WrongAnswer, cause);
+        let rejection = Fault::new(Culprit::ExpectedAnswer, FaultKind::WrongAnswer, cause);
         let execution = Execution { stdout: text.into(), ..Execution::default() };
         let run = JudgedRun::new(test, execution, Some(rejection));
         Ok(Err(Box::new(JudgedRun { needs_answer_file: true, ..run })))

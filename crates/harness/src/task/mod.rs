@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use gridrace_system::{Context, Program};
 use itertools::Itertools;
 
-use crate::{AnswerFile, AnyPuzzle, BoardFormat, Case, SearchLimits, Test};
+use crate::{AnyPuzzle, BoardFormat, SearchLimits, Test};
 
 pub use self::answer_source::*;
 
@@ -52,10 +52,8 @@ format!("{needed_by} needs an engine, and gridrace has none for the problem `{na
         self.answers.reference().is_none()
     }
 
-    /// Answers `cases`, which make one valid input.
-    pub fn answer(&self, cx: &Context, cases: Vec<Case>, given: Option<&AnswerFile>) -> Result<Answered> {
-        let mut test = Test::new(&self.format, cases);
-        test.given = given.cloned();
+    /// Answers `test`, which is one valid input.
+    pub fn answer(&self, cx: &Context, test: Test) -> Result<Answered> {
         self.answers.answer(cx, test, self.reference_time)
     }
 

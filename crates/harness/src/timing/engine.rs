@@ -1,15 +1,13 @@
 //! Times an engine, in this process or in its own. Preparing a map is in neither time.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridrace_core::{Outcome, Quiet, Stop};
 use gridrace_system::Caught;
-use itertools::Itertools;
 
 use crate::{
     AnyEngine, AnyPuzzle, Board, Case, Claim, Culprit, Exchange, ExternalEngine, Failure, Fault, FaultKind,
-    LazyInstance, NoAnswer, NoSample, Sample, Sampled, SearchLimits, Test, Timer, Transcript, judge_claims,
+    LazyInstance, NoAnswer, NoSample, Sample, Sampled, SearchLimits, Test, Timer, Transcript, judge_claim,
 };
 
 pub struct LinkedTimer<'a> {
@@ -49,18 +47,18 @@ impl<'a> LinkedTimer<'a> {
 
 impl Timer for LinkedTimer<'_> {
     fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
-        let name = &self.engine.name;
+        let (puzzle, AnyEngine { name, guarantee, .. }) = (self.puzzle, self.engine);
         let sample = self.pass(&test.cases, limit).map_err(|panic| {
             let last = &test.cases[self.outcomes.len() % test.cases.len()];
-            NoSample::Wrong(Box::new(when_timed(name, FaultKind::Crash, panic, last)))
+            no_sample(name, last, NoAnswer::Broke(Failure(FaultKind::Crash, panic.to_string())), None)
         })?;
-        let claim = |(outcome, case): (Outcome, &Case)| {
-            outcome.map(|answer| Claim::exactly("", answer)).map_err(|stop| stopped(stop, case))
-        };
-        let claims: Vec<_> = self.outcomes.drain(..).zip(&test.cases).map(claim).try_collect()?;
-        let blame = |kind, detail, index| when_timed(name, kind, detail, &test.cases[index]);
-        let rejection = judge_claims(test, (self.puzzle, &claims, self.engine.guarantee));
-        rejection.map_or(Ok(sample), |rejection| Err(NoSample::rejected(rejection, blame)))
+        for (own, outcome) in test.cases.iter().enumerate().zip(self.outcomes.drain(..)) {
+            let answer = outcome.map_err(|stop| no_sample(name, own.1, NoAnswer::Stop(stop), None))?;
+            if let Some(failure) = judge_claim(puzzle, own, &Claim::exactly("", answer), *guarantee) {
+                return Err(no_sample(name, own.1, NoAnswer::Broke(failure), None));
+            }
+        }
+        Ok(sample)
     }
 
     fn restart(&mut self) {
@@ -75,43 +73,30 @@ impl Timer for ExternalTimer<'_> {
     fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
         let Self(puzzle, engine, mut limits) = *self;
         limits.budget.timeout = limit;
-        let blame = |kind, detail: String, case: &Case, said: &Transcript| Fault {
-            transcript: Some(said.clone()),
-            ..when_timed(&engine.name, kind, detail, case)
-        };
-        let (mut sample, mut claims, mut transcripts) = (Sample::default(), Vec::new(), Vec::new());
-        for case in &test.cases {
+        let mut sample = Sample::default();
+        for own @ (_, case) in test.cases.iter().enumerate() {
             let Exchange { transcript, answer } = engine.ask(puzzle, &case.board, limits.budget, false);
-            let answer = answer.map_err(|failure| match failure {
-                NoAnswer::Stop(stop) => {
-                    engine.ensure_it_runs().map_or_else(NoSample::Error, |()| stopped(stop, case))
-                }
-                NoAnswer::Broke(breakdown) => {
-                    let failure = Failure::Breakdown(breakdown);
-                    NoSample::Wrong(blame(failure.kind(), failure.to_string(), case, &transcript).into())
-                }
-            })?;
+            engine.ensure_it_runs()?;
+            let wrong =
+                answer.iter().find_map(|answer| judge_claim(puzzle, own, &answer.claim, engine.guarantee));
+            let answer = wrong.map_or(answer, |failure| Err(NoAnswer::Broke(failure)));
+            let answer = answer.map_err(|why| no_sample(&engine.name, case, why, Some(transcript)))?;
             sample.time = sample.time.saturating_add(answer.time());
             sample.wall_time += answer.round_trip;
             sample.has_round_trip |= answer.own_time.is_none();
-            claims.push(answer.claim);
-            transcripts.push(transcript);
         }
-        let blame = |kind, detail, index: usize| blame(kind, detail, &test.cases[index], &transcripts[index]);
-        let rejection = judge_claims(test, (puzzle, &claims, engine.guarantee));
-        rejection.map_or(Ok(sample), |rejection| Err(NoSample::rejected(rejection, blame)))
+        Ok(sample)
     }
 }
 
-fn stopped(stop: Stop, case: &Case) -> NoSample {
-    match stop {
-        Stop::Declined(reason) => NoSample::Declined(reason),
-        _ => NoSample::OutOfBudget(format!("when timed on board {}", case.number)),
+fn no_sample(engine: &str, case: &Case, why: NoAnswer, transcript: Option<Transcript>) -> NoSample {
+    match why {
+        NoAnswer::Stop(Stop::Declined(reason)) => NoSample::Declined(reason),
+        NoAnswer::Stop(_) => NoSample::OutOfBudget(format!("when timed on board {}", case.number)),
+        NoAnswer::Broke(Failure(kind, detail)) => {
+            let fault = Fault::new(Culprit::Engine(engine.into()), kind, detail + ", when timed");
+            let (board, input) = (Some(case.number), vec![case.board.clone()]);
+            NoSample::Wrong(Box::new(Fault { board, input, transcript, ..fault }))
+        }
     }
-}
-
-fn when_timed(engine: &Arc<str>, kind: FaultKind, detail: impl ToString, case: &Case) -> Fault {
-    let detail = detail.to_string() + ", when timed";
-    let fault = Fault::new(Culprit::Engine(Arc::clone(engine)), kind, detail);
-    Fault { input: vec![case.board.clone()], ..fault.on_board(case.number) }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program, elapsed};
 
-use crate::{Culprit, Fault, NoSample, Output, Rerun, Sample, Sampled, Test, Timer, judge};
+use crate::{Culprit, FatalFault, Fault, NoSample, Sample, Sampled, Test, Timer, judge};
 
 #[derive(Clone)]
 pub struct ProcessTimer {
@@ -32,32 +32,38 @@ impl ProcessTimer {
     }
 
     /// The sample that `execution` gives, if its `output` is right.
-    pub fn verify(&self, test: &Test, execution: &Execution, output: Output<'_>) -> Sampled {
+    pub fn verify(&self, test: &Test, execution: &Execution, output: &[u8]) -> Sampled {
         let Execution { ending, wall_time, cpu_time, unqueued_time, peak_memory: memory, .. } = *execution;
-        let Some(rejection) = judge(&self.cx, test, output)? else {
-            let time = unqueued_time.unwrap_or(wall_time);
-            return Ok(Sample { wall_time, cpu_time, memory, ..Sample::of(time) });
+        let Some(Fault { culprit, kind, detail, board, .. }) = judge(&self.cx, test, ending, output)? else {
+            return Ok(Sample {
+                wall_time,
+                cpu_time,
+                memory,
+                ..Sample::of(unqueued_time.unwrap_or(wall_time))
+            });
         };
-        let Self { name, program, .. } = self;
-        let may_not_have_started =
-            execution.stdout.is_empty() && matches!(ending, Ending::Exit(1 | 2 | 126 | 127));
-        Err(NoSample::rejected(rejection, |kind, cause, index| {
-            let detail =
-                if cause.is_empty() { format!("ended with {}", execution.describe_end()) } else { cause };
-            let fault = Fault::new(Culprit::Engine(name.as_str().into()), kind, detail);
-            let rerun = match program.is_source() {
-                true => Rerun::Source(program.to_string()),
-                false => Rerun::Shell(program.shell_command()),
-            };
-            let fault = fault.on_board(test.cases[index].number);
-            Fault { input: test.boards(), rerun: Some(rerun), may_not_have_started, ..fault }
-        }))
+        if culprit != Culprit::Program {
+            return Err(NoSample::Error(FatalFault(format!("{culprit} failed: {detail}")).into()));
+        }
+        let detail = match board {
+            _ if detail.is_empty() => format!("ended with {}", execution.describe_end()),
+            Some(_) => format!("is wrong at {detail}"),
+            None => format!("is wrong, as {detail}"),
+        };
+        Err(NoSample::Wrong(Box::new(Fault {
+            board: board.or(Some(test.cases[0].number)),
+            input: test.boards(),
+            rerun: Some(self.program.clone()),
+            may_not_have_started: execution.stdout.is_empty()
+                && matches!(ending, Ending::Exit(1 | 2 | 126 | 127)),
+            ..Fault::new(Culprit::Engine(self.name.as_str().into()), kind, detail)
+        })))
     }
 }
 
 impl Timer for ProcessTimer {
     fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
         let execution = self.run(test, limit)?;
-        self.verify(test, &execution, Output::Printed(execution.ending, &execution.stdout))
+        self.verify(test, &execution, &execution.stdout)
     }
 }

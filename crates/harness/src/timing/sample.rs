@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use gridrace_system::Stopped;
 
-use crate::{Culprit, FatalFault, Fault, FaultKind, Rejection, Test};
+use crate::{Fault, Test};
 
 /// Whatever can be timed: a linked engine, an external one, a program, or another build of gridrace.
 pub trait Timer {
@@ -55,18 +55,5 @@ pub enum NoSample {
 impl From<anyhow::Error> for NoSample {
     fn from(error: anyhow::Error) -> Self {
         if error.is::<Stopped>() { Self::OutOfBudget(error.to_string()) } else { Self::Error(error) }
-    }
-}
-
-impl NoSample {
-    /// For a run that the judge rejects. `blame` makes the fault from its kind, the words of its cause if it has
-    /// one, and the index of its board.
-    pub(crate) fn rejected(rejection: Rejection, blame: impl Fn(FaultKind, String, usize) -> Fault) -> Self {
-        let Rejection { culprit, kind, cause, board } = rejection;
-        if let Some(cause) = cause.as_ref().filter(|_| culprit != Culprit::Program) {
-            return Self::Error(FatalFault(format!("{culprit} failed: {cause}")).into());
-        }
-        let detail = cause.map(|cause| format!("is wrong{} {cause}", board.map_or(", as", |_| " at")));
-        Self::Wrong(Box::new(blame(kind, detail.unwrap_or_default(), board.unwrap_or(0))))
     }
 }

@@ -1,6 +1,5 @@
 //! Sets of boards that are timed and counted as one: a file, a family at one size, or every board of one size.
 
-mod batch;
 mod excerpt;
 mod parts;
 mod recipe;
@@ -14,12 +13,9 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{
-    AnswerFile, BoardFile, BoardFormat, Case, Cases, Fault, FaultKind, JudgedRun, Rejection, Rerun, Task,
-    Test, attach_answers,
-};
+use crate::{BoardFile, BoardFormat, Case, Cases, Fault, FaultKind, JudgedRun, Task, Test, attach_answers};
 
-pub use self::{batch::*, excerpt::*, parts::*, recipe::*};
+pub use self::{excerpt::*, parts::*, recipe::*};
 
 /// Boards that are timed and counted as one.
 pub struct Workload {
@@ -178,13 +174,15 @@ impl Workload {
     /// they `are_all`.
     pub fn tests(&self, cx: &Context, cases: &[Case], are_all: bool) -> Result<Result<Vec<Test>, Fault>> {
         let (format, name, mut tests) = (self.format(), &self.name(), Vec::new());
-        let file =
-            self.file().filter(|_| are_all && self.shard.is_none() && self.excerpt == Excerpt::default());
-        let split = if file.is_some() { BoardFormat::inputs_of_file } else { BoardFormat::inputs };
-        let inputs = split(format, cx, name, cases)?;
-        let answers = file.map_or(Ok(Vec::new()), |file| AnswerFile::beside(file, format, &inputs))?;
-        for (index, input) in inputs.into_iter().enumerate() {
-            match self.task.answer(cx, input.to_vec(), answers.get(index).and_then(Option::as_ref))? {
+        let is_whole = are_all && self.shard.is_none() && self.excerpt == Excerpt::default();
+        let inputs = match self.file().filter(|_| is_whole) {
+            Some(file) => Test::of_file(file, format, &format.inputs_of_file(cx, name, cases)?)?,
+            None => {
+                format.inputs(cx, name, cases)?.iter().map(|own| Test::new(format, own.to_vec())).collect()
+            }
+        };
+        for input in inputs {
+            match self.task.answer(cx, input)? {
                 Ok(test) => tests.push(test),
                 Err(run) => return Ok(Err(self.fault_in(&run))),
             }
@@ -193,11 +191,10 @@ impl Workload {
     }
 
     fn fault_in(&self, run: &JudgedRun) -> Fault {
-        let Rejection { culprit, kind, cause, .. } = run.rejection.clone().expect("the run was rejected");
+        let Fault { culprit, kind, detail, .. } = run.rejection.clone().expect("the run was rejected");
         // No command runs only the reference, so a source file gets the whole run's command.
-        let shows_alone = cause.is_none() || kind == FaultKind::TimeLimit;
-        let reference = self.task.answers.reference().filter(|own| shows_alone && !own.is_source());
-        let rerun = reference.map(|own| Rerun::Shell(own.shell_command()));
+        let shows_alone = detail.is_empty() || kind == FaultKind::TimeLimit;
+        let rerun = self.task.answers.reference().filter(|own| shows_alone && !own.is_source()).cloned();
         let fault = Fault::new(culprit, kind, run.describe_failure()).on_board(run.test.cases[0].number);
         Fault { input: run.test.boards(), rerun, ..fault }
     }

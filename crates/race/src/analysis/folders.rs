@@ -2,12 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use derive_more::Display;
 use itertools::Itertools;
 
-use crate::{PuzzleResults, WorkloadRecord};
+use crate::WorkloadRecord;
 
 /// What a row of a table of means stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[display(rename_all = "lowercase")]
 pub enum GroupBy {
     /// A workload that is not on one map stands alone.
     Map,
@@ -16,7 +18,7 @@ pub enum GroupBy {
 }
 
 /// The folders that some workloads were read from.
-pub(crate) struct Folders {
+pub struct Folders {
     count: usize,
     /// How many leading parts of their paths tell none of them apart.
     shared_parts: usize,
@@ -25,7 +27,7 @@ pub(crate) struct Folders {
 }
 
 impl Folders {
-    pub(crate) fn of<'a>(workloads: impl Iterator<Item = &'a WorkloadRecord>) -> Self {
+    pub fn of<'a>(workloads: impl Iterator<Item = &'a WorkloadRecord>) -> Self {
         let parts = workloads.map(|workload| &workload.parts).collect_vec();
         let mut choices = parts.iter().map(|own| own.file.iter().map(|_| own.excerpt()).join(""));
         let shared_choice = choices.all_equal_value().unwrap_or_default();
@@ -38,7 +40,7 @@ impl Folders {
         Self { count: folders.len(), shared_parts, shared_choice }
     }
 
-    pub(crate) fn are_several(&self) -> bool {
+    pub fn are_several(&self) -> bool {
         self.count > 1
     }
 
@@ -60,12 +62,6 @@ impl Folders {
 
 fn folder_parts(file: &Path) -> Vec<Component<'_>> {
     file.parent().into_iter().flat_map(Path::components).filter(|part| *part != Component::CurDir).collect()
-}
-
-impl PuzzleResults<'_> {
-    pub fn has_several_folders(&self) -> bool {
-        Folders::of(self.workloads.iter().map(|&(workload, _)| workload)).are_several()
-    }
 }
 
 #[cfg(test)]

@@ -36,18 +36,21 @@ pub struct Mean {
     pub boards: u64,
 }
 
+type Figure = fn(&Row) -> Option<f64>;
+
 impl Metric {
-    const BUILT_IN: [Self; 10] = [
-        Self::Time,
-        Self::Expanded,
-        Self::Generated,
-        Self::QueueOperations,
-        Self::Necessary,
-        Self::Reexpanded,
-        Self::MustExpand,
-        Self::CostRatio,
-        Self::PreparationTime,
-        Self::PreparedBytes,
+    /// Each with its total over a row's boards. The cost ratio's is its mean.
+    const BUILT_IN: [(Self, Figure); 10] = [
+        (Self::Time, |row| Some(row.median_ns? as f64)),
+        (Self::Expanded, |row| Some(row.expanded? as f64)),
+        (Self::Generated, |row| Some(row.generated? as f64)),
+        (Self::QueueOperations, |row| Some(row.queue_operations? as f64)),
+        (Self::Necessary, |row| Some(row.counts.necessary? as f64)),
+        (Self::Reexpanded, |row| Some(row.counts.reexpanded? as f64)),
+        (Self::MustExpand, |row| Some(row.counts.must_expand? as f64)),
+        (Self::CostRatio, |row| row.ratios.cost_ratio),
+        (Self::PreparationTime, |row| Some(row.prepare_ns? as f64)),
+        (Self::PreparedBytes, |row| Some(row.prepared_bytes? as f64)),
     ];
 
     /// Time, unless one of `files` has only counts.
@@ -61,16 +64,13 @@ impl Metric {
 
     /// The built-in metrics, and then the own counters of `rows`.
     fn known<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Self> {
-        let keys = rows.into_iter().flat_map(|row| row.counters.iter().flatten()).map(|(key, _)| key);
-        chain(Self::BUILT_IN, keys.unique().sorted().cloned().map(Self::Own)).collect()
+        let keys = rows.into_iter().flat_map(|row| row.counts.counters.iter().flatten()).map(|(key, _)| key);
+        chain(Self::BUILT_IN.map(|own| own.0), keys.unique().sorted().cloned().map(Self::Own)).collect()
     }
 
     /// Each figure of a finished `row`: its total over the boards, or for the cost ratio its mean.
     pub fn figures(row: &Row) -> impl Iterator<Item = (Self, f64)> {
-        Self::known([row]).into_iter().filter(|_| row.is_finished()).filter_map(|metric| {
-            let value = if metric == Self::CostRatio { row.cost_ratio? } else { metric.total(row)?.0 };
-            Some((metric, value))
-        })
+        Self::known([row]).into_iter().filter_map(|metric| Some((metric.clone(), metric.of(row)?)))
     }
 
     /// The metric called `name`, which the finished rows of `files` must have.
@@ -92,7 +92,7 @@ impl Metric {
 
     /// As `--metric` takes it.
     pub fn name(&self) -> String {
-        let is_taken = |key| Self::BUILT_IN.iter().any(|metric| metric.is_spelled(key));
+        let is_taken = |key| Self::BUILT_IN.iter().any(|(metric, _)| metric.is_spelled(key));
         format!("{}{self}", if matches!(self, Self::Own(key) if is_taken(key)) { OWN_PREFIX } else { "" })
     }
 
@@ -123,30 +123,21 @@ impl Metric {
     /// The mean over those of `rows` that were finished and have the figure.
     pub fn mean<'a>(&self, rows: impl IntoIterator<Item = &'a Row>) -> Option<Mean> {
         let (mut sum, mut workloads, mut boards) = (0.0, 0, 0_u64);
-        let finished = rows.into_iter().filter(|row| row.is_finished());
-        for (total, counted) in finished.filter_map(|row| self.total(row)) {
-            (sum, workloads, boards) = (sum + total, workloads + 1, boards.saturating_add(counted));
+        for (row, figure) in rows.into_iter().filter_map(|row| Some((row, self.of(row)?))) {
+            let ratios = row.ratios.cost_ratio_boards.or(Some(0)).filter(|_| *self == Self::CostRatio);
+            sum += figure * ratios.unwrap_or(1) as f64;
+            (workloads, boards) = (workloads + 1, boards.saturating_add(ratios.unwrap_or(row.boards)));
         }
         let count = if self.is_per_workload() { workloads } else { boards };
         Some(Mean { value: sum / count as f64, boards }).filter(|mean| mean.value.is_finite())
     }
 
-    /// The sum over the row's boards, and how many of them are in it.
-    fn total(&self, row: &Row) -> Option<(f64, u64)> {
-        let boards = row.cost_ratio_boards;
-        let total = match self {
-            Self::Time => row.median_ns,
-            Self::Expanded => row.expanded,
-            Self::Generated => row.generated,
-            Self::QueueOperations => row.queue_operations,
-            Self::Necessary => row.necessary,
-            Self::Reexpanded => row.reexpanded,
-            Self::MustExpand => row.must_expand,
-            Self::PreparationTime => row.prepare_ns,
-            Self::PreparedBytes => row.prepared_bytes,
-            Self::Own(key) => row.counters.as_ref()?.get(key).copied(),
-            Self::CostRatio => return Some((row.cost_ratio? * boards? as f64, boards?)),
-        };
-        Some((total? as f64, row.boards))
+    /// The figure of `row`, if that was finished.
+    fn of(&self, row: &Row) -> Option<f64> {
+        match self {
+            _ if !row.is_finished() => None,
+            Self::Own(key) => Some(*row.counts.counters.as_ref()?.get(key)? as f64),
+            _ => Self::BUILT_IN.iter().find(|(metric, _)| metric == self)?.1(row),
+        }
     }
 }

@@ -1,61 +1,80 @@
 //! Orders engines by the geometric mean of their time ratios, and says what each gives up for its speed.
 
-use gridrace_core::Guarantee;
 use itertools::Itertools;
 
 use crate::{Metric, PuzzleResults, Results, Row, grouped_in_order};
 
 /// The engines of one puzzle and variant, fastest first.
-#[derive(Debug, PartialEq)]
-pub struct Ranking {
+pub struct Ranking<'a> {
     /// With its variant.
     pub puzzle: String,
     /// How many workloads every ranked engine finished. The means are over those.
     pub workloads: usize,
-    /// Each engine, with its time over the fastest's.
-    pub places: Vec<(String, f64)>,
-    /// The rank of each place, which tied engines share. None if there are too few samples to tell.
-    pub ranks: Option<Vec<usize>>,
+    pub places: Vec<Place<'a>>,
+    /// The ranked engine that the others are set against.
+    pub baseline: &'a str,
     /// Engines that finished at most half as many workloads as the best. They would shrink the common set.
-    pub unranked: Vec<String>,
+    pub unranked: Vec<&'a str>,
+}
+
+pub struct Place<'a> {
+    pub engine: &'a str,
+    /// Over the fastest's.
+    pub time: f64,
+    /// Tied engines share it. None if there are too few samples to tell.
+    pub rank: Option<usize>,
+    /// On the workloads that every ranked engine finished.
+    pub rows: Vec<&'a Row>,
+}
+
+impl Place<'_> {
+    pub fn mean(&self, metric: Metric) -> Option<f64> {
+        Some(metric.mean(self.rows.iter().copied())?.value)
+    }
 }
 
 /// A ranking for each puzzle and variant that has times.
-pub fn rankings(results: &Results) -> Vec<Ranking> {
+pub fn rankings(results: &Results) -> Vec<Ranking<'_>> {
     results.by_puzzle().into_iter().filter_map(rank).collect()
 }
 
-type Figure = fn(&Row) -> Option<u64>;
-
-fn rank(results: PuzzleResults<'_>) -> Option<Ranking> {
-    let figure = |rows: &[&Row], name: &str, of: Figure| of(rows.iter().find(|row| row.engine == name)?);
+fn rank(results: PuzzleResults<'_>) -> Option<Ranking<'_>> {
     // An older file has times for an engine that is caching.
-    let fair_time: Figure = |row| row.median_ns.filter(|_| row.slow_first_pass_ns.is_none());
-    let time = |rows: &[&Row], engine: &str| figure(rows, engine, fair_time);
-    let workloads = || results.workloads.iter().map(|(_, rows)| rows);
-    let finished = |engine: &str| workloads().filter_map(|rows| time(rows, engine)).count();
-    let engines = results.rows().map(|row| row.engine.clone()).unique().collect_vec();
-    let most = engines.iter().map(|engine| finished(engine)).max()?;
-    let (ranked, unranked): (Vec<_>, _) = engines.into_iter().partition(|engine| 2 * finished(engine) > most);
-    let common =
-        workloads().filter(|rows| ranked.iter().all(|engine| time(rows, engine).is_some())).collect_vec();
-    let mean = |engine: &str, of: Figure| {
-        let logarithms = common.iter().map(|rows| Some((figure(rows, engine, of)?.max(1) as f64).ln()));
-        Some((logarithms.sum::<Option<f64>>()? / common.len() as f64).exp())
+    let is_timed = |row: &&Row| row.median_ns.is_some() && row.slow_first_pass_ns.is_none();
+    let timed = results.rows().filter(is_timed).counts_by(|row| &*row.engine);
+    let most = *timed.values().max()?;
+    let engines = results.rows().map(|row| &*row.engine).unique();
+    let (ranked, unranked): (Vec<_>, _) =
+        engines.partition(|own| timed.get(own).is_some_and(|own| 2 * own > most));
+    let is_ranked = |row: &&Row| is_timed(row) && ranked.contains(&&*row.engine);
+    let common = results.workloads.iter().map(|own| own.1.iter().copied().filter(is_ranked).collect_vec());
+    let by_engine =
+        grouped_in_order(common.filter(|rows| rows.len() == ranked.len()).flatten(), |&row| &*row.engine);
+    let mean = |rows: &[&Row], figure: fn(&Row) -> Option<u64>| {
+        let logarithms = rows.iter().map(|row| Some((figure(row)?.max(1) as f64).ln()));
+        Some((logarithms.sum::<Option<f64>>()? / rows.len() as f64).exp())
     };
-    common.first()?;
-    let medians = ranked.into_iter().filter_map(|engine| Some((mean(&engine, |row| row.median_ns)?, engine)));
+    let medians = by_engine.into_values().filter_map(|rows| Some((mean(&rows, |row| row.median_ns)?, rows)));
     let medians = medians.sorted_by(|one, other| one.0.total_cmp(&other.0)).collect_vec();
     // The means of the rows' ends give an interval that errs on the wide side.
-    let interval = |(median, engine): &(f64, String)| {
-        let low = mean(engine, |row| Some(row.interval()?.0))?;
-        Some([low, *median, mean(engine, |row| Some(row.interval()?.1))?])
+    let interval = |(median, rows): &(f64, Vec<&Row>)| {
+        Some([
+            mean(rows, |row| Some(row.interval()?.0))?,
+            *median,
+            mean(rows, |row| Some(row.interval()?.1))?,
+        ])
     };
     let ranks = medians.iter().map(interval).collect::<Option<Vec<_>>>().map(|intervals| ranks(&intervals));
-    let ranks = ranks.or((medians.len() == 1).then(|| vec![1]));
-    let fastest = medians.first()?.0;
-    let places = medians.into_iter().map(|(time, engine)| (engine, time / fastest)).collect();
-    Some(Ranking { puzzle: results.puzzle.clone(), workloads: common.len(), places, ranks, unranked })
+    let mut ranks = ranks.or((medians.len() == 1).then(|| vec![1])).into_iter().flatten();
+    let (fastest, workloads) = medians.first().map(|(time, rows)| (*time, rows.len()))?;
+    let places = medians.into_iter().map(|(time, rows)| Place {
+        engine: &rows[0].engine,
+        time: time / fastest,
+        rank: ranks.next(),
+        rows,
+    });
+    let (places, baseline) = (places.collect(), baseline(&results, &ranked)?);
+    Some(Ranking { puzzle: results.puzzle, workloads, places, baseline, unranked })
 }
 
 /// The rank of each of `times`, which are a low end, a median and a high end, in the order of the medians. An engine
@@ -76,37 +95,6 @@ pub fn ranks(times: &[[f64; 3]]) -> Vec<usize> {
     (0..times.len()).map(rank_at).collect()
 }
 
-/// One engine's means over the workloads that all ranked engines finished.
-pub struct TradeOff<'a> {
-    pub engine: &'a str,
-    pub guarantee: Guarantee,
-    pub query_ns: f64,
-    pub cost_ratio: Option<f64>,
-    pub prepare_ns: Option<f64>,
-    pub prepared_bytes: Option<f64>,
-}
-
-/// One for each engine that has a place in `ranking`, which is that of `results`.
-pub fn trade_offs<'a>(results: &PuzzleResults<'a>, ranking: &Ranking) -> Vec<TradeOff<'a>> {
-    let has_rank = |engine: &str| ranking.places.iter().any(|(ranked, _)| ranked == engine);
-    let is_ranked = |row: &&Row| row.median_ns.is_some() && has_rank(&row.engine);
-    let ranked = results.workloads.iter().map(|own| own.1.iter().copied().filter(is_ranked).collect_vec());
-    let common = ranked.filter(|rows| rows.len() == ranking.places.len()).flatten();
-    let engines = grouped_in_order(common, |&row| &row.engine);
-    let trade_off = |(engine, rows): (&'a String, Vec<&Row>)| {
-        let mean = |metric: Metric| Some(metric.mean(rows.iter().copied())?.value);
-        Some(TradeOff {
-            engine,
-            guarantee: rows[0].guarantee,
-            query_ns: mean(Metric::Time)?,
-            cost_ratio: mean(Metric::CostRatio),
-            prepare_ns: mean(Metric::PreparationTime),
-            prepared_bytes: mean(Metric::PreparedBytes),
-        })
-    };
-    engines.into_iter().filter_map(trade_off).collect()
-}
-
 /// Which of `engines` the others are set against: A*, as in the papers, or the first with the best guarantee.
 pub fn baseline<'a>(results: &PuzzleResults<'a>, engines: &[&str]) -> Option<&'a str> {
     let rows = results.rows().filter(|row| engines.contains(&&*row.engine));
@@ -114,21 +102,58 @@ pub fn baseline<'a>(results: &PuzzleResults<'a>, engines: &[&str]) -> Option<&'a
     rows.reduce(|best, row| if order(row) < order(best) { row } else { best }).map(|row| &*row.engine)
 }
 
+/// Each factor over the fastest within which `engine` finished more workloads, with their percentage.
+pub fn performance_profile(results: &PuzzleResults<'_>, engine: &str) -> Vec<(f64, f64)> {
+    let factors = results.workloads.iter().filter_map(|(_, rows)| {
+        let fastest = rows.iter().filter_map(|row| row.median_ns).min()?;
+        let own = rows.iter().find(|row| row.engine == engine)?.median_ns?;
+        Some(own.max(1) as f64 / fastest.max(1) as f64)
+    });
+    let factors = factors.sorted_by(f64::total_cmp).collect_vec();
+    let share = |factor: f64| {
+        100.0 * factors.partition_point(|&other| other <= factor) as f64 / results.workloads.len() as f64
+    };
+    factors.chunk_by(f64::eq).map(|equal| (equal[0], share(equal[0]))).collect()
+}
+
 #[cfg(test)]
 mod tests {
+    use itertools::iproduct;
+
     use super::*;
+    use crate::WorkloadRecord;
+
+    /// Each engine's median on each of as many workloads.
+    fn of_times(engines: &[(&str, &[Option<u64>])]) -> Results {
+        let indices = 0..engines[0].1.len();
+        let workload = |index: usize| WorkloadRecord { name: index.to_string(), ..Default::default() };
+        let rows = iproduct!(engines, indices.clone()).map(|(&(engine, times), index)| {
+            let (workload, engine) = (index.to_string(), engine.to_owned());
+            Row { workload, engine, median_ns: times[index], ..Row::default() }
+        });
+        Results { workloads: indices.map(workload).collect(), results: rows.collect(), ..Results::default() }
+    }
+
+    #[test]
+    fn ties_make_one_step_and_an_unfinished_workload_is_never_reached() {
+        let (a, b) = ([Some(10), Some(5), Some(8), Some(7)], [Some(30), Some(5), Some(4), None]);
+        let results = of_times(&[("a", &a), ("b", &b)]);
+        let results = &results.by_puzzle()[0];
+        assert_eq!(performance_profile(results, "a"), [(1.0, 75.0), (2.0, 100.0)]);
+        assert_eq!(performance_profile(results, "b"), [(1.0, 50.0), (3.0, 75.0)]);
+    }
 
     #[test]
     fn the_mean_is_geometric_and_over_what_all_ranked_engines_finished() {
-        let results = Results::of_times(&[
+        let results = of_times(&[
             ("a", &[Some(100), Some(400), Some(5)]),
             ("b", &[Some(200), Some(3200), None]),
             ("c", &[Some(1), None, None]),
         ]);
         let ranking = rankings(&results).remove(0);
-        assert_eq!((ranking.workloads, ranking.unranked), (2, vec!["c".to_owned()]));
-        assert_eq!(ranking.places[0], ("a".to_owned(), 1.0));
-        assert!((ranking.places[1].1 - 4.0).abs() < 1e-9);
+        assert_eq!((ranking.workloads, ranking.unranked), (2, vec!["c"]));
+        assert_eq!((ranking.places[0].engine, ranking.places[0].time), ("a", 1.0));
+        assert!((ranking.places[1].time - 4.0).abs() < 1e-9);
     }
 
     #[test]

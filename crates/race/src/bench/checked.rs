@@ -73,7 +73,7 @@ impl<'a> CheckedWorkload<'a> {
         }
         run.check(workload, cases, &mut |case, check| {
             whole.add(case, check);
-            whole.gaps = whole.gaps.plus(check.gaps(case, workload.is_asked_for).unwrap_or_default());
+            whole.gaps = whole.gaps + check.gaps(case, workload.is_asked_for).unwrap_or_default();
             if per_board {
                 whole.single_boards.push_mut(empty.clone()).add(case, check);
             }
@@ -184,11 +184,8 @@ impl<'a> CheckedWorkload<'a> {
             expanded: row.expanded,
             generated: row.generated,
             queue_operations: row.queue_operations,
-            necessary: row.necessary,
-            reexpanded: row.reexpanded,
-            must_expand: row.must_expand,
-            counters: row.counters,
-            cost_ratio: row.cost_ratio,
+            counts: row.counts,
+            cost_ratio: row.ratios.cost_ratio,
             bucket: case.bucket,
             cost: row.cost,
         }
@@ -220,11 +217,6 @@ impl<'a> CheckedWorkload<'a> {
         }
     }
 
-    /// A row for each of `engines` and then of `external`, before it is timed.
-    pub(crate) fn rows(&self) -> impl Iterator<Item = Row> {
-        (0..self.coverage.len()).map(|index| self.row(index))
-    }
-
     /// The status is `Timed` only if the engine at `index` answered every board rightly.
     pub(crate) fn row(&self, index: usize) -> Row {
         let coverage @ Coverage { engine, totals, .. } = &self.coverage[index];
@@ -242,7 +234,7 @@ impl<'a> CheckedWorkload<'a> {
         }
         // A count of 0 means that the engine has no edges, or no queue, to count.
         let if_any = |count: u64| Some(count).filter(|&count| count > 0);
-        let Totals { counters, lacks_generated, counts, cost_ratios, .. } = totals.clone();
+        let Totals { counters, lacks_generated, counts, .. } = totals.clone();
         let prepared =
             self.preparation_costs.get(index).into_iter().flatten().map(|(key, cost)| PreparedMap {
                 map: format!("{key:016x}"),
@@ -255,7 +247,9 @@ impl<'a> CheckedWorkload<'a> {
             queue_operations: if_any(counters.pushes + counters.pops),
             cost: totals.cost,
             coarse_lengths: coverage.short_lengths(),
-            ..row.with_counts(counts.unwrap_or_default(), cost_ratios)
+            counts: counts.unwrap_or_default(),
+            ratios: coverage.ratios,
+            ..row
         };
         row.with_preparation(prepared.collect(), self.workload.shard.is_some())
     }

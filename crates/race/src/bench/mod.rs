@@ -66,7 +66,7 @@ impl<'a> Benchmark<'a> {
             counts_only: self.counts_only,
             ..Results::default()
         };
-        let mut log = FindingLog::new(cx, self.findings_folder);
+        let mut log = FindingLog { cx, folder: self.findings_folder, findings: Vec::new() };
         let error = self.measure(&mut check, &mut results, &mut log).err();
         results.partial = error.is_some() || cx.is_interrupted();
         if self.must_expand {
@@ -81,7 +81,7 @@ impl<'a> Benchmark<'a> {
     pub fn verdict(&self, cx: &Context, results: &Results, has_error: bool) -> Verdict {
         let lacks_floors = self.must_expand
             && !results.results.is_empty()
-            && !results.any_row(|row| row.must_expand.is_some());
+            && !results.any_row(|row| row.counts.must_expand.is_some());
         let no_floor =
             Gap::partial("no row has the --must-expand figure", "race astar, with the budget for it");
         results.verdict(self.workloads.iter().any(Workload::is_shared_out)).with_gaps(chain!(
@@ -126,8 +126,10 @@ impl<'a> Benchmark<'a> {
 
             let parts = checked.parts();
             let by_part = if self.counts_only {
-                let untimed = parts.iter().map(|part| part.rows().map(|row| (row, None)).collect());
-                (!cx.is_interrupted()).then(|| untimed.collect())
+                let rows = |part: &&CheckedWorkload| {
+                    (0..part.coverage.len()).map(|own| (part.row(own), None)).collect()
+                };
+                (!cx.is_interrupted()).then(|| parts.iter().map(rows).collect())
             } else {
                 rounds.time(&checked)?
             };
@@ -147,16 +149,12 @@ impl<'a> Benchmark<'a> {
         Ok(())
     }
 
-    fn program_names(&self) -> Vec<String> {
-        self.programs.iter().map(Program::to_string).collect()
-    }
-
     fn verify_programs(&self, cx: &Context) -> Result<()> {
         for Workload { task, .. } in self.workloads {
             task.get_ready(cx, self.programs, "`bench` without --program")?;
         }
         self.programs.iter().try_for_each(|program| program.build(cx))?;
-        let names = self.program_names();
+        let names = self.programs.iter().map(Program::to_string).collect_vec();
         if !names.is_empty() {
             ensure_one_puzzle(self.workloads)?;
         }
@@ -183,7 +181,8 @@ impl<'a> Benchmark<'a> {
             (arguments, engines.iter().map(|engine| engine.name.to_string()).collect_vec())
         };
         let workloads = self.workloads.iter().map(with_engines).collect_vec();
-        let asked = (workloads, self.program_names(), self.per_board, self.limits.budget.max_expanded);
+        let programs = self.programs.iter().map(Program::to_string).collect_vec();
+        let asked = (workloads, programs, self.per_board, self.limits.budget.max_expanded);
         let mut asked = json(&asked) + if self.must_expand { "must expand" } else { "" };
         asked.extend(self.counts_only.then_some("counts only"));
         asked.extend(self.engines.external.iter().map(|engine| json(&engine.arguments())));
@@ -207,7 +206,8 @@ fn apply_whole_run(results: &mut Results, summary: &CheckSummary) {
 
 fn explain_missing_floors(rows: &[Row]) {
     let finished = rows.iter().filter(|row| row.is_finished() && row.timed_by == TimedBy::Engine);
-    let engines = finished.filter(|row| row.must_expand.is_none()).map(|row| &row.engine).unique().join(", ");
+    let engines =
+        finished.filter(|row| row.counts.must_expand.is_none()).map(|row| &row.engine).unique().join(", ");
     if !engines.is_empty() {
         tell(format!(
             "note: some rows of {engines} have no --must-expand figure. It needs an engine that searches the state space, predecessors, \

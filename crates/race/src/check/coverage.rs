@@ -1,5 +1,6 @@
 //! What one engine did with some boards.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use gridrace_core::{Answer, Counters, Guarantee, Stop};
@@ -27,9 +28,8 @@ pub struct Coverage {
     pub reason: Option<String>,
     #[serde(with = "gridrace_harness::guarantee")]
     pub guarantee: Guarantee,
-    /// The mean of `cost_ratios`.
-    pub cost_ratio: Option<f64>,
-    pub worst_cost_ratio: Option<f64>,
+    #[serde(flatten)]
+    pub ratios: CostRatios,
     #[serde(skip)]
     pub totals: Totals,
 }
@@ -37,7 +37,6 @@ pub struct Coverage {
 /// What only tables, rows and verdicts need of a [`Coverage`].
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
-    pub cost_ratios: CostRatios,
     pub counters: Counters,
     pub counts: Option<SearchCounts>,
     /// Whether an external engine left `expanded`, or `generated`, out of some reply.
@@ -52,9 +51,7 @@ pub struct Totals {
     /// The time of an external engine's answers.
     pub time: Duration,
     /// How many of an external engine's right answers were printed in each way.
-    fine: u64,
-    terse: u64,
-    coarse: u64,
+    precisions: HashMap<Precision, u64>,
 }
 
 impl Coverage {
@@ -79,20 +76,14 @@ impl Coverage {
                     totals.lacks_generated |= reply.generated.is_none();
                     totals.time = totals.time.saturating_add(reply.time());
                 }
-                let claim = attempt.claim().zip(optimal).filter(|_| !is_wrong);
-                match claim.map(|(claim, optimal)| claim.precision(optimal, attempt.guarantee)) {
-                    Some(Precision::Fine) => totals.fine += 1,
-                    Some(Precision::Terse) => totals.terse += 1,
-                    Some(Precision::Coarse) => totals.coarse += 1,
-                    Some(Precision::Unambiguous) | None => {}
+                if let Some((claim, optimal)) = attempt.claim().zip(optimal).filter(|_| !is_wrong) {
+                    *totals.precisions.entry(claim.precision(optimal, attempt.guarantee)).or_default() += 1;
                 }
                 totals.counters += attempt.counters;
                 self.expanded = (!totals.lacks_expanded).then_some(totals.counters.expanded);
                 totals.counts =
                     chain(totals.counts.take(), attempt.counts.clone()).reduce(SearchCounts::plus);
-                totals.cost_ratios = totals.cost_ratios.plus(CostRatios::of(attempt.answer(), optimal));
-                self.cost_ratio = totals.cost_ratios.mean();
-                self.worst_cost_ratio = totals.cost_ratios.worst;
+                self.ratios = self.ratios.plus(CostRatios::of(attempt.answer(), optimal));
             }
             Ok(Err(Stop::Declined(reason))) => {
                 self.declined += 1;
@@ -110,12 +101,13 @@ impl Coverage {
 
     /// The lengths that had few digits, and would have looked the same had they been wrong.
     pub fn short_lengths(&self) -> u64 {
-        self.totals.terse + self.totals.coarse
+        [Precision::Terse, Precision::Coarse].iter().filter_map(|own| self.totals.precisions.get(own)).sum()
     }
 
     /// Whether those leave doubt. They do not if the engine shows elsewhere that it only drops trailing zeros.
     pub fn is_too_coarse(&self) -> bool {
-        self.totals.coarse > 0 || (self.totals.terse > 0 && self.totals.fine == 0)
+        let has = |precision| self.totals.precisions.contains_key(&precision);
+        has(Precision::Coarse) || (has(Precision::Terse) && !has(Precision::Fine))
     }
 
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {

@@ -8,7 +8,7 @@ use gridrace_harness::{
     Board, BoardFile, BoardFormat, CrossCheck, ExternalEngine, Fault, FaultKind, Finding, FindingLog, Usage,
     Workload,
 };
-use gridrace_system::{Context, counted, elapsed, shell};
+use gridrace_system::{Context, counted, shell};
 use itertools::chain;
 
 use crate::{Evidence, Progress, shrink};
@@ -56,11 +56,11 @@ impl<'a> FaultGroup<'a> {
 
     /// Shrinks for up to `time`.
     pub fn shrink(&self, cx: &Context, time: Duration, save: &Save<'_>) -> Result<Finding> {
-        let (evidence, progress) = shrink(&self.checker, &self.first, time);
+        let (evidence, progress) = shrink(cx, &self.checker, &self.first, time);
         let (boards, needs_earlier) = (evidence.boards(), !evidence.earlier.is_empty());
         let (text, file) = (self.workload.format().readable(&boards), save(&boards)?);
         let is_piped = self.workload.file().is_some_and(BoardFile::is_pipe);
-        let is_in_file = matches!(progress, Progress::Finished | Progress::CutShort);
+        let is_in_file = matches!(progress, Progress::Finished | Progress::CutShort(_));
         let command = match file.as_ref().filter(|_| is_in_file || is_piped) {
             Some(file) => {
                 let evidence = if self.checker.plan.audit { "--audit" } else { "--prove" };
@@ -74,10 +74,13 @@ impl<'a> FaultGroup<'a> {
             finding.message +=
                 &format!(" (only after {earlier}, so it keeps something from one to the next)");
         }
-        let unfinished = file.as_ref().filter(|_| matches!(progress, Progress::CutShort | Progress::TooSlow));
+        let unfinished =
+            file.as_ref().filter(|_| matches!(progress, Progress::CutShort(_) | Progress::TooSlow));
         let shrink_command = unfinished.map(|file| self.shrink_command(cx, file, time, needs_earlier));
         let (boards, board) = (self.boards, (text.len() <= LONGEST_PRINTED).then_some(text));
-        let (answers, shrinking) = (evidence.answers, why_unfinished(cx, progress, time));
+        let why = if cx.is_interrupted() { "it was interrupted".to_owned() } else { progress.to_string() };
+        let (answers, shrinking) =
+            (evidence.answers, (!matches!(progress, Progress::Finished | Progress::Needless)).then_some(why));
         Ok(Finding { boards, board, answers, shrinking, shrink_command, file, ..finding })
     }
 
@@ -109,22 +112,4 @@ impl<'a> FaultGroup<'a> {
         let external = external.flat_map(ExternalEngine::arguments);
         puzzle.format.arguments_for_saved_file(chain!(flags, more, external))
     }
-}
-
-fn why_unfinished(cx: &Context, progress: Progress, time: Duration) -> Option<String> {
-    let time = elapsed(time);
-    Some(match progress {
-        Progress::Finished | Progress::Needless => return None,
-        _ if cx.is_interrupted() => "it was interrupted".to_owned(),
-        Progress::CutShort => format!("time ran out after {time}, so the board may get smaller"),
-        Progress::TooSlow => {
-            "not tried, as each hang takes the whole time limit; a lower --timeout is quicker".to_owned()
-        }
-        Progress::NotRepeated => {
-            "the fault did not show again, on this board alone or after the earlier ones".to_owned()
-        }
-        Progress::NotRepeatedInTime => format!(
-            "this board alone does not show the fault, and time ran out after {time} of trying earlier ones"
-        ),
-    })
 }

@@ -7,13 +7,12 @@ mod summary;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Error, Result};
 use gridrace_core::Guarantee;
 use gridrace_harness::{
     BoardCheck, BoardFormat, Case, Cases, CheckPlan, CrossCheck, EngineSelection, ExternalEngine, FindingLog,
-    Source, Workload, batches, ensure_one_puzzle,
+    Source, Workload, ensure_one_puzzle,
 };
 use gridrace_system::{Context, printable, tell};
 use indicatif::ProgressBar;
@@ -36,8 +35,8 @@ pub struct CheckRun<'a> {
     checker: Option<CrossCheck>,
     /// What that checker was given.
     history: History,
-    /// If it is set, the check ends then, or as soon as an engine is at fault.
-    deadline: Option<Instant>,
+    /// Whether the check ends as soon as an engine is at fault.
+    ends_at_fault: bool,
     pub progress: ProgressBar,
     faults: Vec<FaultGroup<'a>>,
     summary: CheckSummary,
@@ -59,7 +58,7 @@ impl<'a> CheckRun<'a> {
         let progress = cx.progress("checking", workloads.iter().map(Workload::count).sum());
         let summary = CheckSummary { needs_proofs: plan.prove || plan.audit, ..CheckSummary::default() };
         let (checker, history, faults) = (None, History::default(), Vec::new());
-        Ok(Self { cx, engines, plan, checker, history, deadline: None, progress, faults, summary })
+        Ok(Self { cx, engines, plan, checker, history, ends_at_fault: false, progress, faults, summary })
     }
 
     /// What was found before an error is still worth seeing, so that comes with the summary.
@@ -70,17 +69,11 @@ impl<'a> CheckRun<'a> {
         (self.finish(folder), error)
     }
 
-    /// Checks `workload` until an engine is at fault, and gives that fault. Otherwise it gives what was checked by the
-    /// `deadline`.
-    pub fn first_fault(mut self, workload: &'a Workload, deadline: Instant) -> Result<FaultOrSummary<'a>> {
-        self.deadline = Some(deadline);
+    /// Checks `workload` until an engine is at fault, and gives that fault. Otherwise it gives what was checked in time.
+    pub fn first_fault(mut self, workload: &'a Workload) -> Result<FaultOrSummary<'a>> {
+        self.ends_at_fault = true;
         self.check(workload, workload.cases(self.cx)?, &mut |_, _| {})?;
         Ok(self.faults.into_iter().find(|group| group.engine().is_some()).ok_or(self.summary))
-    }
-
-    fn is_over(&self) -> bool {
-        let has_fault = || self.faults.iter().any(|group| group.engine().is_some());
-        self.cx.is_interrupted() || self.deadline.is_some_and(|end| has_fault() || Instant::now() > end)
     }
 
     /// Whether the user asked for `engine` to answer the boards of `workload`. `--exhaustive` asks for the brute force.
@@ -99,22 +92,22 @@ impl<'a> CheckRun<'a> {
         let reused = self.checker.take().filter(|checker| Arc::ptr_eq(&checker.puzzle, puzzle));
         let checker = reused.unwrap_or_else(|| {
             self.history = History::default();
-            let checker = CrossCheck::new(Arc::clone(puzzle), self.engines.of(&workload.task), self.plan);
-            checker.with_external(self.engines.external.to_vec())
+            let (engines, external) = (self.engines.of(&workload.task), self.engines.external.to_vec());
+            CrossCheck::new(Arc::clone(puzzle), engines, external, self.plan)
         });
         checker.external.iter().for_each(ExternalEngine::start_workload);
         let row = |(name, guarantee)| (self.row_of(format, name, guarantee), self.requires(workload, name));
         let rows = checker.names().map(row).collect_vec();
         self.progress.set_message(printable(&format!("{} {}", format.name, workload.name())));
 
-        let (mut boards, mut batches) = (0, batches(format, cases, BATCH_CELLS));
-        let mut next = batches.next();
-        while let Some(batch) = next {
+        let (mut boards, mut batches) = (0, format.batches(cases, BATCH_CELLS));
+        let (mut next, limits) = (batches.next(), self.plan.limits);
+        while let Some(batch) = next.transpose()? {
             let checks;
-            (checks, next) = rayon::join(|| checker.check_all(&batch.cases), || batches.next());
+            (checks, next) = rayon::join(|| checker.check_all(&batch, limits), || batches.next());
             checker.external.iter().try_for_each(ExternalEngine::ensure_it_runs)?;
             let is_interrupted = self.cx.is_interrupted();
-            for (case, check) in batch.cases.iter().zip(&checks) {
+            for (case, check) in batch.iter().zip(&checks) {
                 for fault in &check.faults {
                     let first = || Evidence::new(puzzle, &self.history.boards(), case, check, fault);
                     match self.faults.iter_mut().find(|group| group.includes(format, fault)) {
@@ -128,10 +121,11 @@ impl<'a> CheckRun<'a> {
                     keep(case, check);
                 }
             }
-            boards += batch.cases.len();
-            self.progress.inc(batch.cases.len() as u64);
-            batch.error.map_or(Ok(()), Err)?;
-            next = next.filter(|_| !self.is_over());
+            boards += batch.len();
+            self.progress.inc(batch.len() as u64);
+
+            let is_over = self.ends_at_fault && self.faults.iter().any(|group| group.engine().is_some());
+            next = next.filter(|_| !is_over && !self.cx.must_stop());
         }
         self.summary.is_shared_out |= workload.is_shared_out();
         let has_empty_buckets = boards == 0 && workload.excerpt.buckets.is_some() && workload.shard.is_none();
@@ -155,7 +149,7 @@ impl<'a> CheckRun<'a> {
     fn count(&mut self, workload: &Workload, rows: &[(usize, bool)], case: &Case, check: &BoardCheck) {
         let (gaps, summary) = (check.gaps(case, workload.is_asked_for), &mut self.summary);
         summary.boards += u64::from(gaps.is_some());
-        summary.board_gaps = summary.board_gaps.plus(gaps.unwrap_or_default());
+        summary.board_gaps = summary.board_gaps + gaps.unwrap_or_default();
         summary.proved += u64::from(check.is_proved);
         summary.held_to_expected += u64::from(case.expected.is_some() && check.has_optimum());
         summary.unproved += u64::from(check.is_cut_short);
@@ -172,7 +166,7 @@ impl<'a> CheckRun<'a> {
             row.expanded = row.expanded.filter(|_| !row.counts_nothing());
         }
         self.progress.set_prefix("shrinking");
-        let mut log = FindingLog::new(self.cx, folder);
+        let mut log = FindingLog { cx: self.cx, folder, findings: Vec::new() };
         self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
         let interrupted = self.cx.is_interrupted();
         if self.summary.is_shared_out && self.summary.boards == 0 && !interrupted {

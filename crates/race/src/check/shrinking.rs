@@ -1,13 +1,15 @@
 //! Makes the evidence for an engine's fault small: the fewest boards, and the simplest.
 
-use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
+use derive_more::Display;
 use gridrace_harness::{
     AnyPuzzle, Board, BoardCheck, BoardFormat, Case, CrossCheck, Culprit, Failure, Fault, FaultKind,
 };
+use gridrace_system::{Context, elapsed};
 use itertools::Itertools;
 
 /// A hang is shrunk only if there is time to wait for it this often.
@@ -34,8 +36,8 @@ impl Evidence {
                 _ if let Some(claim) = attempt.claim() => claim.text.clone(),
                 Ok(Ok(answer)) => puzzle.format_answer(*answer),
                 Ok(Err(stop)) => stop.to_string(),
-                Err(Failure::Panic(_)) => "panicked".to_owned(),
-                Err(failure) => failure.kind().to_string(),
+                Err(Failure(FaultKind::Panic, _)) => "panicked".to_owned(),
+                Err(Failure(kind, _)) => kind.to_string(),
             };
             (attempt.engine.to_string(), outcome)
         });
@@ -47,20 +49,20 @@ impl Evidence {
     }
 }
 
-/// How far shrinking got.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How far shrinking got. It prints as the reason why the board may not be the smallest.
+#[derive(Clone, Copy, Display)]
 pub(crate) enum Progress {
     Finished,
-    /// Time ran out, or the user interrupted.
-    CutShort,
-    /// Each try that showed the fault would wait for the whole time limit.
-    TooSlow,
-    /// The fault did not show again, on its board alone or after the earlier ones.
-    NotRepeated,
-    /// Time ran out before it showed again.
-    NotRepeatedInTime,
     /// The fault is the file's, and belongs to this very board.
     Needless,
+    #[display("time ran out after {}, so the board may get smaller", elapsed(*_0))]
+    CutShort(Duration),
+    #[display("not tried, as each hang takes the whole time limit; a lower --timeout is quicker")]
+    TooSlow,
+    #[display("the fault did not show again, on this board alone or after the earlier ones")]
+    NotRepeated,
+    #[display("this board alone does not show the fault, and time ran out after {} of trying earlier ones", elapsed(*_0))]
+    NotRepeatedInTime(Duration),
 }
 
 /// Whether a try showed the fault. `Break` means that there is no time for it.
@@ -69,13 +71,17 @@ type Tried = ControlFlow<(), Option<Evidence>>;
 struct Shrinker<'a> {
     checker: &'a CrossCheck,
     first: &'a Evidence,
-    deadline: Instant,
-    is_cut_short: Cell<bool>,
+    cx: Context,
 }
 
 /// The smallest evidence for the fault of `first` that is found in `time`. The earlier boards of `first` are all
 /// that may matter.
-pub(crate) fn shrink(checker: &CrossCheck, first: &Evidence, time: Duration) -> (Evidence, Progress) {
+pub(crate) fn shrink(
+    cx: &Context,
+    checker: &CrossCheck,
+    first: &Evidence,
+    time: Duration,
+) -> (Evidence, Progress) {
     let unshrunk = |progress| (Evidence { earlier: Vec::new(), ..first.clone() }, progress);
     let can_wait = checker.plan.limits.budget.timeout.is_some_and(|timeout| timeout * FEWEST_WAITS <= time);
     if first.fault.culprit == Culprit::ExpectedAnswer {
@@ -84,13 +90,13 @@ pub(crate) fn shrink(checker: &CrossCheck, first: &Evidence, time: Duration) -> 
     if first.fault.kind == FaultKind::TimeLimit && !can_wait {
         return unshrunk(Progress::TooSlow);
     }
-    let shrinker = Shrinker { checker, first, deadline: Instant::now() + time, is_cut_short: false.into() };
+    let shrinker = Shrinker { checker, first, cx: cx.within(time) };
     let smallest = shrinker.shrink_one_board().or_else(|| shrinker.shrink_sequence());
-    match (smallest, shrinker.is_cut_short.get()) {
+    match (smallest, shrinker.cx.must_stop()) {
         (Some(smallest), false) => (smallest, Progress::Finished),
-        (Some(smallest), true) => (smallest, Progress::CutShort),
+        (Some(smallest), true) => (smallest, Progress::CutShort(time)),
         (None, false) => unshrunk(Progress::NotRepeated),
-        (None, true) => unshrunk(Progress::NotRepeatedInTime),
+        (None, true) => unshrunk(Progress::NotRepeatedInTime(time)),
     }
 }
 
@@ -108,16 +114,16 @@ impl Shrinker<'_> {
 
     /// As [`show`](Self::show), if there is time.
     fn attempt(&self, checker: &CrossCheck, earlier: &[Board], case: &Case) -> Tried {
-        if Instant::now() > self.deadline || self.checker.plan.limits.is_interrupted() {
-            self.is_cut_short.set(true);
-            return ControlFlow::Break(());
+        if self.cx.must_stop() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(self.show(checker, earlier, case))
         }
-        ControlFlow::Continue(self.show(checker, earlier, case))
     }
 
     /// None if the board does not show the fault alone.
     fn shrink_one_board(&self) -> Option<Evidence> {
-        if self.checker.plan.limits.is_interrupted() {
+        if self.cx.is_interrupted() {
             return None;
         }
         // Other engines may take seconds to prepare each map, and the proof mostly convicts without them.
@@ -125,9 +131,12 @@ impl Shrinker<'_> {
             let checker = self.fresh(with_all);
             Some((self.show(&checker, &[], &self.first.case)?, checker, with_all))
         })?;
-        let simplest = self.simplify(original.clone(), 0, || kept.with_same_processes());
+        let simplest = self.simplify(original.clone(), 0, || {
+            // External engines keep their processes, which are slow to start.
+            CrossCheck::new(Arc::clone(&kept.puzzle), kept.engines.clone(), kept.external.clone(), kept.plan)
+        });
         drop(kept);
-        if self.checker.plan.limits.is_interrupted() {
+        if self.cx.is_interrupted() {
             return Some(simplest);
         }
         // A process that was kept may have failed on account of an earlier try. This also gets every engine's answer.

@@ -9,11 +9,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
-use gridrace_core::{Guarantee, VectorLevel};
+use gridrace_core::{Answer, Guarantee, VectorLevel};
 use gridrace_engines::vector_levels;
 use gridrace_harness::{
-    AUTO, AnyPuzzle, BoardFormat, Catalog, Claim, EngineSelection, FlagSettings, NoSample, Output,
-    ProcessTimer, Sample, Sampled, Test, Timer,
+    AUTO, AnyPuzzle, BoardFormat, Catalog, Claim, EngineSelection, FlagSettings, NoSample, ProcessTimer,
+    Sample, Sampled, Test, Timer,
 };
 use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program, shell};
 use itertools::Itertools;
@@ -23,10 +23,10 @@ use crate::{EngineListing, Listing, PuzzleListing};
 pub struct Executable {
     pub path: PathBuf,
     program: Program,
-    puzzles: Vec<PuzzleListing>,
+    pub(crate) puzzles: Vec<PuzzleListing>,
 
     /// For each selected name with a heuristic or parameters: its listing, or the error that it gave.
-    asked: HashMap<String, Result<Vec<PuzzleListing>, String>>,
+    pub(crate) asked: HashMap<String, Result<Vec<PuzzleListing>, String>>,
 }
 
 impl Executable {
@@ -48,10 +48,6 @@ impl Executable {
         Ok(Self { asked: asked.try_collect()?, path, program, puzzles })
     }
 
-    pub fn puzzles(&self) -> impl Iterator<Item = &str> {
-        self.puzzles.iter().map(|puzzle| puzzle.name.as_str())
-    }
-
     /// The engines that it lists for `puzzle`. `auto` is never among them.
     pub fn engines<'a>(&'a self, puzzle: &'a str) -> impl Iterator<Item = &'a str> {
         engines_in(&self.puzzles, puzzle).map(|engine| engine.name.as_str())
@@ -65,11 +61,6 @@ impl Executable {
             return listed.next().map(|_| Guarantee::Optimal);
         }
         listed.find(|own| own.name == engine).map(|own| own.guarantee)
-    }
-
-    /// Its words, if it refused the name `engine`.
-    pub fn refusal(&self, engine: &str) -> Option<&str> {
-        self.asked.get(engine)?.as_ref().err().map(String::as_str)
     }
 
     /// Whether it has a puzzle or family that this executable lacks or defines differently. With `puzzle`, only
@@ -151,7 +142,7 @@ impl Timer for BuildTimer<'_> {
             Ending::Exit(BAD_USAGE) => {
                 return Err(NoSample::Refused(error_message(&execution).lines().take(1).collect()));
             }
-            ending => return process.verify(test, &execution, Output::Printed(ending, &execution.stdout)),
+            _ => return process.verify(test, &execution, &execution.stdout),
         }
         for line in String::from_utf8_lossy(&execution.stdout).lines() {
             let (head, answers) = line.split_once(' ').unwrap_or((line, ""));
@@ -160,15 +151,30 @@ impl Timer for BuildTimer<'_> {
             }
             // Any other line is something that the engine printed.
             let Ok(time) = head.parse().map(Duration::from_nanos) else { continue };
-            let claims = answers.split_ascii_whitespace().map(|word| Claim::read_loosely(word, self.puzzle));
-            let output = match self.guarantee {
-                Guarantee::Optimal => Output::Printed(execution.ending, answers.as_bytes()),
-                guarantee => Output::Claims((self.puzzle, &claims.collect_vec(), guarantee)),
-            };
+            let mut optima = test.cases.iter().map(|case| case.optimum);
+            let mut answers =
+                answers.split_ascii_whitespace().map(|word| self.as_judged(word, optima.next().flatten()));
             let first_pass = samples.first().map_or(time, |first| first.time);
-            samples.push(Sample { time, first_pass, ..process.verify(test, &execution, output)? });
+            samples.push(Sample {
+                time,
+                first_pass,
+                ..process.verify(test, &execution, answers.join(" ").as_bytes())?
+            });
         }
         let silent = || NoSample::Error(anyhow!("`{}` printed no time", process.program.shell_command()));
         samples.into_iter().min_by_key(|sample| sample.time).ok_or_else(silent)
+    }
+}
+
+impl BuildTimer<'_> {
+    /// An answer that keeps a weaker guarantee stands for the `optimum`. Where answers are no numbers, a word may be any cost.
+    fn as_judged(&self, word: &str, optimum: Option<Answer>) -> String {
+        let Self { puzzle, guarantee, .. } = *self;
+        let is_kept = |&optimum: &Answer| match Claim::read(word, puzzle) {
+            Some(claim) => claim.keeps(guarantee, optimum),
+            None => !puzzle.has_numeric_answers() && optimum != Answer::Unsolvable,
+        };
+        let kept = optimum.filter(|_| guarantee != Guarantee::Optimal).filter(is_kept);
+        kept.map_or(word.to_owned(), |optimum| puzzle.format_answer(optimum))
     }
 }

@@ -8,9 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gridrace_gen::Random;
-use gridrace_harness::{
-    Finding, FindingLog, Gap, Proofs, SearchLimits, Test, Workload, batches, trusted_reference,
-};
+use gridrace_harness::{Finding, FindingLog, Gap, Proofs, SearchLimits, Test, Workload, trusted_reference};
 use gridrace_system::{Context, counted, tells_queueing, unless_stopped};
 use itertools::Itertools;
 
@@ -55,7 +53,7 @@ impl PairedComparison<'_> {
         let [old, new] = self.sides.names();
         let measured = Some(if tells_queueing() { Clock::LessQueueing } else { Clock::Wall });
         let mut comparison = Comparison { old, new, method: Method::Paired, measured, ..Default::default() };
-        let mut log = FindingLog::new(cx, self.findings_folder);
+        let mut log = FindingLog { cx, folder: self.findings_folder, findings: Vec::new() };
         cx.catch_interrupts();
         self.sides.verify(workloads)?;
         workloads.iter().try_for_each(Workload::ensure_fits_in_memory)?;
@@ -132,10 +130,10 @@ impl PairedComparison<'_> {
             return Ok(tests.inspect_err(|fault| log.add(workload, fault)).ok());
         };
         let (proofs, mut solved, mut first_fault) = (Proofs::new(puzzle, self.limits), Vec::new(), None);
-        for mut batch in batches(format, cases, BATCH_CELLS) {
-            batch.error.map_or(Ok(()), Err)?;
-            first_fault = first_fault.or(proofs.solve(cx, &mut batch.cases));
-            solved.extend(batch.cases);
+        for batch in format.batches(cases, BATCH_CELLS) {
+            let mut batch = batch?;
+            first_fault = first_fault.or(proofs.solve(cx, &mut batch));
+            solved.extend(batch);
             cx.go_on()?;
         }
         // Boards end early if drawing one had to stop.
@@ -213,9 +211,10 @@ impl PairedComparison<'_> {
         }
 
         if let Sides::Builds([old, new], _) = &self.sides {
-            let dropped = old.puzzles().filter(|puzzle| new.puzzles().all(|other| other != *puzzle));
+            let dropped =
+                old.puzzles.iter().filter(|own| new.puzzles.iter().all(|other| other.name != own.name));
             let gap = |what| Gap::partial(what, "give --puzzle").if_asked_for(self.takes_every_puzzle);
-            comparison.gaps.extend(dropped.map(|puzzle| gap(format!("the puzzle {puzzle} is only in OLD"))));
+            comparison.gaps.extend(dropped.map(|own| gap(format!("the puzzle {} is only in OLD", own.name))));
         }
         comparison.gaps.extend(gap);
     }

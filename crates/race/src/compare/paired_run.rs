@@ -25,10 +25,8 @@ const LEAST_GAIN_OF_A_CACHE: f64 = 4.0;
 const LEAST_LEAD_OF_A_CACHE: f64 = 2.0;
 
 /// An error that lies with OLD or NEW, and not with how the comparison was asked for. A bisection skips such a commit.
-#[derive(Debug, Display)]
-pub struct SideCannotRun(String);
-
-impl std::error::Error for SideCannotRun {}
+#[derive(Debug, Display, derive_more::Error)]
+pub struct SideCannotRun(#[error(ignore)] String);
 
 impl SideCannotRun {
     pub fn of(error: anyhow::Error) -> anyhow::Error {

@@ -119,8 +119,8 @@ impl SavedComparison {
         if new.guarantee > old.guarantee {
             return row.with_weaker_guarantee(old.guarantee, new.guarantee);
         }
-        if let Some((was, is)) = old.cost_ratio.zip(new.cost_ratio)
-            && old.cost_ratio_boards == new.cost_ratio_boards
+        if let Some((was, is)) = old.ratios.cost_ratio.zip(new.ratios.cost_ratio)
+            && old.ratios.cost_ratio_boards == new.ratios.cost_ratio_boards
             && (is - was) * 100.0 > was * self.thresholds.threshold
         {
             let (engine, workload) = (&new.engine, &new.workload);

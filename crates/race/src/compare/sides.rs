@@ -33,9 +33,9 @@ impl Sides<'_> {
         let unknown = selection.named().find(|name| *name != ALL && !is_known(name));
         let Some(name) = unknown else { return Ok(()) };
         let listed = pairs().flat_map(|(puzzle, build)| build.engines(puzzle)).chain([AUTO, ALL]);
-        Err(match builds[1].refusal(name) {
-            Some(error) => anyhow!("neither build has `{}`, and NEW says: {error}", name.escape_debug()),
-            None => unknown_engine("engine of either build, for these boards", name, listed),
+        Err(match builds[1].asked.get(name) {
+            Some(Err(error)) => anyhow!("neither build has `{}`, and NEW says: {error}", name.escape_debug()),
+            _ => unknown_engine("engine of either build, for these boards", name, listed),
         })
     }
 

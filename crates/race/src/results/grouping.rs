@@ -46,7 +46,7 @@ impl Results {
 pub type WorkloadRows<'a> = (&'a WorkloadRecord, Vec<&'a Row>);
 
 /// `items` by their keys, in the order in which the keys first come.
-pub(crate) fn grouped_in_order<T, K: Hash + Eq>(
+pub fn grouped_in_order<T, K: Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> IndexMap<K, Vec<T>> {

@@ -7,7 +7,7 @@ use crate::{Results, Row, WorkloadRecord, grouped_in_order};
 
 /// One engine on one family, over the sizes that it finished.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Growth {
+pub struct Growth<'a> {
     /// The puzzle and its variant.
     pub puzzle: String,
     /// With its density and filter, if it has them.
@@ -17,12 +17,14 @@ pub struct Growth {
     pub time_exponent: Option<f64>,
     pub expanded_exponent: Option<f64>,
     /// Smallest first. At least two differ in area.
-    pub points: Vec<SizePoint>,
+    pub points: Vec<SizePoint<'a>>,
 }
 
 /// One size. Its figures are means over the boards.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct SizePoint {
+pub struct SizePoint<'a> {
+    #[serde(skip)]
+    pub row: &'a Row,
     pub size: String,
     pub cells: f64,
     pub median_ns: Option<f64>,
@@ -30,14 +32,19 @@ pub struct SizePoint {
 }
 
 /// A fit for each puzzle and variant, family and engine that was swept over sizes.
-pub fn growths(results: &Results) -> Vec<Growth> {
+pub fn growths<'a>(results: &'a Results) -> Vec<Growth<'a>> {
+    let point = |(workload, row): (&WorkloadRecord, &'a Row)| {
+        let mean = |total: u64| total as f64 / workload.boards as f64;
+        let (size, cells) = (workload.parts.size.clone().unwrap_or_default(), mean(workload.cells));
+        SizePoint { row, size, cells, median_ns: row.median_ns.map(mean), expanded: row.expanded.map(mean) }
+    };
     let mut growths = Vec::new();
     let sized = results.by_workload().into_iter().filter(|(workload, _)| workload.parts.size.is_some());
     for (series, sizes) in grouped_in_order(sized, |(own, _)| (own.title(), own.parts.series())) {
         let rows = sizes.iter().flat_map(|(workload, rows)| rows.iter().map(|row| (*workload, *row)));
         let finished = rows.filter(|(_, row)| row.is_finished());
         for (engine, own) in grouped_in_order(finished, |&(_, row)| &row.engine) {
-            let mut points = own.iter().map(|(workload, row)| SizePoint::of(workload, row)).collect_vec();
+            let mut points = own.into_iter().map(point).collect_vec();
             points.sort_by(|one, other| one.cells.total_cmp(&other.cells));
             let time_exponent = exponent(&points, |point| point.median_ns);
             let expanded_exponent = exponent(&points, |point| point.expanded);
@@ -48,18 +55,6 @@ pub fn growths(results: &Results) -> Vec<Growth> {
         }
     }
     growths
-}
-
-impl SizePoint {
-    fn of(workload: &WorkloadRecord, row: &Row) -> Self {
-        let mean = |total: u64| total as f64 / workload.boards as f64;
-        Self {
-            size: workload.parts.size.clone().unwrap_or_default(),
-            cells: mean(workload.cells),
-            median_ns: row.median_ns.map(mean),
-            expanded: row.expanded.map(mean),
-        }
-    }
 }
 
 /// The slope of `figure` against the area, both as logarithms, if two areas have a figure above 0.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use gridrace_harness::{BoardGaps, CostRatios, Gap, SearchCounts};
+use gridrace_harness::{CostRatios, Gap, SearchCounts};
 use itertools::{Itertools, chain};
 
 use crate::{
@@ -154,15 +154,12 @@ fn gaps(origins: &[Origin]) -> Vec<Gap> {
 }
 
 fn unlike(origins: &[Origin]) -> Vec<String> {
-    let kind = |Origin { machine, build, .. }: &Origin| {
+    let kinds = grouped_in_order(origins, |Origin { machine, build, .. }| {
         format!("{machine}; {} build by rustc {}", build.profile, build.rustc)
-    };
-    let kinds = origins.iter().map(kind).unique().collect_vec();
-    let with_shards = |wanted: &String| {
-        let own = origins.iter().filter(|origin| kind(origin) == *wanted);
-        format!("{}: {wanted}", own.map(|origin| origin.shard).join(", "))
-    };
-    kinds.iter().filter(|_| kinds.len() > 1).map(with_shards).collect()
+    });
+    let lines =
+        kinds.iter().map(|(kind, all)| format!("{}: {kind}", all.iter().map(|own| own.shard).join(", ")));
+    lines.filter(|_| kinds.len() > 1).collect()
 }
 
 /// Joins the `parts` of a workload, each with the name of its file, unless they were read from different input.
@@ -197,7 +194,7 @@ fn join_workload(parts: &[(&str, &WorkloadRecord)], has_every_board: bool) -> Re
         cells: records().map(|part| part.cells).fold(0, u64::saturating_add),
         hash,
         text_hash,
-        gaps: records().map(|part| part.gaps).fold(BoardGaps::default(), BoardGaps::plus),
+        gaps: records().map(|part| part.gaps).sum(),
         file_hash: file_hash.filter(|_| !has_every_board),
         map: records().map(|part| part.map.clone()).all_equal_value().ok().flatten(),
         answers: answers.sorted_by_key(|answer| answer.board).collect(),
@@ -214,12 +211,13 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
     let total = |counter: fn(&Row) -> Option<u64>| finished().filter_map(counter).reduce(u64::saturating_add);
     // Each shard has an instance of its own.
     let most = |figure: fn(&Row) -> Option<u64>| finished().filter_map(figure).max();
-    let counts = finished().map(|row| row.counts()).reduce(SearchCounts::plus).unwrap_or_default();
-    let ratios = finished().map(|row| row.cost_ratios()).fold(CostRatios::default(), CostRatios::plus);
+
     let rounds = parts.iter().map(|row| row.samples_ns.len()).min().filter(|_| are_alike).unwrap_or(0);
     let sample = |round: usize| parts.iter().map(|row| row.samples_ns[round]).fold(0, u64::saturating_add);
     let caching = finished().find(|row| row.is_caching);
-    let row = Row {
+    Row {
+        counts: finished().map(|row| row.counts.clone()).reduce(SearchCounts::plus).unwrap_or_default(),
+        ratios: finished().map(|row| row.ratios).fold(CostRatios::default(), CostRatios::plus),
         reason: match worst.status {
             RowStatus::Timed if let Some(caching) = caching => caching.reason.clone(),
             RowStatus::Timed => (!are_alike).then(|| UNLIKE.to_owned()),
@@ -240,8 +238,8 @@ fn join_row(parts: &[&Row], are_alike: bool) -> Row {
         status: worst.status,
         timed_by: parts.iter().map(|row| row.timed_by).max().unwrap_or_default(),
         ..worst.blank()
-    };
-    row.with_counts(counts, ratios).with_estimate()
+    }
+    .with_estimate()
 }
 
 /// Each map that an engine prepared in any shard, once. `rows` are that engine's.

@@ -1,8 +1,6 @@
 //! The saved format, which docs/results-format.md describes. A field may be added, with a default, and none
 //! may change.
 
-use std::collections::BTreeMap;
-
 use gridrace_core::Guarantee;
 use gridrace_harness::{BoardGaps, CostRatios, Finding, SearchCounts, Shard, WorkloadParts};
 use serde::{Deserialize, Serialize};
@@ -33,23 +31,6 @@ pub struct Results {
     /// Whether nothing was timed, as with `--counts-only`.
     #[serde(default)]
     pub counts_only: bool,
-}
-
-impl Results {
-    /// Each engine's median on each of as many workloads, for tests.
-    #[doc(hidden)]
-    pub fn of_times(engines: &[(&str, &[Option<u64>])]) -> Self {
-        let workload = |index: usize| WorkloadRecord { name: index.to_string(), ..Default::default() };
-        let mut results =
-            Self { workloads: (0..engines[0].1.len()).map(workload).collect(), ..Self::default() };
-        for &(engine, times) in engines {
-            for (index, &median_ns) in times.iter().enumerate() {
-                let (workload, engine) = (index.to_string(), engine.to_owned());
-                results.results.push(Row { workload, engine, median_ns, ..Row::default() });
-            }
-        }
-        results
-    }
 }
 
 /// Where one merged shard ran.
@@ -144,15 +125,10 @@ pub struct Row {
     pub samples_ns: Vec<u64>,
     #[serde(default, with = "gridrace_harness::guarantee")]
     pub guarantee: Guarantee,
-    pub necessary: Option<u64>,
-    pub reexpanded: Option<u64>,
-    pub must_expand: Option<u64>,
-    /// The engine's own.
-    pub counters: Option<BTreeMap<String, u64>>,
-    /// The mean, over `cost_ratio_boards` boards.
-    pub cost_ratio: Option<f64>,
-    pub worst_cost_ratio: Option<f64>,
-    pub cost_ratio_boards: Option<u64>,
+    #[serde(flatten)]
+    pub counts: SearchCounts,
+    #[serde(flatten)]
+    pub ratios: CostRatios,
     pub prepare_ns: Option<u64>,
     pub prepared_bytes: Option<u64>,
     /// After how many queries the preparation has paid for itself, against the engine `break_even_against`.
@@ -203,30 +179,6 @@ impl Row {
         Self { puzzle, workload, engine, timed_by, boards, guarantee, required, ..Self::default() }
     }
 
-    pub fn counts(&self) -> SearchCounts {
-        let Self { necessary, reexpanded, must_expand, .. } = *self;
-        SearchCounts { necessary, reexpanded, must_expand, own: self.counters.clone().unwrap_or_default() }
-    }
-
-    pub fn cost_ratios(&self) -> CostRatios {
-        let known = self.cost_ratio_boards.zip(self.cost_ratio);
-        let (boards, mean) = known.unwrap_or_default();
-        CostRatios::with_mean(boards, mean, known.and(self.worst_cost_ratio))
-    }
-
-    pub fn with_counts(self, counts: SearchCounts, ratios: CostRatios) -> Self {
-        Self {
-            necessary: counts.necessary,
-            reexpanded: counts.reexpanded,
-            must_expand: counts.must_expand,
-            counters: Some(counts.own).filter(|own| !own.is_empty()),
-            cost_ratio: ratios.mean(),
-            worst_cost_ratio: ratios.worst,
-            cost_ratio_boards: Some(ratios.boards).filter(|&boards| boards > 0),
-            ..self
-        }
-    }
-
     /// With the totals of `maps`, and with the maps themselves if it `is_to_be_merged`.
     pub fn with_preparation(self, maps: Vec<PreparedMap>, is_to_be_merged: bool) -> Self {
         let total = |figure: fn(&PreparedMap) -> Option<u64>| {
@@ -267,10 +219,8 @@ pub struct BoardRow {
     pub expanded: Option<u64>,
     pub generated: Option<u64>,
     pub queue_operations: Option<u64>,
-    pub necessary: Option<u64>,
-    pub reexpanded: Option<u64>,
-    pub must_expand: Option<u64>,
-    pub counters: Option<BTreeMap<String, u64>>,
+    #[serde(flatten)]
+    pub counts: SearchCounts,
     pub cost_ratio: Option<f64>,
     pub bucket: Option<u64>,
     /// The engine's own answer, if it found a path.

@@ -9,11 +9,21 @@ use gridrace_core::text::Input;
 use gridrace_harness::{input_name, open_input};
 use gridrace_system::{Context, json};
 use itertools::chain;
+use lazy_regex::regex_captures;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{BoardRow, FORMAT, Growth, Results, Row, RowStatus, WorkloadRecord, growths};
+
+/// The parts by which results of any format are known.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outline {
+    format: Value,
+    workloads: Option<IgnoredAny>,
+    results: Option<IgnoredAny>,
+}
 
 impl Results {
     /// The saved form. The growth fits follow from the rest, so they are written and never read.
@@ -22,18 +32,13 @@ impl Results {
         struct Saved<'a> {
             #[serde(flatten)]
             results: &'a Results,
-            growth: Vec<Growth>,
+            growth: Vec<Growth<'a>>,
         }
         json(&Saved { results: self, growth: growths(self) })
     }
 
     /// The results saved at `path`, or on standard input for `-`.
     pub fn load(cx: &Context, path: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Version {
-            #[serde(default)]
-            format: Value,
-        }
         let (mut input, name, mut json) = (open_input(cx, path)?, input_name(path), Vec::new());
         let damaged = || format!("{name} is damaged, or was not saved by `bench --save`");
         let unreadable = || format!("cannot read {name}");
@@ -43,7 +48,7 @@ impl Results {
         input.read_to_end(&mut json).with_context(unreadable)?;
         let reads = format!("this gridrace reads format {FORMAT}");
         // The version is read first, as a later format may have any shape.
-        match serde_json::from_slice::<Version>(&json).with_context(damaged)?.format.as_u64() {
+        match serde_json::from_slice::<Outline>(&json).with_context(damaged)?.format.as_u64() {
             Some(FORMAT) => {}
             Some(later @ FORMAT..) => bail!("{name} is in format {later}, and {reads}: use a later release"),
             _ => bail!("{}: it has no `\"format\": {FORMAT}`", damaged()),
@@ -56,20 +61,15 @@ impl Results {
 
     /// Fails if saving results to `path` would destroy something else, or could not be done.
     pub fn ensure_may_save_to(cx: &Context, path: &Path) -> Result<()> {
-        #[derive(Deserialize)]
-        #[expect(dead_code, reason = "it only matters that a file has these fields")]
-        struct Outline {
-            format: u64,
-            workloads: IgnoredAny,
-            results: IgnoredAny,
-        }
         cx.ensure_writable(path)?;
         if !cx.is_standard_output(path) && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
         {
             let input = Input::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+            let own: Outline = serde_json::from_reader(BufReader::new(input)).unwrap_or_default();
+            let other = "holds something other than results, so --save leaves it alone: choose another file";
             ensure!(
-                serde_json::from_reader::<_, Outline>(BufReader::new(input)).is_ok(),
-                "{} holds something other than results, so --save leaves it alone: choose another file",
+                own.format.is_u64() && own.workloads.and(own.results).is_some(),
+                "{} {other}",
                 path.display()
             );
         }
@@ -116,29 +116,25 @@ impl WorkloadRecord {
         if parts.name() == *name {
             return;
         }
-        let mut rest = name.strip_suffix(&parts.variant).unwrap_or(name).trim_end();
-        let mut take = |key: &str| {
-            let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || "-.".contains(c));
-            let (before, value) = rest.rsplit_once(key).filter(|(_, value)| is_number(value))?;
-            rest = before;
-            Some(value.to_owned())
-        };
-        (parts.every, parts.buckets) =
-            (take(" every=").and_then(|every| every.parse().ok()), take(" buckets="));
-        if parts.family.is_some() {
-            parts.solvable = take(" solvable").map(|_| true).or_else(|| take(" unsolvable").map(|_| false));
-            parts.density = take(" density=").and_then(|density| density.parse().ok());
-        }
+        let rest = name.strip_suffix(&parts.variant).unwrap_or(name).trim_end();
+        let ending = regex_captures!(r"(?s)^(.*?)(?: buckets=([-\d]+))?(?: every=(\d+))?$", rest);
+        let (_, source, buckets, every) = ending.unwrap_or_default();
+        (parts.buckets, parts.every) =
+            ((!buckets.is_empty()).then(|| buckets.to_owned()), every.parse().ok());
+        let filters = regex_captures!(r"(?: density=(\S+))?(?: (un)?(solvable))?$", source);
+        let (_, density, un, filter) = filters.filter(|_| parts.family.is_some()).unwrap_or_default();
+        (parts.density, parts.solvable) =
+            (density.parse().ok(), (!filter.is_empty()).then_some(un.is_empty()));
         parts.file = None;
-        if parts.name() != *name {
-            parts.file = Some(rest.to_owned());
-        }
+        parts.file = (parts.name() != *name).then(|| source.to_owned());
     }
 
     fn verify(&self) -> Result<()> {
-        let Self { boards, cells, hash, text_hash, file_hash, answers, .. } = self;
+        let Self { boards, cells, hash, text_hash, file_hash, answers, gaps, .. } = self;
         ensure!(*boards == answers.len() as u64, "it has {boards} boards and {} answers", answers.len());
         ensure!((1..=*cells).contains(boards), "it has {boards} boards and {cells} cells");
+        let most_gaps = gaps.unanswered.max(gaps.unconfirmed).max(gaps.held_without_proof);
+        ensure!(most_gaps <= *boards, "it has {boards} boards, and lacks the answers of {most_gaps}");
         ensure!(answers.is_sorted_by(|one, next| one.board < next.board), "its answers are out of order");
         let is_hash = |hash: &String| hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit());
         ensure!(chain!([hash], text_hash, file_hash).all(is_hash), "its hash is not 16 hexadecimal digits");

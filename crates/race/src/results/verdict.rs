@@ -53,7 +53,7 @@ impl Results {
     }
 
     fn board_gaps(&self) -> BoardGaps {
-        self.workloads.iter().map(|workload| workload.gaps).fold(BoardGaps::default(), BoardGaps::plus)
+        self.workloads.iter().map(|workload| workload.gaps).sum()
     }
 
     fn outcome(&self) -> String {

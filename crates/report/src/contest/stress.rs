@@ -169,7 +169,8 @@ fn paragraphs(parts: Vec<String>) -> String {
 }
 
 fn boards_and_source(run: &JudgedRun) -> String {
-    let source = run.sources.iter().all_equal_value().map(|only| format!(" from `{}`", only.escape_debug()));
+    let only = run.test.cases.iter().map(|case| case.source.as_deref()).all_equal_value().ok().flatten();
+    let source = only.map(|only| format!(" from `{}`", only.escape_debug()));
     boards_in(run) + &source.unwrap_or_default()
 }
 

@@ -114,11 +114,12 @@ impl SuiteView<'_> {
         if let Ok((only, _)) = solution.failures(limit).exactly_one() {
             remarks.push(format!("Only {} breaks `{name}`.", package.tests[only].stem));
         }
-        if let Some((_, time)) = solution.slowest().filter(|&(_, time)| time < package.safely_slow())
+        if let Some((_, time)) =
+            solution.slowest().filter(|&(_, time)| time < package.time_limit.safely_slow())
             && solution.is_slow(limit)
             && !solution.is_finding(limit)
         {
-            let [time, needed] = [time, package.safely_slow()].map(elapsed);
+            let [time, needed] = [time, package.time_limit.safely_slow()].map(elapsed);
             let evidence = format!("It takes {time}, and the format asks for {needed}.");
             remarks.push(format!("Warning: `{name}` is too close to the time limit. {evidence}"));
         }
@@ -135,8 +136,8 @@ impl SuiteView<'_> {
     }
 
     fn time_limit(&self) -> String {
-        let TimeLimit { time, is_given, slowest_accepted } = self.package.time_limit;
-        let (seconds, margin) = (time.as_secs_f64(), self.package.margins.accepted);
+        let TimeLimit { time, is_given, slowest_accepted, margins } = self.package.time_limit;
+        let (seconds, margin) = (time.as_secs_f64(), margins.accepted);
         let warning = format!("Warning: the time limit of {seconds} s is");
         let run = format!("the slowest accepted run, {}", elapsed(slowest_accepted.unwrap_or_default()));
         match slowest_accepted.map(|slowest| slowest.mul_f64(margin) > time) {

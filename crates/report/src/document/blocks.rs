@@ -101,24 +101,26 @@ impl Document {
 
     pub fn markdown(&self) -> String {
         let indented = |line: &str| format!("    {line}\n");
-        self.spaced(|block| match block {
+        let render = |block: &Block| match block {
             Block::Heading(text) | Block::Verdict(_, text) => format!("**{}**\n", escape::markdown(text)),
             Block::Paragraph(own) | Block::Note(own) | Block::Warning(own) => escape::markdown(own) + "\n",
             Block::Table(table) => table.markdown(),
             Block::Finding(finding) => finding_text(finding).lines().map(indented).collect(),
-        })
+        };
+        self.0.iter().map(render).join("\n")
     }
 
     pub fn latex(&self) -> String {
         let typed = |line: &str| latex::paragraph(latex::TYPED, line);
-        self.spaced(|block| match block {
+        let render = |block: &Block| match block {
             Block::Heading(text) | Block::Verdict(_, text) => {
                 format!("\\medskip\n{}\\nopagebreak\\smallskip\n", latex::paragraph("\\bfseries", text))
             }
             Block::Paragraph(text) | Block::Note(text) | Block::Warning(text) => latex::paragraph("", text),
             Block::Table(table) => table.latex(),
             Block::Finding(finding) => finding_text(finding).lines().map(typed).collect(),
-        })
+        };
+        self.0.iter().map(render).join("\n")
     }
 
     /// `icon` gives what goes before the first cell of a table's row.
@@ -133,9 +135,5 @@ impl Document {
                 }
             }
         }
-    }
-
-    fn spaced<'a>(&'a self, render: impl Fn(&'a Block) -> String) -> String {
-        self.0.iter().map(render).join("\n")
     }
 }

@@ -50,14 +50,12 @@ pub(super) fn table(header: &[String], rows: &[Vec<Entry<'_>>], labels: usize) -
 
 /// The lines that the cells of `row` in `part` wrap into.
 fn lines(row: &[Entry<'_>], part: &Part) -> String {
-    let cell = |&(column, width): &(usize, f64)| {
-        let (text, is_bold) = row[column];
-        let escaped = SMALL.wrap(text, width).into_iter().map(|line| escape::latex(&line));
-        escaped.map(|line| if is_bold { format!("\\textbf{{{line}}}") } else { line }).collect_vec()
+    let cell = |(piece, &(column, _)): (&String, &(usize, f64))| match escape::latex(piece) {
+        text if row[column].1 && !text.is_empty() => format!("\\textbf{{{text}}}"),
+        text => text,
     };
-    let cells = part.iter().map(cell).collect_vec();
-    let line = |at: usize| cells.iter().map(|cell| cell.get(at).map_or("", String::as_str)).join(" & ");
-    (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(|at| line(at) + " \\\\\n").collect()
+    let lines = SMALL.wrap_row(&row.iter().map(|entry| entry.0).collect_vec(), part);
+    lines.iter().map(|pieces| pieces.iter().zip(part).map(cell).join(" & ") + " \\\\\n").collect()
 }
 
 /// A paragraph in `font`, which is a declaration such as `\bfseries`, or nothing.

@@ -53,6 +53,9 @@ impl Line {
 
     /// `text` in lines no wider than `width`. A word is cut only if it is wider than that alone.
     pub(crate) fn wrap(&self, text: &str, width: f64) -> Vec<String> {
+        if (self.measure)(text) <= width {
+            return vec![text.to_owned()];
+        }
         let fits = |text: &str| (self.measure)(text.trim_end()) <= width;
         let (mut lines, mut line) = (Vec::new(), String::new());
         for word in words(text) {
@@ -65,6 +68,13 @@ impl Line {
             }
         }
         chain(lines, [line]).map(|line| line.trim_end().to_owned()).collect()
+    }
+
+    /// The lines that the cells of `row` in `part` wrap into. Each has a piece of every cell, which may be empty.
+    pub(crate) fn wrap_row(&self, row: &[impl AsRef<str>], part: &Part) -> Vec<Vec<String>> {
+        let cells = part.iter().map(|&(column, width)| self.wrap(row[column].as_ref(), width)).collect_vec();
+        let line = |at: usize| cells.iter().map(|cell| cell.get(at).cloned().unwrap_or_default()).collect();
+        (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
     }
 }
 

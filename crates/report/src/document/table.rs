@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use comfy_table::{CellAlignment, ContentArrangement, presets};
 use gridrace_system::{escape, printable};
 use itertools::{Itertools, chain};
 use maud::{Markup, html};
@@ -90,28 +89,18 @@ impl Table {
         let header = self.header.iter().map(|name| printable(name)).collect_vec();
         let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0) as f64;
         let parts = TERMINAL.fit(&header, &(0..header.len()).map(widest).collect_vec(), self.labels());
-        parts.iter().map(|part| self.text_part(part, &header, &rows)).join("\n")
-    }
-
-    fn text_part(&self, part: &Part, header: &[String], rows: &[Vec<String>]) -> String {
-        let names = part.iter().map(|&(column, width)| TERMINAL.wrap(&header[column], width)).collect_vec();
-        let header_lines = names.iter().map(Vec::len).max().unwrap_or(0);
-        let mut table = comfy_table::Table::new();
-        table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
-        table.set_width(WIDTH as u16).set_header(names.iter().map(|lines| lines.join("\n")));
-        table.add_rows(rows.iter().map(|row| part.iter().map(|&(column, _)| &row[column])));
-        for (index, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((if index == 0 { 0 } else { 2 }, 0));
-            if index >= self.first_number {
-                column.set_cell_alignment(CellAlignment::Right);
-                column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
-            }
-        }
-        let line = |(number, line): (usize, String)| {
-            let line = line.trim_end();
-            (if number < header_lines { strong(line) } else { line.to_owned() }) + "\n"
+        let part = |part: &Part| {
+            let pad = |(piece, &(column, width)): (&String, &(usize, f64))| {
+                let space = " ".repeat((width as usize).saturating_sub(piece.width()));
+                if column < self.first_number { format!("{piece}{space}") } else { format!("{space}{piece}") }
+            };
+            let line =
+                |pieces: &Vec<String>| pieces.iter().zip(part).map(pad).join("  ").trim_end().to_owned();
+            let lines = |row: &Vec<String>| TERMINAL.wrap_row(row, part).iter().map(line).collect_vec();
+            chain(lines(&header).iter().map(|line| strong(line)), rows.iter().flat_map(lines)).join("\n")
+                + "\n"
         };
-        table.lines().enumerate().map(line).collect()
+        parts.iter().map(part).join("\n")
     }
 
     pub fn markdown(&self) -> String {

@@ -69,11 +69,11 @@ fn chapter(styles: &SeriesStyles, Chapter { file, results, topics }: &Chapter, n
             @if !results.findings.is_empty() {
                 (Document::default().heading("Findings").findings(&results.findings).html(&icon))
             }
-            @for topic in topics {
+            @for (heading, guide, charts) in topics {
                 section {
-                    h2 { (topic.heading) }
-                    p.guide { (topic.guide) }
-                    div.charts { @for chart in &topic.charts { (chart.svg) } }
+                    h2 { (heading) }
+                    p.guide { (guide) }
+                    div.charts { @for chart in charts { (chart.svg) } }
                 }
             }
             (search_figures(results).html(&icon))

@@ -48,7 +48,7 @@ impl HtmlReport {
         let (mut taken, mut files) = (HashSet::new(), Vec::new());
         for (number, chapter) in (1..).zip(&self.chapters) {
             let prefix = if self.chapters.len() > 1 { format!("{number}-") } else { String::new() };
-            for Chart { name, svg } in chapter.topics.iter().flat_map(|topic| &topic.charts) {
+            for Chart { name, svg } in chapter.topics.iter().flat_map(|(.., charts)| charts) {
                 let stem = format!("{prefix}{}", file_stem(name));
                 let mut choices = chain([stem.clone()], (2..).map(|copy| format!("{stem}_{copy}")));
                 let free = choices.find(|choice| taken.insert(choice.clone())).expect("they never end");

@@ -2,7 +2,10 @@
 
 use maud::{Markup, html};
 
-use crate::{Axis, Colour, Legend, Line, MARGIN, SeriesStyles, TEXT, at, fitted, svg_card, text_width};
+use crate::{
+    Axis, Colour, Legend, Line, MARGIN, NOTE, NOTE_LINE, SeriesStyles, TEXT, at, fitted, note_lines,
+    svg_card, text_width,
+};
 
 /// The width of the page, in pixels.
 pub(crate) const PAGE: f64 = 1080.0;
@@ -16,8 +19,6 @@ const RIGHT: f64 = MARGIN + 8.0;
 
 /// The height that makes a plot of [`THIRD_PAGE`] square.
 pub(crate) const SQUARE: f64 = THIRD_PAGE - LEFT - RIGHT;
-const NOTE: f64 = 11.0;
-const NOTE_LINE: f64 = 15.0;
 
 pub(crate) struct Plot<'a> {
     pub title: String,
@@ -46,17 +47,13 @@ impl<'a> Plot<'a> {
         )
     }
 
-    pub(crate) fn positions(&self, points: &[(f64, f64)]) -> Vec<(f64, f64)> {
-        points.iter().map(|&point| self.position(point)).collect()
-    }
-
     pub(crate) fn marker(&self, engine: &str, point: (f64, f64), tooltip: &str) -> Markup {
         let (x, y) = self.position(point);
         self.styles.marker(engine, x, y, Some(tooltip))
     }
 
     pub(crate) fn line(&self, engine: &str, points: impl Iterator<Item = (f64, f64)>) -> Markup {
-        self.polyline(points, self.styles.colour(engine), 1.8)
+        self.polyline(points, self.styles.palette.colour(engine), 1.8)
     }
 
     /// A line that stands out from dots of its own colour.
@@ -102,15 +99,9 @@ impl<'a> Plot<'a> {
         let line =
             Line { width: self.width - 2.0 * MARGIN, padding: 0.0, measure: |text| text_width(text, NOTE) };
         let notes = if self.notes.is_empty() { vec![] } else { line.wrap(&self.notes.join(" "), line.width) };
-        let note_top = |index: usize| legend_top + legend_height + index as f64 * NOTE_LINE;
-        let body = html! {
-            (at(LEFT, TOP, frame))
-            (at(0.0, legend_top, legend))
-            @for (index, note) in notes.iter().enumerate() {
-                text x=(MARGIN) y=(note_top(index)) font-size=(NOTE) fill=(Colour::FAINT) { (note) }
-            }
-        };
-        Chart { name, svg: svg_card(self.width, note_top(notes.len()), &self.title, body) }
+        let top = legend_top + legend_height;
+        let body = html! { (at(LEFT, TOP, frame)) (at(0.0, legend_top, legend)) (note_lines(&notes, top, line.width)) };
+        Chart { name, svg: svg_card(self.width, top + notes.len() as f64 * NOTE_LINE, &self.title, body) }
     }
 }
 

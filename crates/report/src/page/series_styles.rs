@@ -24,7 +24,8 @@ const LEGEND_LINE: f64 = 20.0;
 pub(crate) type Legend<'a> = Vec<(&'a str, String)>;
 
 pub(crate) struct SeriesStyles {
-    palette: Palette,
+    /// An engine's index is where it comes in legends and lanes.
+    pub palette: Palette,
     /// Each engine's name as it is shown.
     labels: HashMap<String, String>,
     /// The engine of each label that a row has.
@@ -33,21 +34,10 @@ pub(crate) struct SeriesStyles {
 
 impl SeriesStyles {
     pub(crate) fn new<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Self {
-        // A later row replaces an earlier one, so a name keeps its weakest guarantee and any mark on its timing.
-        let by_guarantee = (rows.clone().sorted_by_cached_key(|row| label(row).len()))
-            .sorted_by(|one, other| one.guarantee.factor().total_cmp(&other.guarantee.factor()));
-        let engines_by_label = rows.clone().map(|row| (label(row), row.engine.clone())).collect();
-        let labels = by_guarantee.map(|row| (row.engine.clone(), label(row))).collect();
+        let by_engine = rows.clone().into_group_map_by(|row| row.engine.clone());
+        let labels = by_engine.into_iter().map(|(engine, rows)| (engine, label(&rows))).collect();
+        let engines_by_label = rows.clone().map(|row| (label(&[row]), row.engine.clone())).collect();
         Self { palette: Palette::new(rows.map(|row| row.engine.as_str())), labels, engines_by_label }
-    }
-
-    pub(crate) fn colour(&self, engine: &str) -> Colour {
-        self.palette.colour(engine)
-    }
-
-    /// Where the engine comes in legends and lanes.
-    pub(crate) fn index(&self, engine: &str) -> usize {
-        self.palette.index(engine)
     }
 
     pub(crate) fn label(&self, engine: &str) -> String {
@@ -56,7 +46,7 @@ impl SeriesStyles {
 
     /// The engines of `rows`, each once, in the order of their indices.
     pub(crate) fn engines<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Vec<&'a str> {
-        rows.map(|row| &*row.engine).unique().sorted_by_key(|engine| self.index(engine)).collect()
+        rows.map(|row| &*row.engine).unique().sorted_by_key(|engine| self.palette.index(engine)).collect()
     }
 
     /// The marker of the engine with this `label`, to stand in a line of text.
@@ -70,7 +60,7 @@ impl SeriesStyles {
 
     /// The engine's shape at `x` and `y`. It is hollow when the solid shapes have run out.
     pub(crate) fn marker(&self, engine: &str, x: f64, y: f64, tooltip: Option<&str>) -> Markup {
-        let (index, colour) = (self.index(engine), self.colour(engine));
+        let (index, colour) = (self.palette.index(engine), self.palette.colour(engine));
         let (fill, stroke, stroke_width) =
             if index < SHAPES.len() { (colour, Colour::WHITE, 0.6) } else { (Colour::WHITE, colour, 1.5) };
         html! {

@@ -9,6 +9,8 @@ use crate::Colour;
 pub(crate) const MARGIN: f64 = 20.0;
 /// The size of ordinary text.
 pub(crate) const TEXT: f64 = 12.0;
+pub(crate) const NOTE: f64 = 11.0;
+pub(crate) const NOTE_LINE: f64 = 15.0;
 
 /// A titled card. It brings its own white, so it reads the same on a light page and a dark one.
 pub(crate) fn svg_card(width: f64, height: f64, title: &str, body: Markup) -> Markup {
@@ -34,6 +36,17 @@ pub(crate) fn svg_card(width: f64, height: f64, title: &str, body: Markup) -> Ma
 /// `body`, with its origin at `x` and `y`.
 pub(crate) fn at(x: f64, y: f64, body: Markup) -> Markup {
     html! { g transform=(format!("translate({x:.1} {y:.1})")) { (body) } }
+}
+
+/// `lines` of faint text from the left margin, the first at `top`. Each takes [`NOTE_LINE`].
+pub(crate) fn note_lines(lines: &[String], top: f64, room: f64) -> Markup {
+    html! {
+        @for (index, line) in lines.iter().enumerate() {
+            text x=(MARGIN) y=(top + index as f64 * NOTE_LINE) font-size=(NOTE) fill=(Colour::FAINT) {
+                (fitted(line, NOTE, room))
+            }
+        }
+    }
 }
 
 /// About how wide `text` is. Only the reader's fonts could say exactly.

@@ -1,7 +1,7 @@
 //! The words that go with a picture, in the terminal and in SVG alike.
 
 use gridrace_core::{Answer, Stop};
-use gridrace_harness::{Replayed, Scene, Trace};
+use gridrace_harness::{Failure, Replayed, Scene, Trace};
 use gridrace_system::counted;
 use itertools::chain;
 
@@ -53,7 +53,7 @@ pub(super) fn remarks(scene: &Scene) -> Vec<String> {
 /// What [`outcome`] has no room for, as words that follow the engine's name.
 fn trouble(Trace { puzzle, attempt, path, .. }: &Trace) -> Option<String> {
     Some(match (&attempt.outcome, &attempt.path) {
-        (Err(panic), _) => panic.to_string(),
+        (Err(Failure(_, panic)), _) => panic.clone(),
         (Ok(Err(stop @ Stop::Declined(_))), _) => stop.to_string(),
         (_, Replayed::Faulty(fault)) => format!("has a wrong path: {fault}"),
         (_, &Replayed::Legal(cost)) if attempt.has_wrong_path() => {

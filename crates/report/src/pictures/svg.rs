@@ -7,12 +7,14 @@ use gridrace_harness::{Scene, Trace};
 use maud::{Markup, html};
 
 use super::captions;
-use crate::{Colour, MARGIN, Squares, TEXT, at, engine_colour, fitted, svg_card, text_width};
+use crate::{
+    Colour, MARGIN, NOTE_LINE, Squares, TEXT, at, engine_colour, fitted, note_lines, svg_card, text_width,
+};
 
 const BANDS: usize = 16;
 const MOST_COLUMNS: usize = 4;
 const GAP: f64 = 24.0;
-const LINE: f64 = 18.0;
+
 /// Where the panels start, below the title.
 const TOP: f64 = 48.0;
 /// A letter on more cells than this is a kind of floor, and not a piece or a goal.
@@ -48,13 +50,10 @@ pub fn picture(scene: &Scene) -> String {
             @let (row, column) = ((index / layout.columns) as f64, (index % layout.columns) as f64);
             (at(MARGIN + column * pitch.0, TOP + above + row * pitch.1, layout.panel(trace)))
         }
-        @for (index, remark) in remarks.iter().enumerate() {
-            text x=(MARGIN) y=(bottom + 24.0 + index as f64 * LINE) fill=(Colour::FAINT) {
-                (fitted(remark, TEXT, width))
-            }
-        }
+        (note_lines(&remarks, bottom + 24.0, width))
     };
-    let height = bottom + remarks.len() as f64 * LINE + MARGIN + if remarks.is_empty() { 0.0 } else { 6.0 };
+    let height =
+        bottom + remarks.len() as f64 * NOTE_LINE + MARGIN + if remarks.is_empty() { 0.0 } else { 6.0 };
     svg_card(width + 2.0 * MARGIN, height, &title, body).0 + "\n"
 }
 

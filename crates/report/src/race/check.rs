@@ -22,11 +22,12 @@ impl View for CheckSummary {
             let expanded = row.expanded.map_or("-".to_owned(), grouped);
             let engine = with_guarantee(&row.engine, row.guarantee);
             table.add([row.puzzle.clone(), engine.clone()].into_iter().chain(counts).chain([expanded]));
-            if let Some((mean, worst)) = row.cost_ratio.zip(row.worst_cost_ratio)
+            if let Some((mean, worst)) = row.ratios.cost_ratio.zip(row.ratios.worst_cost_ratio)
                 && row.guarantee != Guarantee::Optimal
             {
                 let [mean, worst] = [mean, worst].map(cost_ratio);
-                let (boards, puzzle) = (counted(row.totals.cost_ratios.boards, "board"), &row.puzzle);
+                let (boards, puzzle) =
+                    (counted(row.ratios.cost_ratio_boards.unwrap_or(0), "board"), &row.puzzle);
                 let figures = format!("{mean} the optimal cost over {boards}, {worst} at worst");
                 ratios.push(format!("{engine} on {puzzle}: {figures}."));
             }

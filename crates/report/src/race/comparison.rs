@@ -11,17 +11,25 @@ const LESS_QUEUEING: &str = "Measured: the wall time less the time spent queuein
     any sleeping or waiting that OLD or NEW does itself.";
 const WALL_TIME: &str = "Measured: the wall time, as this system cannot tell the time spent queueing for a core. Other \
     work on the machine makes it noisy.";
-const LABELS: &[&str] = &["workload", "engine", "verdict"];
+const SAVED: &[&str] = &["expanded", "change", "time", "advice"];
+const PAIRED: &[&str] = &["best OLD", "best NEW", "ratio", "interval", "pairs"];
 
 impl View for Comparison {
     fn document(&self) -> Document {
-        let mut document = Document::default();
+        let (mut document, is_saved) = (Document::default(), self.method == Method::Saved);
         document.paragraph(format!("OLD: {}", self.old)).notes([format!("NEW: {}", self.new)]);
         for puzzle in self.results.iter().map(|row| &row.puzzle).unique() {
             let rows = self.results.iter().filter(|row| row.puzzle == *puzzle);
+            let mut table = Table::with_numbers(
+                &["workload", "engine", "verdict"],
+                if is_saved { SAVED } else { PAIRED },
+            );
             // What both sides decline is named below the table, and not in a row of every workload.
-            let shown = rows.clone().filter(|row| row.verdict != RowVerdict::Declined);
-            let table = if self.method == Method::Saved { saved_table(shown) } else { paired_table(shown) };
+            for row in rows.clone().filter(|row| row.verdict != RowVerdict::Declined) {
+                let labels = [row.workload.clone(), row.engine.clone(), row.verdict.to_string()];
+                let figures = if is_saved { saved_figures(row) } else { paired_figures(row) };
+                table.add(chain(labels, figures.into_iter().map(Option::unwrap_or_default)));
+            }
             let notes = rows.filter_map(|row| Some(format!("{}.", row.note.as_ref()?)));
             document.heading(puzzle).table(table).notes(notes);
         }
@@ -41,41 +49,20 @@ impl View for Comparison {
     }
 }
 
-fn saved_table<'a>(rows: impl Iterator<Item = &'a ComparedRow>) -> Table {
-    let mut table = Table::with_numbers(LABELS, ["expanded", "change", "time", "advice"]);
-    for row in rows {
-        let change = |(old, new): (u64, u64)| {
-            let percent = (new as f64 / old.max(1) as f64 - 1.0) * 100.0;
-            if old == new { "none".to_owned() } else { format!("{percent:+.1}%") }
-        };
-        let figures = [
-            row.new_expanded.map(grouped),
-            row.old_expanded.zip(row.new_expanded).map(change),
-            row.ratio.map(|ratio| format!("{ratio:.2}x")),
-            row.advice.map(|advice| advice.to_string()),
-        ];
-        table.add(labels(row).into_iter().chain(figures.map(Option::unwrap_or_default)));
-    }
-    table
+fn saved_figures(row: &ComparedRow) -> Vec<Option<String>> {
+    let change = |(old, new): (u64, u64)| {
+        let percent = (new as f64 / old.max(1) as f64 - 1.0) * 100.0;
+        if old == new { "none".to_owned() } else { format!("{percent:+.1}%") }
+    };
+    let (change, time) =
+        (row.old_expanded.zip(row.new_expanded).map(change), row.ratio.map(|own| format!("{own:.2}x")));
+    vec![row.new_expanded.map(grouped), change, time, row.advice.map(|advice| advice.to_string())]
 }
 
-fn paired_table<'a>(rows: impl Iterator<Item = &'a ComparedRow>) -> Table {
-    let mut table = Table::with_numbers(LABELS, ["best OLD", "best NEW", "ratio", "interval", "pairs"]);
-    for row in rows {
-        let figures = [
-            row.old_ns.map(|time| duration(time as f64)),
-            row.new_ns.map(|time| duration(time as f64)),
-            row.ratio.map(|ratio| format!("{ratio:.3}")),
-            row.low.zip(row.high).map(interval),
-            row.pairs.map(grouped),
-        ];
-        table.add(labels(row).into_iter().chain(figures.map(Option::unwrap_or_default)));
-    }
-    table
-}
-
-fn labels(row: &ComparedRow) -> [String; 3] {
-    [row.workload.clone(), row.engine.clone(), row.verdict.to_string()]
+fn paired_figures(row: &ComparedRow) -> Vec<Option<String>> {
+    let [old, new] = [row.old_ns, row.new_ns].map(|time| Some(duration(time? as f64)));
+    let ratio = row.ratio.map(|ratio| format!("{ratio:.3}"));
+    vec![old, new, ratio, row.low.zip(row.high).map(interval), row.pairs.map(grouped)]
 }
 
 fn overall_ratio(comparison: &Comparison) -> Option<String> {

@@ -1,9 +1,7 @@
 //! An engine's name and rank in tables and charts, with a mark on whatever makes a comparison unequal.
 
-use std::collections::HashMap;
-
 use gridrace_core::Guarantee;
-use gridrace_race::{Ranking, Results, Row, TimedBy};
+use gridrace_race::{Place, Ranking, Row, TimedBy};
 use gridrace_system::counted;
 use itertools::{Itertools, chain};
 
@@ -36,8 +34,12 @@ pub(crate) fn shown_timing(timed_by: TimedBy, median_ns: Option<u64>) -> TimedBy
     if timed_by == TimedBy::RoundTrip && median_ns.is_none() { TimedBy::Engine } else { timed_by }
 }
 
-pub(crate) fn label(row: &Row) -> String {
-    with_timing(with_guarantee(&row.engine, row.guarantee), shown_timing(row.timed_by, row.median_ns))
+/// The engine of `rows`, with the weakest of their guarantees and any mark on their timing.
+pub(crate) fn label(rows: &[&Row]) -> String {
+    let weakest =
+        rows.iter().fold(rows[0], |one, other| if other.guarantee > one.guarantee { other } else { one });
+    let timed_by = rows.iter().map(|row| shown_timing(row.timed_by, row.median_ns)).max();
+    with_timing(with_guarantee(&weakest.engine, weakest.guarantee), timed_by.unwrap_or_default())
 }
 
 /// The notes on the marks of `rows`.
@@ -45,41 +47,10 @@ pub(crate) fn timing_notes<'a>(rows: impl IntoIterator<Item = &'a Row>) -> impl 
     rows.into_iter().filter_map(|row| timing_note(shown_timing(row.timed_by, row.median_ns))).unique()
 }
 
-/// The marks of each puzzle's engines, for records that have only their names.
-pub(crate) struct EngineMarks<'a>(HashMap<(String, &'a str), (Guarantee, TimedBy)>);
-
-impl<'a> EngineMarks<'a> {
-    pub(crate) fn of(results: &'a Results) -> Self {
-        let marks = |row: &Row| (row.guarantee, shown_timing(row.timed_by, row.median_ns));
-        // A later row replaces an earlier one, so those that timed more than the engine come last.
-        let rows = results.by_workload().into_iter().flat_map(|(workload, rows)| {
-            let names = [workload.puzzle.clone(), workload.title()];
-            names.into_iter().cartesian_product(rows)
-        });
-        let rows = rows.sorted_by_key(|(_, row)| marks(row).1 != TimedBy::Engine);
-        Self(rows.map(|(title, row)| ((title, &*row.engine), marks(row))).collect())
-    }
-
-    /// `title` is the puzzle's name, and perhaps its variant.
-    pub(crate) fn with_guarantee(&self, title: &str, engine: &str) -> String {
-        with_guarantee(engine, self.get(title, engine).0)
-    }
-
-    /// With its guarantee and its timing.
-    pub(crate) fn label(&self, title: &str, engine: &str) -> String {
-        with_timing(self.with_guarantee(title, engine), self.get(title, engine).1)
-    }
-
-    fn get(&self, title: &str, engine: &str) -> (Guarantee, TimedBy) {
-        self.0.get(&(title.to_owned(), engine)).copied().unwrap_or_default()
-    }
-}
-
 /// `2`, `2=` for a tie, or `?` if there are too few samples.
-pub(crate) fn rank_label(ranking: &Ranking, index: usize) -> String {
-    let Some(ranks) = &ranking.ranks else { return "?".to_owned() };
-    let is_tied = ranks.iter().filter(|&&rank| rank == ranks[index]).count() > 1;
-    format!("{}{}", ranks[index], if is_tied { "=" } else { "" })
+pub(crate) fn rank_label(ranking: &Ranking, place: &Place) -> String {
+    let is_tied = ranking.places.iter().filter(|other| other.rank == place.rank).count() > 1;
+    place.rank.map_or("?".to_owned(), |rank| format!("{rank}{}", if is_tied { "=" } else { "" }))
 }
 
 /// What the `figures` of the ranked engines were taken on, and who has none.
@@ -93,6 +64,6 @@ pub(crate) fn unranked_note(Ranking { unranked, .. }: &Ranking) -> Option<String
 }
 
 pub(crate) fn ties_note(ranking: &Ranking) -> Option<String> {
-    let has_ties = ranking.ranks.as_ref().is_some_and(|ranks| !ranks.iter().all_unique());
+    let has_ties = !ranking.places.iter().filter_map(|place| place.rank).all_unique();
     has_ties.then(|| "= marks a tie: the intervals overlap.".to_owned())
 }

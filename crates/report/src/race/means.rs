@@ -2,7 +2,8 @@
 
 use gridrace_harness::Verdict;
 use gridrace_race::{
-    EngineColumn, GroupBy, Joined, MeanCell, MeanRow, MeanTable, Metric, Results, Row, TimedBy, mean_tables,
+    EngineColumn, GroupBy, Joined, MeanCell, MeanRow, MeanTable, Metric, Results, Row, TimedBy,
+    grouped_in_order, mean_tables,
 };
 use gridrace_system::{bytes, counted, duration, grouped, json, mean_count};
 use itertools::{Itertools, chain};
@@ -109,7 +110,7 @@ impl<'a> MeansView<'a> {
         document.notes(columns().filter_map(|column| timing_note(self.timing(column))));
         document.notes(means.rows.iter().flat_map(row_notes).sorted().map(str::to_owned));
         let lacks_ratio = "A query with no path, or no known optimum, has no cost ratio and is in no mean.";
-        let has_fewer = |row: &Row| row.is_finished() && row.cost_ratio_boards < Some(row.boards);
+        let has_fewer = |row: &Row| row.is_finished() && row.ratios.cost_ratio_boards < Some(row.boards);
         let is_lacking =
             self.metric == Metric::CostRatio && columns().flat_map(EngineColumn::rows).any(has_fewer);
         document.notes(is_lacking.then(|| lacks_ratio.to_owned()));
@@ -176,17 +177,15 @@ impl<'a> MeansView<'a> {
             let timing = shows_times.then(|| timing_cautions(results)).into_iter().flatten();
             chain(coverage_cautions(results), timing).map(move |caution| (caution, file))
         });
-        let cautions = cautions.collect_vec();
-        let with_files = |caution: &String| {
-            let files = cautions.iter().filter(|own| own.0 == *caution).map(|own| own.1).collect_vec();
-            let is_for_all = files.len() == self.files.len();
-            if is_for_all { caution.clone() } else { format!("{}: {caution}", files.join(", ")) }
+        let with_files = |(caution, own): (String, Vec<(String, &str)>)| {
+            let files = own.iter().map(|(_, file)| file).join(", ");
+            if own.len() == self.files.len() { caution } else { format!("{files}: {caution}") }
         };
         let timed = self.files.iter().map(|(_, results)| results).filter(|results| !results.counts_only);
         let are_alike = timed.map(|results| (&results.machine, &results.build)).all_equal();
         let unlike = "The files are from unlike machines or builds, so their times may not compare.";
         let unlike = (shows_times && !are_alike).then(|| unlike.to_owned());
-        cautions.iter().map(|own| &own.0).unique().map(with_files).chain(unlike).collect()
+        grouped_in_order(cautions, |own| own.0.clone()).into_iter().map(with_files).chain(unlike).collect()
     }
 }
 

@@ -1,20 +1,23 @@
 //! Results in full, as `bench --verbose` prints them, and the parts that their summary shares.
 
+use std::collections::HashMap;
+
 use gridrace_harness::Verdict;
 use gridrace_race::{
-    BoardRow, Growth, PuzzleResults, Ranking, Results, Row, RowStatus, WorkloadRows, growths, rankings,
+    Growth, PuzzleResults, Ranking, Results, Row, RowStatus, WorkloadRows, growths, rankings,
 };
 use gridrace_system::{bytes, counted, duration, grouped, ratio, shell};
 use itertools::{Itertools, chain};
 
 use crate::{
-    COUNTS_ONLY, Document, EngineMarks, Table, View, add_folder_means, add_search_figures, answer_cautions,
+    COUNTS_ONLY, Document, Table, View, add_folder_means, add_search_figures, answer_cautions,
     has_few_samples, label, rank_label, shown_timing, ties_note, timing_cautions, timing_notes,
-    unranked_note, with_timing,
+    unranked_note, with_guarantee, with_timing,
 };
 
 /// The figures of a row. Results that have only counts show [`COUNTS`] in their place.
 const TIMES: [&str; 5] = ["median", "95% interval", "ratio", "expanded", "memory"];
+const SAMPLED_TIMES: [&str; 6] = ["median", "95% interval", "ratio", "samples", "expanded", "memory"];
 const COUNTS: [&str; 2] = ["expanded", "generated"];
 
 impl View for Results {
@@ -25,10 +28,10 @@ impl View for Results {
             add_search_figures(&mut document, workloads);
         }
         add_folder_means(&mut document, self);
-        let marks = &EngineMarks::of(self);
-        add_each_board(&mut document, self, marks);
-        add_growths(&mut document, self, marks);
-        rankings(self).iter().for_each(|ranking| add_ranking(&mut document, ranking, marks));
+
+        add_each_board(&mut document, self);
+        add_growths(&mut document, self);
+        rankings(self).iter().for_each(|ranking| add_ranking(&mut document, ranking));
         add_cautions_and_findings(&mut document, self);
         document
     }
@@ -56,19 +59,6 @@ pub(crate) fn opening(results: &Results) -> Document {
     document
 }
 
-/// The tables of `--per-board`.
-pub(crate) fn add_each_board(document: &mut Document, results: &Results, marks: &EngineMarks<'_>) {
-    let is_same = |a: &BoardRow, b: &BoardRow| (&a.puzzle, &a.workload) == (&b.puzzle, &b.workload);
-    results.per_board.chunk_by(is_same).for_each(|rows| add_boards(document, rows, results, marks));
-}
-
-/// The tables of a sweep of sizes.
-pub(crate) fn add_growths(document: &mut Document, results: &Results, marks: &EngineMarks<'_>) {
-    for growths in growths(results).chunk_by(|one, other| one.puzzle == other.puzzle) {
-        add_growth_table(document, growths, results.counts_only, marks);
-    }
-}
-
 pub(crate) fn add_cautions_and_findings(document: &mut Document, results: &Results) {
     document.warnings(chain(timing_cautions(results), answer_cautions(results)));
     if results.counts_only {
@@ -87,7 +77,7 @@ pub(crate) fn add_rows(document: &mut Document, workloads: &[WorkloadRows<'_>], 
         let shown = best_first(rows, counts_only).filter(|(row, _)| row.status != RowStatus::Declined);
         let labels = [workload.parts.short_name(), format!("  {}", counted(workload.boards, "board"))];
         for (index, (row, figures)) in shown.enumerate() {
-            table.add(chain([labels.get(index).cloned().unwrap_or_default(), label(row)], figures));
+            table.add(chain([labels.get(index).cloned().unwrap_or_default(), label(&[row])], figures));
             notes.extend(timing_notes([row]));
         }
     }
@@ -97,24 +87,18 @@ pub(crate) fn add_rows(document: &mut Document, workloads: &[WorkloadRows<'_>], 
 
 /// Every row with its workload's arguments, its number of samples, and the reason if it did not finish.
 pub(crate) fn full_table(results: &Results) -> Table {
-    let with_samples = |mut figures: Vec<String>, samples: String| {
-        if !results.counts_only {
-            figures.insert(3, samples);
-        }
-        figures
-    };
-    let figures: &[&str] = if results.counts_only { &COUNTS } else { &TIMES };
-    let figures = with_samples(figures.iter().map(|&name| name.to_owned()).collect(), "samples".to_owned());
+    let figures: &[&str] = if results.counts_only { &COUNTS } else { &SAMPLED_TIMES };
     let mut table = Table::with_numbers(&["engine"], figures);
     for (workload, rows) in results.by_workload() {
         let title = format!("{}, {}", workload.title(), workload.parts.short_name());
         table.add_subheading(title, shell::command(&workload.arguments));
-        for (row, figures) in best_first(&rows, results.counts_only) {
-            if row.is_finished() {
-                table.add(chain([label(row)], with_samples(figures, grouped(row.samples_ns.len()))));
-            } else {
-                table.add([label(row), chain([row.status.to_string()], row.reason.clone()).join(": ")]);
+        for (row, mut figures) in best_first(&rows, results.counts_only) {
+            if !row.is_finished() {
+                figures = vec![chain([row.status.to_string()], row.reason.clone()).join(": ")];
+            } else if !results.counts_only {
+                figures.insert(3, grouped(row.samples_ns.len()));
             }
+            table.add(chain([label(&[row])], figures));
         }
     }
     table
@@ -148,25 +132,30 @@ pub(crate) fn row_note(row: &Row, counts_only: bool) -> Option<String> {
     declined.or(lacks_times.then(|| format!("No times: {reason}.")))
 }
 
-fn add_boards(document: &mut Document, rows: &[BoardRow], results: &Results, marks: &EngineMarks<'_>) {
+/// The tables of `--per-board`.
+pub(crate) fn add_each_board(document: &mut Document, results: &Results) {
     // Each board gets as many samples as `--samples` asks for, or else enough.
     let (has_intervals, counts_only) = (!has_few_samples(results), results.counts_only);
     let figures: &[&str] = if counts_only { &COUNTS } else { &["median", "95% interval", "expanded"] };
-    let mut table = Table::with_numbers(&["board", "size", "engine"], chain(&["answer"], figures));
-    for row in rows {
-        let engine = marks.with_guarantee(&row.puzzle, &row.engine);
-        let engine = with_timing(engine, shown_timing(row.timed_by, row.median_ns));
-        let expanded = row.expanded.map(grouped);
-        let figures = if counts_only {
-            vec![or_failure(expanded, row.status), row.generated.map(grouped).unwrap_or_default()]
-        } else {
-            let ends = row.low_ns.zip(row.high_ns).filter(|_| has_intervals);
-            vec![median(row.median_ns, row.status), interval(ends), expanded.unwrap_or_default()]
-        };
-        let answer = row.answer.clone().unwrap_or_default();
-        table.add(chain([row.board.to_string(), row.size.clone(), engine, answer], figures));
+    let guarantees: HashMap<_, _> =
+        results.results.iter().map(|row| ((&row.puzzle, &row.engine), row.guarantee)).collect();
+    for rows in results.per_board.chunk_by(|a, b| (&a.puzzle, &a.workload) == (&b.puzzle, &b.workload)) {
+        let mut table = Table::with_numbers(&["board", "size", "engine"], chain(&["answer"], figures));
+        for row in rows {
+            let engine = with_guarantee(&row.engine, guarantees[&(&row.puzzle, &row.engine)]);
+            let engine = with_timing(engine, shown_timing(row.timed_by, row.median_ns));
+            let expanded = row.expanded.map(grouped);
+            let figures = if counts_only {
+                vec![or_failure(expanded, row.status), row.generated.map(grouped).unwrap_or_default()]
+            } else {
+                let ends = row.low_ns.zip(row.high_ns).filter(|_| has_intervals);
+                vec![median(row.median_ns, row.status), interval(ends), expanded.unwrap_or_default()]
+            };
+            let answer = row.answer.clone().unwrap_or_default();
+            table.add(chain([row.board.to_string(), row.size.clone(), engine, answer], figures));
+        }
+        document.heading(format!("Each board: {} {}", rows[0].puzzle, rows[0].workload)).table(table);
     }
-    document.heading(format!("Each board: {} {}", rows[0].puzzle, rows[0].workload)).table(table);
 }
 
 fn median(nanoseconds: Option<u64>, status: RowStatus) -> String {
@@ -183,24 +172,25 @@ fn interval(ends: Option<(u64, u64)>) -> String {
     ends.map(span).unwrap_or_default()
 }
 
-fn add_growth_table(document: &mut Document, growths: &[Growth], counts_only: bool, marks: &EngineMarks<'_>) {
-    let time = (!counts_only).then_some("time");
-    let mut table = Table::with_numbers(&["family", "engine"], chain!(["sizes"], time, ["expanded"]));
+/// The tables of a sweep of sizes.
+pub(crate) fn add_growths(document: &mut Document, results: &Results) {
+    let time = (!results.counts_only).then_some("time");
     let power = |exponent: Option<f64>| exponent.map(|exponent| format!("{exponent:.2}")).unwrap_or_default();
-    for Growth { puzzle, family, engine, points, time_exponent, expanded_exponent } in growths {
-        let time = time.map(|_| power(*time_exponent));
-        let figures = chain!([points.len().to_string()], time, [power(*expanded_exponent)]);
-        table.add([family.clone(), marks.label(puzzle, engine)].into_iter().chain(figures));
+    for growths in growths(results).chunk_by(|one, other| one.puzzle == other.puzzle) {
+        let mut table = Table::with_numbers(&["family", "engine"], chain!(["sizes"], time, ["expanded"]));
+        for Growth { family, points, time_exponent, expanded_exponent, .. } in growths {
+            let engine = label(&points.iter().map(|point| point.row).collect_vec());
+            let labels = [family.clone(), engine, points.len().to_string()];
+            table.add(chain!(labels, time.map(|_| power(*time_exponent)), [power(*expanded_exponent)]));
+        }
+        document.heading(format!("Growth: {} (the exponent k in cells^k)", growths[0].puzzle)).table(table);
     }
-    document.heading(format!("Growth: {} (the exponent k in cells^k)", growths[0].puzzle)).table(table);
 }
 
-fn add_ranking(document: &mut Document, ranking: &Ranking, marks: &EngineMarks<'_>) {
+fn add_ranking(document: &mut Document, ranking: &Ranking) {
     let Ranking { puzzle, workloads, places, .. } = ranking;
     let mut table = Table::with_numbers(&["rank", "engine"], ["time"]);
-    for (index, (engine, time)) in places.iter().enumerate() {
-        table.add([rank_label(ranking, index), marks.label(puzzle, engine), ratio(*time)]);
-    }
+    places.iter().for_each(|own| table.add([rank_label(ranking, own), label(&own.rows), ratio(own.time)]));
     let workloads = counted(*workloads, "workload");
     document.heading(format!("Ranking: {puzzle} (geometric mean over {workloads})")).table(table);
     document.notes(ties_note(ranking)).notes(unranked_note(ranking));

@@ -2,18 +2,18 @@
 
 use gridrace_core::Guarantee;
 use gridrace_harness::Verdict;
-use gridrace_race::{Metric, PuzzleResults, Ranking, Results, Row, rankings};
+use gridrace_race::{Folders, Metric, Place, Ranking, Results, Row, rankings};
 use gridrace_system::{ratio, shell};
 use itertools::{Itertools, chain};
 
 use crate::{
-    Document, EngineMarks, Table, add_cautions_and_findings, add_each_board, add_growths, add_means,
-    add_rows, add_search_figures, opening, row_note, ties_note,
+    Document, Table, add_cautions_and_findings, add_each_board, add_growths, add_means, add_rows,
+    add_search_figures, label, opening, row_note, ties_note,
 };
 
 /// `program` is gridrace's name, and `saved` the file that the results are in.
 pub fn results_summary(results: &Results, verdict: &Verdict, program: &str, saved: Option<&str>) -> String {
-    let (mut document, puzzles, marks) = (opening(results), results.by_puzzle(), &EngineMarks::of(results));
+    let (mut document, puzzles) = (opening(results), results.by_puzzle());
     // A single workload has room for all of its figures.
     let is_abridged = results.workloads.len() > 1;
     if is_abridged {
@@ -23,17 +23,17 @@ pub fn results_summary(results: &Results, verdict: &Verdict, program: &str, save
     } else {
         puzzles.iter().for_each(|puzzle| add_rows(&mut document, &puzzle.workloads, results.counts_only));
     }
-    if puzzles.iter().any(PuzzleResults::has_several_folders) {
+    if puzzles.iter().any(|own| Folders::of(own.workloads.iter().map(|(record, _)| *record)).are_several()) {
         search_metrics(results).for_each(|metric| add_means(&mut document, results, metric));
     } else {
         puzzles.iter().for_each(|puzzle| add_search_figures(&mut document, &puzzle.workloads));
     }
     // Those who save each board's figures want them for charts, and may have thousands.
     if saved.is_none() {
-        add_each_board(&mut document, results, marks);
+        add_each_board(&mut document, results);
     }
-    add_growths(&mut document, results, marks);
-    add_rankings(&mut document, &rankings(results), marks);
+    add_growths(&mut document, results);
+    add_rankings(&mut document, &rankings(results));
     add_cautions_and_findings(&mut document, results);
     if results.findings.is_empty() && results.shard.is_none() {
         document.table(next_steps(program, saved, is_abridged));
@@ -43,7 +43,7 @@ pub fn results_summary(results: &Results, verdict: &Verdict, program: &str, save
 
 /// What stands in for the papers' tables, where a line for each map would be too many.
 fn search_metrics(results: &Results) -> impl Iterator<Item = Metric> {
-    let has_floor = results.any_row(|row| row.must_expand.is_some());
+    let has_floor = results.any_row(|row| row.counts.must_expand.is_some());
     let metrics = [
         has_floor.then_some(Metric::Necessary),
         has_floor.then_some(Metric::MustExpand),
@@ -53,29 +53,23 @@ fn search_metrics(results: &Results) -> impl Iterator<Item = Metric> {
     metrics.into_iter().flatten()
 }
 
-fn add_rankings(document: &mut Document, rankings: &[Ranking], marks: &EngineMarks<'_>) {
+fn add_rankings(document: &mut Document, rankings: &[Ranking]) {
     if rankings.iter().all(|ranking| ranking.places.len() < 2) {
         return;
     }
     let mut table = Table::new(["puzzle", "fastest first, with the geometric mean of the time ratios"]);
-    rankings.iter().for_each(|ranking| table.add([ranking.puzzle.clone(), ranking_line(ranking, marks)]));
+    rankings.iter().for_each(|ranking| table.add([ranking.puzzle.clone(), ranking_line(ranking)]));
     document.heading("Ranking").table(table).notes(rankings.iter().filter_map(ties_note));
 }
 
 /// `bitboard < astar 20.0x = bucket 21.0x`, with commas if there are too few samples to rank.
-fn ranking_line(Ranking { puzzle, places, ranks, unranked, .. }: &Ranking, marks: &EngineMarks) -> String {
-    let entry = |(index, (engine, time)): (usize, &(String, f64))| {
-        let engine = marks.label(puzzle, engine);
-        let separator = match ranks {
-            _ if index == 0 => return engine,
-            None => ",",
-            Some(ranks) if ranks[index] == ranks[index - 1] => " =",
-            Some(_) => " <",
-        };
-        format!("{separator} {engine} {}", ratio(*time))
+fn ranking_line(Ranking { places, unranked, .. }: &Ranking) -> String {
+    let entry = |(before, place): (&Place, &Place)| {
+        let separator = place.rank.map_or(",", |_| if place.rank == before.rank { " =" } else { " <" });
+        format!("{separator} {} {}", label(&place.rows), ratio(place.time))
     };
     let unranked = (!unranked.is_empty()).then(|| format!("; too few times: {}", unranked.join(", ")));
-    places.iter().enumerate().map(entry).chain(unranked).collect()
+    chain!([label(&places[0].rows)], places.iter().tuple_windows().map(entry), unranked).collect()
 }
 
 fn next_steps(program: &str, saved: Option<&str>, is_abridged: bool) -> Table {

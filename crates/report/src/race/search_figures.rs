@@ -30,21 +30,21 @@ fn table_of<const N: usize>(header: [&str; N], lines: Vec<(Named<'_>, [Option<St
         let is_same = last.replace(&workload.name) == Some(&workload.name);
         let name = if is_same { String::new() } else { workload.parts.short_name() };
         let cells = columns.iter().map(|&column| cells[column].take().unwrap_or_default());
-        table.add(chain([name, label(row)], cells));
+        table.add(chain([name, label(&[row])], cells));
     }
     table
 }
 
 fn add_counts(document: &mut Document, title: &str, rows: &[Named<'_>]) {
     let any = |holds: fn(&Row) -> bool| rows.iter().any(|(_, row)| holds(row));
-    let has_floor = any(|row| row.must_expand.is_some());
+    let has_floor = any(|row| row.counts.must_expand.is_some());
     let has_ratios = any(|row| row.guarantee != Guarantee::Optimal);
-    let has_reopening = any(|row| row.reexpanded > Some(0));
+    let has_reopening = any(|row| row.counts.reexpanded > Some(0));
     if has_floor || has_reopening {
         let cells = |row: &Row| {
-            let both = row.necessary.zip(row.must_expand).filter(|&(_, floor)| floor > 0);
+            let both = row.counts.necessary.zip(row.counts.must_expand).filter(|&(_, floor)| floor > 0);
             let over_floor = both.map(|(necessary, floor)| ratio(necessary as f64 / floor as f64));
-            let counts = [row.expanded, row.reexpanded, row.necessary, row.must_expand];
+            let counts = [row.expanded, row.counts.reexpanded, row.counts.necessary, row.counts.must_expand];
             let [expanded, reexpanded, necessary, floor] = counts.map(|count| count.map(grouped));
             [expanded, reexpanded.filter(|_| has_reopening), necessary, floor, over_floor]
         };
@@ -58,8 +58,8 @@ fn add_counts(document: &mut Document, title: &str, rows: &[Named<'_>]) {
     }
     if has_ratios {
         let cells = |row: &Row| {
-            let boards = [row.cost_ratio_boards.unwrap_or(0), row.boards].map(grouped).join(" of ");
-            [row.cost_ratio.map(cost_ratio), row.worst_cost_ratio.map(cost_ratio), Some(boards)]
+            let boards = [row.ratios.cost_ratio_boards.unwrap_or(0), row.boards].map(grouped).join(" of ");
+            [row.ratios.cost_ratio.map(cost_ratio), row.ratios.worst_cost_ratio.map(cost_ratio), Some(boards)]
         };
         let suboptimal = rows.iter().filter(|(_, row)| row.guarantee != Guarantee::Optimal);
         let lines = suboptimal.map(|&named| (named, cells(named.1))).collect();
@@ -75,7 +75,7 @@ pub(crate) fn cost_ratio(ratio: f64) -> String {
 
 fn add_own_counters(document: &mut Document, title: &str, rows: &[Named<'_>]) {
     let lines = rows.iter().flat_map(|&named| {
-        let counters = named.1.counters.iter().flatten();
+        let counters = named.1.counts.counters.iter().flatten();
         counters.map(move |(name, &total)| (named, [Some(name.clone()), Some(grouped(total))]))
     });
     let lines = lines.collect_vec();

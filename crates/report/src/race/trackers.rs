@@ -1,54 +1,35 @@
 //! Results as the JSON of services that track benchmarks from commit to commit.
 
 use gridrace_race::{Metric, Results, Row};
-use gridrace_system::json;
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde_json::json;
 
 /// The most characters in the name of one of Bencher's measures.
 const LONGEST_MEASURE: usize = 64;
-
-#[derive(Serialize)]
-struct BencherMetric {
-    value: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lower_value: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    upper_value: Option<u64>,
-}
 
 /// The Bencher Metric Format: a benchmark for each row, with a measure for each figure.
 pub fn bencher(results: &Results) -> String {
     let mut benchmarks = IndexMap::<_, IndexMap<_, _>>::new();
     for (row, metric, value) in figures(results) {
-        let (lower_value, upper_value) = interval(row, &metric).unzip();
+        let with_ends = |(low, high)| json!({ "value": value, "lower_value": low, "upper_value": high });
+        let figure = interval(row, &metric).map_or(json!({ "value": value }), with_ends);
         // Bencher has this measure built in, in nanoseconds.
         let measure = if metric == Metric::Time { "latency".to_owned() } else { metric.name() };
         let measure: String = measure.chars().take(LONGEST_MEASURE).collect();
-        let measures = benchmarks.entry(name(row)).or_default();
-        measures.entry(measure).or_insert(BencherMetric { value, lower_value, upper_value });
+        benchmarks.entry(name(row)).or_default().entry(measure).or_insert(figure);
     }
-    json(&benchmarks)
-}
-
-#[derive(Serialize)]
-struct GithubEntry {
-    name: String,
-    unit: &'static str,
-    value: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    range: Option<String>,
+    gridrace_system::json(&benchmarks)
 }
 
 /// github-action-benchmark's `customSmallerIsBetter`: an entry for each figure of each row.
 pub fn github_benchmark(results: &Results) -> String {
-    let entry = |(row, metric, value): (&Row, Metric, f64)| GithubEntry {
-        name: format!("{} / {}", name(row), metric.name()),
-        unit: metric.unit(),
-        value,
-        range: interval(row, &metric).map(|(low, high)| format!("{low} - {high}")),
+    let entry = |(row, metric, value): (&Row, Metric, f64)| {
+        let name = format!("{} / {}", name(row), metric.name());
+        let mut entry = json!({ "name": name, "unit": metric.unit(), "value": value });
+        interval(row, &metric).inspect(|(low, high)| entry["range"] = json!(format!("{low} - {high}")));
+        entry
     };
-    json(&figures(results).map(entry).collect::<Vec<_>>())
+    gridrace_system::json(&figures(results).map(entry).collect::<Vec<_>>())
 }
 
 fn figures(results: &Results) -> impl Iterator<Item = (&Row, Metric, f64)> {

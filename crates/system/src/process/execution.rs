@@ -109,11 +109,6 @@ pub struct Execution {
 }
 
 impl Execution {
-    /// Stands for a run that has no end of its own: one that was given up after `time`, or never made.
-    pub fn unfinished(time: Duration) -> Self {
-        Self { wall_time: time, ..Self::default() }
-    }
-
     /// The last line of standard error. A Rust program ends a panic with a backtrace or a `note:`, which say nothing of
     /// the cause.
     pub fn last_error_line(&self) -> Option<String> {
@@ -122,20 +117,16 @@ impl Execution {
         lines.filter(|line| !line.is_empty() && !line.starts_with("note:")).last().map(str::to_owned)
     }
 
-    /// Whether it died, and did not choose its exit code. A shell gives 126 and more for a command that died or is missing.
-    pub fn has_crashed(&self) -> bool {
+    /// Whether it chose its exit code, or failed an `assert`, as many validators and checkers do to reject. A shell gives
+    /// 126 and more for a command that died or is missing.
+    pub fn has_decided(&self) -> bool {
         let errors = String::from_utf8_lossy(&self.stderr_end);
-        match self.ending {
-            Ending::Exit(0) => false,
-            Ending::Exit(126..=192) => true,
-            Ending::Exit(_) => CRASH_MARKS.iter().any(|mark| errors.contains(mark)),
+        let has_crashed = match self.ending {
+            Ending::Exit(..126 | 193..) => CRASH_MARKS.iter().any(|mark| errors.contains(mark)),
             _ => true,
-        }
-    }
-
-    /// Languages differ on whether the word has a capital, so its first letter is left out.
-    pub fn has_failed_assertion(&self) -> bool {
-        self.ending != Ending::Exit(0) && String::from_utf8_lossy(&self.stderr_end).contains("ssertion")
+        };
+        // Languages differ on whether the word has a capital.
+        !has_crashed || errors.contains("ssertion")
     }
 
     /// How it ended, and the last line of its standard error.

@@ -122,7 +122,7 @@ impl Program {
 
     /// Whether it is a submission in Python, and `python3` stands in for a judge's PyPy.
     pub fn lacks_pypy(&self) -> bool {
-        self.source().is_some_and(|code| code.has_stand_in_compiler())
+        self.source().is_some_and(|code| which(code.language.compilers(self.rules)[0]).is_err())
     }
 
     fn source(&self) -> Option<SourceCode> {

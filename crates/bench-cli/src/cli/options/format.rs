@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use derive_more::Display;
 use gridrace_harness::{Ruling, Verdict};
 use gridrace_race::Results;
 use gridrace_report::{View, results_summary, trackers};
 use gridrace_system::{Context, print, shell, tell};
 
-use crate::cli::OUTPUT;
+use crate::cli::{OUTPUT, one_of};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, ValueEnum)]
+#[display(rename_all = "kebab-case")]
 pub(crate) enum Format {
     #[default]
     Text,
@@ -27,12 +28,6 @@ pub(crate) enum Format {
 impl Format {
     /// Those of any record. The others are for the results of `bench`.
     pub(crate) const USUAL: &[Self] = &[Self::Text, Self::Json, Self::Csv, Self::Markdown, Self::Latex];
-
-    /// Takes only these `formats`.
-    pub(crate) fn among(formats: &[Self]) -> impl TypedValueParser<Value = Self> + use<> {
-        let names = PossibleValuesParser::new(formats.iter().filter_map(Self::to_possible_value));
-        names.try_map(|name| Self::from_str(&name, false))
-    }
 
     pub(crate) fn print(self, view: &impl View, verdict: &Verdict) -> Result<()> {
         print(&self.text(view, verdict))
@@ -61,7 +56,7 @@ impl Format {
 #[derive(clap::Args)]
 pub(crate) struct FormatOption {
     /// How to print the results
-    #[arg(long, default_value = "text", value_parser = Format::among(Format::USUAL), help_heading = OUTPUT)]
+    #[arg(long, default_value = "text", value_parser = one_of(Format::USUAL), help_heading = OUTPUT)]
     pub format: Format,
 }
 

@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridrace_core::VectorLevel;
 use gridrace_engines::vector_levels;
 use gridrace_harness::{SearchLimits, TaskSelection, refuse_unused};
 use gridrace_system::ProcessLimits;
 use itertools::Itertools;
 
-use crate::cli::seconds;
+use crate::cli::{one_of, seconds};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Budgets, for each engine on each board")]
@@ -47,7 +46,7 @@ const MEGABYTE: u64 = 1_000_000;
 pub(crate) struct ProcessLimitOptions {
     /// CPU time; a program that sleeps gets 3 times as long, and a second [default: 5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
     /// Resident memory, in megabytes [default: 1000]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(16..=1 << 30))]
     memory_limit: Option<u64>,
@@ -56,23 +55,18 @@ pub(crate) struct ProcessLimitOptions {
 impl ProcessLimitOptions {
     /// For a run of no program. `why` follows the word "as".
     pub(crate) fn refuse(&self, why: &str) -> Result<()> {
-        let (own, usual) = (self.limits(), ProcessLimits::default());
+        let (own, usual) = (self.limits(None), ProcessLimits::default());
         refuse_unused(own.time != usual.time, "--time-limit", why)?;
         refuse_unused(own.memory != usual.memory, "--memory-limit", why)
     }
 
-    pub(crate) fn limits(&self) -> ProcessLimits {
+    /// `memory` stands in for its flag.
+    pub(crate) fn limits(&self, memory: Option<u64>) -> ProcessLimits {
         let usual = ProcessLimits::default();
-        let memory = self.memory_limit.map_or(usual.memory, |megabytes| megabytes * MEGABYTE);
+        let memory =
+            self.memory_limit.map(|megabytes| megabytes * MEGABYTE).or(memory).unwrap_or(usual.memory);
         // Judges let the stack use all of the memory limit.
         ProcessLimits { time: self.time_limit.unwrap_or(usual.time), memory, stack: memory, ..usual }
-    }
-
-    /// As [`limits`](Self::limits), where `memory` stands in for the flag. With the time, if that was given.
-    pub(crate) fn limits_or(&self, memory: Option<u64>) -> (ProcessLimits, Option<Duration>) {
-        let limits = self.limits();
-        let memory = memory.filter(|_| self.memory_limit.is_none()).unwrap_or(limits.memory);
-        (ProcessLimits { memory, stack: memory, ..limits }, self.time_limit)
     }
 
     /// The flags that were given.
@@ -92,14 +86,8 @@ pub(crate) struct MachineOptions {
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS))]
     threads: Option<u16>,
     /// Force a level of vector instructions [default: the best available]
-    #[arg(long, global = true, value_name = "LEVEL", value_parser = level_parser())]
+    #[arg(long, global = true, value_name = "LEVEL", value_parser = one_of(&LEVELS))]
     simd: Option<VectorLevel>,
-}
-
-fn level_parser() -> impl TypedValueParser<Value = VectorLevel> {
-    let named =
-        |name: String| LEVELS.into_iter().find(|level| level.to_string() == name).ok_or("no such level");
-    PossibleValuesParser::new(LEVELS.map(|level| level.to_string())).try_map(named)
 }
 
 impl MachineOptions {

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridrace_harness::{EngineSelection, refuse_unused};
 
 /// The headings of flags that several verbs have.
 pub(crate) const BOARDS: &str = "Boards";
 pub(crate) const OUTPUT: &str = "Output";
 
+pub(crate) const USUAL_FINDINGS_FOLDER: &str = "gridrace-findings";
 /// What `--seed` is when it is not given.
 pub(crate) const DEFAULT_SEED: u64 = 1;
 
@@ -25,19 +27,20 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, such as 2 or 0.5")
 }
 
+/// Parses one of `values`, by the name that it prints as.
+pub(crate) fn one_of<T: std::fmt::Display + Copy + Send + Sync>(
+    values: &'static [T],
+) -> impl TypedValueParser<Value = T> {
+    let named =
+        |name: String| values.iter().copied().find(|own| own.to_string() == name).ok_or("no such value");
+    PossibleValuesParser::new(values.iter().map(T::to_string)).try_map(named)
+}
+
 #[derive(clap::Args)]
 pub(crate) struct FindingsFolder {
     /// If something is wrong, save the board that shows it here
-    #[arg(long, value_name = "DIR", default_value = FindingsFolder::USUAL, help_heading = OUTPUT)]
+    #[arg(long, value_name = "DIR", default_value = USUAL_FINDINGS_FOLDER, help_heading = OUTPUT)]
     pub out: PathBuf,
-}
-
-impl FindingsFolder {
-    const USUAL: &str = "gridrace-findings";
-
-    pub(crate) fn is_given(&self) -> bool {
-        self.out != *Self::USUAL
-    }
 }
 
 #[derive(clap::Args)]

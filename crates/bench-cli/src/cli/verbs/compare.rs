@@ -12,7 +12,8 @@ use gridrace_race::{
 use gridrace_system::{Context, Program, tell};
 
 use crate::cli::{
-    BoardOptions, EngineOptions, FindingsFolder, FormatOption, PartialOption, refuse_unused_seed, seconds,
+    BoardOptions, EngineOptions, FindingsFolder, FormatOption, PartialOption, USUAL_FINDINGS_FOLDER,
+    refuse_unused_seed, seconds,
 };
 
 /// The heading, in the help, of the flags of paired runs.
@@ -145,7 +146,7 @@ impl Options {
             bail!("saved files are compared whole: choose the boards and engines when `bench` saves them");
         }
         refuse_unused_seed(self.boards.generated.seed, true)?;
-        refuse_unused(self.folder.is_given(), "--out", "no board is run")?;
+        refuse_unused(self.folder.out != *USUAL_FINDINGS_FOLDER, "--out", "no board is run")?;
         let load =
             |path: &PathBuf| Results::load(cx, path).map(|results| (path.display().to_string(), results));
         let thresholds = SavedThresholds { threshold: self.threshold, fail_on_time: self.fail_on_time };

@@ -67,12 +67,7 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(crate) fn run(
-        self,
-        cx: &Context,
-        tasks: &TaskSelection,
-        problem: Option<&Problem>,
-    ) -> Result<Verdict> {
+    pub(crate) fn run(self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
         let (files, is_timing) = (&files_in(cx, self.from.as_slice())?, self.maximize == TIME);
         let task = tasks.one(self.puzzle.as_deref(), files)?;
         ensure!(is_timing || !self.program.is_given(), "a program is run only under --maximize time");
@@ -89,14 +84,14 @@ impl Options {
         let Self { size, seconds: time, steps, seed, .. } = self;
         let plan = SearchPlan { task, files, size, time, steps, seed };
         if let Some(program) = &program {
-            let limits = self.limits.limits();
+            let limits = self.limits.limits(None);
             return write_slowest(cx, SlowestSearch { plan, program, limits, overtime: OVERTIME }, out);
         }
         let (goal, is_answer) = (&self.maximize, self.maximize == ANSWER);
         let conflict = "an unsolvable board has no answer to maximize: drop --allow-unsolvable";
         ensure!(!is_answer || !self.allow_unsolvable, conflict);
         task.answers.build(cx)?;
-        let evolved = match problem.filter(|_| is_answer) {
+        let evolved = match Problem::of(task).filter(|_| is_answer) {
             Some(problem) => plan.evolve(cx, &PrintedAnswer(problem, task))?,
             None => plan.evolve(cx, &EngineGoal::new(task, goal, self.allow_unsolvable, limits)?)?,
         };

@@ -4,7 +4,7 @@ use anyhow::Result;
 use gridrace_harness::{TaskSelection, Verdict};
 use gridrace_race::{Listing, PuzzleListing};
 
-use crate::cli::{EngineOptions, Format};
+use crate::cli::{EngineOptions, Format, one_of};
 
 /// List the puzzles, with their engines, heuristics, parameters and families
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub(crate) struct Options {
     #[command(flatten)]
     engines: EngineOptions,
     /// How to print the list
-    #[arg(long, default_value = "text", value_parser = Format::among(Format::USUAL))]
+    #[arg(long, default_value = "text", value_parser = one_of(Format::USUAL))]
     format: Format,
 }
 

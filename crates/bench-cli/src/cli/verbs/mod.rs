@@ -20,7 +20,6 @@ mod validate;
 
 use anyhow::Result;
 use clap::{Command, Subcommand};
-use gridrace_contest::Problem;
 use gridrace_harness::{TaskSelection, Verdict};
 use gridrace_system::Context;
 
@@ -66,23 +65,17 @@ impl Verb {
         }
     }
 
-    pub(crate) fn run(
-        self,
-        cx: &Context,
-        tasks: &TaskSelection,
-        problem: Option<&Problem>,
-        command: Command,
-    ) -> Result<Verdict> {
+    pub(crate) fn run(self, cx: &Context, tasks: &TaskSelection, command: Command) -> Result<Verdict> {
         match self {
             Self::Bench(options) => options.run(cx, tasks),
             Self::Check(options) => options.run(cx, tasks),
-            Self::Solve(options) => options.run(cx, tasks, problem),
+            Self::Solve(options) => options.run(cx, tasks),
             Self::Gen(options) => options.run(cx, tasks),
-            Self::Evolve(options) => options.run(cx, tasks, problem),
+            Self::Evolve(options) => options.run(cx, tasks),
             Self::Stress(options) => options.run(cx, tasks),
             Self::Shrink(options) => options.run(cx, tasks),
             Self::Init(options) => options.run(cx),
-            Self::Suite(options) => options.run(cx, tasks, problem),
+            Self::Suite(options) => options.run(cx, tasks),
             Self::Validate(options) => options.run(cx, tasks),
             Self::Compare(options) => options.run(cx, tasks),
             Self::Merge(options) => options.run(cx),

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridrace_harness::{Verdict, input_name};
 use gridrace_race::{GroupBy, Metric, Results};
 use gridrace_report::{HtmlReport, MeansView};
 use gridrace_system::{Context, counted, files, print, tell};
 use itertools::Itertools;
 
-use crate::cli::Format;
+use crate::cli::{Format, one_of};
 
 /// Turn saved results into a table of means, or a page of charts
 #[derive(clap::Args)]
@@ -27,14 +26,14 @@ pub(crate) struct Options {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// How to print the table [default: text, unless only --out or --svg is given]
-    #[arg(long, value_parser = Format::among(&[Format::Text, Format::Csv, Format::Markdown, Format::Latex]), help_heading = "Table")]
+    #[arg(long, value_parser = one_of(&[Format::Text, Format::Csv, Format::Markdown, Format::Latex]), help_heading = "Table")]
     format: Option<Format>,
     /// The table's figure: time, expanded, generated, queue_operations, necessary, reexpanded, must_expand,
     /// cost_ratio, prepare_ns, prepared_bytes or an engine's own counter [default: time, or else expanded]
     #[arg(long, value_name = "NAME", help_heading = "Table")]
     metric: Option<String>,
     /// What a row of the table is [default: folder if there are several, or else map]
-    #[arg(long, value_name = "GROUP", value_parser = group_by(), help_heading = "Table")]
+    #[arg(long, value_name = "GROUP", value_parser = one_of(&[GroupBy::Map, GroupBy::Folder]), help_heading = "Table")]
     by: Option<GroupBy>,
     /// Write the page here
     #[arg(long, value_name = "FILE", help_heading = "Charts")]
@@ -45,11 +44,6 @@ pub(crate) struct Options {
     /// Write to the folder even if it is not empty
     #[arg(long, requires = "svg", help_heading = "Charts")]
     force: bool,
-}
-
-fn group_by() -> impl TypedValueParser<Value = GroupBy> {
-    PossibleValuesParser::new(["map", "folder"])
-        .map(|name| if name == "map" { GroupBy::Map } else { GroupBy::Folder })
 }
 
 impl Options {

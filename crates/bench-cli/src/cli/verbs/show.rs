@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use gridrace_harness::{BoardFile, Case, Cases, STANDARD_INPUT, Scene, TaskSelection, Verdict, files_in};
 use gridrace_report::{svg, terminal};
 use gridrace_system::{Context, counted, memory, print, tell};
@@ -72,13 +72,8 @@ impl Options {
 }
 
 fn pick(cases: &mut Cases, number: u64, file: &BoardFile) -> Result<Case> {
-    let mut boards = 0;
-    for case in cases {
-        let case = case?;
-        if case.number == number {
-            return Ok(case);
-        }
-        boards = case.number;
-    }
-    bail!("{} has {}, so there is no board {number}", file.name(), counted(boards, "board"))
+    let last = cases.take(number as usize).process_results(|cases| cases.last())?;
+    let boards = counted(last.as_ref().map_or(0, |case| case.number), "board");
+    let case = last.filter(|case| case.number == number);
+    case.with_context(|| format!("{} has {boards}, so there is no board {number}", file.name()))
 }

@@ -1,7 +1,7 @@
 //! `shrink`: makes a failing input that the user already has small.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use gridrace_contest::{StressTest, out_of_time};
@@ -81,11 +81,10 @@ impl Options {
         let workloads = [Workload::new(&task, Source::File(file), Excerpt::default(), None)];
         let plan = CheckPlan { prove: true, ..CheckPlan::new(self.budget.limits(tasks)?) };
         let engines = EngineSelection { named: &named, external: &external, defaults_to_usual: false };
-        let run = CheckRun::new(cx, &workloads, engines, plan)?;
-        let deadline = Instant::now() + self.seconds;
-        let fault = match run.first_fault(&workloads[0], deadline)? {
+        let in_time = &cx.within(self.seconds);
+        let fault = match CheckRun::new(in_time, &workloads, engines, plan)?.first_fault(&workloads[0])? {
             Ok(fault) => fault,
-            Err(_) if Instant::now() > deadline => {
+            Err(_) if in_time.time_left().is_zero() => {
                 return Ok(Gap::essential("the time was up before a fault showed", "raise --seconds").into());
             }
             Err(summary) if cx.is_interrupted() || summary.verdict().advice().is_some() => {
@@ -99,7 +98,7 @@ impl Options {
             }
             task.format.save(cx, &self.out, boards, None).map(|()| Some(shell::path_argument(&self.out)))
         };
-        let finding = fault.shrink(cx, deadline.saturating_duration_since(Instant::now()), &save)?;
+        let finding = fault.shrink(cx, in_time.time_left(), &save)?;
         let outcome = format!("{} of {}", finding.kind, finding.culprit);
         let unfinished = finding.shrinking.clone().map(Gap::incidental);
         let verdict = Verdict::new(format!("Shrunk {name}"), &outcome, false).with_gaps(unfinished);
@@ -111,7 +110,7 @@ impl Options {
         self.budget.refuse("it is for engines, and a program's limit is --time-limit")?;
         let files = &[BoardFile::new(cx, self.file)];
         let task = &tasks.one(self.puzzle.as_deref(), files)?;
-        let (program, limits) = (&self.program.program(cx)?, self.limits.limits());
+        let (program, limits) = (&self.program.program(cx)?, self.limits.limits(None));
         cx.ensure_writable(&self.out)?;
         let (seed, time) = (self.seed, self.seconds);
         let stress =

@@ -44,14 +44,9 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub(crate) fn run(
-        self,
-        cx: &Context,
-        tasks: &TaskSelection,
-        problem: Option<&Problem>,
-    ) -> Result<Verdict> {
+    pub(crate) fn run(self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
         let (all, limits) = (tasks.all(self.puzzle.as_deref())?, self.budget.limits(tasks)?);
-        if let Some(problem) = problem {
+        if let Some(problem) = Problem::of(&all[0]) {
             return self.ask_reference(cx, problem, &all[0].with_reference_time(limits.budget.timeout));
         }
         let (out, moves, path_finder) = (BufWriter::new(io::stdout()), self.moves, LazyInstance::default());

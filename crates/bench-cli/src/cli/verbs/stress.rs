@@ -11,8 +11,8 @@ use gridrace_system::{Context, print};
 use itertools::chain;
 
 use crate::cli::{
-    BOARDS, DEFAULT_SEED, Format, OUTPUT, PROBLEM, ProcessLimitOptions, ProgramOptions, refuse_unused_seed,
-    seconds, stress_view,
+    BOARDS, DEFAULT_SEED, Format, OUTPUT, PROBLEM, ProcessLimitOptions, ProgramOptions, one_of,
+    refuse_unused_seed, seconds, stress_view,
 };
 
 const USUAL_FOLDER: &str = "gridrace-stress";
@@ -61,7 +61,7 @@ pub(crate) struct Options {
     #[arg(long)]
     allow_partial: bool,
     /// How to print the report
-    #[arg(long, default_value = "text", value_parser = Format::among(&[Format::Text, Format::Json]), help_heading = OUTPUT)]
+    #[arg(long, default_value = "text", value_parser = one_of(&[Format::Text, Format::Json]), help_heading = OUTPUT)]
     format: Format,
     #[command(flatten)]
     program: ProgramOptions,
@@ -74,7 +74,7 @@ impl Options {
         refuse_unused_seed(self.seed, !self.files.is_empty())?;
         let (files, families) = (&files_in(cx, &self.files)?, &self.family);
         let task = &tasks.one(self.puzzle.as_deref(), files)?;
-        let (program, limits) = (&self.program.program(cx)?, self.limits.limits());
+        let (program, limits) = (&self.program.program(cx)?, self.limits.limits(None));
         let Self { size, seed, shard, seconds: time, .. } = self;
         let stress = StressTest { task, program, limits, files, families, size, seed, shard, time };
         let report = &stress.run(cx, &self.out, self.force)?;

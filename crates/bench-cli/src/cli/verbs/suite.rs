@@ -4,14 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridrace_contest::{LICENSES, Materials, PackageFolder, PackageFormat, Problem, Rights, Role, TestSuite};
 use gridrace_harness::{TaskSelection, Verdict, files_in};
 use gridrace_report::suite_summary;
 use gridrace_system::{Context, ProcessLimits, Program, print, tell};
 use itertools::Itertools;
 
-use crate::cli::{DEFAULT_SEED, PROBLEM, ProcessLimitOptions, seconds};
+use crate::cli::{DEFAULT_SEED, PROBLEM, ProcessLimitOptions, one_of, seconds};
 
 /// Write a judge's problem package whose tests break wrong and slow programs
 #[derive(clap::Args)]
@@ -32,7 +31,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The version of the problem package format [default: legacy]
-    #[arg(long, value_name = "VERSION", value_parser = package_format())]
+    #[arg(long, value_name = "VERSION", value_parser = one_of(&PackageFormat::ALL))]
     package_format: Option<PackageFormat>,
     /// Add your own input, or a folder of them; may be repeated
     #[arg(long, value_name = "FILE")]
@@ -85,18 +84,8 @@ struct RightsOptions {
     source: Option<String>,
 }
 
-fn package_format() -> impl TypedValueParser<Value = PackageFormat> {
-    let names = PossibleValuesParser::new(PackageFormat::ALL.map(|format| format.to_string()));
-    names.map(|name| PackageFormat::named(&name).unwrap_or_default())
-}
-
 impl Options {
-    pub(crate) fn run(
-        self,
-        cx: &Context,
-        tasks: &TaskSelection,
-        problem: Option<&Problem>,
-    ) -> Result<Verdict> {
+    pub(crate) fn run(self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
         let SolutionOptions { ref accepted, ref wrong, ref slow, seconds: search_time } = self.solutions;
         let roles = [(Role::Accepted, accepted), (Role::Wrong, wrong), (Role::Slow, slow)].into_iter();
         let solutions =
@@ -104,7 +93,7 @@ impl Options {
         let (task, added) = (&tasks.one(self.puzzle.as_deref(), &[])?, &files_in(cx, &self.add)?);
         let (format, texts) = (&task.format, task.puzzle.as_ref().and_then(|puzzle| puzzle.package));
         format.require_contest("`suite`")?;
-        let materials = match problem {
+        let materials = match Problem::of(task) {
             Some(problem) => Materials::Problem(problem),
             None => Materials::Puzzle(format.require(&texts, "Kattis package", "`suite`")?),
         };
@@ -117,9 +106,11 @@ impl Options {
             &PackageFolder::open(cx, out, self.force, format.name, materials.texts(), version, &known)?;
         let RightsOptions { license, rights_owner: owner, source } = self.rights;
         let configuration = Rights { license, owner, source }.apply(folder, materials.texts())?;
-        let (limits, time_limit) = self.limits.limits_or(folder.memory_limit());
-        let limits = ProcessLimits { output: folder.output_limit(), ..limits };
-        let time_limit = time_limit.map_or_else(|| folder.given_time_limit(), |time| Ok(Some(time)))?;
+
+        let limits =
+            ProcessLimits { output: folder.output_limit(), ..self.limits.limits(folder.memory_limit()) };
+        let time_limit =
+            self.limits.time_limit.map_or_else(|| folder.given_time_limit(), |time| Ok(Some(time)))?;
         let seed =
             self.seed.or(folder.manifest.as_ref().map(|manifest| manifest.seed)).unwrap_or(DEFAULT_SEED);
         let suite =

@@ -31,21 +31,15 @@ impl Options {
         let tasks = tasks.all(self.puzzle.as_deref())?;
         let formats = tasks.iter().map(|task| &*task.format).collect_vec();
         formats.iter().try_for_each(|format| format.flags.refuse(|_| true, "a contest has one format"))?;
-        let (mut report, mut is_valid) = (String::new(), true);
-        let checked = files_in(cx, &self.files)?.iter().try_for_each(|file| {
-            let verdict = validate_file(file, &formats)?;
+        let mut is_valid = true;
+        for file in files_in(cx, &self.files)? {
+            let verdict = validate_file(&file, &formats)?;
             is_valid &= verdict.is_ok();
-            let (ruling, line) = match verdict {
-                Ok(boards) => {
-                    (Ruling::Passed, format!("{}: valid, {}", file.name(), counted(boards, "board")))
-                }
-                Err(fault) => (Ruling::Failed, fault),
-            };
-            report += &(paint(ruling, &printable(&line)) + "\n");
-            anyhow::Ok(())
-        });
-        print(&report)?;
-        checked?;
+            let valid =
+                |boards| (Ruling::Passed, format!("{}: valid, {}", file.name(), counted(boards, "board")));
+            let (ruling, line) = verdict.map_or_else(|fault| (Ruling::Failed, fault), valid);
+            print(&(paint(ruling, &printable(&line)) + "\n"))?;
+        }
         Ok(Verdict::finding_if(!is_valid))
     }
 }

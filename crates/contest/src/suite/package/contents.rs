@@ -1,11 +1,13 @@
-//! What a package holds.
+//! What a package holds, and whether it is fit for a judge.
 
+use std::path::Path;
 use std::time::Duration;
 
-use gridrace_harness::{BoardFormat, Gap, Task, Test};
-use gridrace_system::{ExportedProgram, NamedFile};
+use gridrace_harness::{BoardFormat, Gap, Task, Test, Verdict, count_findings};
+use gridrace_system::{ExportedProgram, NamedFile, counted};
+use itertools::chain;
 
-use crate::{Manifest, Margins, PackageFormat, SAMPLES, Solution};
+use crate::{MANIFEST_VERSION, Manifest, Margins, PackageFormat, SAMPLES, Solution};
 
 pub struct Package {
     pub task: Task,
@@ -18,7 +20,7 @@ pub struct Package {
     pub tests: Vec<PackageTest>,
     pub solutions: Vec<Solution>,
     pub time_limit: TimeLimit,
-    pub margins: Margins,
+
     /// In bytes.
     pub memory: u64,
     pub seed: u64,
@@ -33,18 +35,47 @@ pub struct Package {
 impl Package {
     /// With no files yet.
     pub(crate) fn manifest(&self) -> Manifest {
-        let (TimeLimit { time, is_given, .. }, mut manifest) = (self.time_limit, Manifest::new());
-        (manifest.puzzle, manifest.plan) = (self.task.format.name.to_owned(), self.plan.clone());
-        manifest.seed = self.seed;
-        manifest.derived_time_limit = (!is_given).then_some(time.as_secs_f64());
         let origin = |own: &Solution| Some((own.entry()?.to_owned(), own.origin.clone()?));
-        manifest.origins.extend(self.solutions.iter().filter_map(origin));
-        manifest
+        Manifest {
+            version: Some(MANIFEST_VERSION),
+            puzzle: self.task.format.name.to_owned(),
+            seed: self.seed,
+            plan: self.plan.clone(),
+            derived_time_limit: (!self.time_limit.is_given).then_some(self.time_limit.time.as_secs_f64()),
+            origins: self.solutions.iter().filter_map(origin).collect(),
+            ..Manifest::default()
+        }
     }
 
-    /// How long a slow solution must take.
-    pub fn safely_slow(&self) -> Duration {
-        self.margins.safely_slow(self.time_limit.time)
+    fn faulty_solutions(&self) -> usize {
+        let (limit, format) = (self.time_limit.time, self.format);
+        let is_faulty = |own: &&Solution| own.is_finding(limit) || own.misfiled_for(limit, format).is_some();
+        self.solutions.iter().filter(is_faulty).count()
+    }
+
+    /// Whether there is more to tell than that the reference passes.
+    pub fn has_solutions_to_show(&self) -> bool {
+        self.solutions.len() > 1 || self.faulty_solutions() > 0
+    }
+
+    /// Once it is written to `folder`.
+    pub fn verdict(&self, folder: &Path) -> Verdict {
+        let findings = self.faulty_solutions() + self.faults.len();
+        let tests = counted(self.tests.iter().filter(|own| !own.is_sample()).count() as u64, "secret test");
+        let written = format!("Wrote {}, with {tests}", folder.display());
+        let verdict = Verdict::new(written.clone(), &count_findings(findings), findings > 0);
+        let verdict =
+            if self.has_solutions_to_show() || findings > 0 { verdict } else { verdict.concluding(written) };
+        let not_run = self.solutions.iter().filter(|own| own.program.is_err() && !own.does_not_compile());
+        let not_run = not_run.map(|solution| match format!("`{}` was not run", solution.short_name()) {
+            what if solution.is_built_in() => Gap::incidental(what),
+            what => Gap::partial(what, "see the note above, or take it out of the package"),
+        });
+        let is_accepted =
+            |solution: &Solution| solution.folder(self.time_limit.time, self.format) == Some("accepted");
+        let none_accepted = Gap::partial("a judge needs an accepted source file", "give --accepted");
+        let none_accepted = (!self.solutions.iter().any(is_accepted)).then_some(none_accepted);
+        verdict.with_gaps(chain!(not_run, none_accepted, self.gaps.clone()))
     }
 }
 
@@ -92,6 +123,14 @@ pub struct TimeLimit {
     pub is_given: bool,
     /// Of the accepted solutions that pass.
     pub slowest_accepted: Option<Duration>,
+    pub margins: Margins,
+}
+
+impl TimeLimit {
+    /// How long a slow solution must take.
+    pub fn safely_slow(self) -> Duration {
+        self.time.mul_f64(self.margins.slow)
+    }
 }
 
 pub struct PackageTest {

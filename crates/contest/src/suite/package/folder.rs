@@ -12,8 +12,8 @@ use itertools::Itertools;
 use walkdir::WalkDir;
 
 use crate::{
-    CONFIGURATION, Configuration, MANIFEST, Manifest, Margins, PackageFormat, SAMPLES, SECRET, hash,
-    released_configuration,
+    CONFIGURATION, Configuration, MANIFEST, MANIFEST_VERSION, Manifest, Margins, PackageFormat, SAMPLES,
+    SECRET, hash, released_configuration,
 };
 
 /// DOMjudge's file.
@@ -100,7 +100,7 @@ impl PackageFolder {
         let manifest = folder.text(MANIFEST).map(|text| serde_json::from_str(&text)).transpose();
         let manifest = manifest.or_else(|error| if is_forced { Ok(None) } else { Err(error) });
         folder.manifest = manifest.with_context(|| cannot_read(MANIFEST))?;
-        let is_newer = folder.manifest.as_ref().is_some_and(Manifest::is_newer);
+        let is_newer = folder.manifest.as_ref().is_some_and(|own| own.version > Some(MANIFEST_VERSION));
         ensure!(!is_newer, "{} was written by a later release of gridrace", path.display());
         let configuration = folder.text(CONFIGURATION).map(|text| Configuration::parse(&text)).transpose();
         folder.configuration = configuration.with_context(|| cannot_read(CONFIGURATION))?;
@@ -114,14 +114,6 @@ impl PackageFolder {
         let is_deleted =
             |file: &str| file.starts_with(SAMPLES) && file.ends_with(".in") && !self.own.contains(file);
         known.filter(|(file, _)| is_deleted(file)).map(|(file, hash)| (file.clone(), hash.clone())).collect()
-    }
-
-    pub fn has_deleted_sample_with(&self, input: &str) -> bool {
-        self.deleted_samples.values().contains(&hash(input.as_bytes()))
-    }
-
-    pub fn has_deleted_sample_at(&self, stem: &str) -> bool {
-        self.deleted_samples.contains_key(&format!("{stem}.in"))
     }
 
     /// The relative path from the package to `path`, which stays the same when both are moved or checked out elsewhere.
@@ -145,7 +137,7 @@ impl PackageFolder {
             ];
             released.iter().any(|(path, text)| path == file && text.as_bytes() == contents)
         };
-        self.manifest.as_ref().is_some_and(|manifest| manifest.has(file, &contents))
+        self.manifest.as_ref().is_some_and(|own| own.files.get(file) == Some(&hash(&contents)))
             || known.iter().any(is_text_of)
     }
 

@@ -61,11 +61,6 @@ pub struct Margins {
 }
 
 impl Margins {
-    /// How long a slow solution must take.
-    pub fn safely_slow(self, time_limit: Duration) -> Duration {
-        time_limit.mul_f64(self.slow)
-    }
-
     /// The fewest whole seconds that leave the margin.
     pub fn time_limit_for(self, slowest_accepted: Duration) -> Duration {
         Duration::from_secs_f64((slowest_accepted.as_secs_f64() * self.accepted).ceil().max(1.0))

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// problemtools refuses a name that starts with a dot.
 pub(crate) const MANIFEST: &str = "gridrace-suite.json";
-const VERSION: u32 = 2;
+pub(crate) const MANIFEST_VERSION: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Manifest {
@@ -30,25 +30,9 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn new() -> Self {
-        Self { version: Some(VERSION), ..Self::default() }
-    }
-
     /// Such a package's submissions may lack an entry point, and its tests were not chosen by their answers.
     pub fn is_first_version(&self) -> bool {
         self.version.is_none()
-    }
-
-    pub fn is_newer(&self) -> bool {
-        self.version > Some(VERSION)
-    }
-
-    pub fn record(&mut self, path: &str, contents: &[u8]) {
-        self.files.insert(path.to_owned(), hash(contents));
-    }
-
-    pub fn has(&self, path: &str, contents: &[u8]) -> bool {
-        self.files.get(path) == Some(&hash(contents))
     }
 }
 

@@ -9,7 +9,7 @@ use gridrace_system::{files, json};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use crate::{MANIFEST, Manifest, PackageFolder, SAMPLES};
+use crate::{MANIFEST, Manifest, PackageFolder, SAMPLES, hash};
 
 /// What a run does to one file. A file of `suite`'s own that has no change is removed.
 pub enum Change {
@@ -64,7 +64,7 @@ impl PackageFolder {
             let was_written = self.manifest.as_ref().is_some_and(|old| old.files.contains_key(file));
             let is_written = matches!(change, Change::Write(_)) && (was_written || !self.is_users(file));
             if is_written || matches!(change, Change::Update(_)) && self.own.contains(file) {
-                manifest.record(file, new);
+                manifest.files.insert(file.clone(), hash(new));
             }
             if !self.refuses(file, change) && self.contents(file).as_ref() != Some(new) {
                 written.push((file.as_str(), &new[..]));

@@ -40,12 +40,6 @@ pub(crate) fn text_as_latex(text: &str) -> String {
     runs.into_iter().map(run).collect()
 }
 
-/// Takes a heading at the very start from `events`, and gives its words.
-fn take_title(events: &mut Peekable<Parser<'_>>) -> Option<String> {
-    events.next_if(|event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })))?;
-    Some(words_until(events, TagEnd::Heading(HeadingLevel::H1)))
-}
-
 fn words_until(events: &mut Peekable<Parser<'_>>, end: TagEnd) -> String {
     let word = |event| match event {
         Event::Text(text) | Event::Code(text) | Event::InlineMath(text) => Some(text),
@@ -54,19 +48,18 @@ fn words_until(events: &mut Peekable<Parser<'_>>, end: TagEnd) -> String {
     events.take_while(|event| *event != Event::End(end)).filter_map(word).join("")
 }
 
-fn parse(markdown: &str) -> Peekable<Parser<'_>> {
-    Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH)
-        .peekable()
-}
-
-pub(crate) fn markdown_title(markdown: &str) -> Option<String> {
-    take_title(&mut parse(markdown))
+/// The words of a heading at the very start, and what follows it.
+pub(crate) fn split_title(markdown: &str) -> (Option<String>, Peekable<Parser<'_>>) {
+    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    let mut events = Parser::new_ext(markdown, options).peekable();
+    let start =
+        events.next_if(|own| matches!(own, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })));
+    (start.map(|_| words_until(&mut events, TagEnd::Heading(HeadingLevel::H1))), events)
 }
 
 /// The title is left out.
 pub(crate) fn markdown_as_latex(markdown: &str) -> String {
-    let mut events = parse(markdown);
-    take_title(&mut events);
+    let (_, mut events) = split_title(markdown);
     let (mut latex, mut is_code) = (String::new(), false);
     let list = |is_numbered| if is_numbered { "enumerate" } else { "itemize" };
     while let Some(event) = events.next() {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::{
     Package, PackageFolder, PackageFormat, PackageTest, Statement, StatementBody, markdown_as_latex,
-    markdown_title, plain_text, text_as_latex,
+    plain_text, split_title, text_as_latex,
 };
 
 const TITLE: &str = "\\problemname{";
@@ -23,7 +23,7 @@ const PDF_PAGES: &str = r"\newcommand{\originalpage}[1]{\begin{center}\includegr
 pub(super) fn title(body: &StatementBody) -> Option<String> {
     let title = match body {
         StatementBody::Latex(text) => plain_text(text[text.find(TITLE)?..].lines().next()?),
-        StatementBody::Markdown(text) => markdown_title(text)?,
+        StatementBody::Markdown(text) => split_title(text).0?,
         _ => return None,
     };
     Some(title.trim().to_owned()).filter(|title| !title.is_empty())

@@ -78,6 +78,19 @@ impl Map {
             (true, true) => Terrain::Land,
         }
     }
+
+    /// The map as a `.map` file, in the letters that every reader knows.
+    pub fn text(&self) -> String {
+        let Size { height, width } = self.size();
+        let letter = move |row, column| match self.terrain(Cell::new(row, column)) {
+            Terrain::Land => '.',
+            Terrain::Water => 'W',
+            Terrain::Blocked => '@',
+        };
+        let rows =
+            (0..height).flat_map(|row| (0..width).map(move |column| letter(row, column)).chain(['\n']));
+        format!("type octile\nheight {height}\nwidth {width}\nmap\n{}", rows.collect::<String>())
+    }
 }
 
 /// One line of a scenario: a map and two cells on it.
@@ -115,11 +128,6 @@ impl Query {
     #[doc(hidden)]
     pub fn queries_on_map(&self) -> u64 {
         self.queries_on_map
-    }
-
-    /// Its bucket, and its length as its scenario spells it. Both are 0 for a query that was not read.
-    pub fn as_published(&self) -> (u64, String) {
-        (self.bucket, self.length.clone())
     }
 
     /// Where the path begins.

@@ -11,7 +11,7 @@ mod step_costs;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use board::{Map, Query, Terrain};
@@ -55,6 +55,19 @@ impl Octile {
     pub fn step_costs(&self) -> (Cost, Cost) {
         (self.costs.straight, self.costs.diagonal)
     }
+
+    /// A scenario's line for `query`, which names the file `map`. It has the length of `answer` if that is one under the
+    /// usual rules, and otherwise the length that it was read with, or 0.
+    pub fn scenario_line(&self, query: &Query, map: &Path, answer: Option<Answer>) -> String {
+        /// The Moving AI scenarios put lengths in buckets of this width.
+        const BUCKET: Cost = 4 * Octile::STRAIGHT;
+        match answer.and_then(Answer::cost).filter(|_| self.costs == StepCosts::default()) {
+            Some(cost) => {
+                scenario::line(query, map, cost / BUCKET, &self.format_answer(Answer::Solved(cost)))
+            }
+            None => scenario::line(query, map, query.bucket, &query.length),
+        }
+    }
 }
 
 impl Puzzle for Octile {
@@ -68,7 +81,7 @@ impl Puzzle for Octile {
     }
 
     fn write(&self, query: &Query, out: &mut dyn Write) -> io::Result<()> {
-        scenario::write(query, out)
+        out.write_all(self.scenario_line(query, &query.map.path, None).as_bytes())
     }
 
     fn identity(&self, Query { map, start, goal, .. }: &Query) -> Option<Vec<u8>> {

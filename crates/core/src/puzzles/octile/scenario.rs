@@ -1,7 +1,7 @@
 //! Reads and writes `.scen` files.
 
 use std::collections::{HashMap, VecDeque};
-use std::io::{self, Write};
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,11 +45,16 @@ pub(super) fn read(input: Input, map: Option<PathBuf>, usual_rules: bool) -> Boa
     })
 }
 
-pub(super) fn write(query: &Query, out: &mut dyn Write) -> io::Result<()> {
-    let Query { map, start, goal, bucket, length, .. } = query;
-    let Size { height, width } = map.size();
+/// The line of `query` on the map at `map`, with this bucket and length.
+pub(super) fn line(
+    Query { map: own, start, goal, .. }: &Query,
+    map: &Path,
+    bucket: u64,
+    length: &str,
+) -> String {
+    let Size { height, width } = own.size();
     let ends = format!("{}\t{}\t{}\t{}", start.column, start.row, goal.column, goal.row);
-    writeln!(out, "{bucket}\t{}\t{width}\t{height}\t{ends}\t{length}", map.path.display())
+    format!("{bucket}\t{}\t{width}\t{height}\t{ends}\t{length}\n", map.display())
 }
 
 struct ScenarioReader {

@@ -43,9 +43,7 @@ pub(super) fn chart(PerQuery { results, queries, effort, styles, most_dots }: Pe
     let step = (plot.x_axis.0.high - plot.x_axis.0.low) / BINS;
     let lines = clouds.iter().map(|(engine, points)| (engine, medians_by_bin(points, step))).collect_vec();
     let data = html! {
-        @for (engine, points) in &clouds {
-            (dots(&plot.positions(points), most_dots / clouds.len(), styles.colour(engine), 1.8))
-        }
+        @for (engine, points) in &clouds { (dots(&plot, engine, points, most_dots / clouds.len(), 1.8)) }
         @for (engine, medians) in &lines { (plot.outlined_line(engine, medians)) }
         @for (engine, medians) in &lines {
             @for &(x, y) in medians {

@@ -18,13 +18,8 @@ use crate::{Chart, HALF_PAGE, PAGE, SeriesStyles};
 
 pub(crate) use self::effort::*;
 
-/// A section of the page.
-pub(crate) struct Topic {
-    pub heading: &'static str,
-    /// How to read its charts.
-    pub guide: &'static str,
-    pub charts: Vec<Chart>,
-}
+/// A section of the page: its heading, how to read its charts, and those.
+pub(crate) type Topic = (&'static str, &'static str, Vec<Chart>);
 
 /// The topics that `results` have something to show for. Together they draw about `most_dots` queries at most.
 pub(crate) fn topics(results: &Results, styles: &SeriesStyles, most_dots: usize) -> Vec<Topic> {
@@ -33,9 +28,7 @@ pub(crate) fn topics(results: &Results, styles: &SeriesStyles, most_dots: usize)
     let for_each_puzzle = |chart: fn(&PuzzleResults<'_>, &SeriesStyles, f64) -> Option<Chart>| {
         puzzles.iter().filter_map(|results| chart(results, styles, width)).collect()
     };
-    let ranked = || {
-        puzzles.iter().filter_map(|own| Some((own, rankings.iter().find(|one| one.puzzle == own.puzzle)?)))
-    };
+
     let queries = queries(results);
     let per_query = puzzles.iter().filter_map(|own| Some((own, &queries.get(&own.puzzle)?[..])));
     let per_query = per_query.cartesian_product(Effort::BOTH).collect_vec();
@@ -43,8 +36,8 @@ pub(crate) fn topics(results: &Results, styles: &SeriesStyles, most_dots: usize)
     let most_dots = most_dots / (2 * per_query.len()).max(1);
     let input = |((results, queries), effort)| PerQuery { results, queries, effort, styles, most_dots };
     let inputs = || per_query.iter().copied().map(input);
-    let suboptimality = ranked().filter_map(|(own, ranking)| suboptimality::chart(own, ranking, styles));
-    let preparation = ranked().flat_map(|(own, ranking)| preparation::charts(own, ranking, styles));
+    let suboptimality = rankings.iter().filter_map(|ranking| suboptimality::chart(ranking, styles));
+    let preparation = rankings.iter().flat_map(|ranking| preparation::charts(ranking, styles));
     let topics = [
         ("Ranking", ranking::GUIDE, rankings.iter().map(|one| ranking::chart(one, styles, width)).collect()),
         ("Times", times::GUIDE, for_each_puzzle(|results, styles, _| times::chart(results, styles))),
@@ -56,6 +49,5 @@ pub(crate) fn topics(results: &Results, styles: &SeriesStyles, most_dots: usize)
         ("Cost against speed-up", suboptimality::GUIDE, suboptimality.collect()),
         ("Query time against preparation", preparation::GUIDE, preparation.collect()),
     ];
-    let topics = topics.into_iter().map(|(heading, guide, charts)| Topic { heading, guide, charts });
-    topics.filter(|topic| !topic.charts.is_empty()).collect()
+    topics.into_iter().filter(|(.., charts): &Topic| !charts.is_empty()).collect()
 }

@@ -1,12 +1,12 @@
 //! A bar for each engine's mean time.
 
-use gridrace_race::Ranking;
+use gridrace_race::{Place, Ranking};
 use gridrace_system::ratio;
 use maud::html;
 
 use crate::{
-    Chart, Colour, MARGIN, SeriesStyles, TEXT, at, fitted, rank_label, ranking_basis, svg_card, text_width,
-    ties_note,
+    Chart, MARGIN, NOTE_LINE, SeriesStyles, TEXT, at, fitted, note_lines, rank_label, ranking_basis,
+    svg_card, text_width, ties_note,
 };
 
 pub(super) const GUIDE: &str = "\
@@ -18,31 +18,27 @@ const PITCH: f64 = 25.0;
 
 pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles, width: f64) -> Chart {
     let room = width - 2.0 * MARGIN;
-    let widest = ranking.places.iter().map(|(engine, _)| text_width(&styles.label(engine), TEXT + 1.0));
+    let widest = ranking.places.iter().map(|own| text_width(&styles.label(own.engine), TEXT + 1.0));
     let names = widest.fold(80.0, f64::max).min(0.45 * room).ceil();
-    let (left, slowest) = (names + 26.0, ranking.places.last().map_or(1.0, |last| last.1));
+    let (left, slowest) = (names + 26.0, ranking.places.last().map_or(1.0, |last| last.time));
     let mut notes = ranking_basis("Time over the fastest's", ranking);
     notes.extend(ties_note(ranking));
     let bottom = TOP + ranking.places.len() as f64 * PITCH;
     let body = html! {
-        @for (index, (engine, time)) in ranking.places.iter().enumerate() {
+        @for (index, place @ Place { engine, time, rank, .. }) in ranking.places.iter().enumerate() {
             @let length = ((room - left - 84.0) * time / slowest).ceil();
             (at(MARGIN, TOP + index as f64 * PITCH, html! {
                 (styles.marker(engine, 5.0, 9.0, None))
-                g font-weight=[ranking.ranks.as_ref().filter(|ranks| ranks[index] == 1).map(|_| "bold")] {
+                g font-weight=[rank.filter(|&rank| rank == 1).map(|_| "bold")] {
                     text x="16" y="13" { (fitted(&styles.label(engine), TEXT + 1.0, names)) }
-                    rect.datum x=(left) width=(length) height="18" rx="2" fill=(styles.colour(engine)) {}
-                    text x=(left + length + 6.0) y="13" { (ratio(*time)) " (" (rank_label(ranking, index)) ")" }
+                    rect.datum x=(left) width=(length) height="18" rx="2" fill=(styles.palette.colour(engine)) {}
+                    text x=(left + length + 6.0) y="13" { (ratio(*time)) " (" (rank_label(ranking, place)) ")" }
                 }
             }))
         }
-        @for (line, note) in notes.iter().enumerate() {
-            text x=(MARGIN) y=(bottom + 14.0 + 17.0 * line as f64) fill=(Colour::FAINT) {
-                (fitted(note, TEXT, room))
-            }
-        }
+        (note_lines(&notes, bottom + 14.0, room))
     };
-    let height = bottom + 17.0 * notes.len() as f64 + 16.0;
+    let height = bottom + NOTE_LINE * notes.len() as f64 + 16.0;
     let svg = svg_card(width, height, &format!("{}: ranking", ranking.puzzle), body);
     Chart { name: format!("ranking {}", ranking.puzzle), svg }
 }

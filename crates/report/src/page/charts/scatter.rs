@@ -47,7 +47,7 @@ fn chart(input: PerQuery, baseline: &str, engine: &str) -> Option<Chart> {
     let plot = Plot::new(styles, title, captions.each_ref().map(|caption| (axis, &**caption)));
     let plot = Plot { width: THIRD_PAGE, height: SQUARE, notes, ..plot };
     let data = html! {
-        (dots(&plot.positions(&points), most_dots, styles.colour(engine), 2.4))
+        (dots(&plot, engine, &points, most_dots, 2.4))
         (plot.reference_line((axis.low, axis.low), (axis.high, axis.high)))
         @for index in [best, worst].into_iter().dedup() {
             @let (BoardRow { board, workload, .. }, (x, y)) = (rows[index], points[index]);

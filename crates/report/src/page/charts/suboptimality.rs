@@ -1,7 +1,6 @@
 //! What the engines that are not optimal pay for their speed.
 
-use gridrace_core::Guarantee;
-use gridrace_race::{PuzzleResults, Ranking, TradeOff, baseline, trade_offs};
+use gridrace_race::{Metric, Place, Ranking};
 use gridrace_system::ratio;
 use itertools::Itertools;
 use maud::html;
@@ -12,20 +11,22 @@ pub(super) const GUIDE: &str = "\
     Each engine that is not optimal, with the engine that its speed-up is measured against. Lower and further \
     right is better. A line joins engines that differ only in their weight w.";
 
-pub(super) fn chart(results: &PuzzleResults<'_>, ranking: &Ranking, styles: &SeriesStyles) -> Option<Chart> {
-    let mut engines = trade_offs(results, ranking);
-    let baseline = baseline(results, &engines.iter().map(|own| own.engine).collect_vec())?;
-    let baseline_ns = engines.iter().find(|own| own.engine == baseline)?.query_ns;
-    engines.retain(|own| own.engine == baseline || own.guarantee != Guarantee::Optimal);
-    engines.sort_by(|one, other| one.guarantee.factor().total_cmp(&other.guarantee.factor()));
-    let point = |own: &TradeOff<'_>| Some((baseline_ns.max(1.0) / own.query_ns.max(1.0), own.cost_ratio?));
-    let points = engines.iter().filter_map(|own| Some((own.engine, point(own)?))).collect_vec();
+pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles) -> Option<Chart> {
+    let (baseline, time) = (ranking.baseline, |own: &Place| Some(own.mean(Metric::Time)?.max(1.0)));
+    let baseline_ns = time(ranking.places.iter().find(|own| own.engine == baseline)?)?;
+    let factor = |own: &Place| own.rows[0].guarantee.factor();
+    let engines = ranking.places.iter().filter(|own| own.engine == baseline || factor(own) > 1.0);
+    let engines = engines
+        .sorted_by_key(|own| styles.palette.index(own.engine))
+        .sorted_by(|a, b| factor(a).total_cmp(&factor(b)));
+    let point = |own: &Place| Some((baseline_ns / time(own)?, own.mean(Metric::CostRatio)?));
+    let points = engines.filter_map(|own| Some((own.engine, point(own)?))).collect_vec();
     points.iter().find(|(engine, _)| *engine != baseline)?;
     let caption = format!("speed-up over {}", styles.label(baseline));
     let ratios = points.iter().map(|(_, point)| point.1).chain([1.0, 1.01]);
     let x = (Axis::around(Unit::Ratio, points.iter().map(|(_, point)| point.0)), &*caption);
     let y = (Axis::linear(Unit::Ratio, ratios), "mean cost over the optimal");
-    let title = format!("{}: cost against speed-up", results.puzzle);
+    let title = format!("{}: cost against speed-up", ranking.puzzle);
     let plot = Plot { notes: ranking_basis("Means per query", ranking), ..Plot::new(styles, title, [x, y]) };
     let sweeps = points.iter().into_group_map_by(|(engine, _)| without_weight(engine));
     let data = html! {
@@ -37,7 +38,7 @@ pub(super) fn chart(results: &PuzzleResults<'_>, ranking: &Ranking, styles: &Ser
         }
     };
     let legend = points.iter().map(|point| point.0).collect_vec();
-    Some(plot.draw(format!("cost {}", results.puzzle), data, name_legend(&legend)))
+    Some(plot.draw(format!("cost {}", ranking.puzzle), data, name_legend(&legend)))
 }
 
 fn without_weight(engine: &str) -> String {

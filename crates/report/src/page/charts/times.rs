@@ -6,8 +6,8 @@ use itertools::{Itertools, chain};
 use maud::{Markup, html};
 
 use crate::{
-    Axis, Chart, Colour, MARGIN, PAGE, SeriesStyles, TEXT, Unit, at, declines, fitted, name_legend, svg_card,
-    text_width, vertical_grid,
+    Axis, Chart, Colour, MARGIN, NOTE_LINE, PAGE, SeriesStyles, TEXT, Unit, at, declines, fitted,
+    name_legend, note_lines, svg_card, text_width, vertical_grid,
 };
 
 pub(super) const GUIDE: &str = "\
@@ -52,16 +52,9 @@ pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles) -> Optio
         }
     };
     let (declines, bottom) = (declines(results.rows()), top + height + 34.0);
-    let body = html! {
-        (at(0.0, 56.0, legend))
-        (at(MARGIN, top, table))
-        @for (index, decline) in declines.iter().enumerate() {
-            text x=(MARGIN) y=(bottom + 2.0 + index as f64 * LINE) font-size="11" fill=(Colour::FAINT) {
-                (fitted(decline, 11.0, PAGE - 2.0 * MARGIN))
-            }
-        }
-    };
-    let height = bottom + declines.len() as f64 * LINE + 4.0;
+    let notes = note_lines(&declines, bottom + 2.0, PAGE - 2.0 * MARGIN);
+    let body = html! { (at(0.0, 56.0, legend)) (at(MARGIN, top, table)) (notes) };
+    let height = bottom + declines.len() as f64 * NOTE_LINE + 4.0;
     let svg = svg_card(PAGE, height, &format!("{}: median time", results.puzzle), body);
     Some(Chart { name: format!("times {}", results.puzzle), svg })
 }
@@ -119,7 +112,7 @@ impl Bands<'_> {
         let ends = row.interval().map(|_| format!(" ({} to {})", duration(times[0]), duration(times[2])));
         let tooltip = duration(times[1]) + &ends.unwrap_or_default();
         Some(html! {
-            line x1=(low) x2=(high) y1=(y) y2=(y) stroke=(self.styles.colour(&row.engine)) stroke-width="2" {}
+            line x1=(low) x2=(high) y1=(y) y2=(y) stroke=(self.styles.palette.colour(&row.engine)) stroke-width="2" {}
             (self.styles.marker(&row.engine, median, y, Some(&tooltip)))
         })
     }

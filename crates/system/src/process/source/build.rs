@@ -39,8 +39,10 @@ impl SourceCode {
 
     /// The folder of the cache that has its executable.
     fn compiled(&self, cx: &Context) -> Result<PathBuf, BuildError> {
-        let fingerprint = self.fingerprint(cx)?;
-        if let Some(built) = fingerprint.map(cached).transpose()?.filter(|built| built.exists()) {
+        let (fingerprint, cache) = (self.fingerprint(cx)?, cache_folder()?);
+        if let Some(built) =
+            fingerprint.map(|key| cache.join(format!("{key:032x}"))).filter(|built| built.exists())
+        {
             return Ok(built);
         }
         let draft = draft()?;
@@ -63,7 +65,8 @@ fn draft() -> Result<TempDir, BuildError> {
 /// Moves `draft` into the cache, under its `fingerprint` or else a hash of its files. It appears whole or not at all,
 /// so runs can share the cache.
 fn keep(draft: &TempDir, fingerprint: Option<u128>) -> Result<PathBuf, BuildError> {
-    let built = cached(fingerprint.map_or_else(|| hash_of_files(draft.path()), Ok)?)?;
+    let key = fingerprint.map_or_else(|| hash_of_files(draft.path()), Ok)?;
+    let built = draft.path().with_file_name(format!("{key:032x}"));
     // Another run may have been quicker.
     fs::rename(draft.path(), &built).or_else(|error| if built.exists() { Ok(()) } else { Err(error) })?;
     Ok(built)
@@ -75,10 +78,6 @@ fn hash_of_files(folder: &Path) -> std::io::Result<u128> {
         hash.update(&fs::read(entry?.path())?);
     }
     Ok(hash.digest128())
-}
-
-fn cached(key: u128) -> Result<PathBuf, BuildError> {
-    Ok(cache_folder()?.join(format!("{key:032x}")))
 }
 
 fn cache_folder() -> Result<PathBuf, BuildError> {

@@ -16,15 +16,13 @@ const COMPILE_SECONDS: u64 = 60;
 /// The variables through which a compiler finds the user's own headers.
 pub(crate) const INCLUDE_PATHS: [&str; 3] = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"];
 
-#[derive(Clone, Debug, Display)]
+#[derive(Clone, Debug, Display, derive_more::Error)]
 pub enum BuildError {
     /// The fault is in the source code.
-    Rejected(String),
+    Rejected(#[error(ignore)] String),
     /// This machine cannot tell, as when it lacks the compiler.
-    Unavailable(String),
+    Unavailable(#[error(ignore)] String),
 }
-
-impl std::error::Error for BuildError {}
 
 impl From<std::io::Error> for BuildError {
     fn from(error: std::io::Error) -> Self {
@@ -41,11 +39,6 @@ impl SourceCode {
         let missing =
             || format!("{} needs `{}`, which is not on the PATH", self.name, names[names.len() - 1]);
         names.iter().find_map(|name| which(name).ok()).ok_or_else(|| BuildError::Unavailable(missing()))
-    }
-
-    /// Whether this machine lacks the compiler that a judge has, so that another stands in for it.
-    pub(crate) fn has_stand_in_compiler(&self) -> bool {
-        which(self.language.compilers(self.rules)[0]).is_err()
     }
 
     /// Runs the compiler with its usual flags and `arguments`.

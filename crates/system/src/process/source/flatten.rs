@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use indexmap::IndexMap;
 use itertools::Itertools;
+use lazy_regex::{Captures, regex};
 
 use super::{java, python};
 use crate::{BuildError, Context, Language, SourceCode, files, rank_as_main};
@@ -52,21 +53,16 @@ fn with_headers_beside(sources: &Sources, compiled: usize) -> Vec<FlatFile> {
         names.push(if names.contains(&name) { format!("{}-{name}", names.len()) } else { name });
     }
     let real = sources.keys().map(|path| path.canonicalize().ok()).collect_vec();
-    let flatten = |from: &Path, line: &str| {
-        let directive = line.trim_start().strip_prefix('#')?.trim_start();
+    let text = |(from, text): (&PathBuf, &String)| {
         // A macro may hold the name.
-        let may_name = directive.starts_with("include") || directive.starts_with("define");
-        let start = line.find(['"', '<']).filter(|_| may_name)?;
-        let (before, rest) = line.split_at(start);
-        let (included, after) =
-            rest.strip_prefix(['"', '<'])?.split_once(['"', '>']).filter(|(name, _)| !name.is_empty())?;
-        let beside = from.with_file_name(included).canonicalize().ok().filter(|_| rest.starts_with('"'));
-        let index = real.iter().position(|path| beside.is_some() && *path == beside);
-        let index = index.or_else(|| sources.keys().position(|path| path.ends_with(included)))?;
-        Some(format!("{before}\"{}\"{after}", names[index]))
-    };
-    let text = |(path, text): (&PathBuf, &String)| {
-        text.split_inclusive('\n').map(|line| flatten(path, line).unwrap_or(line.to_owned())).collect()
+        let directive = regex!(r#"(?m)^(\s*#\s*(?:include|define)[^"<\n]*)(["<])([^">\n]+)[">]"#);
+        let flatten = |found: &Captures| {
+            let beside = from.with_file_name(&found[3]).canonicalize().ok().filter(|_| &found[2] == "\"");
+            let index = real.iter().position(|path| beside.is_some() && *path == beside);
+            let index = index.or_else(|| sources.keys().position(|path| path.ends_with(&found[3])));
+            index.map_or(found[0].to_owned(), |index| format!("{}\"{}\"", &found[1], names[index]))
+        };
+        directive.replace_all(text, flatten).into_owned()
     };
     names.iter().cloned().zip(sources.iter().map(text)).collect()
 }
@@ -77,14 +73,12 @@ fn with_modules_inline(mut sources: Sources) -> Vec<FlatFile> {
     let text = inline_modules(&text, &mut sources);
     // What is left is named by `include!` and its like.
     let name = |path: &Path| plain_name(path) + if Language::of(path).is_some() { ".inc" } else { "" };
-    let renamed = |text: &str| {
-        let literal = |(before, piece): (&str, &str)| {
-            let is_named = before.ends_with("!(") && before.contains("include") && !piece.is_empty();
-            let named = sources.keys().find(|path| is_named && path.ends_with(piece));
-            named.map_or(piece.to_owned(), |path| name(path))
-        };
-        std::iter::once("").chain(text.split('"')).tuple_windows().map(literal).join("\"")
+    let literal = |found: &Captures| {
+        let named = sources.keys().find(|path| path.ends_with(&found[2]));
+        named.map_or(found[0].to_owned(), |path| format!("{}\"{}\"", &found[1], name(path)))
     };
+    let renamed =
+        |text: &str| regex!(r#"(include\w*!\(\s*)"([^"]+)""#).replace_all(text, literal).into_owned();
     let included = sources.iter().map(|(path, text)| (name(path), renamed(text)));
     std::iter::once((plain_name(&main), renamed(&text))).chain(included).collect()
 }
@@ -92,25 +86,18 @@ fn with_modules_inline(mut sources: Sources) -> Vec<FlatFile> {
 /// `text` with each `mod name;` replaced by that module, which is taken out of `unused`. `rustc` lists files in the
 /// order in which they are declared, so of two with one name the first is meant.
 fn inline_modules(text: &str, unused: &mut Sources) -> String {
-    let (mut inlined, mut named_path) = (String::new(), None);
-    for piece in text.split_inclusive([';', '\n']) {
-        let is_comment = format!("{}{piece}", inlined.rsplit('\n').next().unwrap_or_default()).contains("//");
-        named_path = piece.split_once("#[path").and_then(|(_, rest)| rest.split('"').nth(1)).or(named_path);
-        let declaration = piece.strip_suffix(';').filter(|_| !is_comment).unwrap_or_default();
-        let words = declaration.rsplit(|c: char| c.is_whitespace() || "{}])".contains(c));
-        let Some((name, "mod")) = words.filter(|word| !word.is_empty()).next_tuple() else {
-            inlined += piece;
-            continue;
-        };
-        let usual = || vec![format!("{name}.rs"), format!("{name}/mod.rs")];
-        let ends = named_path.take().map_or_else(usual, |path| vec![path.to_owned()]);
+    let comment_or_declaration = regex!(r#"//.*|(?:#\[path\s*=\s*"([^"]+)"[^;{]*?)?\bmod\s+([^\s;{]+)\s*;"#);
+    let inline = |found: &Captures| {
+        let usual = found.get(2).map(|name| [".rs", "/mod.rs"].map(|end| format!("{}{end}", name.as_str())));
+        let ends =
+            found.get(1).map_or(usual.into_iter().flatten().collect(), |path| vec![path.as_str().into()]);
         let index = unused.keys().position(|path| ends.iter().any(|end| path.ends_with(end)));
-        inlined += &match index.and_then(|index| unused.shift_remove_index(index)) {
-            Some((_, module)) => format!("{declaration} {{\n{}}}", inline_modules(&module, unused)),
-            None => piece.to_owned(),
+        let Some((_, module)) = index.and_then(|own| unused.shift_remove_index(own)) else {
+            return found[0].into();
         };
-    }
-    inlined
+        format!("{} {{\n{}}}", found[0].trim_end_matches(';'), inline_modules(&module, unused))
+    };
+    comment_or_declaration.replace_all(text, inline).into_owned()
 }
 
 fn with_java_launcher(sources: Sources, main_class: &str) -> Vec<FlatFile> {

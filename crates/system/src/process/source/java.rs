@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use itertools::{Itertools, chain};
+use lazy_regex::regex;
 use walkdir::WalkDir;
 
 use crate::{BuildError, BuildRules, Context, SourceCode, files};
@@ -70,31 +71,10 @@ pub(super) fn launcher(class: &str) -> String {
 }
 
 /// The keywords, names and signs in `java`, without its comments and its string and character literals.
-fn tokens(mut java: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        loop {
-            java = java.trim_start();
-            let first = java.chars().next()?;
-            let rest = &java[first.len_utf8()..];
-            let mut is_escaped = false;
-            let closes = |c| {
-                let is_literal = is_escaped;
-                is_escaped = !is_escaped && c == '\\';
-                c == first && !is_literal
-            };
-            java = match first {
-                '/' if rest.starts_with('/') => rest.split_once('\n')?.1,
-                '/' if rest.starts_with('*') => rest[1..].split_once("*/")?.1,
-                '"' | '\'' => rest.split_once(closes)?.1,
-                _ => {
-                    let word = java.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(java.len());
-                    let token;
-                    (token, java) = java.split_at(word.max(first.len_utf8()));
-                    return Some(token);
-                }
-            };
-        }
-    })
+fn tokens(java: &str) -> impl Iterator<Item = &str> {
+    let token =
+        regex!(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|((?:_|[^\s[:punct:]])+|\S)"#);
+    token.captures_iter(java.trim_start_matches('\u{feff}')).filter_map(|found| Some(found.get(1)?.as_str()))
 }
 
 pub(super) fn declares(java: &str, class: &str) -> bool {
