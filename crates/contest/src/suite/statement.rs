@@ -75,13 +75,10 @@ fn named_in_markdown(markdown: &str) -> Vec<String> {
 }
 
 fn named_in_latex(latex: &str) -> Vec<String> {
+    let uncommented = regex!(r"(\\.)|%.*").replace_all(latex, "$1");
     // A name that a macro makes is known only to LaTeX.
-    let comment_or_name =
-        regex!(r"\\%|%.*|\\(?:includegraphics[^{]*|illustration\s*\{[^{]*|input)\{([^\\#}]*)\}");
-    comment_or_name
-        .captures_iter(latex)
-        .filter_map(|found| Some(found.get(1)?.as_str().trim().into()))
-        .collect()
+    let name = regex!(r"\\(?:includegraphics[^{]*|illustration\s*\{[^{]*|input)\{([^\\#}]*)\}");
+    name.captures_iter(&uncommented).map(|found| found[1].trim().into()).collect()
 }
 
 fn placeholder(format: &InputFormat) -> String {

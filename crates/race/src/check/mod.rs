@@ -125,7 +125,7 @@ impl<'a> CheckRun<'a> {
             self.progress.inc(batch.len() as u64);
 
             let is_over = self.ends_at_fault && self.faults.iter().any(|group| group.engine().is_some());
-            next = next.filter(|_| !is_over && !self.cx.must_stop());
+            next = next.filter(|next| next.is_err() || !is_over && !self.cx.must_stop());
         }
         self.summary.is_shared_out |= workload.is_shared_out();
         let has_empty_buckets = boards == 0 && workload.excerpt.buckets.is_some() && workload.shard.is_none();

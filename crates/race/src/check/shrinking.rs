@@ -1,6 +1,7 @@
 //! Makes the evidence for an engine's fault small: the fewest boards, and the simplest.
 
 use std::collections::VecDeque;
+use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
@@ -72,6 +73,7 @@ struct Shrinker<'a> {
     checker: &'a CrossCheck,
     first: &'a Evidence,
     cx: Context,
+    has_skipped_a_try: Cell<bool>,
 }
 
 /// The smallest evidence for the fault of `first` that is found in `time`. The earlier boards of `first` are all
@@ -90,9 +92,9 @@ pub(crate) fn shrink(
     if first.fault.kind == FaultKind::TimeLimit && !can_wait {
         return unshrunk(Progress::TooSlow);
     }
-    let shrinker = Shrinker { checker, first, cx: cx.within(time) };
+    let shrinker = Shrinker { checker, first, cx: cx.within(time), has_skipped_a_try: Cell::new(false) };
     let smallest = shrinker.shrink_one_board().or_else(|| shrinker.shrink_sequence());
-    match (smallest, shrinker.cx.must_stop()) {
+    match (smallest, shrinker.has_skipped_a_try.get() || cx.is_interrupted()) {
         (Some(smallest), false) => (smallest, Progress::Finished),
         (Some(smallest), true) => (smallest, Progress::CutShort(time)),
         (None, false) => unshrunk(Progress::NotRepeated),
@@ -115,6 +117,7 @@ impl Shrinker<'_> {
     /// As [`show`](Self::show), if there is time.
     fn attempt(&self, checker: &CrossCheck, earlier: &[Board], case: &Case) -> Tried {
         if self.cx.must_stop() {
+            self.has_skipped_a_try.set(true);
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(self.show(checker, earlier, case))
