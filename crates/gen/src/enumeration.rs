@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use gridrace_core::puzzles::crate_chucking::CrateBoard;
-use gridrace_core::puzzles::octile::Query;
+use gridrace_core::puzzles::octile::{Ground, Map, Query};
 use gridrace_core::puzzles::sliding::SlidingBoard;
 use gridrace_core::{BitGrid, Cell, Size};
-
-use crate::land_query::land_query;
 
 /// Numbers every board of each size, so that they can be counted up front and shared out among threads.
 #[derive(Clone)]
 pub struct Enumeration<B> {
-    count: fn(Size) -> Option<u64>,
+    count: Arc<dyn Fn(Size) -> Option<u64> + Send + Sync>,
     board: Arc<dyn Fn(Size, u64) -> B + Send + Sync>,
 }
 
@@ -20,15 +18,16 @@ impl<B: 'static> Enumeration<B> {
     /// `count` says how many boards have exactly a size, or `None` if that overflows. `board` makes the one
     /// with a number below the count.
     pub fn new(
-        count: fn(Size) -> Option<u64>,
+        count: impl Fn(Size) -> Option<u64> + Send + Sync + 'static,
         board: impl Fn(Size, u64) -> B + Send + Sync + 'static,
     ) -> Self {
-        Self { count, board: Arc::new(board) }
+        Self { count: Arc::new(count), board: Arc::new(board) }
     }
 
     /// The same boards, each passed through `convert`.
     pub fn map<C: 'static>(self, convert: impl Fn(B) -> C + Send + Sync + 'static) -> Enumeration<C> {
-        Enumeration::new(self.count, move |size, number| convert((self.board)(size, number)))
+        let Self { count, board } = self;
+        Enumeration { count, board: Arc::new(move |size, number| convert(board(size, number))) }
     }
 
     /// How many boards have exactly `size`, unless that overflows.
@@ -74,17 +73,30 @@ pub fn sliding_enumeration() -> Enumeration<SlidingBoard> {
 
 /// Every set of blocked cells, with every start and goal on open cells. The two may be the same cell.
 pub fn octile_enumeration() -> Enumeration<Query> {
-    fn with_equal_ends(size: Size) -> Option<u64> {
-        let cells = size.area() as u64;
-        wall_sets(cells.saturating_sub(1))?.checked_mul(cells)
-    }
-    let count = |size| with_distinct_ends(size)?.checked_add(with_equal_ends(size)?);
-    Enumeration::new(count, |size, number| {
-        let among_distinct = with_equal_ends(size).and_then(|equal| number.checked_sub(equal));
+    octile_enumeration_of(vec![Ground::PLAIN])
+}
+
+/// As [`octile_enumeration`], where each open cell has any of the `passable` kinds of ground.
+pub fn octile_enumeration_of(passable: Vec<Ground>) -> Enumeration<Query> {
+    let kinds = passable.len();
+    // The ways to place so many ends on different cells, and any ground on the rest.
+    let with_ends = move |size: Size, ends: usize| {
+        let Some(rest) = size.area().checked_sub(ends) else { return Some(0) };
+        let grounds = (kinds as u64 + 1).checked_pow(u32::try_from(rest).ok()?)?;
+        (1..=ends).try_fold(grounds, |ways, end| ways.checked_mul(((rest + end) * kinds) as u64))
+    };
+    let count = move |size| with_ends(size, 2)?.checked_add(with_ends(size, 1)?);
+    Enumeration::new(count, move |size, number| {
+        let among_distinct = with_ends(size, 1).and_then(|equal| number.checked_sub(equal));
         let mut choices = Choices::new(size, among_distinct.unwrap_or(number));
         let start = choices.take_cell();
         let goal = if among_distinct.is_some() { choices.take_cell() } else { start };
-        land_query(choices.walls(), start, goal)
+        let mut ground =
+            |cell| passable.get(choices.take(kinds + usize::from(cell != start && cell != goal)));
+        let cells: Vec<_> =
+            size.cells().map(|cell| ground(cell).copied().unwrap_or(Ground::Blocked)).collect();
+        let map = Map::from_fn(size, |cell| cells[cell.row * size.width + cell.column]);
+        Query::new(Arc::new(map), start, goal).expect("both ends are on the map")
     })
 }
 

@@ -59,6 +59,7 @@ pub struct Family<B> {
     takes_density: bool,
     is_benchmark: bool,
     is_opt_in: bool,
+    is_only_by_name: bool,
     series_length: u64,
     build: Arc<Build<B>>,
 }
@@ -92,6 +93,7 @@ impl<B: 'static> Family<B> {
             takes_density: false,
             is_benchmark: false,
             is_opt_in: false,
+            is_only_by_name: false,
             series_length,
             build: Arc::new(build),
         }
@@ -118,6 +120,11 @@ impl<B: 'static> Family<B> {
         Self { is_opt_in: true, ..self }
     }
 
+    /// Says whether the family is used only where it is named, as one is whose boards need more than the usual rules.
+    pub fn only_by_name(self, is_only_by_name: bool) -> Self {
+        Self { is_only_by_name, ..self }
+    }
+
     /// The same family, with each board passed through `convert`.
     pub fn map<C>(self, convert: impl Fn(B) -> C + Send + Sync + 'static) -> Family<C> {
         let Self {
@@ -128,13 +135,25 @@ impl<B: 'static> Family<B> {
             takes_density,
             is_benchmark,
             is_opt_in,
+            is_only_by_name,
             series_length,
             build,
         } = self;
         let build = Arc::new(move |request: &Request, random: &mut Random, place| {
             convert(build(request, random, place))
         });
-        Family { name, claim, kind, smallest, takes_density, is_benchmark, is_opt_in, series_length, build }
+        Family {
+            name,
+            claim,
+            kind,
+            smallest,
+            takes_density,
+            is_benchmark,
+            is_opt_in,
+            is_only_by_name,
+            series_length,
+            build,
+        }
     }
 
     /// The name on the command line.
@@ -169,7 +188,12 @@ impl<B: 'static> Family<B> {
 
     /// Whether the family stays out of `mixed` and the default boards.
     pub fn is_opt_in(&self) -> bool {
-        self.is_opt_in
+        self.is_opt_in || self.is_only_by_name
+    }
+
+    /// Whether it stays out of `--family all` and `evolve` too.
+    pub fn is_only_by_name(&self) -> bool {
+        self.is_only_by_name
     }
 
     /// How many boards in a row belong together, as queries on one map do. A mixture keeps them together.

@@ -9,19 +9,20 @@ mod families;
 mod family;
 mod grid_editor;
 mod header_numbers;
-mod land_query;
-mod like_queries;
+mod maps;
 mod random;
 mod shrink;
 mod walks;
 
 pub use editor::Editor;
-pub use enumeration::{Enumeration, crate_enumeration, octile_enumeration, sliding_enumeration};
+pub use enumeration::{
+    Enumeration, crate_enumeration, octile_enumeration, octile_enumeration_of, sliding_enumeration,
+};
 pub use evolve::{Evolution, Scored};
 pub use families::{crate_families, octile_families, sliding_families};
 pub use family::{Family, Kind, Request, TooSmall};
 pub use grid_editor::{GridEditor, OctileEditor};
-pub use like_queries::like_queries;
+pub use maps::{like_queries, map_queries, repainted};
 pub use random::Random;
 pub use shrink::{shorten, shrink};
 

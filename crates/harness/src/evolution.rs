@@ -145,7 +145,7 @@ impl SearchPlan<'_> {
         // Scoring them needs most of the time.
         let has_time = || self.steps.is_some() || began.elapsed() < (self.time / 3).max(LEAST_STARTING_TIME);
         let draw = |family, index| unless_stopped(draw_board(cx, family, request, self.seed, index));
-        let families = format.families.par_iter().filter(|_| has_time());
+        let families = format.families.par_iter().filter(|own| !own.is_only_by_name() && has_time());
         let boards = families.flat_map_iter(|family| (0..each).map(move |index| draw(family, index)));
         let boards = boards.collect::<Result<Vec<_>>>()?.into_iter().flatten().flatten();
         Ok(boards.filter(|board| format.size(board) == size).collect())

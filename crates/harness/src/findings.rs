@@ -23,6 +23,9 @@ pub struct Finding {
     pub first_seen: Option<String>,
     /// The shrunk board, if it is small enough to read.
     pub board: Option<String>,
+    /// Another rule under which the culprit would be right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// Each engine and its outcome on that board.
     pub answers: Vec<(String, String)>,
     pub file: Option<String>,

@@ -96,7 +96,8 @@ fn sample_cases(format: &BoardFormat) -> Result<Vec<Case>> {
 
 /// Families take turns, and the sizes go up and down so that scratch memory is reused both ways.
 fn generated_cases(cx: &Context, format: &BoardFormat) -> Result<Vec<Case>> {
-    let families: Vec<_> = format.families.iter().chain(&format.standard.test_families).collect();
+    let families = format.families.iter().filter(|own| !own.is_only_by_name());
+    let families = families.chain(&format.standard.test_families).collect_vec();
     let small = SMALL_SIZES.map(|(height, width)| Size::new(height, width)).repeat(24).into_iter();
     let boundaries = BOUNDARIES.repeat(2).into_iter().flat_map(|side| {
         [Size::new(side, 13), Size::new(5, side), Size::new(18, side), Size::square(side.min(33))]

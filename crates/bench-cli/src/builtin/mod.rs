@@ -5,14 +5,13 @@
 mod contests;
 mod crate_misreadings;
 mod octile;
-mod octile_maps;
 
 use gridrace_core::puzzles::crate_chucking::CrateChucking;
 use gridrace_core::puzzles::octile::Octile;
 use gridrace_core::puzzles::sliding::Sliding;
 use gridrace_harness::Catalog;
 
-pub(crate) use self::{contests::*, crate_misreadings::*, octile::*, octile_maps::*};
+pub(crate) use self::{contests::*, crate_misreadings::*, octile::*};
 
 /// The puzzles of [`catalog`] as a type, in the same order.
 pub(crate) type BuiltInPuzzles = ((((), CrateChucking), Sliding), Octile);

@@ -28,7 +28,8 @@ pub(super) fn with_overview(program: Command) -> Command {
 /// Whether the flags of `puzzle` make a difference to `verb`. Any other verb refuses them, and says why.
 pub(super) fn shows_flags_of(verb: &str, puzzle: &RegisteredPuzzle) -> bool {
     match verb {
-        "gen" | "list" | "suite" | "validate" => false,
+        "gen" => puzzle.adapt.is_some(),
+        "list" | "suite" | "validate" => false,
         "stress" => puzzle.puzzle.format.contest.is_some(),
         _ => true,
     }

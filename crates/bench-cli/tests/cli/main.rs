@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it. One test program keeps linking short.
 
+mod bare_maps;
 mod bench;
 mod blame;
 mod broken;
@@ -23,6 +24,7 @@ mod help;
 mod judges;
 mod means;
 mod merge;
+mod movement_rules;
 mod nothing_lost;
 mod octile;
 mod packages;

@@ -83,7 +83,6 @@ fn bad_scenarios_say_what_is_wrong() {
         .says("line 3, column 33, board 1: the goal at x 6, y 0 is off the map");
     sandbox_with(&["0 0 3 0 x"]).run("solve maps").exits(2).says("expected the length");
     let sandbox = sandbox_with(&QUERIES);
-    sandbox.run("solve 'maps/my pond.map'").exits(2).says("this is a map");
     sandbox
         .write("elsewhere.scen", scenario(&QUERIES))
         .run("solve elsewhere.scen")

@@ -6,5 +6,5 @@ mod zero;
 
 pub use guided::Guided;
 pub use landmarks::Landmarks;
-pub(crate) use landmarks::distances_from_landmarks;
+pub(crate) use landmarks::distances_of_landmarks;
 pub use zero::Zero;

@@ -10,7 +10,7 @@ use gridrace_core::{Engine, Observer, Outcome, Preparation, Prepared, Run, Sink}
 use super::canonical::CanonicalSearch;
 use super::corners::Corners;
 use super::jump_points::{Jump, JumpPoints};
-use super::map_table::MapTable;
+use super::map_table::{MapTable, require_usual_rule};
 use super::steps::Metric;
 use super::waypoints::Waypoints;
 
@@ -58,6 +58,7 @@ impl Engine<Octile> for Jps {
     }
 
     fn prepare(&mut self, puzzle: &Octile, map: &Query, _: &mut Run<impl Observer>) -> Preparation {
+        require_usual_rule(puzzle, map)?;
         let table = JumpPoints::of(map.map(), Corners::of(map.map())?);
         let bytes = table.memory();
         Ok(Some(MapTable::share(puzzle, map, table, bytes)))

@@ -3,12 +3,11 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use gridrace_core::puzzles::octile::{Octile, Query};
+use gridrace_core::puzzles::octile::{CellCost, Diagonals, Movement, Octile, Query, StepCost};
 use gridrace_core::{Prepared, Puzzle, Stop};
 
-use super::steps::Metric;
-
-type Key = (Option<u64>, Metric);
+/// It tells the rules too.
+type Key = Option<u64>;
 
 /// An engine's hold on its table. Another map's table would give wrong answers, so it is never handed out.
 #[derive(Debug)]
@@ -22,7 +21,7 @@ impl<T> Default for MapTable<T> {
 
 impl<T: Any + Send + Sync> MapTable<T> {
     pub(super) fn share(puzzle: &Octile, map: &Query, table: T, bytes: usize) -> Prepared {
-        Prepared::new((key(puzzle, map), table), bytes)
+        Prepared::new((puzzle.map_key(map), table), bytes)
     }
 
     pub(super) fn adopt(&mut self, prepared: &Prepared) {
@@ -32,13 +31,22 @@ impl<T: Any + Send + Sync> MapTable<T> {
     #[inline]
     pub(super) fn get(&self, puzzle: &Octile, query: &Query) -> Result<&T, Stop> {
         match self.0.as_deref() {
-            Some((own, table)) if *own == key(puzzle, query) => Ok(table),
+            Some((own, table)) if *own == puzzle.map_key(query) => Ok(table),
             _ => Err(Stop::declined("it has not been prepared for this map and these rules")),
         }
     }
 }
 
-#[inline]
-fn key(puzzle: &Octile, query: &Query) -> Key {
-    (puzzle.map_key(query), Metric::of(puzzle))
+/// The tuned engines rest on the usual rule: the shapes of its shortest paths, and steps that cost the same everywhere.
+pub(super) fn require_usual_rule(puzzle: &Octile, map: &Query) -> Result<(), Stop> {
+    let Movement { diagonals, step_cost } = puzzle.movement();
+    Err(Stop::declined(match diagonals {
+        Diagonals::None => "it needs diagonal steps",
+        Diagonals::CutOneCorner | Diagonals::CutBothCorners => "it needs a rule that cuts no corner",
+        _ if map.map().is_weighted() || puzzle.finest_cost() != CellCost::ONE => {
+            "it needs every cell to cost 1"
+        }
+        _ if step_cost != StepCost::Enter => "it needs the usual cost of a step",
+        _ => return Ok(()),
+    }))
 }

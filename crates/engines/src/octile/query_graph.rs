@@ -5,7 +5,7 @@ use gridrace_core::{Cell, Cost, Observer, Run, Shape, Space, State, Stop};
 
 use super::steps::Metric;
 use super::subgoal_graph::{DirectReach, SubgoalGraph};
-use crate::heuristics::distances_from_landmarks;
+use crate::heuristics::distances_of_landmarks;
 
 #[derive(Debug)]
 pub(super) struct GraphWithLandmarks {
@@ -41,7 +41,7 @@ impl GraphWithLandmarks {
         let mut space = QueryGraph { table: &bare, joins: &Joins::default(), query: map, metric };
         let distances = match landmarks {
             0 => Vec::new(),
-            _ => distances_from_landmarks(&mut space, landmarks, run)?,
+            _ => distances_of_landmarks(&mut space, landmarks, 1, run)?,
         };
         Ok(Self { landmarks, distances, ..bare })
     }

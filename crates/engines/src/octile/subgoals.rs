@@ -23,7 +23,7 @@ use super::canonical::CanonicalSearch;
 use super::corners::Corners;
 use super::every_cell::EveryCell;
 use super::jump_points::{Jump, JumpPoints};
-use super::map_table::MapTable;
+use super::map_table::{MapTable, require_usual_rule};
 use super::query_graph::{GraphWithLandmarks, Joins};
 use super::steps::{Metric, crosses_open_ground};
 use super::subgoal_graph::{DirectReach, Progress, SubgoalGraph};
@@ -132,6 +132,7 @@ impl Engine<Octile> for Subgoals {
     }
 
     fn prepare(&mut self, puzzle: &Octile, map: &Query, run: &mut Run<impl Observer>) -> Preparation {
+        require_usual_rule(puzzle, map)?;
         let method = Method::choose(map, Metric::of(puzzle), run)?;
         let bytes = match &method {
             Method::Graph(graph) => graph.memory(),

@@ -9,6 +9,7 @@ mod drawing;
 mod layouts;
 mod octile;
 mod octile_edges;
+mod octile_ground;
 mod pieces;
 mod problem;
 mod problem_letters;
@@ -139,6 +140,7 @@ pub fn octile_families() -> Vec<Family<Query>> {
     benchmarks
         .into_iter()
         .chain(octile_edges::edge_cases().map(|family| family.of_kind(Kind::Edge)))
+        .chain(octile_ground::weighted().map(|family| family.in_benchmark().only_by_name(true)))
         .collect()
 }
 

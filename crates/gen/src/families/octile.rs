@@ -10,7 +10,7 @@ use super::pieces::{cell_in, ends_near_corners};
 use super::regions::largest_region;
 use super::shared::TWO_CORRIDORS;
 use super::symmetry::{mirrored, turned};
-use crate::land_query::land_query;
+use crate::maps::land_query;
 use crate::{Family, Kind, Random};
 
 /// The benchmarks' rooms, less their wall, and smaller ones for small maps.

@@ -7,7 +7,7 @@ use super::drawing::noise;
 use super::octile::far_apart;
 use super::regions::largest_region;
 use super::symmetry::{mirrored, transposed, turned};
-use crate::land_query::land_query;
+use crate::maps::land_query;
 use crate::{Family, Random};
 
 /// Sides at which a row spills into another word of 32 or 64 bits.

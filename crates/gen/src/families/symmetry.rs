@@ -4,7 +4,7 @@ use gridrace_core::puzzles::octile::Query;
 use gridrace_core::{BitGrid, Cell, Size, Sketch};
 
 use super::pieces::FamilyBoard;
-use crate::land_query::land_query;
+use crate::maps::land_query;
 use crate::{Family, Random};
 
 /// A board that can be transposed and mirrored.

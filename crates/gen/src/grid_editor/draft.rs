@@ -3,13 +3,15 @@
 use gridrace_core::puzzles::octile::Terrain;
 use gridrace_core::{BitGrid, Cell, Size, Sketch};
 
-/// Ground, with marks on top. Unlike a [`Sketch`] it can hold water, and a mark may be on a wall or on another
+/// Ground, with marks on top. Unlike a [`Sketch`] it can hold water and costs, and a mark may be on a wall or on another
 /// mark, as the ends of an octile query may. No edit puts one there, so a sketch stays a sketch.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Draft {
     walls: BitGrid,
     /// Absent if the board had none, so that a dry board does not pay for it.
     water: Option<BitGrid>,
+    /// What each cell costs more than the cheapest land, in reading order. It is empty if all cost the same.
+    surcharges: Vec<u32>,
     /// Sorted.
     marks: Vec<(Cell, u8)>,
     /// A bit for each ASCII letter that is never a piece, however few cells have it.
@@ -19,11 +21,11 @@ pub(super) struct Draft {
 impl Draft {
     /// Ground with nothing marked. No cell may be both wall and water.
     pub(super) fn new(walls: BitGrid, water: Option<BitGrid>) -> Self {
-        Self { walls, water, marks: Vec::new(), ground_letters: 0 }
+        Self { walls, water, surcharges: Vec::new(), marks: Vec::new(), ground_letters: 0 }
     }
 
     pub(super) fn from_sketch(sketch: &Sketch) -> Self {
-        Self { walls: sketch.walls().clone(), water: None, marks: sketch.marks().to_vec(), ground_letters: 0 }
+        Self { marks: sketch.marks().to_vec(), ..Self::new(sketch.walls().clone(), None) }
     }
 
     /// Makes `letters` kinds of ground, which a cut takes away and does not move.
@@ -59,17 +61,13 @@ impl Draft {
         sketch
     }
 
-    /// The walls and the water.
-    pub(super) fn into_ground(self) -> (BitGrid, BitGrid) {
-        let water = self.water.unwrap_or_else(|| BitGrid::new(self.walls.size()));
-        (self.walls, water)
-    }
-
     /// An unmarked draft of `size`, in which each cell has the terrain of its `source` in this one.
     pub(super) fn ground_from(&self, size: Size, source: impl Fn(Cell) -> Cell) -> Self {
         let copy = |layer: &BitGrid| BitGrid::from_fn(size, |cell| !layer.is_clear(source(cell)));
+        let costed = size.cells().take(if self.has_costs() { usize::MAX } else { 0 });
         Self {
             ground_letters: self.ground_letters,
+            surcharges: costed.map(|cell| self.surcharge(source(cell))).collect(),
             ..Self::new(copy(&self.walls), self.water.as_ref().map(copy))
         }
     }
@@ -86,6 +84,30 @@ impl Draft {
         self.water.as_ref().map_or(0, BitGrid::count)
     }
 
+    pub(super) fn with_surcharges(self, surcharges: Vec<u32>) -> Self {
+        Self { surcharges, ..self }
+    }
+
+    pub(super) fn has_costs(&self) -> bool {
+        !self.surcharges.is_empty()
+    }
+
+    pub(super) fn surcharged_cells(&self) -> usize {
+        self.surcharges.iter().filter(|&&surcharge| surcharge > 0).count()
+    }
+
+    /// That of `cell`, which is on the grid.
+    pub(super) fn surcharge(&self, cell: Cell) -> u32 {
+        self.surcharges.get(cell.row * self.size().width + cell.column).copied().unwrap_or(0)
+    }
+
+    /// Does nothing unless `cell` is land, and the board has costs.
+    pub(super) fn set_surcharge(&mut self, cell: Cell, surcharge: u32) {
+        if self.has_costs() && self.terrain(cell) == Some(Terrain::Land) {
+            self.surcharges[cell.row * self.walls.size().width + cell.column] = surcharge;
+        }
+    }
+
     /// The terrain of `cell`, or `None` off the grid.
     pub(super) fn terrain(&self, cell: Cell) -> Option<Terrain> {
         Some(match (self.walls.get(cell)?, &self.water) {
@@ -95,8 +117,9 @@ impl Draft {
         })
     }
 
-    /// Leaves any mark where it is.
+    /// Land is then the cheapest. Any mark stays where it is.
     pub(super) fn set_terrain(&mut self, cell: Cell, terrain: Terrain) {
+        self.set_surcharge(cell, 0);
         self.walls.set(cell, terrain == Terrain::Blocked);
         if terrain == Terrain::Water || self.water.is_some() {
             let water = self.water.get_or_insert_with(|| BitGrid::new(self.walls.size()));

@@ -13,6 +13,7 @@ const WIDEST_PATCH: usize = 8;
 /// `draft` after one random edit, unless a piece did not fit where it was sent.
 pub(super) fn mutated(draft: &Draft, random: &mut Random) -> Option<Draft> {
     match random.below(20) {
+        0..8 if draft.has_costs() => Some(with_cost_spread(draft, random)),
         0..16 => Some(with_cells_flipped(draft, random)),
         16..18 => Some(with_patch_copied(draft, random)),
         _ => with_piece_moved(draft, random),
@@ -50,6 +51,19 @@ fn with_cells_flipped(draft: &Draft, random: &mut Random) -> Draft {
     }
 }
 
+/// Gives a cell, and often some next to it, the cost that another has.
+fn with_cost_spread(draft: &Draft, random: &mut Random) -> Draft {
+    let mut mutant = draft.clone();
+    let (surcharge, mut cell) = (draft.surcharge(random.cell(draft.size())), random.cell(draft.size()));
+    loop {
+        mutant.set_surcharge(cell, surcharge);
+        if random.chance(0.4) {
+            return mutant;
+        }
+        cell = nearby(cell, 1, random);
+    }
+}
+
 /// Shifts a patch of ground, or repeats it somewhere else.
 fn with_patch_copied(draft: &Draft, random: &mut Random) -> Draft {
     let mut mutant = draft.clone();
@@ -60,6 +74,7 @@ fn with_patch_copied(draft: &Draft, random: &mut Random) -> Draft {
         let [from, to] = [from, to].map(|corner| corner.offset(within.row as isize, within.column as isize));
         if let Some(terrain) = draft.terrain(from) {
             set_unless_marked(&mut mutant, to, terrain);
+            mutant.set_surcharge(to, draft.surcharge(from));
         }
     }
     mutant

@@ -1,5 +1,6 @@
 //! The simpler drafts to try, in the order that wastes the fewest tries.
 
+use std::collections::BTreeSet;
 use std::iter::successors;
 use std::rc::Rc;
 
@@ -23,6 +24,7 @@ pub(super) fn simpler(draft: Rc<Draft>, guesses: impl Iterator<Item = Draft>) ->
     let edits = guesses
         .chain(small_crops(Rc::clone(&draft)))
         .chain(band_deletions(Rc::clone(&draft)))
+        .chain(flattenings(Rc::clone(&draft)))
         .chain(piece_removals(Rc::clone(&draft)))
         .chain(patch_fills(Rc::clone(&draft)))
         .chain(piece_moves(Rc::clone(&draft)));
@@ -33,7 +35,13 @@ pub(super) fn simpler(draft: Rc<Draft>, guesses: impl Iterator<Item = Draft>) ->
 pub(super) fn complexity(draft: &Draft) -> [usize; 5] {
     let (area, walls) = (draft.size().area(), draft.walls().count());
     let from_corner = draft.marks().iter().map(|(cell, _)| cell.row + cell.column).sum();
-    [area, draft.marks().len() + draft.water_cells(), walls.min(area - walls), walls, from_corner]
+    [
+        area,
+        draft.marks().len() + draft.water_cells() + draft.surcharged_cells(),
+        walls.min(area - walls),
+        walls,
+        from_corner,
+    ]
 }
 
 /// `length`, its half, and so on down to 1.
@@ -76,12 +84,24 @@ fn band_deletions(draft: Rc<Draft>) -> impl Iterator<Item = Draft> {
     bands.filter_map(move |(rows, columns)| without(&draft, rows, columns))
 }
 
+/// Makes all land the cheapest and leaves the walls, and then all land of each cost in turn.
+fn flattenings(draft: Rc<Draft>) -> impl Iterator<Item = Draft> {
+    let cells = draft.size().cells().take(if draft.has_costs() { usize::MAX } else { 0 });
+    let surcharges: BTreeSet<u32> = cells.clone().map(|cell| draft.surcharge(cell)).collect();
+    surcharges.into_iter().map(move |wiped| {
+        let mut flat = Draft::clone(&draft);
+        let is_wiped = |&cell: &Cell| wiped == 0 || draft.surcharge(cell) == wiped;
+        cells.clone().filter(is_wiped).for_each(|cell| flat.set_surcharge(cell, 0));
+        flat
+    })
+}
+
 /// Takes off each piece, in case the puzzle can do without.
 fn piece_removals(draft: Rc<Draft>) -> impl Iterator<Item = Draft> {
     Piece::movable(&draft).into_iter().map(move |piece| piece.removed(&draft))
 }
 
-/// Clears square patches, largest first, and fills them. Either wipes out water, and marks that are not pieces.
+/// Clears square patches, largest first, and fills them. Either wipes out water, costs, and marks that are not pieces.
 /// No wall is put under a piece.
 fn patch_fills(draft: Rc<Draft>) -> impl Iterator<Item = Draft> {
     let size = draft.size();
@@ -98,7 +118,11 @@ fn patch_fills(draft: Rc<Draft>) -> impl Iterator<Item = Draft> {
         let mut changed = Size::new(side.min(size.height - corner.row), side.min(size.width - corner.column))
             .cells()
             .map(|within| Cell::new(corner.row + within.row, corner.column + within.column))
-            .filter(|&cell| draft.terrain(cell) != Some(fill) || draft.is_marked(cell) && is_wiped(cell))
+            .filter(|&cell| {
+                draft.terrain(cell) != Some(fill)
+                    || draft.surcharge(cell) > 0
+                    || draft.is_marked(cell) && is_wiped(cell)
+            })
             .filter(|cell| fill == Terrain::Land || !pieces.contains(cell))
             .peekable();
         changed.peek()?;

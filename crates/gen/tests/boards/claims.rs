@@ -12,7 +12,8 @@ use gridrace_gen::{
 };
 
 use crate::measure::{
-    answer, counters, distances, family, loaded, loops, places, query_text, samples, spfa_expansions, text,
+    answer, cost_of, counters, distances, family, loaded, loops, places, query_text, samples,
+    spfa_expansions, text,
 };
 use crate::misread;
 
@@ -181,6 +182,9 @@ fn octile_claim(name: &str, size: Size, query: &Query) -> bool {
     let is_narrow = size.height.min(size.width) < 20;
     let is_far = 3 * (apart.height + apart.width) >= size.height + size.width;
     let goes_diagonally = || truth.cost().is_some_and(|cost| cost % Octile::STRAIGHT != 0);
+    let costs: HashSet<_> = made.cells().filter_map(|cell| cost_of(query, cell)).collect();
+    let pairs = made.cells().filter_map(|cell| cost_of(query, cell).zip(cost_of(query, cell.offset(0, 1))));
+    let changes = pairs.filter(|(own, next)| own != next).count();
     match name {
         "random" => {
             let reached = distances(&mut loaded(&puzzle, query)).len();
@@ -220,6 +224,14 @@ fn octile_claim(name: &str, size: Size, query: &Query) -> bool {
         }
         // The first of a series is solvable, and `queries_of_a_series_share_their_map` has the rest.
         "same-map" => is_solvable,
+        "patches" => is_narrow || costs.len() > 3 && 5 * changes < 3 * open,
+        "noise" => is_narrow || costs.len() == 9 && 5 * changes > 2 * open,
+        "roads" => {
+            let is_road = |cell| cost_of(query, cell).is_none_or(|cost| cost == 1);
+            let crosses =
+                (0..made.width).all(|column| (0..made.height).any(|row| is_road(Cell::new(row, column))));
+            crosses && costs.iter().all(|cost| [1, 4, 9].contains(cost)) && (is_narrow || costs.len() > 1)
+        }
         _ => panic!("nothing measures the claim of `{name}`"),
     }
 }
@@ -305,6 +317,9 @@ fn another_map_fails_each_octile_claim() {
         ("maze", "rooms"),
         ("lure", "random"),
         ("same-map", "sealed"),
+        ("patches", "noise"),
+        ("noise", "patches"),
+        ("roads", "patches"),
     ];
     for (name, other) in edges.into_iter().chain(others) {
         let other = family(octile_families(), other);

@@ -68,6 +68,11 @@ pub(crate) fn text<B: GridBoard>(board: &B) -> String {
     String::from_utf8(text).unwrap()
 }
 
+/// The whole part of what `cell` costs, unless it is blocked.
+pub(crate) fn cost_of(query: &Query, cell: Cell) -> Option<u32> {
+    query.map().ground(cell).cost().map(|cost| cost.thousandths() / 1000)
+}
+
 /// The ends as `x y x y`, then the map's rows.
 pub(crate) fn query_text(query: &Query) -> String {
     let (map, start, goal) = (query.map(), query.start(), query.goal());
@@ -75,6 +80,7 @@ pub(crate) fn query_text(query: &Query) -> String {
     for cell in map.size().cells() {
         text.extend((cell.column == 0).then_some('\n'));
         text.push(match map.terrain(cell) {
+            Terrain::Land if map.is_weighted() => char::from(b'0' + cost_of(query, cell).unwrap() as u8),
             Terrain::Land => '.',
             Terrain::Water => 'W',
             _ => '@',

@@ -1,12 +1,14 @@
 //! An answer as an external engine or a file gives it, which may be rounded.
 
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 
 use gridrace_core::{Answer, Cost, Guarantee};
 
-use crate::{AnyPuzzle, Expected, Replayed};
+use crate::{AnyPuzzle, Expected, Maps, Replayed};
 
-/// The published scenarios give lengths to this precision or a finer one, so it is taken as enough.
+/// The published scenarios give lengths to this precision or a finer one, so it is taken as enough. Cells
+/// that cost less than 1 need a finer one.
 const FINE_DIGIT: f64 = 0.01;
 
 /// An answer as it was printed, perhaps rounded.
@@ -53,8 +55,8 @@ impl Claim {
         if word == puzzle.format_answer(Answer::Unsolvable) {
             return Some(Self::exactly(word, Answer::Unsolvable));
         }
-        let unit = puzzle.format.maps.as_ref().map(|maps| maps.unit());
-        unit.map_or_else(|| Self::of_word(word, puzzle), |unit| Self::of_length(word, unit))
+        let of_length = |maps: &dyn Maps| Self::of_length(word, maps.unit(), maps.cheapest_cost());
+        puzzle.format.maps.as_deref().map_or_else(|| Self::of_word(word, puzzle), of_length)
     }
 
     /// Whether it keeps `guarantee` on a board whose right answer is `optimum`.
@@ -62,26 +64,27 @@ impl Claim {
         guarantee.admits(self.meaning(Some(optimum)), optimum)
     }
 
-    /// A length in units of `unit`, to within half of its last digit.
-    fn of_length(text: &str, unit: Cost) -> Option<Self> {
-        /// A sum of a million steps in 64-bit floating point is good to this share.
-        const ROUNDING: f64 = 1e-10;
-        let length = text.parse::<f64>().ok().filter(|length| (0.0..1e10).contains(length))?;
-        let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-        let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        // Nothing is rounded further than to a whole number.
-        let last_digit = 10f64.powf(exponent.parse::<f64>().ok()? - decimals as f64).min(1.0);
+    /// A length in units of `unit`, to within half of its last digit. No step costs less than `cheapest`.
+    fn of_length(text: &str, unit: Cost, cheapest: f64) -> Option<Self> {
+        let ((length, last_digit), fine_digit) =
+            (length_and_last_digit(text)?, FINE_DIGIT * cheapest.min(1.0));
         let range = |last_digit: f64| {
-            let slack = last_digit / 2.0 + length * ROUNDING;
-            [((length - slack) * unit as f64).ceil(), ((length + slack) * unit as f64).floor()]
+            let (least, most) = unrounded(length, last_digit).into_inner();
+            [(least * unit as f64).ceil(), (most * unit as f64).floor()]
                 .map(|cost| Answer::Solved(cost as Cost))
         };
         let [least, most] = range(last_digit);
-        // No step is shorter than 1, so only an empty path rounds to 0.
-        let most = if length == 0.0 { least } else { most };
-        let is_enough = last_digit < 2.0 * FINE_DIGIT || (last_digit < 1.0 && length > 0.0 && least >= most);
-        let digits = if is_enough { Digits::Enough } else { Digits::Few(range(FINE_DIGIT)) };
+        // Only an empty path rounds to 0, unless a step can.
+        let is_empty = length == 0.0 && last_digit < 2.0 * cheapest;
+        let most = if is_empty { least } else { most };
+        let is_enough = last_digit < 2.0 * fine_digit || (last_digit < 1.0 && length > 0.0 && least >= most);
+        let digits = if is_enough { Digits::Enough } else { Digits::Few(range(fine_digit)) };
         Some(Self { text: text.to_owned(), least, most, digits })
+    }
+
+    /// What a length may have been before it was printed. None is for no path.
+    pub fn length(&self) -> Option<RangeInclusive<f64>> {
+        length_and_last_digit(&self.text).map(|(length, last_digit)| unrounded(length, last_digit))
     }
 
     /// The cost that `puzzle` prints as `text`. Its answers are numbers that grow with the cost.
@@ -153,6 +156,21 @@ impl Claim {
     }
 }
 
+fn length_and_last_digit(text: &str) -> Option<(f64, f64)> {
+    let length = text.parse::<f64>().ok().filter(|length| (0.0..1e15).contains(length))?;
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    // Nothing is rounded further than to a whole number.
+    Some((length, 10f64.powf(exponent.parse::<f64>().ok()? - decimals as f64).min(1.0)))
+}
+
+fn unrounded(length: f64, last_digit: f64) -> RangeInclusive<f64> {
+    /// A sum of a million steps in 64-bit floating point is good to this share.
+    const ROUNDING: f64 = 1e-10;
+    let slack = last_digit / 2.0 + length * ROUNDING;
+    length - slack..=length + slack
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -161,7 +179,7 @@ mod tests {
     fn a_length_is_judged_at_the_precision_printed() {
         const UNIT: Cost = 38_613_965;
         let truth = Answer::Solved(100 * UNIT + 54_608_393);
-        let is_right = |text| Claim::of_length(text, UNIT).unwrap().meaning(Some(truth)) == truth;
+        let is_right = |text| Claim::of_length(text, UNIT, 1.0).unwrap().meaning(Some(truth)) == truth;
         for text in ["101", "101.4", "101.414", "1.01414e+02", "101.41421356", "101.41421356237305"] {
             assert!(is_right(text), "{text}");
         }
@@ -169,14 +187,14 @@ mod tests {
             assert!(!is_right(text), "{text}");
         }
         for text in ["-1", "nan", "inf", "1e400", "1,5", ""] {
-            assert!(Claim::of_length(text, UNIT).is_none(), "{text}");
+            assert!(Claim::of_length(text, UNIT, 1.0).is_none(), "{text}");
         }
     }
 
     #[test]
     fn digits_are_too_few_only_where_they_could_hide_a_wrong_answer() {
         let precision = |text, unit, optimal, factor| {
-            let claim = Claim::of_length(text, unit).unwrap();
+            let claim = Claim::of_length(text, unit, 1.0).unwrap();
             claim.precision(Answer::Solved(optimal), Guarantee::of_factor(factor))
         };
         assert_eq!(precision("4", 1000, 4243, 1.0), Precision::Coarse);
@@ -192,7 +210,7 @@ mod tests {
     #[test]
     fn only_answers_within_the_guarantee_pass_for_the_optimal_ones() {
         let kept = |guarantee| {
-            let keeps = |text, optimum| Claim::of_length(text, 100).unwrap().keeps(guarantee, optimum);
+            let keeps = |text, optimum| Claim::of_length(text, 100, 1.0).unwrap().keeps(guarantee, optimum);
             let [ten, none] = [Answer::Solved(1000), Answer::Unsolvable];
             let gives_up = Claim::exactly("-1", none).keeps(guarantee, ten);
             [keeps("15", ten), keeps("16", ten), keeps("9", ten), gives_up, keeps("4", none)]
@@ -202,15 +220,26 @@ mod tests {
         assert_eq!(kept(Guarantee::AnyPath), [true, true, false, false, false]);
         // The last cost within the bound, and the first past it, as they are printed.
         let keeps = |text| {
-            let claim = Claim::of_length(text, 38_613_965).unwrap();
+            let claim = Claim::of_length(text, 38_613_965, 1.0).unwrap();
             claim.keeps(Guarantee::Within(1.5), Answer::Solved(54_608_393))
         };
         assert_eq!(["2.12132033", "2.12132036"].map(keeps), [true, false]);
     }
 
     #[test]
+    fn cheap_cells_need_more_digits() {
+        let precision = |text| {
+            Claim::of_length(text, 1_000_000, 0.001)
+                .unwrap()
+                .precision(Answer::Solved(4243), Guarantee::Optimal)
+        };
+        assert_eq!(["0", "0.004", "0.0042"].map(precision), [Precision::Coarse; 3]);
+        assert_eq!(precision("0.00424"), Precision::Fine);
+    }
+
+    #[test]
     fn a_length_between_two_costs_means_neither() {
-        let claim = Claim::of_length("12.3", 2).unwrap();
+        let claim = Claim::of_length("12.3", 2, 1.0).unwrap();
         for optimal in (20..30).map(Answer::Solved) {
             assert_ne!(claim.meaning(Some(optimal)), optimal);
         }

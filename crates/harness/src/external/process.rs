@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
-use gridrace_core::Stop;
+use gridrace_core::{Cell, Size, Stop};
 use gridrace_system::{Context, NoReply, Program, ReplyLimits, Session, bytes, elapsed, tell};
+use itertools::Itertools;
 
-use super::protocol;
+use super::protocol::{self, ReplyToMap};
 use crate::{
     AnyPuzzle, Board, BoardFormat, Exchange, Failure, FaultKind, Maps, NoAnswer, TableCost, Transcript,
     shortened,
@@ -42,8 +43,8 @@ pub(crate) struct EngineProcess {
     session: Option<Session>,
     /// With the key of the map that was last sent.
     map: Option<(u64, Sent)>,
-    /// The copy of that map, if it needed one.
-    map_copy: Option<PathBuf>,
+    /// The files that were written for that map.
+    map_files: Vec<PathBuf>,
     /// The failures since the last answer, and the time that they took.
     pub failures: (u32, Duration),
     has_told_of_wait: bool,
@@ -95,27 +96,49 @@ impl EngineProcess {
         if let Some((_, sent)) = self.map.as_ref().filter(|(last, _)| *last == key) {
             return Some(sent.clone());
         }
-        let path = match self.path_of_map(maps, board, key) {
-            Ok(path) => path,
-            Err(error) => return Some(Err((Transcript::default(), self.fail(error)))),
-        };
-        let limits = ReplyLimits { time: self.timeout.unwrap_or(MAP_TIME), bytes: REPLY_BYTES.0 };
-        let (transcript, ready) = self.exchange(&format!("map {path}\n"), limits, protocol::ready);
-        Some(self.map.insert((key, ready.map_err(|failure| (transcript, failure)))).1.clone())
+        self.map_files.drain(..).for_each(|path| _ = fs::remove_file(path));
+        match self.send_map(maps, board, format.size(board), key) {
+            Ok(sent) => Some(self.map.insert((key, sent)).1.clone()),
+            Err(error) => Some(Err((Transcript::default(), self.fail(error)))),
+        }
     }
 
-    /// The user's own file if any reader would understand it, and otherwise a plain copy.
-    fn path_of_map(&mut self, maps: &dyn Maps, board: &Board, key: u64) -> anyhow::Result<String> {
-        let _ = self.map_copy.take().map(fs::remove_file);
-        let (text, file) = maps.map_text(board);
-        if let Some(path) = file.and_then(Path::to_str).filter(|path| !path.contains(char::is_control)) {
-            return Ok(path.to_owned());
-        }
+    /// Sends the user's own file if any reader would understand it, and otherwise a plain copy. The rules follow if the
+    /// engine asks for them.
+    fn send_map(&mut self, maps: &dyn Maps, board: &Board, size: Size, key: u64) -> Result<Sent> {
+        let (text, file) = maps.map_text(board)?;
+        let own = file.and_then(Path::to_str).filter(|path| !path.contains(char::is_control));
         // The engine may keep its tables by the name of the file, so each map has its own.
+        let path =
+            own.map_or_else(|| self.write_file(&format!("{key:016x}.map"), &text), |own| Ok(own.to_owned()))?;
+        let limits = ReplyLimits { time: self.timeout.unwrap_or(MAP_TIME), bytes: REPLY_BYTES.0 };
+        let (transcript, ready) =
+            match self.exchange(&format!("map {path}\n"), limits, protocol::reply_to_map) {
+                (_, Ok(ReplyToMap::WantsRules(earlier))) => {
+                    let row = |row| {
+                        (0..size.width).map(|column| maps.cost(board, Cell::new(row, column))).join(" ")
+                            + "\n"
+                    };
+                    let costs =
+                        self.write_file(&format!("{key:016x}.costs"), &(0..size.height).map(row).join(""))?;
+                    let request = format!("rules {} costs={costs}\n", maps.rule());
+                    self.exchange(&request, limits, |reply, round_trip| {
+                        protocol::ready(reply, earlier + round_trip)
+                    })
+                }
+                (_, Ok(ReplyToMap::Ready(cost))) => return Ok(Ok(cost)),
+                (transcript, Err(failure)) => (transcript, Err(failure)),
+            };
+        Ok(ready.map_err(|failure| (transcript, failure)))
+    }
+
+    /// Gives its path. It stays until the next map.
+    fn write_file(&mut self, name: &str, text: &str) -> Result<String> {
         let session = self.take_session()?;
-        let copy = self.session.insert(session).folder().join(format!("{key:016x}.map"));
-        fs::write(&copy, text)?;
-        Ok(self.map_copy.insert(copy).display().to_string())
+        let path = self.session.insert(session).folder().join(name);
+        fs::write(&path, text)?;
+        self.map_files.push(path.clone());
+        Ok(path.display().to_string())
     }
 
     fn take_session(&mut self) -> anyhow::Result<Session> {
@@ -164,7 +187,7 @@ impl EngineProcess {
         if let Ok(_) | Err(NoAnswer::Stop(Stop::Declined(_))) = result {
             self.session = Some(session);
         } else {
-            (self.map, self.map_copy) = (None, None);
+            (self.map, self.map_files) = (None, Vec::new());
             self.failures = (self.failures.0 + 1, self.failures.1 + start.elapsed());
         }
         let [request, reply] = [request.trim_end(), &reply.text].map(|text| shortened(text, 300));

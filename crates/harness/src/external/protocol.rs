@@ -59,7 +59,20 @@ fn count_of(pair: &str) -> Option<(&str, u64)> {
     Some((key, number.parse().ok().or_else(|| Some(time()?.round() as u64))?))
 }
 
-/// Reads the reply to `map`.
+pub(super) enum ReplyToMap {
+    Ready(TableCost),
+    /// With the time that it took to say so.
+    WantsRules(Duration),
+}
+
+pub(super) fn reply_to_map(reply: &str, round_trip: Duration) -> Result<ReplyToMap, NoAnswer> {
+    match reply.trim_start_matches('\u{feff}').trim() {
+        "rules" => Ok(ReplyToMap::WantsRules(round_trip)),
+        _ => ready(reply, round_trip).map(ReplyToMap::Ready),
+    }
+}
+
+/// Reads the last reply to a map.
 pub(super) fn ready(reply: &str, round_trip: Duration) -> Result<TableCost, NoAnswer> {
     if !matches!(reply.trim_start_matches('\u{feff}').split_whitespace().next(), Some("ready" | "declined")) {
         return Err(expected("`ready`", reply));

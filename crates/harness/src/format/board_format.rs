@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use gridrace_core::text::{ContestLimits, ReadError};
-use gridrace_core::{Answer, GridFormat, Size, Sketch};
+use gridrace_core::{GridFormat, Size, Sketch};
 use gridrace_gen::{Editor, Enumeration, Family};
 use gridrace_system::{Context, Program};
 use itertools::{Itertools, chain};
@@ -185,9 +185,9 @@ impl BoardFormat {
         maps.scenario(cx, path, boards, usage)
     }
 
-    /// Writes `boards` to `path`. `answer` is that of a single one.
-    pub fn save(&self, cx: &Context, path: &Path, boards: &[Board], answer: Option<Answer>) -> Result<()> {
-        cx.write(path, &self.text_for(cx, path, boards, Usage::File(answer))?)
+    /// Writes `boards` to `path`.
+    pub fn save(&self, cx: &Context, path: &Path, boards: &[Board]) -> Result<()> {
+        cx.write(path, &self.text_for(cx, path, boards, Usage::File)?)
     }
 }
 

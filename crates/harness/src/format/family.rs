@@ -8,10 +8,13 @@ use gridrace_system::Context;
 
 use crate::Board;
 
+/// What `--seed` is when it is not given.
+pub const DEFAULT_SEED: u64 = 1;
+
 /// A puzzle's families in turn, but for those that are opt-in. A seed's boards change when a release adds one.
 pub const MIXED: &str = "mixed";
 
-/// The same, with a plug-in's opt-in families too.
+/// The same, with a plug-in's opt-in families too. One that is only used by name stays out.
 pub const ALL: &str = "all";
 
 /// The family of the boards that a problem's generator prints.

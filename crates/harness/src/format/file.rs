@@ -2,19 +2,23 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use gridrace_core::text::Input;
 use gridrace_system::Context;
 use itertools::Itertools;
 use parking_lot::Mutex;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::{BoardFormat, Case, Cases};
+use crate::{BoardFormat, Case, Cases, MapQueries, Maps};
 
 pub const STANDARD_INPUT: &str = "-";
 /// How much of a file is read to tell its puzzle: enough for a title and the first rows of the widest board.
 pub const RECOGNITION_BYTES: usize = 32 * 1024;
+
+/// How much of it tells a map from a scenario.
+const MAP_HEAD_BYTES: usize = 256;
 
 /// What messages call the input at `path`.
 pub fn input_name(path: &Path) -> String {
@@ -55,7 +59,8 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-/// `paths`, with each folder replaced by the `.in` and `.scen` files under it. `-` is standard input.
+/// `paths`, with each folder replaced by the `.in` and `.scen` files under it, or if it has none by its `.map` files. `-` is
+/// standard input.
 pub fn files_in(cx: &Context, paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
     let mut files = Vec::new();
     for path in paths {
@@ -63,15 +68,19 @@ pub fn files_in(cx: &Context, paths: &[PathBuf]) -> Result<Vec<BoardFile>> {
             files.push(BoardFile::new(cx, path.clone()));
             continue;
         }
-        let before = files.len();
-        for entry in WalkDir::new(path).sort_by_file_name() {
-            let entry = entry.with_context(|| format!("cannot read the folder {}", path.display()))?;
-            let found = entry.into_path();
-            if found.is_file() && (has_extension(&found, "in") || has_extension(&found, "scen")) {
-                files.push(BoardFile::new(cx, found));
-            }
-        }
-        ensure!(files.len() > before, "the folder {} has no `.in` or `.scen` file", path.display());
+        let entries = WalkDir::new(path).sort_by_file_name().into_iter().map_ok(DirEntry::into_path);
+        let all: Vec<_> =
+            entries.try_collect().with_context(|| format!("cannot read the folder {}", path.display()))?;
+        let with = |extensions: &[&str]| {
+            let is_wanted =
+                |own: &&PathBuf| extensions.iter().any(|end| has_extension(own, end)) && own.is_file();
+            Some(all.iter().filter(is_wanted).collect_vec()).filter(|found| !found.is_empty())
+        };
+        let found = with(&["in", "scen"]).or_else(|| with(&["map"]));
+        let found = found.with_context(|| {
+            format!("the folder {} has no `.in` or `.scen` file, and no `.map`", path.display())
+        })?;
+        files.extend(found.into_iter().map(|own| BoardFile::new(cx, own.clone())));
     }
     Ok(files)
 }
@@ -83,15 +92,23 @@ pub struct BoardFile {
     name: String,
     /// A pipe that has been peeked into, and so cannot be opened again.
     peeked: Mutex<Option<Input>>,
+    is_map: OnceLock<bool>,
+    /// What it stands for if it is a map.
+    pub queries: MapQueries,
 }
 
 impl BoardFile {
     pub fn new(cx: &Context, path: PathBuf) -> Self {
         cx.protect(&path);
         let name = input_name(&path);
-        let file = Self { cx: cx.clone(), path, name, peeked: Mutex::default() };
+        let (peeked, is_map, queries) = Default::default();
+        let file = Self { cx: cx.clone(), path, name, peeked, is_map, queries };
         file.answers_path().iter().for_each(|path| cx.protect(path));
         file
+    }
+
+    pub fn with_queries(self, queries: MapQueries) -> Self {
+        Self { queries, ..self }
     }
 
     pub fn name(&self) -> &str {
@@ -136,12 +153,22 @@ impl BoardFile {
         if formats.len() == 1 {
             return Ok(0);
         }
+        recognize(formats, &self.head(RECOGNITION_BYTES)?, &self.name)
+    }
+
+    fn head(&self, bytes: usize) -> Result<Vec<u8>> {
         let mut input = self.open()?;
-        let head = input.peek(RECOGNITION_BYTES).with_context(|| format!("cannot read {}", self.name))?;
+        let head = input.peek(bytes).with_context(|| format!("cannot read {}", self.name))?;
         if self.is_pipe() {
             *self.peeked.lock() = Some(input);
         }
-        recognize(formats, &head, &self.name)
+        Ok(head)
+    }
+
+    /// Whether it is a map with no scenario. One that cannot be read is none, and reading its boards says why.
+    pub fn is_map(&self, format: &BoardFormat) -> bool {
+        let is_map = |maps: &dyn Maps| self.head(MAP_HEAD_BYTES).is_ok_and(|head| maps.is_map(&head));
+        format.maps.as_deref().is_some_and(|maps| *self.is_map.get_or_init(|| is_map(maps)))
     }
 
     /// Makes sure that writing to `out` would not replace a map that it names. That takes reading it, which a pipe forbids.
@@ -153,6 +180,11 @@ impl BoardFile {
 
     /// The boards, with the answers that the file itself has.
     pub fn cases(&self, format: &BoardFormat) -> Result<Cases> {
+        if let Some(maps) = format.maps.as_ref().filter(|_| self.is_map(format)) {
+            format.flags.refuse(|flag| flag.is_for_files, &format!("{} is a map itself", self.name))?;
+            let queries = maps.queries(self.open()?, self.queries)?;
+            return Ok(Box::new(queries.zip(1..).map(|(board, number)| Ok(Case::new(number, board)))));
+        }
         let cx = self.cx.clone();
         let protect = move |case: &Case| case.other_file.iter().for_each(|path| cx.protect(path));
         Ok(Box::new(format.syntax.read(self.open()?).inspect(move |case| case.iter().for_each(&protect))))

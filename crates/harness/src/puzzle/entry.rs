@@ -24,7 +24,7 @@ impl<P: Puzzle> PuzzleEntry<P> {
         let engines = EngineSet::new(puzzle);
         let format = Arc::new(BoardFormat::new(name, summary, engines.rules.clone()));
         let puzzle = AnyPuzzle { format, engines, package: None, replacements: Vec::new() };
-        let mut registered = RegisteredPuzzle { puzzle, flags: vec![], maps: None, plugged_in: vec![] };
+        let mut registered = RegisteredPuzzle { puzzle, flags: vec![], adapt: None, plugged_in: vec![] };
         registered.mark_built_in();
         Self(registered, PhantomData)
     }

@@ -7,7 +7,7 @@ use gridrace_core::{Heuristic, Puzzle};
 
 use crate::{
     ALL, AUTO, AnyFamily, AnyPuzzle, BoardFormat, EngineEntry, FlagSettings, Flags, HeuristicEntry, MIXED,
-    Maps, RegisteredName, Rules, assert_free,
+    RegisteredName, Rules, assert_free,
 };
 
 pub struct RegisteredPuzzle {
@@ -15,13 +15,14 @@ pub struct RegisteredPuzzle {
     pub puzzle: AnyPuzzle,
     /// What each of its flags does, in the order of their specs.
     pub(crate) flags: Vec<Box<ApplyFlag>>,
-    pub maps: Option<MakeMaps>,
+    /// Changes the parts of the format that depend on the rules.
+    pub adapt: Option<Adapt>,
     /// The names that plug-ins have registered. Using one twice panics.
     pub(crate) plugged_in: Vec<RegisteredName>,
 }
 
 type ApplyFlag = dyn Fn(&dyn Rules, &str) -> Result<Arc<dyn Rules>, String> + Send + Sync;
-pub(crate) type MakeMaps = fn(&dyn Rules) -> Arc<dyn Maps>;
+type Adapt = fn(&dyn Rules, &mut BoardFormat);
 
 impl RegisteredPuzzle {
     pub fn name(&self) -> &'static str {
@@ -87,7 +88,8 @@ impl RegisteredPuzzle {
         }
         format.flags.given = given.clone();
         format.flags.variant = format.flags.given_where(|flag, _| flag.changes_rules);
-        (format.maps, format.syntax) = (self.maps.map(|make| make(&*rules)), rules.clone());
+        format.syntax = rules.clone();
+        self.adapt.inspect(|adapt| adapt(&*rules, &mut format));
         let (format, engines) = (Arc::new(format), self.puzzle.engines.under(rules));
         Ok(Arc::new(AnyPuzzle { format, engines, ..self.puzzle.clone() }))
     }

@@ -1,5 +1,6 @@
 //! What a picture of a board shows, whatever it is drawn on.
 
+mod cost_shades;
 mod path_drawing;
 mod trace;
 
@@ -11,13 +12,14 @@ use itertools::{Itertools, chain};
 
 use crate::{AnyEngine, AnyPuzzle, Board, Drawing, Gap, SearchLimits, Task, Verdict, contradict};
 
-pub use self::{path_drawing::*, trace::*};
+pub use self::{cost_shades::*, path_drawing::*, trace::*};
 
 /// A board, with a panel for each engine's search of it.
 pub struct Scene {
     pub title: String,
     pub format: GridFormat,
     pub sketch: Sketch,
+    pub costs: Option<CostShades>,
     /// A problem has no engine, and so none.
     pub traces: Vec<Trace>,
     /// Whether the panels show what was explored, or only the path.
@@ -39,7 +41,8 @@ impl Scene {
         let title = format!("{} {size}", format.title());
         let title = chain([title], format.syntax.numbers(board)).join(", ");
         let traces = task.puzzle.as_ref().map(trace).unwrap_or_default();
-        Ok(Self { title, format: *letters, sketch: sketch(board), traces, shows_search })
+        let costs = format.maps.as_deref().and_then(|maps| CostShades::of(maps, board, size));
+        Ok(Self { title, format: *letters, sketch: sketch(board), costs, traces, shows_search })
     }
 
     /// The trace of each panel. With none, there is one panel of the bare board.

@@ -9,8 +9,8 @@ use gridrace_system::{Context, counted, grouped, tell};
 use itertools::Itertools;
 
 use crate::{
-    BoardFile, BoardFormat, DefaultFamilies, EngineSelection, Excerpt, FamilySelection, MIXED, Recipe, Shard,
-    Source, Task, TaskSelection, Workload, benchmark_families, files_in, unknown,
+    BoardFile, BoardFormat, DefaultFamilies, EngineSelection, Excerpt, FamilySelection, MIXED, MapQueries,
+    Recipe, Shard, Source, Task, TaskSelection, Workload, benchmark_families, files_in, unknown,
 };
 
 /// The default set has one workload this small, so that `literal` takes part.
@@ -42,14 +42,24 @@ impl BoardSelection<'_> {
         let mut tasks = self.tasks.all(self.puzzle)?;
         if !self.files.is_empty() {
             let workload = |file| Ok(self.workload(self.tasks.recognize(&file, &tasks)?, Source::File(file)));
-            let files = files_in(cx, self.files)?.into_iter();
-            return files.unique_by(BoardFile::real_path).map(workload).collect();
+            let queries = MapQueries { count: self.generated.count, seed: self.generated.seed, ends: None };
+            let files = files_in(cx, self.files)?.into_iter().map(|file| file.with_queries(queries));
+            let workloads = files.unique_by(BoardFile::real_path).map(workload).collect::<Workloads>()?;
+            queries.refuse_unless(workloads.iter().any(Workload::is_random))?;
+            return Ok(workloads);
         }
         // `check` is asked whether the engines are right, so its default set leaves no puzzle out.
         let is_thorough =
             self.generated.is_empty() && matches!(self.generated.usual, DefaultFamilies::Mixture(_));
+        let owner = |name: &String| {
+            let owners = tasks.iter().filter(|task| task.format.family_names().contains(name.as_str()));
+            owners.exactly_one().ok().map(|task| task.format.name)
+        };
+        // To name a family that only one puzzle has is to name that puzzle.
+        let named = self.generated.families.iter().filter_map(owner).collect_vec();
         self.narrow(&mut tasks, |own| {
-            !own.families.is_empty() && (is_thorough || !own.standard.families_are_opt_in)
+            !own.families.is_empty()
+                && (is_thorough || !own.standard.families_are_opt_in || named.contains(&own.name))
         });
         if !self.generated.is_empty() {
             return self.requested(cx, &tasks);

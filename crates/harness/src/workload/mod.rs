@@ -9,11 +9,13 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, bail, ensure};
 use gridrace_core::Size;
 use gridrace_system::{Context, grouped, memory, shell, tell};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{BoardFile, BoardFormat, Case, Cases, Fault, FaultKind, JudgedRun, Task, Test, attach_answers};
+use crate::{
+    BoardFile, BoardFormat, Case, Cases, Fault, FaultKind, JudgedRun, MapQueries, Task, Test, attach_answers,
+};
 
 pub use self::{excerpt::*, parts::*, recipe::*};
 
@@ -52,6 +54,16 @@ impl Workload {
 
     pub fn file(&self) -> Option<&BoardFile> {
         if let Source::File(file) = &self.source { Some(file) } else { None }
+    }
+
+    /// Its queries, if it is a map with no scenario.
+    pub fn map_queries(&self) -> Option<MapQueries> {
+        self.file().filter(|file| file.is_map(self.format())).map(|file| file.queries)
+    }
+
+    /// Whether its boards follow from the seed.
+    pub fn is_random(&self) -> bool {
+        matches!(self.source, Source::Generated(_)) || self.map_queries().is_some()
     }
 
     /// Whether it is a share of boards that other shards may have, even if this one has none.
@@ -94,7 +106,10 @@ impl Workload {
             Source::Generated(recipe) => recipe.arguments(),
             Source::Every(size) => vec!["--exhaustive".to_owned(), size.to_string()],
         };
-        source.into_iter().chain(self.excerpt.arguments()).collect()
+        let flags = |own: MapQueries| {
+            ["--count".into(), own.how_many().to_string(), "--seed".into(), own.seed.to_string()]
+        };
+        chain!(source, self.map_queries().into_iter().flat_map(flags), self.excerpt.arguments()).collect()
     }
 
     /// About how many boards this shard has, if that is known without reading them.
@@ -105,7 +120,7 @@ impl Workload {
 
     fn source_count(&self) -> Option<u64> {
         match &self.source {
-            Source::File(_) => None,
+            Source::File(_) => self.map_queries().map(|own| own.how_many()),
             Source::Generated(recipe) => Some(recipe.count),
             Source::Every(size) => self.format().enumeration.as_ref()?.count(*size),
         }
@@ -115,8 +130,9 @@ impl Workload {
     pub fn ensure_fits_in_memory(&self) -> Result<()> {
         /// Besides a bit a cell: its allocations, its outcomes, and its answer in the results.
         const BYTES_PER_BOARD: u64 = 500;
-        let (Source::Generated(recipe), Some(boards)) = (&self.source, self.count()) else { return Ok(()) };
-        let bytes = boards.saturating_mul(recipe.request.size.area() as u64 / 8 + BYTES_PER_BOARD);
+        let Some(boards) = self.count().filter(|_| self.is_random()) else { return Ok(()) };
+        let cells = if let Source::Generated(recipe) = &self.source { recipe.request.size.area() } else { 0 };
+        let bytes = boards.saturating_mul(cells as u64 / 8 + BYTES_PER_BOARD);
         let work = format!("holding {} boards", grouped(boards));
         memory::require(bytes, &work, "lower --count, or give --shard")
     }

@@ -42,7 +42,8 @@ impl Recipe {
         }
         let mixture = [MIXED, ALL].into_iter().find(|mixture| *mixture == family);
         let mixture = mixture.ok_or_else(|| format.unknown_family(family))?;
-        let members = all.iter().filter(|family| mixture == ALL || !family.is_opt_in());
+        let members =
+            all.iter().filter(|own| if mixture == ALL { !own.is_only_by_name() } else { !own.is_opt_in() });
         ensure!(members.clone().count() > 0, "every family of `{name}` is opt-in: give --family");
         let members = members.filter(takes_request);
         let smallest = members.clone().map(Family::smallest).min_by_key(|size| size.area());

@@ -134,5 +134,5 @@ pub(crate) fn budget_gap(engine: &str, share: &str, is_required: bool) -> Gap {
 
 pub(crate) fn coarse_gap(engine: &str, count: u64) -> Gap {
     let what = format!("{engine} printed {} too coarsely to tell right from wrong", counted(count, "length"));
-    Gap::partial(what, "have it print two decimals or more, or its path")
+    Gap::partial(what, "have it print two decimals or more (more still for costs below 1), or its path")
 }

@@ -5,16 +5,18 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridrace_harness::{
-    Board, BoardFile, BoardFormat, CrossCheck, ExternalEngine, Fault, FaultKind, Finding, FindingLog, Usage,
-    Workload,
+    Board, BoardCheck, BoardFile, BoardFormat, Case, CrossCheck, Culprit, ExternalEngine, Fault, FaultKind,
+    Finding, FindingLog, Usage, Workload,
 };
 use gridrace_system::{Context, counted, shell};
 use itertools::chain;
 
-use crate::{Evidence, Progress, shrink};
+use crate::{Evidence, Progress, Witnesses, shrink};
 
 /// For each finding of `check` and `bench`.
 const SHRINKING_TIME: Duration = Duration::from_secs(20);
+/// For finding another rule that fits.
+const HINT_TIME: Duration = Duration::from_secs(20);
 /// The command that continues the shrinking gives it this many times as long.
 const MORE_TIME: u32 = 30;
 /// A board with more text than this is saved and not printed.
@@ -28,17 +30,29 @@ pub struct FaultGroup<'a> {
     workload: &'a Workload,
     checker: CrossCheck,
     first: Evidence,
+    witnesses: Witnesses,
     pub boards: u64,
 }
 
 impl<'a> FaultGroup<'a> {
     pub fn new(workload: &'a Workload, checker: &CrossCheck, first: Evidence) -> Self {
-        Self { workload, checker: checker.fresh(|_| true), first, boards: 1 }
+        Self { workload, checker: checker.fresh(|_| true), first, witnesses: Witnesses::default(), boards: 1 }
     }
 
     pub fn includes(&self, format: &BoardFormat, fault: &Fault) -> bool {
-        let own = self.workload.format();
-        self.first.fault.is_like(fault) && own.title() == format.title()
+        self.first.fault.is_like(fault) && self.is_under(format)
+    }
+
+    /// Takes note of what the culprit said of `case`, whether that was right or wrong.
+    pub(crate) fn observe(&mut self, format: &BoardFormat, case: &Case, check: &BoardCheck) {
+        let Fault { culprit, kind, .. } = &self.first.fault;
+        if [FaultKind::WrongAnswer, FaultKind::WrongPath].contains(kind) {
+            self.witnesses.add(format, culprit, case, check);
+        }
+    }
+
+    pub(crate) fn is_under(&self, format: &BoardFormat) -> bool {
+        self.workload.format().title() == format.title()
     }
 
     /// The engine that is at fault, if it is one.
@@ -47,7 +61,7 @@ impl<'a> FaultGroup<'a> {
     }
 
     pub(crate) fn shrink_and_report(self, log: &mut FindingLog<'_>) {
-        let save = |boards: &[Board]| log.save(self.workload.format(), boards, Usage::File(None));
+        let save = |boards: &[Board]| log.save(self.workload.format(), boards, Usage::File);
         let Ok(mut finding) = self.shrink(log.cx, SHRINKING_TIME, &|all| Ok(save(all))) else { return };
         let original = save(std::slice::from_ref(&self.first.case.board));
         finding.original_file = original.filter(|file| Some(file) != finding.file.as_ref());
@@ -81,7 +95,16 @@ impl<'a> FaultGroup<'a> {
         let why = if cx.is_interrupted() { "it was interrupted".to_owned() } else { progress.to_string() };
         let (answers, shrinking) =
             (evidence.answers, (!matches!(progress, Progress::Finished | Progress::Needless)).then_some(why));
-        Ok(Finding { boards, board, answers, shrinking, shrink_command, file, ..finding })
+        let hint = self.witnesses.rule_that_fits(&cx.within(time.min(HINT_TIME)), self.workload.format());
+        let is_files = self.first.fault.culprit == Culprit::ExpectedAnswer;
+        let hint = hint.map(|hint| {
+            if is_files {
+                format!("{hint}\nA scenario's lengths are checked only under the usual rule.")
+            } else {
+                hint
+            }
+        });
+        Ok(Finding { boards, board, hint, answers, shrinking, shrink_command, file, ..finding })
     }
 
     /// The command that goes on from `file`. `check` shrinks what it finds too, and serves where `shrink` cannot.

@@ -4,6 +4,7 @@ mod coverage;
 mod fault_group;
 mod shrinking;
 mod summary;
+mod witnesses;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use gridrace_system::{Context, printable, tell};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
+pub(crate) use self::witnesses::*;
 pub use self::{coverage::*, fault_group::*, shrinking::*, summary::*};
 
 /// Two batches of this many cells are in memory at once: one being checked, and the next being read.
@@ -120,6 +122,9 @@ impl<'a> CheckRun<'a> {
                     self.count(workload, &rows, case, check);
                     keep(case, check);
                 }
+            }
+            for group in self.faults.iter_mut().filter(|group| group.is_under(format)) {
+                batch.iter().zip(&checks).for_each(|(case, check)| group.observe(format, case, check));
             }
             boards += batch.len();
             self.progress.inc(batch.len() as u64);

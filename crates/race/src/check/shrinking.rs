@@ -1,7 +1,7 @@
 //! Makes the evidence for an engine's fault small: the fewest boards, and the simplest.
 
-use std::collections::VecDeque;
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;

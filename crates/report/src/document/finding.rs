@@ -19,6 +19,7 @@ pub(crate) fn finding_text(finding: &Finding) -> String {
     lines.extend(transcript(finding).map(labelled));
     let width = answers.iter().map(|(engine, _)| engine.len()).max().unwrap_or(0);
     lines.extend(answers.iter().map(|(engine, answer)| format!("  {engine:width$}  {answer}")));
+    lines.extend(Some("Hint").zip(finding.hint.as_deref()).map(labelled));
     lines.extend(files_and_commands(finding).map(labelled));
     lines.join("\n").lines().map(|line| printable(line) + "\n").collect()
 }
@@ -42,6 +43,7 @@ pub(crate) fn finding_card(finding: &Finding) -> Markup {
         div.finding {
             h3 { (finding.culprit) ": " (finding.kind) " on " (finding.puzzle) }
             p { (finding.message) }
+            @if let Some(hint) = &finding.hint { p { "Hint: " (hint) } }
             @if let Some(board) = &finding.board { pre { (board) } }
             dl {
                 @for (term, text) in transcript(finding) { dt { (term) } dd { code { (text) } } }

@@ -28,6 +28,14 @@ pub(super) fn work(trace: &Trace) -> String {
     format!("{} expanded", counted(trace.attempt.counters.expanded, "state"))
 }
 
+/// The costs that each shade stands for, from the cheapest.
+pub(super) fn cost_ranges(scene: &Scene) -> Vec<String> {
+    let text = |&[least, most]: &[f64; 2]| {
+        if least == most { least.to_string() } else { format!("{least} to {most}") }
+    };
+    scene.costs.iter().flat_map(|costs| &costs.ranges).map(text).collect()
+}
+
 /// The sentences below the panels.
 pub(super) fn remarks(scene: &Scene) -> Vec<String> {
     let mut remarks = Vec::new();

@@ -20,6 +20,8 @@ impl Colour {
     pub(crate) const RULE: Self = Self(0xcfd4dc);
     pub(crate) const GRID: Self = Self(0xe7eaee);
     pub(crate) const WALL: Self = Self(0x454d5a);
+    /// Costly ground is shaded with it.
+    pub(crate) const EARTH: Self = Self(0x7a5a2e);
 
     /// Shade `band` of `bands`, from pale to dark, so that order can be read without telling hues apart.
     pub(crate) fn shade(self, band: usize, bands: usize) -> Self {

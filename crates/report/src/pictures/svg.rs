@@ -21,6 +21,8 @@ const TOP: f64 = 48.0;
 const LARGEST_PIECE: usize = 4;
 /// The side of the smallest cell that has room for its letter.
 const LETTERED: f64 = 12.0;
+/// That of the costliest ground. It lies over what was explored, so that both show.
+const GROUND_OPACITY: f64 = 0.5;
 const BADGE: f64 = 15.0;
 const FLOOR: Colour = Colour(0xf6f7f9);
 const MARKED_FLOOR: Colour = Colour(0xe8dfc4);
@@ -38,6 +40,10 @@ pub fn picture(scene: &Scene) -> String {
         captions::headline(&scene.title, scene)
     };
     let mut remarks = captions::remarks(scene);
+    let costs = captions::cost_ranges(scene).join(", ");
+    remarks.extend(
+        scene.costs.as_ref().map(|_| format!("Costs, from the palest ground to the darkest: {costs}.")),
+    );
     let side = layout.squares.cells_per_side;
     remarks.extend((side > 1).then(|| format!("Each square is {side}x{side} cells.")));
     let words =
@@ -122,6 +128,12 @@ impl<'a> Layout<'a> {
         let floors =
             [(squares.holding(marked_floor), MARKED_FLOOR), (squares.holding(path_cells), PATH_CELLS)];
         let layers = floors.into_iter().chain(bands.map(|(band, data)| (data, colour.shade(band, BANDS))));
+        let shades = scene.costs.as_ref().map_or(0, |costs| costs.ranges.len());
+        let grounds = scene
+            .costs
+            .as_ref()
+            .map(|costs| squares.bands(cells().filter_map(|cell| Some((cell, costs.at(cell)?))), shades));
+        let grounds = grounds.into_iter().flatten().enumerate().skip(1).filter(|(_, data)| !data.is_empty());
         let (line, stroke) =
             (trace.map(|trace| Squares::line(&trace.path)).unwrap_or_default(), (1.3 / scale).max(0.16));
         // A wider line beneath sets the path off from the shades, and from walls as thin as the path.
@@ -133,6 +145,9 @@ impl<'a> Layout<'a> {
                 g shape-rendering="crispEdges" {
                     @for (data, colour) in layers.filter(|layer| !layer.0.is_empty()) {
                         path stroke=(colour) d=(data) {}
+                    }
+                    @for (shade, data) in grounds {
+                        path stroke=(Colour::EARTH) opacity=(format!("{:.2}", GROUND_OPACITY * shade as f64 / (shades - 1) as f64)) d=(data) {}
                     }
                     use href="#walls" stroke=(Colour::WALL) {}
                 }

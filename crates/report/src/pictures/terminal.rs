@@ -3,9 +3,9 @@
 
 use anstyle::{AnsiColor, Style};
 use gridrace_core::{Cell, Size};
-use gridrace_harness::{Scene, Trace};
+use gridrace_harness::{MOST_SHADES, Scene, Trace};
 use gridrace_system::printable;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::captions;
 use crate::{Colour, WIDTH, engine_colour, strong};
@@ -13,6 +13,8 @@ use crate::{Colour, WIDTH, engine_colour, strong};
 const GAP: usize = 3;
 /// One for each digit from 1.
 const BANDS: usize = 9;
+/// For each shade of cost, from the cheapest.
+const GROUNDS: [char; MOST_SHADES] = ['.', ':', '+', '*', '#'];
 const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', '•', '→'], ['↙', '↓', '↘']];
 
 /// The board of the first panel, without colour.
@@ -30,7 +32,10 @@ pub fn coloured(scene: &Scene) -> String {
     let mut parts: Vec<String> =
         panels.chunks(((WIDTH + GAP) / pitch).max(1)).map(|panels| side_by_side(panels, pitch)).collect();
     let key = "Explored cells go from 1, the first, to 9, the last. Arrows are the path.";
-    let notes = scene.shows_search.then(|| key.to_owned()).into_iter().chain(captions::remarks(scene));
+    let grounds =
+        GROUNDS.iter().zip(captions::cost_ranges(scene)).map(|(letter, range)| format!("`{letter}` {range}"));
+    let grounds = scene.costs.as_ref().map(|_| format!("Costs: {}.", grounds.format(", ")));
+    let notes = chain!(scene.shows_search.then(|| key.to_owned()), grounds, captions::remarks(scene));
     parts.extend(notes.map(|note| printable(&note) + "\n").reduce(|all, note| all + &note));
     parts.join("\n")
 }
@@ -77,6 +82,8 @@ fn board_lines(scene: &Scene, trace: Option<&Trace>, cell_width: usize) -> Vec<S
             && let Some(band) = explored.band(cell, BANDS)
         {
             (char::from(b'1' + band as u8), on(colour.shade(band, BANDS)))
+        } else if let Some(shade @ 1..) = scene.costs.as_ref().and_then(|costs| costs.at(cell)) {
+            (GROUNDS[shade], on(Colour::EARTH.shade(shade, MOST_SHADES + 1)))
         } else {
             (letter, Style::new().dimmed())
         }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gridrace_core::Size;
 use gridrace_harness::{
-    BoardSelection, Buckets, DefaultFamilies, EngineSelection, Excerpt, FamilySelection, Shard, TaskSelection,
+    BoardSelection, Buckets, DEFAULT_SEED, DefaultFamilies, EngineSelection, Excerpt, FamilySelection,
+    MapQueries, Shard, TaskSelection,
 };
 
-use crate::cli::{BOARDS, DEFAULT_SEED};
+use crate::cli::BOARDS;
 
 /// The flags of `gen`.
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub(crate) struct FamilyOptions {
     /// Height x width, or one number for a square; a list gives a workload for each [default: the contest's largest]
     #[arg(long, value_name = "HxW", value_delimiter = ',')]
     size: Vec<Size>,
-    /// Boards of each family and size
+    /// Boards of each family and size, or queries on each `.map` file
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
     count: Option<u64>,
     /// The share of walls, from 0 to 1, for the families that take one
@@ -43,8 +44,15 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl FamilyOptions {
-    /// The ids of the flags that generate boards, which conflict with files.
+    /// The ids of the flags that generate boards.
     pub(crate) const FLAGS: [&str; 6] = ["family", "size", "count", "density", "solvable", "unsolvable"];
+
+    /// Those that conflict with files. A map with no scenario takes a count.
+    pub(crate) const NOT_FOR_FILES: [&str; 5] = ["family", "size", "density", "solvable", "unsolvable"];
+
+    pub(crate) fn map_queries(&self) -> MapQueries {
+        MapQueries { count: self.count, seed: self.seed, ends: None }
+    }
 
     pub(crate) fn selection(&self, usual: DefaultFamilies) -> FamilySelection<'_> {
         let Self { count, density, seed, .. } = *self;
@@ -55,8 +63,8 @@ impl FamilyOptions {
 
 #[derive(clap::Args)]
 pub(crate) struct BoardOptions {
-    /// Files of boards, or folders of them; `-` is standard input [default: generated boards]
-    #[arg(value_name = "FILE", conflicts_with_all = FamilyOptions::FLAGS)]
+    /// Files of boards or maps, or folders of them; `-` is standard input [default: generated boards]
+    #[arg(value_name = "FILE", conflicts_with_all = FamilyOptions::NOT_FOR_FILES)]
     pub files: Vec<PathBuf>,
     /// The puzzle [default: what a file holds, or else each contest puzzle; a bare `check` adds `octile`]
     #[arg(long, value_name = "NAME", help_heading = BOARDS)]

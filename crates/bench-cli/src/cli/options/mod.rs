@@ -4,6 +4,7 @@ mod boards;
 mod format;
 mod limits;
 mod program;
+mod queries;
 mod values;
 
-pub(crate) use self::{boards::*, format::*, limits::*, program::*, values::*};
+pub(crate) use self::{boards::*, format::*, limits::*, program::*, queries::*, values::*};

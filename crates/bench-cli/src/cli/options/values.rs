@@ -5,15 +5,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridrace_harness::{EngineSelection, refuse_unused};
+use gridrace_harness::{DEFAULT_SEED, EngineSelection, refuse_unused};
 
 /// The headings of flags that several verbs have.
 pub(crate) const BOARDS: &str = "Boards";
 pub(crate) const OUTPUT: &str = "Output";
 
 pub(crate) const USUAL_FINDINGS_FOLDER: &str = "gridrace-findings";
-/// What `--seed` is when it is not given.
-pub(crate) const DEFAULT_SEED: u64 = 1;
 
 /// Refuses a `seed` other than the default if it `is_unused`.
 pub(crate) fn refuse_unused_seed(seed: u64, is_unused: bool) -> anyhow::Result<()> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridrace_harness::{
-    BoardSelection, DefaultFamilies, EngineSelection, TaskSelection, Verdict, refuse_unused,
+    BoardSelection, DefaultFamilies, EngineSelection, TaskSelection, Verdict, Workload, refuse_unused,
 };
 use gridrace_race::{Benchmark, Results};
 use gridrace_system::{Context, Program};
@@ -63,7 +63,6 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn run(self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
-        refuse_unused_seed(self.boards.generated.seed, self.counts_only && !self.boards.files.is_empty())?;
         let why = "a tracker's format has no such rows, and there is no --save";
         refuse_unused(self.per_board && self.output.drops_single_boards(), "--per-board", why)?;
         let has_problem = tasks.problem.is_some();
@@ -71,6 +70,8 @@ impl Options {
         let (limits, engines) = (self.budget.limits(tasks)?, self.engines.selection());
         let boards = BoardSelection { engines, ..self.boards.select(tasks, DefaultFamilies::EachFamily) };
         let mut workloads = boards.workloads(cx)?;
+        let is_random = !self.counts_only || workloads.iter().any(Workload::is_random);
+        refuse_unused_seed(self.boards.generated.seed, !is_random)?;
         workloads.iter_mut().for_each(|workload| workload.task.reference_time = limits.budget.timeout);
         self.programs.iter().for_each(|program| program.protect(cx));
         if let Some(path) = &self.output.save {

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use gridrace_core::Size;
-use gridrace_harness::{BoardSelection, CheckPlan, DefaultFamilies, EngineSelection, TaskSelection, Verdict};
+use gridrace_harness::{
+    BoardSelection, CheckPlan, DefaultFamilies, EngineSelection, TaskSelection, Verdict, Workload,
+};
 use gridrace_race::CheckRun;
 use gridrace_system::Context;
 
@@ -50,13 +52,13 @@ pub(crate) struct Options {
 impl Options {
     pub(crate) fn run(self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
         tasks.problem.iter().try_for_each(|problem| problem.require_puzzle("`check`").map(drop))?;
-        let is_seed_unused = self.exhaustive.is_some() || !self.boards.files.is_empty();
-        refuse_unused_seed(self.boards.generated.seed, is_seed_unused)?;
+
         let (engines, usual) = (self.engines.selection(), DefaultFamilies::Mixture(USUAL_COUNT));
         let boards = BoardSelection { engines, ..self.boards.select(tasks, usual) };
         let workloads =
             self.exhaustive.map_or_else(|| boards.workloads(cx), |size| boards.exhaustive(size))?;
 
+        refuse_unused_seed(self.boards.generated.seed, !workloads.iter().any(Workload::is_random))?;
         let plan = CheckPlan {
             prove: self.prove || self.audit,
             audit: self.audit || self.exhaustive.is_some(),

@@ -145,6 +145,7 @@ impl Options {
         if chooses || self.boards.excerpt() != Excerpt::default() || !tasks.flags.is_empty() {
             bail!("saved files are compared whole: choose the boards and engines when `bench` saves them");
         }
+        self.boards.generated.map_queries().refuse_unless(false)?;
         refuse_unused_seed(self.boards.generated.seed, true)?;
         refuse_unused(self.folder.out != *USUAL_FINDINGS_FOLDER, "--out", "no board is run")?;
         let load =

@@ -7,15 +7,14 @@ use anyhow::{Context as _, Result, ensure};
 use gridrace_contest::{PrintedAnswer, Problem, SlowestSearch};
 use gridrace_core::Size;
 use gridrace_harness::{
-    BoardFile, BoardFormat, Evolved, Gap, OVERTIME, SearchPlan, TaskSelection, Verdict, files_in,
+    BoardFile, BoardFormat, DEFAULT_SEED, Evolved, Gap, OVERTIME, SearchPlan, TaskSelection, Verdict,
+    files_in,
 };
 use gridrace_race::EngineGoal;
 use gridrace_report::slowest_summary;
 use gridrace_system::{Context, tell};
 
-use crate::cli::{
-    BOARDS, BudgetOptions, DEFAULT_SEED, PROBLEM, ProcessLimitOptions, ProgramOptions, seconds,
-};
+use crate::cli::{BOARDS, BudgetOptions, PROBLEM, ProcessLimitOptions, ProgramOptions, seconds};
 
 const ANSWER: &str = "answer";
 const TIME: &str = "time";
@@ -100,7 +99,7 @@ impl Options {
             Evolved::Best { first, last, steps } => format!("{goal} {last}, from {first} in {steps} steps"),
             Evolved::Faulty(fault) => format!("on this board {fault}"),
         });
-        task.format.save(cx, out, &[board], None)?;
+        task.format.save(cx, out, &[board])?;
         Ok(Verdict::finding_if(matches!(evolved, Evolved::Faulty(_))))
     }
 

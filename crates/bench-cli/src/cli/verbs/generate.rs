@@ -2,12 +2,16 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::iter::repeat;
+use std::iter::{repeat, zip};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use gridrace_contest::InputName;
-use gridrace_harness::{Case, DefaultFamilies, Recipe, Task, TaskSelection, Verdict};
+use gridrace_harness::{
+    AUTO, BoardFile, Case, DefaultFamilies, Excerpt, Recipe, Source, Task, TaskSelection, Usage, Verdict,
+    Workload,
+};
+use gridrace_race::Solving;
 use gridrace_system::{Context, files, print, tell};
 use itertools::Itertools;
 
@@ -19,12 +23,16 @@ use crate::cli::{FamilyOptions, PROBLEM};
   gridrace gen --puzzle crate --family random --density 0.2 --size 10x30 --solvable
   gridrace gen --puzzle sliding --size 12 --count 20 --out boards
   gridrace gen --puzzle octile --family rooms --size 64 --out maps
+  gridrace gen arena.map --count 1000 --out scenarios
   gridrace gen --problem gems.toml --family maze
 
 With no --family, the boards are `mixed`.")]
 pub(crate) struct Options {
+    /// A `.map` file, to write a scenario for
+    #[arg(value_name = "MAP", conflicts_with_all = FamilyOptions::NOT_FOR_FILES, conflicts_with_all = ["test", PROBLEM])]
+    map: Option<PathBuf>,
     /// The puzzle
-    #[arg(long, value_name = "NAME", required_unless_present = PROBLEM)]
+    #[arg(long, value_name = "NAME", required_unless_present_any = [PROBLEM, "map"])]
     puzzle: Option<String>,
     /// Write a file for each board here; `octile` needs it, for its maps
     #[arg(long, value_name = "DIR")]
@@ -41,6 +49,11 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn run(self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
+        if let Some(map) = &self.map {
+            return self
+                .write_scenario(cx, tasks, BoardFile::new(cx, map.clone()))
+                .map(|()| Verdict::default());
+        }
         let task = &tasks.one(self.puzzle.as_deref(), &[])?;
         let wanted = self.boards.selection(DefaultFamilies::Mixture(1));
         let (format, names) = (&task.format, wanted.families.iter().map(String::as_str).collect_vec());
@@ -72,10 +85,46 @@ impl Options {
                 tell(format!("warning: {} is now the answer to another board", answers.display()));
             }
             // A scenario has the length of each query.
-            let length = format.maps.as_ref().map(|_| task.answers.guess(&board));
-            format.save(cx, &path, &[board], length)?;
+            let query = format.maps.as_ref().map(|maps| maps.published(&board, task.answers.guess(&board)));
+            format.save(cx, &path, &[query.unwrap_or(board)])?;
         }
         Ok(())
+    }
+
+    /// Without a folder it prints the scenario, which then names the user's own file.
+    fn write_scenario(&self, cx: &Context, tasks: &TaskSelection, map: BoardFile) -> Result<()> {
+        let task = &tasks.one(self.puzzle.as_deref(), std::slice::from_ref(&map))?;
+        let (format, name) = (&task.format, map.name().to_owned());
+        let maps = format.maps.as_ref().filter(|_| map.is_map(format));
+        let maps =
+            maps.with_context(|| format!("{name} is not a `.map` file, which starts with `type octile`"))?;
+        let can_be_named = !map.is_pipe() && !name.contains(char::is_whitespace);
+        ensure!(
+            self.out.is_some() || can_be_named,
+            "a scenario cannot name {name}: give --out DIR, for a copy of the map"
+        );
+        let stem = map.path().file_stem().filter(|_| !map.is_pipe()).unwrap_or("queries".as_ref());
+        let path =
+            self.out.as_ref().map(|out| out.join(format!("{}.{}", stem.display(), format.extension())));
+        let map = Source::File(map.with_queries(self.boards.map_queries()));
+        let workload = Workload::new(task, map, Excerpt::default(), None);
+        workload.ensure_fits_in_memory()?;
+        self.out.iter().try_for_each(|folder| files::make_empty_folder(folder, self.force))?;
+
+        let (puzzle, file) = (task.require_puzzle("`gen MAP`")?, workload.file().expect("it is a file"));
+        let (solving, mut solved) =
+            (Solving { file, puzzle, engine: &puzzle.engine(AUTO)?, limits: tasks.limits }, Vec::new());
+        solving.run(|cases, outcomes| {
+            zip(cases, outcomes).try_for_each(|(case, outcome)| {
+                let outcome = outcome.map_err(|panic| anyhow!(solving.describe(case, panic)))?;
+                let answer = outcome.map_err(|stop| anyhow!(solving.describe(case, stop)))?;
+                solved.push((answer.cost(), maps.published(&case.board, answer)));
+                Ok(())
+            })
+        })?;
+        let queries = solved.into_iter().sorted_by_key(|own| own.0).map(|own| own.1).collect_vec();
+        let Some(path) = path else { return print(&format.text(&queries)) };
+        cx.write(&path, &format.text_for(cx, &path, &queries, Usage::Publication)?)
     }
 }
 

@@ -8,16 +8,17 @@ use gridrace_report::{svg, terminal};
 use gridrace_system::{Context, counted, memory, print, tell};
 use itertools::Itertools;
 
-use crate::cli::BudgetOptions;
+use crate::cli::{BudgetOptions, QueryOptions};
 
 /// Draw a board and its best path, or what each engine explores
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridrace show boards.in --board 3
   gridrace show boards.in --engine dijkstra,astar --svg race.svg
+  gridrace show arena.map --from 3,5 --to 40,12
   gridrace gen --puzzle crate --family maze --size 20 | gridrace show")]
 pub(crate) struct Options {
-    /// A file of boards [default: standard input]
+    /// A file of boards, or a map [default: standard input]
     #[arg(value_name = "FILE", default_value = STANDARD_INPUT, hide_default_value = true)]
     file: PathBuf,
     /// The puzzle [default: what the file holds]
@@ -34,6 +35,8 @@ pub(crate) struct Options {
     svg: Option<PathBuf>,
     #[command(flatten)]
     budget: BudgetOptions,
+    #[command(flatten)]
+    queries: QueryOptions,
 }
 
 impl Options {
@@ -45,6 +48,7 @@ impl Options {
             bail!("the folder has more than one file of boards: give one of them");
         };
         let task = tasks.one(self.puzzle.as_deref(), std::slice::from_ref(&file))?;
+        let file = self.queries.apply(file, &task.format)?;
         let mut cases = file.cases(&task.format)?;
         let case = pick(&mut cases, self.board.unwrap_or(1), &file)?;
         let engines: Vec<_> =

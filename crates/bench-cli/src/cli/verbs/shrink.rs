@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use gridrace_contest::{StressTest, out_of_time};
 use gridrace_harness::{
-    Board, BoardFile, CheckPlan, EngineSelection, Excerpt, Gap, Source, TaskSelection, Verdict, Workload,
+    Board, BoardFile, CheckPlan, DEFAULT_SEED, EngineSelection, Excerpt, Gap, Source, TaskSelection, Verdict,
+    Workload,
 };
 use gridrace_race::CheckRun;
 use gridrace_report::Document;
@@ -14,8 +15,8 @@ use gridrace_system::{Context, shell};
 use itertools::{Itertools, chain};
 
 use crate::cli::{
-    BudgetOptions, DEFAULT_SEED, ExternalOptions, ProcessLimitOptions, ProgramOptions, refuse_unused_seed,
-    seconds, stress_view,
+    BudgetOptions, ExternalOptions, ProcessLimitOptions, ProgramOptions, refuse_unused_seed, seconds,
+    stress_view,
 };
 
 /// Shrink an input on which your program or engine fails
@@ -96,7 +97,7 @@ impl Options {
             if cx.is_standard_output(&self.out) {
                 return cx.write(&self.out, &task.format.readable(boards)).map(|()| None);
             }
-            task.format.save(cx, &self.out, boards, None).map(|()| Some(shell::path_argument(&self.out)))
+            task.format.save(cx, &self.out, boards).map(|()| Some(shell::path_argument(&self.out)))
         };
         let finding = fault.shrink(cx, in_time.time_left(), &save)?;
         let outcome = format!("{} of {}", finding.kind, finding.culprit);

@@ -16,7 +16,7 @@ use gridrace_race::Solving;
 use gridrace_system::{Caught, Context, counted, print, tell};
 use itertools::Itertools;
 
-use crate::cli::BudgetOptions;
+use crate::cli::{BudgetOptions, QueryOptions};
 
 /// Answers show this soon, and a fast run still writes in few calls.
 const LONGEST_DELAY: Duration = Duration::from_millis(50);
@@ -24,10 +24,10 @@ const LONGEST_DELAY: Duration = Duration::from_millis(50);
 /// Print each board's answer, as a judge expects it
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gridrace solve < boards.in\n  gridrace solve boards.in --engine astar --moves"
+    after_help = "Examples:\n  gridrace solve < boards.in\n  gridrace solve boards.in --engine astar --moves\n  gridrace solve arena.map --from 3,5 --to 40,12"
 )]
 pub(crate) struct Options {
-    /// Files of boards, or folders of them [default: standard input]
+    /// Files of boards or maps, or folders of them [default: standard input]
     #[arg(value_name = "FILE", default_value = STANDARD_INPUT, hide_default_value = true)]
     files: Vec<PathBuf>,
     /// The puzzle [default: what a file holds]
@@ -41,6 +41,8 @@ pub(crate) struct Options {
     moves: bool,
     #[command(flatten)]
     budget: BudgetOptions,
+    #[command(flatten)]
+    queries: QueryOptions,
 }
 
 impl Options {
@@ -52,8 +54,9 @@ impl Options {
         let (out, moves, path_finder) = (BufWriter::new(io::stdout()), self.moves, LazyInstance::default());
         let mut printer = Printer { out, moves, path_finder, has_panicked: false, out_of_budget: 0 };
         let note = Once::new();
-        let solved = files_in(cx, &self.files)?.iter().try_for_each(|file| {
-            let puzzle = tasks.recognize(file, &all)?.require_puzzle("`solve`")?;
+        let solved = files_in(cx, &self.files)?.into_iter().try_for_each(|file| {
+            let puzzle = tasks.recognize(&file, &all)?.require_puzzle("`solve`")?;
+            let file = &self.queries.apply(file, &puzzle.format)?;
             let engine = &puzzle.engine(&self.engine)?;
             if engine.guarantee != Guarantee::Optimal {
                 let (name, guarantee) = (&engine.name, engine.guarantee);
@@ -86,6 +89,7 @@ impl Options {
             task.require_puzzle(if self.engine != AUTO { "--engine" } else { "--moves" })?;
         }
         for file in files_in(cx, &self.files)? {
+            let file = self.queries.apply(file, &task.format)?;
             let cases: Vec<_> = file.cases(&task.format)?.try_collect()?;
             for input in task.format.inputs_of_file(cx, file.name(), &cases)? {
                 let test = Test::new(&task.format, input.to_vec());

@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 use gridrace_contest::StressTest;
 use gridrace_core::Size;
-use gridrace_harness::{Shard, TaskSelection, Verdict, files_in};
+use gridrace_harness::{DEFAULT_SEED, Shard, TaskSelection, Verdict, files_in};
 use gridrace_system::{Context, print};
 use itertools::chain;
 
 use crate::cli::{
-    BOARDS, DEFAULT_SEED, Format, OUTPUT, PROBLEM, ProcessLimitOptions, ProgramOptions, one_of,
-    refuse_unused_seed, seconds, stress_view,
+    BOARDS, Format, OUTPUT, PROBLEM, ProcessLimitOptions, ProgramOptions, one_of, refuse_unused_seed,
+    seconds, stress_view,
 };
 
 const USUAL_FOLDER: &str = "gridrace-stress";

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridrace_contest::{LICENSES, Materials, PackageFolder, PackageFormat, Problem, Rights, Role, TestSuite};
-use gridrace_harness::{TaskSelection, Verdict, files_in};
+use gridrace_harness::{DEFAULT_SEED, TaskSelection, Verdict, files_in};
 use gridrace_report::suite_summary;
 use gridrace_system::{Context, ProcessLimits, Program, print, tell};
 use itertools::Itertools;
 
-use crate::cli::{DEFAULT_SEED, PROBLEM, ProcessLimitOptions, one_of, seconds};
+use crate::cli::{PROBLEM, ProcessLimitOptions, one_of, seconds};
 
 /// Write a judge's problem package whose tests break wrong and slow programs
 #[derive(clap::Args)]

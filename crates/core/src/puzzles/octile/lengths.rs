@@ -5,8 +5,7 @@ use crate::Cost;
 use crate::text::{Entry, Published};
 
 const ALL_ZERO: &str = "every length is 0, so the file has no expected lengths";
-const OTHER_RULES: &str =
-    "the lengths are not used: they assume that a diagonal step is the square root of 2";
+const OTHER_RULES: &str = "the lengths are not used: they assume that a diagonal step is the square root of 2, no cut corners and no costs";
 const BLOCKED_END: &str =
     "an end is on a blocked cell; every such query is unreachable, whatever length the file gives";
 
@@ -30,7 +29,7 @@ impl Lengths {
     pub(super) fn entry(&mut self, query: Query, usual_rules: bool) -> Entry<Query> {
         let doubts = [
             (self.digits == 0, ALL_ZERO),
-            (!usual_rules, OTHER_RULES),
+            (!usual_rules || query.map.is_weighted(), OTHER_RULES),
             (query.has_blocked_end(), BLOCKED_END),
         ];
         let doubt = doubts.into_iter().find_map(|(applies, doubt)| applies.then_some(doubt));

@@ -1,90 +1,115 @@
 //! Reads a `.map` file.
 
-use std::sync::LazyLock;
-
-use super::{Map, Terrain};
+use super::{Ground, Legend, Map, Octile};
+use crate::Size;
 use crate::text::{Input, ReadError, Scanner, quoted};
-use crate::{BitGrid, Cell, Size};
 
 const LONGEST_SIDE: usize = 4096;
+/// Starts the line after the rows, with which a map may give its own letters their costs.
+pub(super) const OWN_LEGEND: &str = "terrain";
 pub(super) const ONLY_2D: &str =
     "and gridrace reads only the 2D benchmarks: `.scen` files and their `.map` files";
 
-pub(super) fn read(input: Input) -> Result<Map, ReadError> {
+pub(super) fn read(input: Input, rules: &Octile) -> Result<Map, ReadError> {
     let path = input.path().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
     let mut scanner = Scanner::new(input);
-    let size = header(&mut scanner)?;
-    let (mut blocked, mut water) = (BitGrid::new(size), BitGrid::new(size));
-    for row in 0..size.height {
-        if scanner.skip_space()?.is_none() {
-            let cause = format!("row {} is missing: the header gives {} rows", row + 1, size.height);
-            return Err(scanner.error(scanner.location(), cause));
-        }
-        if let Some((letters, ending)) = scanner.line_of_width(size.width)?
-            && pack(&letters[..size.width], blocked.row_mut(row), water.row_mut(row))
-        {
-            scanner.end_line(size.width + ending);
-            continue;
-        }
-        for column in 0..size.width {
-            let cause = match scanner.skip_blanks()? {
-                Some(letter) if let Some(terrain) = u8::try_from(letter).ok().and_then(terrain_of) => {
-                    blocked.set(Cell::new(row, column), terrain == Terrain::Blocked);
-                    water.set(Cell::new(row, column), terrain == Terrain::Water);
-                    scanner.advance(1, 1);
-                    continue;
-                }
-                Some(other) => {
-                    format!("unknown letter {}: a map is made of `.GSE@OTW`", quoted(&other.to_string()))
-                }
-                None => format!(
-                    "row {} ends after {column} of the {} letters that the header gives",
-                    row + 1,
-                    size.width
-                ),
-            };
-            return Err(scanner.error(scanner.location(), cause));
-        }
-        if scanner.skip_blanks()?.is_some() {
-            let cause =
-                format!("row {} is longer than the {} letters that the header gives", row + 1, size.width);
-            return Err(scanner.error(scanner.location(), cause));
-        }
+    let (start, size) = (scanner.location(), header(&mut scanner)?);
+    let mut rows = Rows::new(&rules.legend, size);
+    let own = rows.read(&mut scanner, size).and_then(|()| own_legend(&mut scanner, size));
+    // The user's costs go before the map's.
+    let with = |legend: Legend, (letter, ground): (u8, Ground)| legend.with(letter, ground.cost());
+    let legend = rules.legend.named().fold(own.clone().unwrap_or_default(), with);
+    if let Some((_, error)) = rows.unknown.into_iter().find(|&(letter, _)| legend.ground(letter).is_none()) {
+        return Err(error);
     }
-    if scanner.skip_space()?.is_some() {
-        return Err(scanner
-            .error(scanner.location(), format!("more rows than the {} that the header gives", size.height)));
-    }
-    let mut map = Map::new(blocked, water);
+    own?;
+    let grounds: [Ground; 256] =
+        std::array::from_fn(|letter| legend.ground(letter as u8).unwrap_or(Ground::Blocked));
+    let mut map =
+        Map::from_fn(size, |cell| grounds[usize::from(rows.letters[cell.row * size.width + cell.column])]);
+    rules.check_costs(&map).map_err(|why| scanner.error(start, why))?;
     map.path = path.unwrap_or_default();
     Ok(map)
 }
 
-fn terrain_of(letter: u8) -> Option<Terrain> {
-    match letter.to_ascii_uppercase() {
-        b'.' | b'G' | b'S' | b'E' => Some(Terrain::Land),
-        b'W' => Some(Terrain::Water),
-        b'@' | b'O' | b'T' => Some(Terrain::Blocked),
-        _ => None,
+struct Rows {
+    letters: Vec<u8>,
+    /// Whether each byte has a meaning, or is among the `unknown`.
+    is_familiar: [bool; 256],
+    /// Each letter that has no meaning yet, with the error for its first cell.
+    unknown: Vec<(u8, ReadError)>,
+}
+
+impl Rows {
+    fn new(legend: &Legend, size: Size) -> Self {
+        let is_familiar = std::array::from_fn(|letter| legend.ground(letter as u8).is_some());
+        Self { letters: Vec::with_capacity(size.area()), is_familiar, unknown: Vec::new() }
+    }
+
+    fn read(&mut self, scanner: &mut Scanner, Size { height, width }: Size) -> Result<(), ReadError> {
+        for row in 1..=height {
+            if scanner.skip_space()?.is_none() {
+                let cause = format!("row {row} is missing: the header gives {height} rows");
+                return Err(scanner.error(scanner.location(), cause));
+            }
+            if let Some((line, ending)) = scanner.line_of_width(width)?
+                && line[..width].iter().all(|&letter| self.is_familiar[usize::from(letter)])
+            {
+                self.letters.extend(&line[..width]);
+                scanner.end_line(width + ending);
+                continue;
+            }
+            for column in 0..width {
+                let Some(letter) = scanner.skip_blanks()? else {
+                    let cause =
+                        format!("row {row} ends after {column} of the {width} letters that the header gives");
+                    return Err(scanner.error(scanner.location(), cause));
+                };
+                self.take(scanner, letter)?;
+            }
+            if scanner.skip_blanks()?.is_some() {
+                let cause = format!("row {row} is longer than the {width} letters that the header gives");
+                return Err(scanner.error(scanner.location(), cause));
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, scanner: &mut Scanner, letter: char) -> Result<(), ReadError> {
+        let cause = || format!("unknown letter {}: a map is made of `.GSE@OTW`", quoted(&letter.to_string()));
+        if !letter.is_ascii_graphic() {
+            return Err(
+                scanner.error(scanner.location(), cause() + ", and the ASCII letters that --terrain names")
+            );
+        }
+        if !std::mem::replace(&mut self.is_familiar[letter as usize], true) {
+            let cause = format!(
+                "{}; give this one its cost, as in --terrain '{letter}=2' or '{letter}=blocked'",
+                cause()
+            );
+            self.unknown.push((letter as u8, scanner.error(scanner.location(), cause)));
+        }
+        self.letters.push(letter as u8);
+        scanner.advance(1, 1);
+        Ok(())
     }
 }
 
-/// Packs a row into bits, and says whether it was nothing but a map's letters.
-fn pack(letters: &[u8], blocked: &mut [u64], water: &mut [u64]) -> bool {
-    // A table has no branch to mispredict on a map of noise.
-    static TERRAIN: LazyLock<[Option<Terrain>; 256]> =
-        LazyLock::new(|| std::array::from_fn(|letter| terrain_of(letter as u8)));
-    let (table, mut is_clean) = (&*TERRAIN, true);
-    for (chunk, words) in letters.chunks(64).zip(blocked.iter_mut().zip(water)) {
-        let (mut blocked, mut water) = (0, 0);
-        for terrain in chunk.iter().rev().map(|&letter| table[usize::from(letter)]) {
-            blocked = blocked << 1 | u64::from(terrain == Some(Terrain::Blocked));
-            water = water << 1 | u64::from(terrain == Some(Terrain::Water));
-            is_clean &= terrain.is_some();
-        }
-        (*words.0, *words.1) = (blocked, water);
+/// Reads what follows the rows.
+fn own_legend(scanner: &mut Scanner, size: Size) -> Result<Legend, ReadError> {
+    let mut legend = Legend::default();
+    if scanner.skip_space()?.is_some()
+        && scanner.peek_token().is_ok_and(|own| own.eq_ignore_ascii_case(OWN_LEGEND))
+    {
+        scanner.keyword(OWN_LEGEND)?;
+        let (location, line) = (scanner.location(), scanner.rest_of_line("a line")?);
+        legend = line.parse().map_err(|why: String| scanner.error(location, why))?;
     }
-    is_clean
+    if scanner.skip_space()?.is_some() {
+        let cause = format!("more rows than the {} that the header gives", size.height);
+        return Err(scanner.error(scanner.location(), cause));
+    }
+    Ok(legend)
 }
 
 /// Fails if the file is one of the benchmarks' voxel maps.

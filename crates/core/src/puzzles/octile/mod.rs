@@ -1,38 +1,101 @@
-//! Moving AI grid maps: walk to any of eight neighbours, on land or in water, never cutting a corner.
+//! Grid maps: walk to any of eight neighbours, on land or in water. By default the rules are those of the Moving AI
+//! benchmarks, which cut no corner and have no costs.
 
-mod board;
+mod ground;
+mod legal_steps;
+mod legend;
 mod lengths;
+mod map;
 mod map_reader;
 mod map_search;
+mod map_writer;
+mod movement;
+mod query;
 mod rules;
 mod scenario;
 mod space;
-mod step_costs;
+mod step_lengths;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use board::{Map, Query, Terrain};
+pub use ground::{CellCost, Ground, Terrain};
+pub use legend::Legend;
+pub use map::Map;
+pub use movement::{Diagonals, Movement, StepCost};
+pub use query::Query;
 pub use rules::Step;
 pub use space::OctileSpace;
 
-use step_costs::StepCosts;
+use step_lengths::StepLengths;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::text::{Boards, Input};
+use crate::text::{Boards, Input, ReadError};
 use crate::{Answer, Cell, Cost, Puzzle, Sink, Size, State};
 
-/// Shortest paths on Moving AI maps, read from `.scen` files.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// No path may be able to cost more, since a search from both ends adds up several costs.
+const HIGHEST_PATH_COST: u128 = 1 << 61;
+
+/// Shortest paths on grid maps, read from `.scen` files.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use gridrace_core::puzzles::octile::{Diagonals, Ground, Map, Movement, Octile, Query, Step};
+/// use gridrace_core::{Answer, Cell, Puzzle, Size};
+///
+/// let costs = [["1", "2.5"], ["1", "1"]].map(|row| row.map(|cost| cost.parse().unwrap()));
+/// let map = Map::from_fn(Size::square(2), |cell| Ground::Land(costs[cell.row][cell.column]));
+/// let four = Movement { diagonals: Diagonals::None, ..Movement::default() };
+/// let rules = Octile::default().with_movement(four)?.for_costs(costs.concat());
+///
+/// let (mut at, goal) = (Cell::new(0, 0), Cell::new(0, 1));
+/// let (query, right) = (Query::new(Arc::new(map), at, goal).unwrap(), Step::between(at, goal));
+/// let cost = rules.apply(&query, &mut at, right)?;
+/// assert_eq!(rules.format_answer(Answer::Solved(cost)), "2.50000000");
+/// # Ok::<(), &str>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Octile {
+    /// The user's own map, or folder of maps.
     map: Option<PathBuf>,
-    costs: StepCosts,
+    movement: Movement,
+    legend: Legend,
+    /// Every cell's cost must be a multiple of it.
+    finest_cost: CellCost,
+    /// Those of a diagonal that is not the square root of 2.
+    chosen_lengths: Option<StepLengths>,
+    /// The last three follow from the others. A step costs its length times the sum of some cells' costs, each counted in
+    /// the finest cost.
+    lengths: StepLengths,
+    /// What the steps cost where every cell costs 1.
+    plain: StepLengths,
+    /// A hash of all that decides the edges of a map. It is 0 by default.
+    key: u64,
+}
+
+impl Default for Octile {
+    fn default() -> Self {
+        let (movement, legend, lengths) = (Movement::default(), Legend::default(), StepLengths::default());
+        let (map, chosen_lengths) = (None, None);
+        Self {
+            map,
+            movement,
+            legend,
+            finest_cost: CellCost::ONE,
+            chosen_lengths,
+            lengths,
+            plain: lengths,
+            key: 0,
+        }
+    }
 }
 
 impl Octile {
     /// The cost of a step along a row or column: a length of 1.
-    /// Under [`with_diagonal`](Self::with_diagonal), costs are in other units.
+    /// Under other rules than the default ones, costs are in other [units](Self::step_costs).
     pub const STRAIGHT: Cost = 38_613_965;
 
     /// The cost of a diagonal step. Its ratio to [`Self::STRAIGHT`] is a convergent of the square root of 2
@@ -48,25 +111,152 @@ impl Octile {
     /// Makes a diagonal step `length` long, if that is a decimal from 1 to 2 with at most 9 places. The lengths in
     /// a scenario then do not hold, and costs are in other [units](Self::step_costs).
     pub fn with_diagonal(self, length: &str) -> Option<Self> {
-        Some(Self { costs: StepCosts::with_diagonal(length)?, ..self })
+        Some(Self { chosen_lengths: Some(StepLengths::with_diagonal(length)?), ..self }.with_units())
     }
 
-    /// The costs of a straight and of a diagonal step under these rules.
-    pub fn step_costs(&self) -> (Cost, Cost) {
-        (self.costs.straight, self.costs.diagonal)
-    }
-
-    /// A scenario's line for `query`, which names the file `map`. It has the length of `answer` if that is one under the
-    /// usual rules, and otherwise the length that it was read with, or 0.
-    pub fn scenario_line(&self, query: &Query, map: &Path, answer: Option<Answer>) -> String {
-        /// The Moving AI scenarios put lengths in buckets of this width.
-        const BUCKET: Cost = 4 * Octile::STRAIGHT;
-        match answer.and_then(Answer::cost).filter(|_| self.costs == StepCosts::default()) {
-            Some(cost) => {
-                scenario::line(query, map, cost / BUCKET, &self.format_answer(Answer::Solved(cost)))
-            }
-            None => scenario::line(query, map, query.bucket, &query.length),
+    /// Moves by `movement`, unless that makes no sense.
+    pub fn with_movement(self, movement: Movement) -> Result<Self, &'static str> {
+        if !movement.is_defined() {
+            return Err("the area of a step is defined only where no corner is cut");
         }
+        if movement.diagonals == Diagonals::None && self.chosen_lengths.is_some() {
+            return Err("there is then no diagonal step to have a length");
+        }
+        Ok(Self { movement, ..self }.with_units())
+    }
+
+    /// Reads the letters of maps by `legend`. The lengths in a scenario then do not hold.
+    pub fn with_terrain(self, legend: Legend) -> Self {
+        let costs = legend.costs();
+        Self { legend, ..self }.for_costs(costs)
+    }
+
+    /// Counts in units that are fine enough for cells of these `costs`. Whole costs never need it.
+    pub fn for_costs(self, costs: impl IntoIterator<Item = CellCost>) -> Self {
+        Self { finest_cost: costs.into_iter().fold(self.finest_cost, CellCost::common_divisor), ..self }
+            .with_units()
+    }
+
+    fn with_units(self) -> Self {
+        let is_four_connected = self.movement.diagonals == Diagonals::None;
+        let lengths = if is_four_connected {
+            StepLengths::FOUR_CONNECTED
+        } else {
+            self.chosen_lengths.unwrap_or_default()
+        };
+        let plain = lengths.times(self.movement.step_cost.terms() * self.in_units(CellCost::ONE));
+        let hash = |movement: Movement, [lengths, plain]: [StepLengths; 2]| {
+            let steps = [lengths.straight, plain.straight, plain.diagonal];
+            xxh3_64(format!("{} {} {steps:?}", movement.diagonals as u8, movement.step_cost as u8).as_bytes())
+        };
+        let key = hash(self.movement, [lengths, plain]) ^ hash(Movement::default(), Default::default());
+        Self { lengths, plain, key, ..self }
+    }
+
+    fn in_units(&self, cost: CellCost) -> Cost {
+        (cost.thousandths() / self.finest_cost.thousandths()).into()
+    }
+
+    /// How it moves.
+    pub fn movement(&self) -> Movement {
+        self.movement
+    }
+
+    /// What the letters of its maps stand for.
+    pub fn legend(&self) -> &Legend {
+        &self.legend
+    }
+
+    /// Every cell's cost is a multiple of this, and so is 1.
+    pub fn finest_cost(&self) -> CellCost {
+        self.finest_cost
+    }
+
+    /// The length of a diagonal step, unless that is the square root of 2.
+    pub fn chosen_diagonal(&self) -> Option<f64> {
+        self.chosen_lengths.map(|own| own.diagonal as f64 / own.straight as f64)
+    }
+
+    /// Whether these are the rules that a scenario's lengths are for.
+    pub fn is_usual(&self) -> bool {
+        self.key == 0 && self.legend.is_empty()
+    }
+
+    /// The costs of a straight and of a diagonal step across cells that cost 1. Where there is no diagonal step, the
+    /// second is that of two straight ones.
+    #[inline]
+    pub fn step_costs(&self) -> (Cost, Cost) {
+        (self.plain.straight, self.plain.diagonal)
+    }
+
+    /// The highest cost of a cell with which no path across so many `cells` can overflow.
+    pub fn highest_cost(&self, cells: usize) -> f64 {
+        (HIGHEST_PATH_COST * 1000 / (cells.max(1) as u128 * u128::from(self.plain.diagonal))) as f64 / 1000.0
+    }
+
+    /// Says why the costs of `map` cannot be added up exactly, if they cannot. [Loading](Puzzle::load) such a map panics.
+    pub fn check_costs(&self, map: &Map) -> Result<(), String> {
+        let divisor = map.weights.as_ref().map_or(CellCost::ONE, |own| own.divisor);
+        if divisor.common_divisor(self.finest_cost) != self.finest_cost {
+            return Err("the map has a cost with decimals: name its letter in --terrain too".to_owned());
+        }
+        let ([_, costliest], highest) = (map.cost_range(), self.highest_cost(map.size().area()));
+        if costliest.get() > highest {
+            let limit = format!(
+                "on a map of {} no cell may cost more than {highest}, and one costs {costliest}",
+                map.size()
+            );
+            return Err(format!(
+                "a path's cost could overflow: {limit}; give --terrain lower costs, or fewer decimals"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Whether a file that starts with `head` is a map, and not a scenario.
+    pub fn is_map(head: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(head).to_lowercase();
+        let lines: Vec<&str> =
+            text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).take(3).collect();
+        let is_side = |line: &&str| line.starts_with("height") || line.starts_with("width");
+        let opens = |(index, line): (usize, &&str)| {
+            line.starts_with("type octile")
+                || line.starts_with("type") && lines.get(index + 1).is_some_and(is_side)
+        };
+        lines.iter().enumerate().any(opens)
+    }
+
+    /// Reads a `.map` file.
+    pub fn read_map(&self, input: Input) -> Result<Map, ReadError> {
+        map_reader::read(input, self)
+    }
+
+    /// `map` as a file that these rules read back, unless it has more costs than there are letters.
+    pub fn map_text(&self, map: &Map) -> Option<String> {
+        map_writer::text(map, &self.legend)
+    }
+
+    /// Whether `text` is a file of `map` with nothing unusual in it, which any reader would understand.
+    pub fn is_plain_map_text(&self, text: &str, map: &Map) -> bool {
+        map_writer::is_plain_file(text, map, &self.legend)
+    }
+
+    /// `query` as a scenario has it, if it has `answer`. Only the usual rules give it a length, and any gives it a bucket.
+    pub fn published(&self, query: &Query, answer: Answer) -> Query {
+        /// The Moving AI scenarios put lengths in buckets of this width.
+        const BUCKET_WIDTH: Cost = 4;
+        let has_length = answer != Answer::Unsolvable && self.is_usual() && !query.map.is_weighted();
+        let length = if has_length { self.format_answer(answer) } else { "0".to_owned() };
+        Query {
+            bucket: answer.cost().unwrap_or(0) / (BUCKET_WIDTH * self.plain.straight),
+            length,
+            ..query.clone()
+        }
+    }
+
+    /// A scenario's line for `query`, which names its map's `file`.
+    pub fn scenario_line(query: &Query, file: &Path) -> String {
+        scenario::line(query, file)
     }
 }
 
@@ -77,11 +267,11 @@ impl Puzzle for Octile {
     type Space = OctileSpace;
 
     fn read(&self, input: Input) -> Boards<Query> {
-        scenario::read(input, self.map.clone(), self.costs == StepCosts::default())
+        scenario::read(input, self.clone())
     }
 
     fn write(&self, query: &Query, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(self.scenario_line(query, &query.map.path, None).as_bytes())
+        out.write_all(scenario::line(query, &query.map.path).as_bytes())
     }
 
     fn identity(&self, Query { map, start, goal, .. }: &Query) -> Option<Vec<u8>> {
@@ -93,7 +283,7 @@ impl Puzzle for Octile {
     #[inline]
     fn map_key(&self, query: &Query) -> Option<u64> {
         let Size { height, width } = query.map.size();
-        Some(query.map.digest ^ ((height as u64) << 32 | width as u64))
+        Some(query.map.digest ^ self.key ^ ((height as u64) << 32 | width as u64))
     }
 
     fn without_query(&self, query: &Query) -> Option<Query> {
@@ -118,13 +308,8 @@ impl Puzzle for Octile {
             let words = all_lines().skip(heading + 1).flat_map(str::split_whitespace);
             !words.map(|word| word.starts_with(char::is_numeric)).take(3).eq([true, true, false])
         });
-        let is_map = lines.iter().zip(lines.iter().skip(1)).any(|(line, next)| {
-            line.starts_with("type") && (next.starts_with("height") || next.starts_with("width"))
-        });
-        if is_other_format
-            || is_map
-            || lines.iter().any(|line| is_query(line) || line.starts_with("type octile"))
-        {
+
+        if is_other_format || Self::is_map(head) || lines.iter().any(|line| is_query(line)) {
             head.len()
         } else {
             usize::from(has_version)
@@ -136,7 +321,7 @@ impl Puzzle for Octile {
     }
 
     fn format_answer(&self, answer: Answer) -> String {
-        let length = |cost: Cost| format!("{:.8}", cost as f64 / self.costs.straight as f64);
+        let length = |cost: Cost| format!("{:.8}", cost as f64 / self.plain.straight as f64);
         answer.cost().map_or_else(|| "unreachable".to_owned(), length)
     }
 
@@ -150,7 +335,7 @@ impl Puzzle for Octile {
 
     #[inline]
     fn apply(&self, query: &Query, position: &mut Cell, step: Step) -> Result<Cost, &'static str> {
-        step.take(query.map(), self.costs, position)
+        step.take(self, query.map(), position)
     }
 
     #[inline]
@@ -163,7 +348,7 @@ impl Puzzle for Octile {
     }
 
     fn load(&self, query: &Query, space: &mut OctileSpace) {
-        space.load(query, self.costs);
+        space.load(self, query);
     }
 
     fn spell(&self, space: &mut OctileSpace, path: &[State], moves: Sink<'_, Step>) -> ControlFlow<()> {

@@ -1,8 +1,8 @@
-//! The benchmark's rules, word for word. Nothing here is shared with the state space.
+//! The rules, word for word. Nothing here is shared with the state space.
 
 use std::fmt;
 
-use super::{Map, StepCosts, Terrain};
+use super::{Diagonals, Map, Octile, StepCost, Terrain};
 use crate::{Cell, Cost};
 
 /// A step to one of the eight neighbours. It prints as `U`, `DR` and so on.
@@ -32,19 +32,41 @@ impl Step {
     }
 
     #[inline]
-    pub(super) fn take(self, map: &Map, costs: StepCosts, position: &mut Cell) -> Result<Cost, &'static str> {
-        let (rows, columns) = self.delta();
-        let here = map.terrain(*position);
+    pub(super) fn take(self, rules: &Octile, map: &Map, position: &mut Cell) -> Result<Cost, &'static str> {
+        let ((rows, columns), from) = (self.delta(), *position);
+        let (to, here) = (from.offset(rows, columns), map.terrain(from));
         let can_enter = |cell| here != Terrain::Blocked && map.terrain(cell) == here;
-        if !can_enter(position.offset(rows, columns)) {
+        if !can_enter(to) {
             return Err("the cell cannot be entered from here");
         }
-        let is_diagonal = rows != 0 && columns != 0;
-        if is_diagonal && !(can_enter(position.offset(rows, 0)) && can_enter(position.offset(0, columns))) {
-            return Err("the step cuts a corner");
+        let (is_diagonal, beside) =
+            (rows != 0 && columns != 0, [from.offset(rows, 0), from.offset(0, columns)]);
+        if is_diagonal {
+            match rules.movement.diagonals {
+                Diagonals::None => return Err("the step is diagonal"),
+                Diagonals::CutNoCorner if !beside.into_iter().all(can_enter) => {
+                    return Err("the step cuts a corner");
+                }
+                Diagonals::CutOneCorner if !beside.into_iter().any(can_enter) => {
+                    return Err("the step cuts two corners");
+                }
+                _ => {}
+            }
         }
-        *position = position.offset(rows, columns);
-        Ok(if is_diagonal { costs.diagonal } else { costs.straight })
+        *position = to;
+        if !map.is_weighted() {
+            return Ok(if is_diagonal { rules.plain.diagonal } else { rules.plain.straight });
+        }
+        let sum = |cells: &[Cell]| {
+            cells.iter().filter_map(|&own| map.ground(own).cost()).map(|own| rules.in_units(own)).sum()
+        };
+        let terms: Cost = match rules.movement.step_cost {
+            StepCost::Enter => sum(&[to]),
+            StepCost::Mean => sum(&[from, to]),
+            StepCost::Area if is_diagonal => sum(&[from, to, beside[0], beside[1]]),
+            StepCost::Area => sum(&[from, to, from, to]),
+        };
+        Ok(terms * if is_diagonal { rules.lengths.diagonal } else { rules.lengths.straight })
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::lengths::Lengths;
 use super::map_reader::{self, ONLY_2D};
-use super::{Map, Query, map_search};
+use super::{Map, Octile, Query, map_search};
 use crate::text::{Boards, Entry, Input, Location, ReadError, Scanner, quoted, until_error};
 use crate::{Cell, Size};
 
@@ -16,10 +16,11 @@ const QUERIES_READ_AHEAD: usize = 16_384;
 /// Maps kept for scenarios that go back and forth between a few.
 const MAPS_KEPT: usize = 8;
 
-/// The lengths are expected answers only under the `usual_rules`.
-pub(super) fn read(input: Input, map: Option<PathBuf>, usual_rules: bool) -> Boards<Query> {
+/// The lengths are expected answers only under the usual rules.
+pub(super) fn read(input: Input, rules: Octile) -> Boards<Query> {
+    let usual_rules = rules.is_usual();
     let (path, scanner) = (input.path().map(Path::to_owned), Scanner::new(input));
-    let mut reader = ScenarioReader { scanner, path, map, maps: VecDeque::new(), queries: 0 };
+    let mut reader = ScenarioReader { scanner, path, rules, maps: VecDeque::new(), queries: 0 };
     let (mut ahead, mut lengths, mut last_map) = (VecDeque::new(), Lengths::default(), PathBuf::new());
     let mut queries_by_map = HashMap::<(u64, Size), u64>::new();
     until_error(move || {
@@ -45,23 +46,17 @@ pub(super) fn read(input: Input, map: Option<PathBuf>, usual_rules: bool) -> Boa
     })
 }
 
-/// The line of `query` on the map at `map`, with this bucket and length.
-pub(super) fn line(
-    Query { map: own, start, goal, .. }: &Query,
-    map: &Path,
-    bucket: u64,
-    length: &str,
-) -> String {
-    let Size { height, width } = own.size();
+/// The line of `query`, which names the map's `file`.
+pub(super) fn line(Query { map, start, goal, bucket, length, .. }: &Query, file: &Path) -> String {
+    let Size { height, width } = map.size();
     let ends = format!("{}\t{}\t{}\t{}", start.column, start.row, goal.column, goal.row);
-    format!("{bucket}\t{}\t{width}\t{height}\t{ends}\t{length}\n", map.display())
+    format!("{bucket}\t{}\t{width}\t{height}\t{ends}\t{length}\n", file.display())
 }
 
 struct ScenarioReader {
     scanner: Scanner,
     path: Option<PathBuf>,
-    /// The user's own map, or folder of maps.
-    map: Option<PathBuf>,
+    rules: Octile,
     /// By the name that the scenario gives them.
     maps: VecDeque<(String, Arc<Map>)>,
     queries: u64,
@@ -169,7 +164,7 @@ impl ScenarioReader {
         if let Some((_, map)) = self.maps.iter().find(|(known, map)| known == name && map.size() == size) {
             return Ok(Arc::clone(map));
         }
-        let places = map_search::places(name, self.path.as_deref(), self.map.as_deref());
+        let places = map_search::places(name, self.path.as_deref(), self.rules.map.as_deref());
         let read = |path: &PathBuf| {
             // A map that the user chose may be a pipe, which can be read only once.
             let absolute = std::path::absolute(path).unwrap_or_default();
@@ -180,7 +175,7 @@ impl ScenarioReader {
                 let advice = "put it there, or give its file or folder as --map";
                 self.scanner.error(location, format!("cannot open the map {path:?}: {error}; {advice}"))
             })?;
-            map_reader::read(input).map(Arc::new)
+            map_reader::read(input, &self.rules).map(Arc::new)
         };
         let mut found = places.iter().filter(|path| path.exists() && !path.is_dir()).map(read);
         let first = found.next().unwrap_or_else(|| read(&places[0]))?;

@@ -1,65 +1,28 @@
 //! The map's graph: one state a cell.
-//!
-//! The legal steps of every cell are found once for a map, so loading a query costs nothing.
 
 use std::sync::Arc;
 
-use super::{Query, Step, StepCosts};
-use crate::{BitGrid, Cell, Cost, Shape, Size, Space, State};
+use super::legal_steps::LegalSteps;
+use super::map::Weights;
+use super::{CellCost, Diagonals, Map, Octile, Query, Step, StepCost, StepLengths};
+use crate::{Cell, Cost, Shape, Space, State};
 
 const NO_STATE: State = State::MAX;
-
-/// For each cell, a bit for each of [`Step::ALL`] that is legal from it. The way back is then legal too.
-#[derive(Debug, Default)]
-pub(super) struct LegalSteps {
-    width: u32,
-    /// What each step adds to a state.
-    offsets: [i32; 8],
-    pub(super) steps: Vec<u8>,
-}
-
-impl LegalSteps {
-    pub(super) fn new(blocked: &BitGrid, water: &BitGrid) -> Self {
-        let Size { height, width } = blocked.size();
-        let deltas = Step::ALL.map(Step::delta);
-        let offsets = deltas.map(|(rows, columns)| (rows * width as isize + columns) as i32);
-        // A byte a cell inside a blocked border: 0 blocked, 1 water, 2 land. Whole rows then compare at once.
-        let pitch = width + 2;
-        let (mut terrain, mut dry) = (vec![0; (height + 2) * pitch], vec![0; width]);
-        for row in 0..height {
-            let cells = &mut terrain[(row + 1) * pitch + 1..][..width];
-            blocked.unpack_clear(row, cells);
-            water.unpack_clear(row, &mut dry);
-            cells.iter_mut().zip(&dry).for_each(|(cell, dry)| *cell += *cell & dry);
-        }
-        let mut steps = vec![0; height * width];
-        for row in 0..height {
-            let shifted = |rows: isize, columns: isize| {
-                let first = ((row + 1) * pitch + 1).wrapping_add_signed(rows * pitch as isize + columns);
-                &terrain[first..][..width]
-            };
-            let steps = &mut steps[row * width..][..width];
-            for (index, (rows, columns)) in deltas.into_iter().enumerate() {
-                let (here, next) = (shifted(0, 0), shifted(rows, columns));
-                let beside = [shifted(rows, 0), shifted(0, columns)];
-                for x in 0..width {
-                    let is_alike =
-                        (next[x] == here[x]) & (beside[0][x] == here[x]) & (beside[1][x] == here[x]);
-                    steps[x] |= u8::from(is_alike & (here[x] != 0)) << index;
-                }
-            }
-        }
-        Self { width: width as u32, offsets, steps }
-    }
-}
 
 /// The state space of [`Octile`](super::Octile).
 #[derive(Clone, Debug, Default)]
 pub struct OctileSpace {
     legal_steps: Arc<LegalSteps>,
-    costs: StepCosts,
-    /// For each of [`Step::ALL`], what it adds to a state and what it costs.
-    edges: [(i32, u32); 8],
+    /// None if every cell costs 1.
+    weights: Option<Arc<Weights>>,
+    step_cost: StepCost,
+    /// Those of the rules that are loaded.
+    rules_key: u64,
+    /// For each of [`Step::ALL`], what it adds to a state and what it costs. With weights, that is for each of their units.
+    edges: [(i32, Cost); 8],
+    /// What the two kinds of step cost on the cheapest ground.
+    cheapest: StepLengths,
+    costliest_edge: Cost,
     start: Cell,
     goal: Cell,
     /// [`NO_STATE`] if an end is blocked.
@@ -67,14 +30,30 @@ pub struct OctileSpace {
 }
 
 impl OctileSpace {
-    pub(super) fn load(&mut self, query: &Query, costs: StepCosts) {
-        if !Arc::ptr_eq(&self.legal_steps, &query.map.legal_steps) || costs != self.costs {
-            self.legal_steps = Arc::clone(&query.map.legal_steps);
-            let cost = |index| if index < 4 { costs.straight } else { costs.diagonal } as u32;
-            self.edges = std::array::from_fn(|index| (self.legal_steps.offsets[index], cost(index)));
+    #[inline]
+    pub(super) fn load(&mut self, rules: &Octile, query: &Query) {
+        let legal_steps = query.map.step_table(rules.movement.diagonals);
+        if !Arc::ptr_eq(&self.legal_steps, legal_steps) || rules.key != self.rules_key {
+            self.load_map(rules, &query.map);
         }
-        (self.start, self.goal, self.costs) = (query.start, query.goal, costs);
+        (self.start, self.goal) = (query.start, query.goal);
         self.goal_state = if query.has_blocked_end() { NO_STATE } else { self.state(query.goal) };
+    }
+
+    fn load_map(&mut self, rules: &Octile, map: &Map) {
+        rules.check_costs(map).unwrap_or_else(|why| panic!("{why}"));
+        let (diagonals, step_cost) = (rules.movement.diagonals, rules.movement.step_cost);
+        (self.legal_steps, self.weights) = (Arc::clone(map.step_table(diagonals)), map.weights.clone());
+        (self.step_cost, self.rules_key) = (step_cost, rules.key);
+        let one_term = |cost: CellCost| rules.lengths.times(rules.in_units(cost));
+        let [cheapest, costliest] = map.cost_range().map(|cost| one_term(cost).times(step_cost.terms()));
+        self.cheapest = cheapest;
+        self.costliest_edge =
+            if diagonals == Diagonals::None { costliest.straight } else { costliest.diagonal };
+        let StepLengths { straight, diagonal } =
+            map.weights.as_ref().map_or(cheapest, |own| one_term(own.divisor));
+        let cost = |index| if index < 4 { straight } else { diagonal };
+        self.edges = std::array::from_fn(|index| (self.legal_steps.offsets[index], cost(index)));
     }
 
     /// The cell that `state` stands for.
@@ -88,29 +67,57 @@ impl OctileSpace {
     }
 
     #[inline]
-    fn visit_neighbours(&self, state: State, mut visit: impl FnMut(&Self, State, Cost)) {
-        let mut steps = self.legal_steps.steps[state as usize];
+    fn visit_neighbours<const IS_LEAVING: bool>(
+        &self,
+        state: State,
+        mut visit: impl FnMut(&Self, State, Cost),
+    ) {
+        let (mut steps, weights) = (self.legal_steps.steps[state as usize], self.weights.as_deref());
         while steps != 0 {
-            let (offset, cost) = self.edges[steps.trailing_zeros() as usize % 8];
+            let step = steps.trailing_zeros() as usize % 8;
+            let (offset, mut cost) = self.edges[step];
+            let next = state.wrapping_add_signed(offset);
             steps &= steps - 1;
-            visit(self, state.wrapping_add_signed(offset), cost.into());
+            if let Some(weights) = weights {
+                cost *= self.weight(&weights.multiples, [state, next], step, IS_LEAVING);
+            }
+            visit(self, next, cost);
         }
     }
 
-    /// The length of the way between `state` and `other` on an empty map.
+    /// The sum of the weights that `step` pays from `state` to `next`, or unless it `is_leaving` the other way.
+    #[inline]
+    fn weight(&self, weights: &[u32], [state, next]: [State; 2], step: usize, is_leaving: bool) -> Cost {
+        let at = |cell: State| Cost::from(weights[cell as usize]);
+        match self.step_cost {
+            StepCost::Enter => at(if is_leaving { next } else { state }),
+            StepCost::Mean => at(state) + at(next),
+            StepCost::Area if step < 4 => 2 * (at(state) + at(next)),
+            StepCost::Area => {
+                let across = Step::ALL[step].delta().1 as i32;
+                at(state)
+                    + at(next)
+                    + at(state.wrapping_add_signed(across))
+                    + at(next.wrapping_add_signed(-across))
+            }
+        }
+    }
+
+    /// The cost of the way between `state` and `other` across the cheapest ground, with no walls. Without diagonal steps
+    /// it is the Manhattan distance.
     #[inline]
     fn octile_distance(&self, state: State, other: Cell) -> Cost {
         let cell = self.position(state);
         let (rows, columns) =
             (cell.row.abs_diff(other.row) as Cost, cell.column.abs_diff(other.column) as Cost);
-        rows.max(columns) * self.costs.straight
-            + rows.min(columns) * (self.costs.diagonal - self.costs.straight)
+        rows.max(columns) * self.cheapest.straight
+            + rows.min(columns) * (self.cheapest.diagonal - self.cheapest.straight)
     }
 }
 
 impl Space for OctileSpace {
     fn shape(&self) -> Shape {
-        let shape = Shape::new(self.legal_steps.steps.len(), self.costs.straight..=self.costs.diagonal);
+        let shape = Shape::new(self.legal_steps.steps.len(), self.cheapest.straight..=self.costliest_edge);
         shape.with_predecessors().with_to_goal().with_from_start()
     }
 
@@ -125,12 +132,12 @@ impl Space for OctileSpace {
 
     #[inline]
     fn successors(&mut self, state: State, visit: impl FnMut(&Self, State, Cost)) {
-        self.visit_neighbours(state, visit);
+        self.visit_neighbours::<true>(state, visit);
     }
 
     #[inline]
     fn predecessors(&mut self, state: State, visit: impl FnMut(&Self, State, Cost)) {
-        self.visit_neighbours(state, visit);
+        self.visit_neighbours::<false>(state, visit);
     }
 
     fn goals(&self, mut visit: impl FnMut(State)) {

@@ -35,7 +35,7 @@ use gridrace_core::puzzles::octile::{Map, Octile, Query, Step};
 use gridrace_core::{Engine, Observer, Outcome, Parameter, Preparation, Prepared, Run, Sink};
 
 use super::corners::Corners;
-use super::map_table::MapTable;
+use super::map_table::{MapTable, require_usual_rule};
 use super::steps::Metric;
 use super::subgoal_graph::DirectReach;
 use super::waypoints::Waypoints;
@@ -93,6 +93,7 @@ impl Engine<Octile> for Transit {
     }
 
     fn prepare(&mut self, puzzle: &Octile, map: &Query, run: &mut Run<impl Observer>) -> Preparation {
+        require_usual_rule(puzzle, map)?;
         let network = Network::of(map.map(), Metric::of(puzzle), self.most_nodes, run)?;
         let bytes = network.memory();
         Ok(Some(MapTable::share(puzzle, map, network, bytes)))

@@ -86,7 +86,8 @@ fn with_modules_inline(mut sources: Sources) -> Vec<FlatFile> {
 /// `text` with each `mod name;` replaced by that module, which is taken out of `unused`. `rustc` lists files in the
 /// order in which they are declared, so of two with one name the first is meant.
 fn inline_modules(text: &str, unused: &mut Sources) -> String {
-    let comment_or_declaration = regex!(r#"//.*|(?:#\[path\s*=\s*r?#*"([^"]+)"(?://.*\n|/[^/]|[^;{/])*?)?\bmod\s+([^\s;{]+)\s*;"#);
+    let comment_or_declaration =
+        regex!(r#"//.*|(?:#\[path\s*=\s*r?#*"([^"]+)"(?://.*\n|/[^/]|[^;{/])*?)?\bmod\s+([^\s;{]+)\s*;"#);
     let inline = |found: &Captures| {
         let usual = found.get(2).map(|name| [".rs", "/mod.rs"].map(|end| format!("{}{end}", name.as_str())));
         let ends =

@@ -3,34 +3,58 @@
 //! A scenario only names its map. So a saved query gets its own copy, which stays when the original is edited.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::Result;
-use gridrace_core::puzzles::octile::{Octile, Query, Step};
+use anyhow::{Context as _, Result, ensure};
+use gridrace_core::puzzles::octile::{Ground, Octile, Query, Step};
+use gridrace_core::text::Input;
 use gridrace_core::{Answer, Cell, Cost, PathFault, Puzzle, Sink};
-use gridrace_gen::{Random, like_queries};
-use gridrace_harness::{Board, Maps, Replayed, Usage, replay};
-use gridrace_system::Context;
+use gridrace_gen::{Random, like_queries, map_queries};
+use gridrace_harness::{Board, MapQueries, Maps, Replayed, Usage, Witness, replay};
+use gridrace_system::{Context, tell};
 use itertools::Itertools;
+
+use crate::builtin::{movement_settings, rule_that_fits};
 
 pub(crate) struct OctileMaps(pub Octile);
 
 impl Maps for OctileMaps {
+    fn is_map(&self, head: &[u8]) -> bool {
+        Octile::is_map(head)
+    }
+
+    fn queries(&self, input: Input, wanted: MapQueries) -> Result<Box<dyn Iterator<Item = Board> + Send>> {
+        let (name, count) = (input.name().to_owned(), wanted.how_many());
+        let map = Arc::new(self.0.read_map(input)?);
+        let (size, [start, goal]) = (map.size(), wanted.ends.unwrap_or([Cell::new(0, 0); 2]));
+        let limits = format!("x runs from 0 to {}, and y from 0 to {}", size.width - 1, size.height - 1);
+        let query =
+            Query::new(map, start, goal).with_context(|| format!("an end is off {name}, where {limits}"))?;
+        if wanted.ends.is_some() {
+            query
+                .has_blocked_end()
+                .then(|| tell("note: an end is on a blocked cell; X is the column, and Y the row"));
+            return Ok(Box::new(std::iter::once(Board::new(query))));
+        }
+        let mut queries = map_queries(query.among(count), wanted.seed).take(count as usize).peekable();
+        ensure!(queries.peek().is_some(), "{name} has no passable cell to put a query on");
+        Ok(Box::new(queries.map(Board::new)))
+    }
+
     fn file<'a>(&self, board: &'a Board) -> Option<&'a Path> {
         board.typed::<Query>().map().file()
     }
 
     /// An external engine is given a plain file as it is, as its fault may lie in how it reads some letter.
-    fn map_text<'a>(&self, board: &'a Board) -> (String, Option<&'a Path>) {
-        let (text, path) =
-            (board.typed::<Query>().map().text(), self.file(board).filter(|path| path.is_file()));
-        let usual = |letter: u8| match letter {
-            b'G' | b'S' => b'.',
-            b'O' | b'T' => b'@',
-            _ => letter,
-        };
+    fn map_text<'a>(&self, board: &'a Board) -> Result<(String, Option<&'a Path>)> {
+        let (map, path) = (board.typed::<Query>().map(), self.file(board).filter(|path| path.is_file()));
         let saved = path.and_then(|path| std::fs::read_to_string(path).ok());
-        let same = saved.filter(|saved| saved.bytes().map(usual).eq(text.bytes()));
-        same.map_or((text, None), |saved| (saved, path))
+        match saved.filter(|saved| self.0.is_plain_map_text(saved, map)) {
+            Some(saved) => Ok((saved, path)),
+            None => {
+                Ok((self.0.map_text(map).context("the map has more costs than a file has letters")?, None))
+            }
+        }
     }
 
     /// A map is shown once for the queries on it that follow each other.
@@ -41,9 +65,13 @@ impl Maps for OctileMaps {
             format!("from {start} to {goal}\n")
         };
         let on_map = |queries: &[Board]| {
-            queries[0].typed::<Query>().map().text() + &queries.iter().map(query).join("")
+            Some(self.0.map_text(queries[0].typed::<Query>().map())? + &queries.iter().map(query).join(""))
         };
-        Some(self.by_map(boards).map(on_map).collect())
+        self.by_map(boards).map(on_map).collect()
+    }
+
+    fn published(&self, board: &Board, answer: Answer) -> Board {
+        Board::new(self.0.published(board.typed(), answer))
     }
 
     fn scenario(&self, cx: &Context, path: &Path, boards: &[Board], usage: Usage) -> Result<String> {
@@ -54,14 +82,17 @@ impl Maps for OctileMaps {
         let stem = stem.replace(|c: char| c.is_whitespace() || c.is_control() || c == '\\', "_");
         let mut text = self.0.opening().to_owned();
         for queries in self.by_map(boards) {
+            let file =
+                self.file(&queries[0]).filter(|file| matches!(usage, Usage::Publication) && file.is_file());
+            let copy = file.and_then(|file| std::fs::read_to_string(file).ok());
+            let copy = copy.map_or_else(|| self.map_text(&queries[0]).map(|own| own.0), Ok)?;
             // Other scenarios may need a map that already has this name, so that one stays.
-            let map =
-                cx.write_new(&path.with_file_name(format!("{stem}.map")), &self.map_text(&queries[0]).0)?;
-            let (map, answer) = match usage {
-                Usage::File(answer) => (map.file_name().unwrap_or_default().as_ref(), answer),
-                Usage::StandardInput => (&*map, None),
+            let map = cx.write_new(&path.with_file_name(format!("{stem}.map")), &copy)?;
+            let map = match usage {
+                Usage::File | Usage::Publication => map.file_name().unwrap_or_default().as_ref(),
+                Usage::StandardInput => &*map,
             };
-            text.extend(queries.iter().map(|board| self.0.scenario_line(board.typed(), map, answer)));
+            text.extend(queries.iter().map(|board| Octile::scenario_line(board.typed(), map)));
         }
         Ok(text)
     }
@@ -78,6 +109,35 @@ impl Maps for OctileMaps {
 
     fn unit(&self) -> Cost {
         self.0.step_costs().0
+    }
+
+    fn cheapest_cost(&self) -> f64 {
+        self.0.legend().costs().iter().map(|cost| cost.get()).fold(1.0, f64::min)
+    }
+
+    fn is_weighted(&self, board: &Board) -> bool {
+        board.typed::<Query>().map().is_weighted()
+    }
+
+    fn cost(&self, board: &Board, cell: Cell) -> f64 {
+        match board.typed::<Query>().map().ground(cell) {
+            Ground::Land(cost) => cost.get(),
+            Ground::Water => -1.0,
+            Ground::Blocked => 0.0,
+        }
+    }
+
+    fn rule(&self) -> String {
+        let settings = movement_settings(self.0.movement()).map(|(name, value)| format!("{name}={value}"));
+        format!(
+            "{} diagonal={}",
+            settings.join(" "),
+            self.0.chosen_diagonal().unwrap_or(std::f64::consts::SQRT_2)
+        )
+    }
+
+    fn rule_that_fits(&self, cx: &Context, witnesses: &[Witness]) -> Option<String> {
+        rule_that_fits(cx, &self.0, witnesses)
     }
 
     fn replay(&self, board: &Board, turns: &[Cell]) -> Replayed {

@@ -1,24 +1,31 @@
-//! What the two kinds of step cost, in whole units.
+//! The lengths of the two kinds of step, in whole units.
 
 use super::Octile;
 use crate::Cost;
 
-/// With more, the cost of a step would not fit 32 bits.
+/// With more, the length of a step would not fit 32 bits.
 const MOST_DECIMALS: usize = 9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct StepCosts {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct StepLengths {
     pub(super) straight: Cost,
     pub(super) diagonal: Cost,
 }
 
-impl Default for StepCosts {
+impl Default for StepLengths {
     fn default() -> Self {
         Self { straight: Octile::STRAIGHT, diagonal: Octile::DIAGONAL }
     }
 }
 
-impl StepCosts {
+impl StepLengths {
+    /// Without diagonal steps, it takes two straight ones to go one cell each way.
+    pub(super) const FOUR_CONNECTED: Self = Self { straight: 1, diagonal: 2 };
+
+    pub(super) fn times(self, factor: Cost) -> Self {
+        Self { straight: self.straight * factor, diagonal: self.diagonal * factor }
+    }
+
     /// The smallest units in which a diagonal is exactly the decimal `length`. Outside 1 to 2 there are none, as
     /// the octile distance would be no lower bound.
     pub(super) fn with_diagonal(length: &str) -> Option<Self> {
@@ -42,7 +49,7 @@ mod tests {
 
     #[test]
     fn a_decimal_becomes_the_smallest_whole_units() {
-        let units = |length| StepCosts::with_diagonal(length).map(|costs| (costs.straight, costs.diagonal));
+        let units = |length| StepLengths::with_diagonal(length).map(|costs| (costs.straight, costs.diagonal));
         let good = [
             ("1.5", (2, 3)),
             ("1.500000000000", (2, 3)),

@@ -1,5 +1,10 @@
 //! The Moving AI maps, and when `auto` lets an engine prepare one.
 
+mod flags;
+mod ground;
+mod maps;
+mod other_rules;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -7,34 +12,29 @@ use gridrace_core::puzzles::octile::{Map, Octile, Query};
 use gridrace_core::{BitGrid, Cell, GridFormat, Puzzle, Size, Sketch};
 use gridrace_engines::{Jps, Subgoals, Transit};
 use gridrace_gen::{Family, OctileEditor, octile_enumeration, octile_families};
-use gridrace_harness::{BreakEven, EngineEntry, Flag, PuzzleEntry, RegisteredPuzzle};
+use gridrace_harness::{BoardFormat, BreakEven, EngineEntry, PuzzleEntry, RegisteredPuzzle};
 
-use crate::builtin::OctileMaps;
+pub(crate) use self::{flags::*, ground::*, maps::*, other_rules::*};
 
 pub(crate) fn octile() -> PuzzleEntry<Octile> {
-    let summary = "Moving AI grid maps and their .scen files: eight neighbours, no cut corners";
-    let map_help = "Use this map, whichever the scenario names";
-    let map = Flag::with_value("map", "FILE", map_help, |octile: Octile, path| Ok(octile.with_map(path)));
-    let diagonal_help = "The length of a diagonal step, from 1 to 2 [default: the square root of 2]";
-    let diagonal = Flag::with_value("diagonal", "LENGTH", diagonal_help, |octile: Octile, length| {
-        let changed = octile.with_diagonal(length.trim());
-        changed.ok_or_else(|| "give a decimal from 1 to 2 with at most 9 places, such as 1.5".to_owned())
-    });
+    let summary =
+        "Moving AI grid maps and their .scen files: by default eight neighbours, and no cut corners";
     let lakes = Family::new("lakes", "Trees and water by chance", Size::square(1), |request, random| {
         let size = request.size;
         let [blocked, water] = [0.15, 0.1].map(|share| BitGrid::from_fn(size, |_| random.chance(share)));
         let [start, goal] = [(); 2].map(|()| Cell::new(random.below(size.height), random.below(size.width)));
         Query::new(Arc::new(Map::new(blocked, water)), start, goal).expect("both cells are on the map")
     });
-    PuzzleEntry::new("octile", summary, Octile::default())
+    let entry = PuzzleEntry::new("octile", summary, Octile::default());
+    octile_flags()
+        .into_iter()
+        .fold(entry, PuzzleEntry::flag)
         .engine::<Jps>("jps", "Jump point search on rows of bits")
         .with(add_prepared_engines)
-        .flag(map.for_files())
-        .flag(diagonal)
         .tested_variant(&[("diagonal", Some("1.5"))])
         .tested_variant(&[("diagonal", Some("1"))])
         .tested_variant(&[("diagonal", Some("2"))])
-        .with(|own| own.maps = Some(|rules| Arc::new(OctileMaps(rules.typed()))))
+        .with(|own| own.adapt = Some(|rules, format| adapt_format(rules.typed(), format)))
         .sizes(Size::square(128), 4096)
         .families(octile_families())
         .enumeration(octile_enumeration())
@@ -82,4 +82,11 @@ fn transit_break_even() -> BreakEven {
         queries >= FEWEST_QUERIES_FOR_TRANSIT
             && queries >= *by_map.entry(map).or_insert_with(|| Transit::break_even(query.map()))
     })
+}
+
+fn adapt_format(rules: Octile, format: &mut BoardFormat) {
+    if !rules.legend().is_empty() {
+        generate_under_terrain(&rules, format);
+    }
+    format.maps = Some(Arc::new(OctileMaps(rules)));
 }
