@@ -196,12 +196,18 @@ impl Octile {
 
     /// Says why the costs of `map` cannot be added up exactly, if they cannot. [Loading](Puzzle::load) such a map panics.
     pub fn check_costs(&self, map: &Map) -> Result<(), String> {
-        let divisor = map.weights.as_ref().map_or(CellCost::ONE, |own| own.divisor);
-        if divisor.common_divisor(self.finest_cost) != self.finest_cost {
+        if map
+            .weights
+            .as_ref()
+            .is_some_and(|own| own.divisor.thousandths() % self.finest_cost.thousandths() != 0)
+        {
             return Err("the map has a cost with decimals: name its letter in --terrain too".to_owned());
         }
-        let ([_, costliest], highest) = (map.cost_range(), self.highest_cost(map.size().area()));
-        if costliest.get() > highest {
+        let ([_, costliest], cells) = (map.cost_range(), map.size().area());
+        if u128::from(costliest.thousandths()) * cells as u128 * u128::from(self.plain.diagonal)
+            > HIGHEST_PATH_COST * 1000
+        {
+            let highest = self.highest_cost(cells);
             let limit = format!(
                 "on a map of {} no cell may cost more than {highest}, and one costs {costliest}",
                 map.size()

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Map, Terrain};
+use super::Map;
 use crate::Cell;
 
 /// One line of a scenario: a map and two cells on it.
@@ -55,8 +55,9 @@ impl Query {
     }
 
     /// Whether the start or the goal is on a wall, so that there is no path.
+    #[inline]
     pub fn has_blocked_end(&self) -> bool {
-        [self.start, self.goal].into_iter().any(|end| self.map.terrain(end) == Terrain::Blocked)
+        !(self.map.walls().is_clear(self.start) && self.map.walls().is_clear(self.goal))
     }
 
     /// Where the path ends.

@@ -39,34 +39,40 @@ impl Step {
         if !can_enter(to) {
             return Err("the cell cannot be entered from here");
         }
-        let (is_diagonal, beside) =
-            (rows != 0 && columns != 0, [from.offset(rows, 0), from.offset(0, columns)]);
+        let is_diagonal = rows != 0 && columns != 0;
         if is_diagonal {
+            let beside = || (can_enter(from.offset(rows, 0)), can_enter(from.offset(0, columns)));
             match rules.movement.diagonals {
-                Diagonals::None => return Err("the step is diagonal"),
-                Diagonals::CutNoCorner if !beside.into_iter().all(can_enter) => {
-                    return Err("the step cuts a corner");
-                }
-                Diagonals::CutOneCorner if !beside.into_iter().any(can_enter) => {
+                Diagonals::CutNoCorner if beside() != (true, true) => return Err("the step cuts a corner"),
+                Diagonals::CutOneCorner if beside() == (false, false) => {
                     return Err("the step cuts two corners");
                 }
+                Diagonals::None => return Err("the step is diagonal"),
                 _ => {}
             }
         }
         *position = to;
-        if !map.is_weighted() {
-            return Ok(if is_diagonal { rules.plain.diagonal } else { rules.plain.straight });
-        }
+        Ok(match (map.is_weighted(), is_diagonal) {
+            (true, _) => self.weighted_cost(rules, map, from),
+            (false, true) => rules.plain.diagonal,
+            (false, false) => rules.plain.straight,
+        })
+    }
+
+    #[cold]
+    fn weighted_cost(self, rules: &Octile, map: &Map, from: Cell) -> Cost {
+        let (rows, columns) = self.delta();
+        let (to, is_diagonal) = (from.offset(rows, columns), rows != 0 && columns != 0);
         let sum = |cells: &[Cell]| {
             cells.iter().filter_map(|&own| map.ground(own).cost()).map(|own| rules.in_units(own)).sum()
         };
         let terms: Cost = match rules.movement.step_cost {
             StepCost::Enter => sum(&[to]),
             StepCost::Mean => sum(&[from, to]),
-            StepCost::Area if is_diagonal => sum(&[from, to, beside[0], beside[1]]),
+            StepCost::Area if is_diagonal => sum(&[from, to, from.offset(rows, 0), from.offset(0, columns)]),
             StepCost::Area => sum(&[from, to, from, to]),
         };
-        Ok(terms * if is_diagonal { rules.lengths.diagonal } else { rules.lengths.straight })
+        terms * if is_diagonal { rules.lengths.diagonal } else { rules.lengths.straight }
     }
 }
 
