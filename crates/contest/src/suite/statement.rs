@@ -92,3 +92,14 @@ fn placeholder(format: &InputFormat) -> String {
          A board is a header with {limits}, and then its rows.\n\n\\section*{{Output}}\n\nSay what to print here."
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comment_is_no_part_of_a_pictures_name() {
+        let latex = "50\\% \\includegraphics[width=5cm]{%\n fig.png}\n\\includegraphics%{old.png}\n{new.png}";
+        assert_eq!(named_in_latex(latex), ["fig.png", "new.png"]);
+    }
+}

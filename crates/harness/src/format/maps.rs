@@ -50,7 +50,7 @@ impl MapQueries {
         refuse_unused(
             is_given && !is_map,
             flag,
-            "only a `.map` file is given queries, and any other has its own boards",
+            "it is for a map with no scenario, whose file starts with `type octile`",
         )
     }
 }

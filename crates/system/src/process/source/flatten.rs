@@ -147,3 +147,19 @@ fn with_python_launcher(sources: Sources) -> Vec<FlatFile> {
     files.insert(0, (python::LAUNCHER.to_owned(), python::launcher(&files[0].0, &renamed)));
     files
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_attribute_reaches_its_module_past_comments() {
+        let attributes =
+            ["#[path = r\"lib/shapes.rs\"] ", "#[path = \"lib/shapes.rs\"] // shared; mod old;\n"];
+        for attribute in attributes {
+            let mut unused = Sources::from([("lib/shapes.rs".into(), "fn area() {}\n".to_owned())]);
+            let inlined = inline_modules(&format!("{attribute}mod geo;"), &mut unused);
+            assert_eq!(inlined, format!("{attribute}mod geo {{\nfn area() {{}}\n}}"));
+        }
+    }
+}
