@@ -105,7 +105,8 @@ fn a_bug_besides_the_rule_does_not_hide_it() {
         sandbox.read("fixed.py").replace("if start not in", "if start == goal or start not in"),
     );
     let engine = "--engine mine --external 'mine=python3 fixed.py =8 =4'";
-    let ran = sandbox.run(&format!("check --puzzle octile --size 9 --count 60 {engine}")).exits(1);
+    sandbox.write("field.map", format!("type octile\nheight 9\nwidth 9\nmap\n{}", ".........\n".repeat(9)));
+    let ran = sandbox.run(&format!("check field.map {engine}")).exits(1);
     ran.says("on all but ").says("give --connectivity 4");
 }
 
@@ -150,7 +151,7 @@ fn weighted_maps_are_saved_evolved_shared_out_and_drawn() {
         assert!(saved["hash"].is_string() && saved["hash"] == generated["hash"], "{folder}");
     }
     sandbox
-        .run("evolve --terrain T=4 --maximize expanded:astar --size 8 --steps 200 --out hard.map.scen")
+        .run("evolve --puzzle octile --terrain T=4 --maximize expanded:astar --size 8 --steps 200 --out hard.map.scen")
         .exits(0);
     sandbox.run("check hard.map.scen --terrain T=4 --prove").exits(0);
     for shard in 1..=2 {
