@@ -11,8 +11,8 @@ use std::time::Duration;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode};
 use gridrace::engines::{
-    AStar, Bidirectional, Bucket, CrateBitboard, Dijkstra, Jps, Literal, OnSpace, SlidingBitboard, Subgoals,
-    Transit, ZeroOne,
+    AStar, Bidirectional, Bucket, CrateBitboard, Dijkstra, Hubs, Jps, Literal, OnSpace, SlidingBitboard,
+    Subgoals, Transit, ZeroOne,
 };
 use gridrace::generators::{Family, Request, crate_families, sliding_families};
 use gridrace::puzzles::crate_chucking::CrateChucking;
@@ -167,7 +167,8 @@ fn scenarios(criterion: &mut Criterion, folder: &std::ffi::OsStr) {
             .enter_textbook()
             .enter_with_and_without_path::<Jps>("jps")
             .enter_with_and_without_path::<Subgoals>("subgoals")
-            .enter_with_and_without_path::<Transit>("transit");
+            .enter_with_and_without_path::<Transit>("transit")
+            .enter_with_and_without_path::<Hubs>("hubs");
     }
 }
 

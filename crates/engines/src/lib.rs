@@ -6,8 +6,8 @@
 //! effort. [`OnSpace`] makes one of them an engine for a puzzle, and [`Guided`] gives it a heuristic such as
 //! [`Landmarks`].
 //!
-//! [`Literal`], the bitboard engines, and those for Moving AI maps ([`Jps`], [`Subgoals`] and [`Transit`]) work on
-//! boards directly.
+//! [`Literal`], the bitboard engines, and those for Moving AI maps ([`Jps`], [`Subgoals`], [`Transit`] and
+//! [`Hubs`]) work on boards directly.
 //!
 //! ```
 //! use gridrace_core::puzzles::crate_chucking::CrateChucking;
@@ -37,7 +37,7 @@ pub use generic::{AStar, Bae, Bidirectional, Bucket, Dijkstra, Greedy, Mm, Nbs, 
 pub use heuristics::{Guided, Landmarks, Zero};
 pub use literal::Literal;
 pub use must_expand::must_expand;
-pub use octile::{Jps, Subgoals, Transit};
+pub use octile::{Hubs, Jps, Subgoals, Transit};
 pub use on_space::OnSpace;
 pub use sliding::SlidingBitboard;
 pub use storage::{Heap, Label, Labels};

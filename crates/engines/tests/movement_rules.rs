@@ -9,8 +9,8 @@ use gridrace_core::puzzles::octile::{
 };
 use gridrace_core::{Answer, Cell, Cost, Engine, Puzzle, Run, Size, Stop};
 use gridrace_engines::{
-    AStar, Bae, Bidirectional, Bucket, Dijkstra, Guided, Jps, Landmarks, Mm, Nbs, OnSpace, Subgoals, Transit,
-    ZeroOne,
+    AStar, Bae, Bidirectional, Bucket, Dijkstra, Guided, Hubs, Jps, Landmarks, Mm, Nbs, OnSpace, Subgoals,
+    Transit, ZeroOne,
 };
 use rayon::prelude::*;
 
@@ -46,6 +46,7 @@ fn engines() -> (Vec<Check>, [Check; 4]) {
         check::<OnSpace<Octile, Nbs>>(),
         check::<OnSpace<Octile, Bae>>(),
         check::<Guided<Octile, Landmarks>>(),
+        check::<Hubs>(),
     ];
     (generic, [check::<OnSpace<Octile, ZeroOne>>(), check::<Jps>(), check::<Subgoals>(), check::<Transit>()])
 }
@@ -87,11 +88,11 @@ fn check_every_map(rules: &Octile, grounds: &[Ground], largest: Size) {
         numbers.for_each_init(engines, |(generic, [zero_one, tuned @ ..]), number| {
             let digit = |cell: Cell| number / grounds.len().pow((cell.row * size.width + cell.column) as u32);
             let map = Map::from_fn(size, |cell| grounds[digit(cell) % grounds.len()]);
-            let is_usual = rules.is_usual() && !map.is_weighted();
+            let has_equal_costs = map.cost_range()[0] == map.cost_range()[1];
             let expected = brute_force(rules, map);
             assert!(generic.iter_mut().all(|check| check(rules, &expected)), "{rules:?}");
             assert!(zero_one(rules, &expected) || !is_four_connected, "{rules:?}");
-            assert!(tuned.iter_mut().all(|check| check(rules, &expected) == is_usual), "{rules:?}");
+            assert!(tuned.iter_mut().all(|check| check(rules, &expected) == has_equal_costs), "{rules:?}");
         });
     }
 }

@@ -12,7 +12,7 @@ fn every_registered_engine_conforms() {
         engines.flatten().map(|engine| engine["name"].as_str().unwrap()).chain(["auto"]).collect();
     assert_eq!(names.len(), 17);
     for name in names {
-        let serves_only_maps = ["astar:landmarks", "jps", "subgoals", "transit"].contains(&name);
+        let serves_only_maps = ["astar:landmarks", "jps", "subgoals", "transit", "hubs"].contains(&name);
         let least = if serves_only_maps { 300 } else { 700 };
         assert!(Registry::new().conformance(name).unwrap() > least, "{name}");
     }

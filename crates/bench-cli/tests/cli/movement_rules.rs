@@ -67,11 +67,10 @@ fn proofs_audits_and_the_example_engine_hold_under_each_rule() {
 }
 
 #[test]
-fn a_tuned_engine_declines_with_its_reason() {
-    let reasons =
-        [(RULES[0], "diagonal steps"), ("--cut-corners one", "cuts no corner"), ("--terrain S=2", "cost 1")];
-    for (rule, reason) in reasons {
-        sandbox().run(&format!("solve park.map --engine jps {rule}")).exits(2).says(reason);
+fn an_engine_that_needs_equal_costs_declines_others() {
+    for engine in ["jps", "subgoals", "transit"] {
+        let ran = sandbox().run(&format!("solve park.map --engine {engine} --terrain S=2"));
+        ran.exits(2).says("every cell to cost the same");
     }
 }
 

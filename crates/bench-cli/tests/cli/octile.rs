@@ -20,9 +20,18 @@ fn sandbox_with(queries: &[&str]) -> Sandbox {
 
 #[test]
 fn lengths_are_exact_and_no_step_crosses_a_shore() {
-    for engine in
-        ["auto", "dijkstra", "bucket", "astar", "bidirectional", "literal", "jps", "subgoals", "transit"]
-    {
+    for engine in [
+        "auto",
+        "dijkstra",
+        "bucket",
+        "astar",
+        "bidirectional",
+        "literal",
+        "jps",
+        "subgoals",
+        "transit",
+        "hubs",
+    ] {
         let ran = sandbox_with(&QUERIES).run(&format!("solve maps/pond.scen --engine {engine}")).exits(0);
         assert_eq!(ran.stdout, "4.00000000\n1.41421356\nunreachable\nunreachable\n0.00000000\n", "{engine}");
     }
@@ -30,10 +39,20 @@ fn lengths_are_exact_and_no_step_crosses_a_shore() {
 
 #[test]
 fn auto_prepares_as_much_as_the_queries_repay() {
-    for (count, expected) in [(3, "astar"), (4, "subgoals"), (100, "subgoals"), (2000, "transit")] {
+    let weighted = "--terrain .=2";
+    for (count, rules, expected) in [
+        (3, "", "astar"),
+        (4, "", "subgoals"),
+        (100, "--connectivity 4", "subgoals"),
+        (300, "--cut-corners one", "transit"),
+        (5000, "", "hubs"),
+        (50, weighted, "astar"),
+        (100, weighted, "astar:landmarks"),
+        (17_000, weighted, "hubs"),
+    ] {
         let sandbox = sandbox_with(&vec![QUERIES[0]; count]);
-        let ran =
-            sandbox.run(&format!("bench maps/pond.scen --engine auto,{expected} --samples 1 --format json"));
+        let engines = format!("--engine auto,{expected} {rules}");
+        let ran = sandbox.run(&format!("bench maps/pond.scen {engines} --samples 1 --format json"));
         let results = ran.exits(0).json();
         let [auto, named] = [0, 1].map(|row| {
             ["prepared_bytes", "expanded", "generated"].map(|field| &results["results"][row][field])

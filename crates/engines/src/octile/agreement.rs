@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use gridrace_core::puzzles::octile::{Map, Octile, Query, Step, Terrain};
+use gridrace_core::puzzles::octile::{Diagonals, Ground, Map, Movement, Octile, Query, Step, StepCost};
 use gridrace_core::{
     Answer, BitGrid, Cell, Engine, Observer, Outcome, Quiet, Replay, Run, Sink, Size, Stop, VectorLevel,
 };
@@ -15,12 +15,12 @@ use rayon::prelude::*;
 
 use super::canonical::CanonicalSearch;
 use super::every_cell::EveryCell;
-use super::steps::Metric;
+use super::grid::Rule;
 use super::waypoints::Waypoints;
-use super::{Jps, Subgoals, Transit};
+use super::{Hubs, Jps, Subgoals, Transit};
 use crate::{Dijkstra, OnSpace, vector_levels};
 
-const TERRAINS: [Terrain; 3] = [Terrain::Land, Terrain::Blocked, Terrain::Water];
+const GROUNDS: [Ground; 3] = [Ground::PLAIN, Ground::Blocked, Ground::Water];
 
 /// `subgoals` takes single steps only on large maps, so that method is also tried by itself.
 #[derive(Default)]
@@ -34,9 +34,9 @@ impl Engine<Octile> for SingleSteps {
         run: &mut Run<impl Observer>,
         moves: Option<Sink<'_, Step>>,
     ) -> Outcome {
-        let metric = Metric::of(puzzle);
-        self.1.solve(query, moves, |cells| {
-            self.0.solve(EveryCell::new(query, metric), metric, query, run, cells)
+        let grid = &Rule::of(puzzle, query.map())?.on(query.map());
+        self.1.solve(query, grid, moves, |cells| {
+            self.0.solve(EveryCell::new(query, grid), grid, query, run, cells)
         })
     }
 }
@@ -49,33 +49,48 @@ struct Engines {
     single_steps: SingleSteps,
     subgoals: Subgoals,
     transit: Transit,
+    hubs: Hubs,
 }
 
+type Expected<'a> = [(&'a Query, Answer)];
+
 impl Engines {
+    fn expected<'a>(&mut self, puzzle: &Octile, queries: &'a [Query]) -> Vec<(&'a Query, Answer)> {
+        let answer = |query| (query, self.dijkstra.solve(puzzle, query, &mut Run::default(), None).unwrap());
+        queries.iter().map(answer).collect()
+    }
+
     /// A small map has few corners, and all would be transit nodes. So `transit` is also run with only `few_nodes`.
-    fn check(&mut self, puzzle: &Octile, queries: &[Query], few_nodes: usize, level: VectorLevel) {
+    fn check_those_on_corners(
+        &mut self,
+        puzzle: &Octile,
+        expected: &Expected,
+        few_nodes: usize,
+        level: VectorLevel,
+    ) {
         let run = || Run::default().with_vector_level(level);
-        let answer = |query| self.dijkstra.solve(puzzle, query, &mut run(), None).unwrap();
-        let expected: Vec<_> = queries.iter().zip(queries.iter().map(answer)).collect();
-        check(&mut self.jps, puzzle, &expected, run());
-        check(&mut self.single_steps, puzzle, &expected, run());
-        check(&mut self.subgoals, puzzle, &expected, run());
+        check(&mut self.jps, puzzle, expected, run());
+        check(&mut self.single_steps, puzzle, expected, run());
+        check(&mut self.subgoals, puzzle, expected, run());
         for nodes in [few_nodes, 1000] {
             assert!(self.transit.parameters()[0].set(&nodes.to_string()));
-            check(&mut self.transit, puzzle, &expected, run());
+            check(&mut self.transit, puzzle, expected, run());
+        }
+    }
+
+    /// A small map has room for every label, so it is also run with a wider `spacing`.
+    fn check_hubs(&mut self, puzzle: &Octile, expected: &Expected, spacing: usize, level: VectorLevel) {
+        for spacing in [1, spacing] {
+            assert!(self.hubs.parameters()[0].set(&spacing.to_string()));
+            check(&mut self.hubs, puzzle, expected, Run::default().with_vector_level(level));
         }
     }
 }
 
-fn check<E: Engine<Octile>>(
-    engine: &mut E,
-    puzzle: &Octile,
-    expected: &[(&Query, Answer)],
-    mut run: Run<Quiet>,
-) {
+fn check<E: Engine<Octile>>(engine: &mut E, puzzle: &Octile, expected: &Expected, mut run: Run<Quiet>) {
     engine.prepare(puzzle, expected[0].0, &mut run).unwrap().iter().for_each(|table| engine.adopt(table));
     for &(query, answer) in expected {
-        let case = || format!("{} under {puzzle:?}\n{}", std::any::type_name::<E>(), drawn(query));
+        let case = || format!("{} under {puzzle:?}\n{}", std::any::type_name::<E>(), drawn(puzzle, query));
         assert_eq!(engine.solve(puzzle, query, &mut run, None), Ok(answer), "{}", case());
         let mut replay = Replay::new(puzzle, query);
         let mut play = |step| {
@@ -87,21 +102,19 @@ fn check<E: Engine<Octile>>(
     }
 }
 
-fn drawn(query: &Query) -> String {
-    let Size { height, width } = query.map().size();
-    let letter = |row, column| match query.map().terrain(Cell::new(row, column)) {
-        Terrain::Land => '.',
-        Terrain::Water => 'W',
-        _ => '@',
-    };
-    let rows: Vec<String> =
-        (0..height).map(|row| (0..width).map(|column| letter(row, column)).collect()).collect();
-    format!("from {:?} to {:?} on\n{}", query.start(), query.goal(), rows.join("\n"))
+fn drawn(puzzle: &Octile, query: &Query) -> String {
+    format!("from {:?} to {:?} on\n{}", query.start(), query.goal(), puzzle.map_text(query.map()).unwrap())
 }
 
-fn map_of(size: Size, cells: &[Terrain]) -> Arc<Map> {
-    let grid = |terrain| BitGrid::from_fn(size, |cell| cells[cell.row * size.width + cell.column] == terrain);
-    Arc::new(Map::new(grid(Terrain::Blocked), grid(Terrain::Water)))
+fn map_of(size: Size, cells: &[Ground]) -> Arc<Map> {
+    Arc::new(Map::from_fn(size, |cell| cells[cell.row * size.width + cell.column]))
+}
+
+/// One for each rule about diagonals, as the cells that a step pays for make no difference where all cost the same.
+fn rules_for_equal_costs() -> impl Iterator<Item = Octile> {
+    Movement::all()
+        .filter(|own| own.step_cost == StepCost::Enter)
+        .map(|own| Octile::default().with_movement(own).unwrap())
 }
 
 fn query(map: &Arc<Map>, start: usize, goal: usize) -> Query {
@@ -110,95 +123,180 @@ fn query(map: &Arc<Map>, start: usize, goal: usize) -> Query {
 }
 
 /// Every query between cells that are not blocked, on every map of so many `terrains` that fits `largest`.
-fn check_every_map(terrains: usize, largest: Size) {
+fn check_every_map(puzzle: &Octile, terrains: usize, largest: Size) {
     let sizes = (1..=largest.height)
         .flat_map(|height| (1..=largest.width).map(move |width| Size::new(height, width)));
     for size in sizes {
         (0..terrains.pow(size.area() as u32)).into_par_iter().for_each_init(
             Engines::default,
             |engines, number| {
-                let digit = |place| TERRAINS[number / terrains.pow(place as u32) % terrains];
+                let digit = |place| GROUNDS[number / terrains.pow(place as u32) % terrains];
                 let cells: Vec<_> = (0..size.area()).map(digit).collect();
-                let (map, free) = (
-                    map_of(size, &cells),
-                    (0..size.area()).filter(|&index| cells[index] != Terrain::Blocked),
-                );
+                let (map, free) =
+                    (map_of(size, &cells), (0..size.area()).filter(|&index| cells[index] != Ground::Blocked));
                 let mut queries = vec![query(&map, 0, 0)];
                 free.clone()
                     .for_each(|start| queries.extend(free.clone().map(|goal| query(&map, start, goal))));
-                engines.check(&Octile::default(), &queries, number % 4, VectorLevel::Portable);
+                let expected = engines.expected(puzzle, &queries);
+                engines.check_those_on_corners(puzzle, &expected, number % 4, VectorLevel::Portable);
+                engines.check_hubs(puzzle, &expected, 2 + number % 3, VectorLevel::Portable);
             },
         );
     }
 }
 
-/// Rectangles and diamonds of each terrain, from single cells up, on a map with one side near the end of a word.
-fn random_map(random: &mut Xoshiro256PlusPlus) -> (Size, Vec<Terrain>) {
+/// One side is near the end of a word.
+fn size_for_scans(random: &mut Xoshiro256PlusPlus) -> Size {
     let boundaries = [8, 32, 56, 64, 112, 128, 256];
     let long = boundaries[random.random_range(0..boundaries.len())] + random.random_range(0..5) - 2;
     let short = random.random_range(1..40);
-    let size = if random.random() { Size::new(short, long) } else { Size::new(long, short) };
+    if random.random() { Size::new(short, long) } else { Size::new(long, short) }
+}
 
-    let (mut cells, largest) = (vec![Terrain::Land; size.area()], random.random_range(1..8usize));
+/// Rectangles and diamonds of walls, of water and of each `land`, from single cells up.
+fn random_map(random: &mut Xoshiro256PlusPlus, size: Size, land: [Ground; 3]) -> Arc<Map> {
+    let (mut cells, largest) = (vec![land[0]; size.area()], random.random_range(1..8usize));
     let share = random.random::<f64>().powi(2) / 2.0;
     for _ in 0..(share * size.area() as f64) as usize / largest {
         let (top, left) = (random.random_range(0..size.height), random.random_range(0..size.width));
         let [height, width] = [(); 2].map(|()| random.random_range(1..=largest));
-        let (terrain, is_cut) =
-            (TERRAINS[[0, 1, 1, 1, 2][random.random_range(0..5)]], random.random::<bool>());
+        let grounds = [land[1], land[2], Ground::Blocked, Ground::Blocked, Ground::Blocked, Ground::Water];
+        let (terrain, is_cut) = (grounds[random.random_range(0..grounds.len())], random.random::<bool>());
         for row in top..size.height.min(top + height) {
             let indent = if is_cut { (row - top).abs_diff(height / 2) } else { 0 };
             let columns = left + indent..size.width.min((left + width).saturating_sub(indent));
             columns.for_each(|column| cells[row * size.width + column] = terrain);
         }
     }
-    (size, cells)
+    map_of(size, &cells)
 }
 
-fn check_random_maps(count: u64) {
-    let diagonals =
-        ["1", "1.5", "2", "1.999999999"].map(|length| Octile::default().with_diagonal(length).unwrap());
+fn random_queries(random: &mut Xoshiro256PlusPlus, map: &Arc<Map>, count: usize) -> Vec<Query> {
+    let mut end = || random.random_range(0..map.size().area());
+    (0..count).map(|_| query(map, end(), end())).collect()
+}
+
+/// Calls `check` with `count` seeds under each of `rules`, half of them with another length of the diagonal.
+fn for_each_seed(
+    rules: impl Iterator<Item = Octile>,
+    count: u64,
+    check: impl Fn(&mut Engines, &Octile, &mut Xoshiro256PlusPlus, VectorLevel) + Sync,
+) {
     let levels = vector_levels();
-    (0..count).into_par_iter().for_each_init(Engines::default, |engines, seed| {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (size, cells) = random_map(&mut random);
-        let (map, mut end) = (map_of(size, &cells), || random.random_range(0..size.area()));
-        let queries: Vec<_> = (0..8).map(|_| query(&map, end(), end())).collect();
-        let puzzle = diagonals.get(seed as usize % 8).cloned().unwrap_or_default();
-        engines.check(&puzzle, &queries, random.random_range(0..40), levels[seed as usize % levels.len()]);
+    for (number, rules) in (0..).zip(rules) {
+        (0..count).into_par_iter().for_each_init(Engines::default, |engines, seed| {
+            let diagonal = ["1", "1.5", "2", "1.999999999"].get(seed as usize % 8);
+            let diagonal = diagonal.filter(|_| rules.movement().diagonals != Diagonals::None);
+            let puzzle = diagonal.map_or(rules.clone(), |own| rules.clone().with_diagonal(own).unwrap());
+            let mut random = Xoshiro256PlusPlus::seed_from_u64(seed * 10 + number);
+            check(engines, &puzzle, &mut random, levels[seed as usize / 8 % levels.len()]);
+        });
+    }
+}
+
+fn check_corners_on_random_maps(count: u64) {
+    for_each_seed(rules_for_equal_costs(), count, |engines, puzzle, random, level| {
+        let size = size_for_scans(random);
+        let map = random_map(random, size, [Ground::PLAIN; 3]);
+        let queries = random_queries(random, &map, 8);
+        let expected = engines.expected(puzzle, &queries);
+        engines.check_those_on_corners(puzzle, &expected, random.random_range(0..40), level);
+    });
+}
+
+fn three_costs() -> [Ground; 3] {
+    ["2", "1", "7"].map(|cost| Ground::Land(cost.parse().unwrap()))
+}
+
+fn check_hubs_on_random_maps(count: u64) {
+    let rules = Movement::all().map(|movement| Octile::default().with_movement(movement).unwrap());
+    for_each_seed(rules, count, |engines, puzzle, random, level| {
+        let longest = if random.random_ratio(1, 100) { 80 } else { 20 };
+        let size = Size::new(random.random_range(1..longest), random.random_range(1..longest));
+        let land = if random.random_ratio(2, 3) { three_costs() } else { [Ground::PLAIN; 3] };
+        let map = random_map(random, size, land);
+        let queries = random_queries(random, &map, 12);
+        let expected = engines.expected(puzzle, &queries);
+        engines.check_hubs(puzzle, &expected, random.random_range(2..7), level);
     });
 }
 
 #[test]
 fn every_tiny_map() {
-    check_every_map(2, Size::new(3, 4));
-    check_every_map(3, Size::new(2, 4));
+    for puzzle in rules_for_equal_costs() {
+        check_every_map(&puzzle, 2, Size::new(3, 4));
+        check_every_map(&puzzle, 3, Size::new(2, 3));
+    }
 }
 
 #[test]
 #[ignore = "it takes minutes"]
 fn every_small_map() {
-    for (terrains, height, width) in [(2, 4, 5), (2, 5, 4), (3, 3, 4), (3, 4, 3)] {
-        check_every_map(terrains, Size::new(height, width));
+    for puzzle in rules_for_equal_costs() {
+        for (terrains, height, width) in [(2, 4, 5), (2, 5, 4), (3, 3, 4), (3, 4, 3)] {
+            check_every_map(&puzzle, terrains, Size::new(height, width));
+        }
     }
 }
 
 #[test]
 fn random_maps() {
-    check_random_maps(500);
+    check_corners_on_random_maps(160);
+    check_hubs_on_random_maps(160);
 }
 
 #[test]
 #[ignore = "it takes minutes"]
-fn many_random_maps() {
-    check_random_maps(100_000);
+fn corners_on_many_random_maps() {
+    check_corners_on_random_maps(100_000);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn hubs_on_many_random_maps() {
+    check_hubs_on_random_maps(100_000);
+}
+
+#[test]
+fn hubs_drops_labels_to_fit_its_memory() {
+    let (puzzle, mut random) = (Octile::default(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let map = random_map(&mut random, Size::new(50, 60), three_costs());
+    let queries = random_queries(&mut random, &map, 300);
+    let (expected, mut hubs) = (Engines::default().expected(&puzzle, &queries), Hubs::default());
+    let prepare = |hubs: &mut Hubs| hubs.prepare(&puzzle, &queries[0], &mut Run::default());
+    let whole = prepare(&mut hubs).unwrap().unwrap().bytes();
+    for share in [2, 4] {
+        hubs.bytes = whole / share;
+        // The graph and the heads of the labels are not in the limit.
+        assert!(prepare(&mut hubs).unwrap().unwrap().bytes() < hubs.bytes + 80 * map.size().area());
+        check(&mut hubs, &puzzle, &expected, Run::default());
+    }
+    hubs.bytes = 10_000;
+    assert_eq!(prepare(&mut hubs).unwrap_err(), Stop::declined("its labels do not fit in 0 MB"));
+}
+
+#[test]
+fn hubs_declines_what_is_past_its_means() {
+    let refusal = |puzzle: &Octile, size, ground: [Ground; 2]| {
+        let map = query(&Arc::new(Map::from_fn(size, |cell| ground[cell.row % 2])), 0, 0);
+        Hubs::default().prepare(puzzle, &map, &mut Run::default()).unwrap_err()
+    };
+    assert_eq!(
+        refusal(&Octile::default(), Size::new(1025, 1024), [Ground::PLAIN; 2]),
+        Stop::declined("the map has 1049600 passable cells, and the limit is 1048576")
+    );
+    let costs = ["900.001", "800"].map(|cost| cost.parse().unwrap());
+    assert_eq!(
+        refusal(&Octile::default().for_costs(costs), Size::square(100), costs.map(Ground::Land)),
+        Stop::declined("the costs of its paths have too many digits")
+    );
 }
 
 #[test]
 fn a_table_serves_only_its_own_map_and_rules() {
     fn check<E: Engine<Octile>>() {
-        let open = query(&map_of(Size::new(1, 3), &[Terrain::Land; 3]), 0, 2);
-        let walled = query(&map_of(Size::new(1, 3), &[Terrain::Land, Terrain::Blocked, Terrain::Land]), 0, 2);
+        let open = query(&map_of(Size::new(1, 3), &[Ground::PLAIN; 3]), 0, 2);
+        let walled = query(&map_of(Size::new(1, 3), &[Ground::PLAIN, Ground::Blocked, Ground::PLAIN]), 0, 2);
         let (puzzle, mut engine) = (Octile::default(), E::default());
         let declines = |engine: &mut E, puzzle: &Octile, query| {
             matches!(engine.solve(puzzle, query, &mut Run::default(), None), Err(Stop::Declined(_)))
@@ -213,6 +311,7 @@ fn a_table_serves_only_its_own_map_and_rules() {
     check::<Jps>();
     check::<Subgoals>();
     check::<Transit>();
+    check::<Hubs>();
 }
 
 #[test]

@@ -4,40 +4,35 @@
 //! diagonal step as early as it can. It leaves a straight line only where an obstacle has just kept it from doing so
 //! earlier: at a *jump point*, a cell with a corner behind it.
 //!
-//! **Why it is exact.** Wherever a straight step is followed by a turn, and the cell between them is no jump point for
-//! that turn, the two steps can be swapped or merged at no more cost. Doing so again and again makes any shortest
-//! path canonical, and A* finds the best of those.
+//! **Why it is exact.** Wherever a path makes a turn that is neither from a diagonal to one of its sides nor
+//! [forced](forced_turns), the two steps can be swapped, straightened or merged at no more cost. Doing so again and again
+//! makes any shortest path canonical, and A* finds the best of those.
+//!
+//! Of two arrivals at a node that cost the same, only the first goes on. What the second would have reached is then
+//! reached from the side of the first. That can go round in a circle only if a diagonal costs as much as its sides, and
+//! only round a cell that paths come to from all four sides, which matters only if it is the goal. So a node in line with
+//! the goal then always goes on towards it.
 
 use gridrace_core::puzzles::octile::Query;
 use gridrace_core::{Answer, Cell, Cost, Observer, Outcome, Run, State};
 
-use super::corners::has_corner_at;
-
-use super::steps::{Metric, diagonals_along, index_of, opposite, sides};
+use super::corners::forced_turns;
+use super::grid::Grid;
+use super::steps::{diagonal_first, sides};
 use crate::storage::{Heap, Labels};
 
-/// For each step and each set of legal steps of the cell that it leads to, those that may follow it.
-static STEPS_AFTER: [[u8; 256]; 8] = {
-    let (mut table, mut index) = ([[0; 256]; 8], 0);
-    while index < 8 * 256 {
-        let (step, legal) = (index / 256, index as u8);
-        let turns = if step < 4 {
-            turns_round(step, legal, 0) | turns_round(step, legal, 1)
-        } else {
-            1 << sides(step)[0] | 1 << sides(step)[1]
-        };
-        table[step][legal as usize] = (1 << step | turns) & legal;
+/// Without and with cut corners, for each step and each set of legal steps of the cell that it leads to, those that may
+/// follow it.
+static STEPS_AFTER: [[[u8; 256]; 8]; 2] = {
+    let (mut table, mut index) = ([[[0; 256]; 8]; 2], 0);
+    while index < 2 * 8 * 256 {
+        let (rule, step, legal) = (index / 256 / 8, index / 256 % 8, index as u8);
+        let onward = if step < 4 { 1 << step } else { 1 << step | 1 << sides(step)[0] | 1 << sides(step)[1] };
+        table[rule][step][legal as usize] = onward & legal | forced_turns(rule == 1, step, legal);
         index += 1;
     }
     table
 };
-
-/// If the straight `step` has just passed a corner, the two steps that turn round it. `hand` is the side, as an index
-/// into [`diagonals_along`].
-const fn turns_round(step: usize, legal: u8, hand: usize) -> u8 {
-    let (behind, forward) = (diagonals_along(opposite(step))[hand], diagonals_along(step)[hand]);
-    if has_corner_at(legal, behind) { 1 << forward | 1 << sides(behind)[1 - step / 2] } else { 0 }
-}
 
 /// The cells of one query that the search labels and queues, and how it gets from one to the next.
 pub(super) trait SearchNodes {
@@ -80,24 +75,25 @@ impl CanonicalSearch {
     pub(super) fn solve(
         &mut self,
         mut nodes: impl SearchNodes,
-        metric: Metric,
+        grid: &Grid,
         query: &Query,
         run: &mut Run<impl Observer>,
         waypoints: Option<&mut Vec<Cell>>,
     ) -> Outcome {
         let (Self { labels, open }, [start, goal]) = (self, nodes.ends());
-        let (legal, goal_cell) = (query.map().legal_steps(), query.goal());
+        let (&Grid { legal, metric, .. }, goal_cell) = (grid, query.goal());
+        let steps_after = &STEPS_AFTER[usize::from(grid.cuts_corners)];
         run.require_memory(Labels::<Cost>::memory_for(nodes.count(), waypoints.is_some()))?;
         labels.reset(nodes.count(), waypoints.is_some());
         labels.improve(start, 0, start);
         open.clear();
         open.push(
             metric.distance(query.start(), goal_cell),
-            OpenEntry { cost: 0, state: start, next_steps: legal[index_of(query.map(), query.start())] },
+            OpenEntry { cost: 0, state: start, next_steps: grid.legal_steps(query.start()) },
         );
         run.push();
 
-        while let Some((key, OpenEntry { cost, state, next_steps })) = open.pop() {
+        while let Some((key, OpenEntry { cost, state, mut next_steps })) = open.pop() {
             run.pop();
             if !labels.is_current(state, cost) {
                 continue;
@@ -110,6 +106,10 @@ impl CanonicalSearch {
                 return Ok(Answer::Solved(cost));
             }
             let here = nodes.cell(state);
+            if metric.is_manhattan() && (here.row == goal_cell.row || here.column == goal_cell.column) {
+                let [_, (towards_goal, _)] = diagonal_first(here, goal_cell);
+                next_steps |= grid.legal_steps(here) & 1 << towards_goal;
+            }
             run.lower_bound(key);
             run.trace(here);
             run.expand_many(1)?;
@@ -121,7 +121,7 @@ impl CanonicalSearch {
                     run.generate();
                     let cost = cost + distance;
                     if labels.improve(next, cost, state) {
-                        let next_steps = STEPS_AFTER[last_step % 8][usize::from(legal[index])];
+                        let next_steps = steps_after[last_step % 8][usize::from(legal[index])];
                         let rest = metric.distance(nodes.cell(next), goal_cell);
                         open.push(cost + rest, OpenEntry { cost, state: next, next_steps });
                         run.push();

@@ -2,14 +2,16 @@
 //! every few cells, most of them far off the way, and single steps are faster.
 
 use gridrace_core::puzzles::octile::Query;
-use gridrace_core::{Cell, Cost, State};
+use gridrace_core::{Cell, Cost, Size, State};
 
 use super::canonical::{Arrival, SearchNodes};
-use super::steps::{Metric, ahead, each, index_of};
+use super::grid::Grid;
+use super::steps::{ahead, each};
 
 /// A state has its cell's row in the high bits and its column in the low ones, so no division is needed.
 pub(super) struct EveryCell<'a> {
     query: &'a Query,
+    size: Size,
     column_bits: u32,
     /// What each step adds to a state and to an index, and what it costs.
     steps: [(State, usize, Cost); 8],
@@ -17,15 +19,15 @@ pub(super) struct EveryCell<'a> {
 
 impl<'a> EveryCell<'a> {
     #[inline]
-    pub(super) fn new(query: &'a Query, metric: Metric) -> Self {
-        let width = query.map().size().width;
+    pub(super) fn new(query: &'a Query, &Grid { size, metric, .. }: &Grid) -> Self {
+        let width = size.width;
         let pitch = width.next_power_of_two();
         let steps = std::array::from_fn(|step| {
             let Cell { row, column, .. } = ahead(Cell::new(0, 0), step, 1);
             let offset = |pitch: usize| row.wrapping_mul(pitch).wrapping_add(column);
             (offset(pitch) as State, offset(width), metric.cost(step / 4, 1 - step / 4))
         });
-        Self { query, column_bits: pitch.ilog2(), steps }
+        Self { query, size, column_bits: pitch.ilog2(), steps }
     }
 
     #[inline(always)]
@@ -36,7 +38,7 @@ impl<'a> EveryCell<'a> {
 
 impl SearchNodes for EveryCell<'_> {
     fn count(&self) -> usize {
-        self.query.map().size().height << self.column_bits
+        self.size.height << self.column_bits
     }
 
     fn ends(&self) -> [State; 2] {
@@ -50,7 +52,7 @@ impl SearchNodes for EveryCell<'_> {
 
     #[inline(always)]
     fn successors(&mut self, from: Cell, steps: u8, mut visit: impl FnMut(&Self, Arrival)) {
-        let (state, index) = (self.state(from), index_of(self.query.map(), from));
+        let (state, index) = (self.state(from), from.row * self.size.width + from.column);
         for step in each(steps) {
             let (to_state, to_index, distance) = self.steps[step % 8];
             visit(

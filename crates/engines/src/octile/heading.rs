@@ -5,7 +5,10 @@
 
 use gridrace_core::Cell;
 
-use super::steps::{DIAGONAL, Metric, allows, diagonal_first, diagonals_along, each, opposite, sides};
+use super::grid::Grid;
+use super::steps::{
+    DIAGONAL, allows, diagonal_first, diagonals_along, each, mirrored_along, opposite, sides,
+};
 
 /// The direction of a way across open ground: one of the eight steps, or between a diagonal and one of its sides.
 #[derive(Clone, Copy, Debug)]
@@ -45,16 +48,20 @@ impl Heading {
 
     /// The steps that make too sharp a turn with this heading, where both leave a cell with these `legal` steps. A
     /// path that joins the two there is longer than one that avoids the cell.
-    pub(super) fn conflicts(self, legal: u8, metric: Metric) -> u8 {
+    pub(super) fn conflicts(self, legal: u8, grid: &Grid) -> u8 {
         let with_sides = |diagonal: usize| 1 << diagonal | 1 << sides(diagonal)[0] | 1 << sides(diagonal)[1];
-        let [straight, diagonal] = [metric.cost(0, 1), metric.cost(1, 0)];
-        let beside = |step: usize| match allows(legal, step) && diagonal < 2 * straight {
-            true => with_sides(step),
-            false => 1 << step,
+        // Two straight steps at a right angle lose to the diagonal across it, and two diagonals to the straight steps.
+        let beside = |diagonal: usize| match (grid.cuts_corners || allows(legal, diagonal))
+            && !grid.metric.is_manhattan()
+        {
+            true => with_sides(diagonal),
+            false => 1 << diagonal,
         };
+        let is_longer = grid.metric.cost(1, 0) > grid.metric.cost(0, 1);
+        let mirror =
+            |diagonal, side| u8::from(is_longer && allows(legal, side)) << mirrored_along(diagonal, side);
         let conflicts_of = |step: usize| match allows(DIAGONAL, step) {
-            true if diagonal > straight => with_sides(step) | DIAGONAL & !(1 << opposite(step)),
-            true => with_sides(step),
+            true => with_sides(step) | mirror(step, sides(step)[0]) | mirror(step, sides(step)[1]),
             false => 1 << step | beside(diagonals_along(step)[0]) | beside(diagonals_along(step)[1]),
         };
         each(self.steps()).map(conflicts_of).fold(0, |all, own| all | own)
@@ -66,10 +73,10 @@ pub(super) struct Headings(u16);
 
 impl Headings {
     /// The headings that can pair with at least one of these, at a cell with these `legal` steps.
-    pub(super) fn partners(self, legal: u8, metric: Metric) -> Self {
+    pub(super) fn partners(self, legal: u8, grid: &Grid) -> Self {
         let all = (0..Heading::COUNT).map(Heading);
         let partners_of = |own: Heading| {
-            let conflicts = own.conflicts(legal, metric);
+            let conflicts = own.conflicts(legal, grid);
             all.clone().filter(move |other| other.steps() & conflicts == 0)
         };
         all.clone().filter(|&own| self.contains(own)).flat_map(partners_of).collect()

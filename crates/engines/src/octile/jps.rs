@@ -9,14 +9,14 @@ use gridrace_core::{Engine, Observer, Outcome, Preparation, Prepared, Run, Sink}
 
 use super::canonical::CanonicalSearch;
 use super::corners::Corners;
+use super::grid::Rule;
 use super::jump_points::{Jump, JumpPoints};
-use super::map_table::{MapTable, require_usual_rule};
-use super::steps::Metric;
+use super::map_table::MapTable;
 use super::waypoints::Waypoints;
 
 /// Jump point search for [`Octile`], on rows of bits.
 ///
-/// - **Needs:** to be [prepared](Engine::prepare), which only turns the map into bits.
+/// - **Needs:** cells of equal cost, and to be [prepared](Engine::prepare), which only turns the map into bits.
 /// - **Time:** that of A* on the jump points, and a load for each 56 cells that a straight scan passes.
 /// - **Memory:** under a byte a cell, and 16 bytes a corner.
 ///
@@ -37,7 +37,7 @@ use super::waypoints::Waypoints;
 /// ```
 #[derive(Debug, Default)]
 pub struct Jps {
-    table: MapTable<JumpPoints>,
+    table: MapTable<(Rule, JumpPoints)>,
     search: CanonicalSearch,
     jumps: Vec<Jump>,
     waypoints: Waypoints,
@@ -51,17 +51,19 @@ impl Engine<Octile> for Jps {
         run: &mut Run<impl Observer>,
         moves: Option<Sink<'_, Step>>,
     ) -> Outcome {
-        let (table, metric) = (self.table.get(puzzle, query)?, Metric::of(puzzle));
-        self.waypoints.solve(query, moves, |waypoints| {
-            self.search.solve(table.nodes(query, metric, &mut self.jumps), metric, query, run, waypoints)
+        let (rule, points) = self.table.get(puzzle, query)?;
+        let grid = &rule.on(query.map());
+        self.waypoints.solve(query, grid, moves, |waypoints| {
+            self.search.solve(points.nodes(query, grid, &mut self.jumps), grid, query, run, waypoints)
         })
     }
 
     fn prepare(&mut self, puzzle: &Octile, map: &Query, _: &mut Run<impl Observer>) -> Preparation {
-        require_usual_rule(puzzle, map)?;
-        let table = JumpPoints::of(map.map(), Corners::of(map.map())?);
-        let bytes = table.memory();
-        Ok(Some(MapTable::share(puzzle, map, table, bytes)))
+        let rule = Rule::of(puzzle, map.map())?;
+        let grid = &rule.on(map.map());
+        let points = JumpPoints::of(grid, Corners::of(grid)?);
+        let bytes = points.memory();
+        Ok(Some(MapTable::share(puzzle, map, (rule, points), bytes)))
     }
 
     fn adopt(&mut self, prepared: &Prepared) {

@@ -1,13 +1,14 @@
 //! The [canonical search](super::canonical) that stops only at jump points. All other cells are scanned, a word at
 //! a time, and never labelled or queued. Nor is the cell where a path leaves its diagonal (Harabor and Grastien 2014).
 
-use gridrace_core::puzzles::octile::{Map, Query};
+use gridrace_core::puzzles::octile::Query;
 use gridrace_core::{Cell, Cost, State};
 
 use super::canonical::{Arrival, SearchNodes};
-use super::corners::{Corners, has_corner_at};
+use super::corners::{Corners, forced_turns};
+use super::grid::Grid;
 use super::rays::{Ray, Rays};
-use super::steps::{DIAGONAL, Metric, STRAIGHT, diagonals_along, each, index_of, opposite};
+use super::steps::{DIAGONAL, STRAIGHT, each};
 
 /// Where the scans of a map stop. A jump point is a corner, and has its number.
 #[derive(Debug)]
@@ -17,11 +18,12 @@ pub(super) struct JumpPoints {
 }
 
 impl JumpPoints {
-    pub(super) fn of(map: &Map, corners: Corners) -> Self {
-        let rays = Rays::of(map, |step, legal| {
-            let [one, other] = diagonals_along(opposite(step));
-            has_corner_at(legal, one) | has_corner_at(legal, other)
-        });
+    pub(super) fn of(grid: &Grid, corners: Corners) -> Self {
+        let rays = Rays::of(
+            grid,
+            #[inline(always)]
+            |cuts_corners, step, legal| forced_turns(cuts_corners, step, legal) != 0,
+        );
         Self { corners, rays }
     }
 
@@ -30,10 +32,10 @@ impl JumpPoints {
     pub(super) fn nodes<'a>(
         &'a self,
         query: &'a Query,
-        metric: Metric,
+        grid: &Grid<'a>,
         found: &'a mut Vec<Jump>,
     ) -> Jumps<'a> {
-        let (Self { corners, rays }, size) = (self, query.map().size());
+        let (Self { corners, rays }, size) = (self, grid.size);
         // The diagonals through a cell have at most twice the shorter side of cells, and each sends two rays.
         found.resize(4 * size.height.min(size.width) + 1, Jump::default());
         let goal_positions = std::array::from_fn(|step| rays.position(query.goal(), step));
@@ -41,8 +43,8 @@ impl JumpPoints {
             corners,
             rays,
             query,
-            metric,
-            goal_index: index_of(query.map(), query.goal()),
+            grid: *grid,
+            goal_index: grid.index_of(query.goal()),
             goal_positions,
             found,
         }
@@ -53,7 +55,7 @@ impl JumpPoints {
     }
 }
 
-/// Where a straight scan stopped.
+/// Where a scan stopped.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Jump {
     index: usize,
@@ -66,7 +68,7 @@ pub(super) struct Jumps<'a> {
     corners: &'a Corners,
     rays: &'a Rays,
     query: &'a Query,
-    metric: Metric,
+    grid: Grid<'a>,
     goal_index: usize,
     goal_positions: [usize; 4],
     found: &'a mut [Jump],
@@ -84,7 +86,7 @@ impl Jumps<'_> {
         } else {
             (clearance + 1, ray.stop(clearance))
         };
-        (Jump { index, distance: self.metric.cost(diagonals, straights), last_step: ray.step }, is_node)
+        (Jump { index, distance: self.grid.metric.cost(diagonals, straights), last_step: ray.step }, is_node)
     }
 }
 
@@ -105,20 +107,25 @@ impl SearchNodes for Jumps<'_> {
 
     #[inline(always)]
     fn successors(&mut self, from: Cell, steps: u8, mut visit: impl FnMut(&Self, Arrival)) {
-        let (map, rays, mut count) = (self.query.map(), self.rays, 0);
+        let (grid, rays, mut count) = (self.grid, self.rays, 0);
         // Whether a scan ends at a wall is hard to predict, so it is written either way, and counted only if not.
-        let mut scan = |ray, diagonals| {
-            let (jump, is_node) = self.jump(ray, diagonals);
-            self.found[count] = jump;
+        let mut note = |jumps: &mut Self, (jump, is_node): (Jump, bool)| {
+            jumps.found[count] = jump;
             count += usize::from(is_node);
         };
         for step in each(steps & STRAIGHT) {
-            scan(rays.ray(map, from, step), 0);
+            note(self, self.jump(rays.ray(&grid, from, step), 0));
         }
         for diagonal in each(steps & DIAGONAL) {
-            for (diagonals, [vertical, horizontal]) in (1..).zip(rays.along(map, from, diagonal)) {
-                scan(vertical, diagonals);
-                scan(horizontal, diagonals);
+            for (diagonals, [vertical, horizontal]) in (1..).zip(rays.along(&grid, from, diagonal)) {
+                let legal = vertical.legal_steps();
+                if grid.cuts_corners && legal != u8::MAX && forced_turns(true, 4 + diagonal % 4, legal) != 0 {
+                    let distance = grid.metric.cost(diagonals, 0);
+                    note(self, (Jump { index: vertical.index, distance, last_step: diagonal }, true));
+                    break;
+                }
+                note(self, self.jump(vertical, diagonals));
+                note(self, self.jump(horizontal, diagonals));
             }
         }
         for &Jump { index, distance, last_step } in &self.found[..count] {

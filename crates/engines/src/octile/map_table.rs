@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use gridrace_core::puzzles::octile::{CellCost, Diagonals, Movement, Octile, Query, StepCost};
+use gridrace_core::puzzles::octile::{Octile, Query};
 use gridrace_core::{Prepared, Puzzle, Stop};
 
 /// It tells the rules too.
@@ -35,18 +35,4 @@ impl<T: Any + Send + Sync> MapTable<T> {
             _ => Err(Stop::declined("it has not been prepared for this map and these rules")),
         }
     }
-}
-
-/// The tuned engines rest on the usual rule: the shapes of its shortest paths, and steps that cost the same everywhere.
-pub(super) fn require_usual_rule(puzzle: &Octile, map: &Query) -> Result<(), Stop> {
-    let Movement { diagonals, step_cost } = puzzle.movement();
-    Err(Stop::declined(match diagonals {
-        Diagonals::None => "it needs diagonal steps",
-        Diagonals::CutOneCorner | Diagonals::CutBothCorners => "it needs a rule that cuts no corner",
-        _ if map.map().is_weighted() || puzzle.finest_cost() != CellCost::ONE => {
-            "it needs every cell to cost 1"
-        }
-        _ if step_cost != StepCost::Enter => "it needs the usual cost of a step",
-        _ => return Ok(()),
-    }))
 }

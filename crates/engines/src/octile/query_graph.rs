@@ -3,6 +3,7 @@
 use gridrace_core::puzzles::octile::Query;
 use gridrace_core::{Cell, Cost, Observer, Run, Shape, Space, State, Stop};
 
+use super::grid::Grid;
 use super::steps::Metric;
 use super::subgoal_graph::{DirectReach, SubgoalGraph};
 use crate::heuristics::distances_of_landmarks;
@@ -48,18 +49,13 @@ impl GraphWithLandmarks {
 
     /// The space of `query`, whose ends must not be in direct reach of each other.
     #[inline]
-    pub(super) fn space<'a>(
-        &'a self,
-        query: &'a Query,
-        metric: Metric,
-        joins: &'a mut Joins,
-    ) -> QueryGraph<'a> {
+    pub(super) fn space<'a>(&'a self, query: &'a Query, grid: &Grid, joins: &'a mut Joins) -> QueryGraph<'a> {
         let Joins { from_start, to_goal, sees_goal, goal_distances } = joins;
         to_goal.iter().for_each(|&(corner, _)| sees_goal[corner as usize] = false);
         sees_goal.resize(self.reach.corners.len(), false);
         for (end, list) in [(query.start(), &mut *from_start), (query.goal(), &mut *to_goal)] {
             list.clear();
-            self.reach.entrances(query.map(), metric, end, |corner, cost, _| list.push((corner, cost)));
+            self.reach.entrances(grid, end, |corner, cost, _| list.push((corner, cost)));
         }
 
         goal_distances.clear();
@@ -70,7 +66,7 @@ impl GraphWithLandmarks {
                 *least = (own + rest).min(*least);
             }
         }
-        QueryGraph { table: self, joins, query, metric }
+        QueryGraph { table: self, joins, query, metric: grid.metric }
     }
 
     #[inline(always)]

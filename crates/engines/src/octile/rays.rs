@@ -4,10 +4,10 @@
 //! bit is set where a scan that way must stop. So all four directions share one loop: load a word, and count its
 //! trailing zeros.
 
-use gridrace_core::puzzles::octile::Map;
 use gridrace_core::{Cell, Size};
 
-use super::steps::{DOWN, LEFT, RIGHT, UP, ahead, allows, index_of, opposite, sides};
+use super::grid::Grid;
+use super::steps::{DOWN, LEFT, RIGHT, UP, ahead, allows, opposite, sides};
 
 /// A word that is loaded from any byte has at least this many bits left after a shift within that byte.
 const CELLS_PER_LOAD: usize = 56;
@@ -27,9 +27,24 @@ pub(super) struct Rays {
 }
 
 impl Rays {
-    /// `is_target(step, legal)` says whether a scan by `step` stops on a cell with these `legal` steps.
-    pub(super) fn of(map: &Map, is_target: impl Fn(usize, u8) -> bool) -> Self {
-        let (size, legal) = (map.size(), map.legal_steps());
+    /// `is_target(cuts_corners, step, legal)` says whether a scan by `step` stops on a cell with these `legal` steps.
+    pub(super) fn of(grid: &Grid, is_target: impl Fn(bool, usize, u8) -> bool) -> Self {
+        // Each rule gets loops of its own, which are then simple enough to use vector instructions.
+        match grid.cuts_corners {
+            true => Self::with_targets(
+                grid,
+                #[inline(always)]
+                |step, legal| is_target(true, step, legal),
+            ),
+            false => Self::with_targets(
+                grid,
+                #[inline(always)]
+                |step, legal| is_target(false, step, legal),
+            ),
+        }
+    }
+
+    fn with_targets(&Grid { size, legal, .. }: &Grid, is_target: impl Fn(usize, u8) -> bool) -> Self {
         let is_stop = |step, legal| !allows(legal, opposite(step)) | is_target(step, legal);
         let mut rays = Self { stops: Vec::new(), layouts: Default::default() };
         rays.add(UP, by_columns(size, legal, |legal| is_stop(UP, legal)));
@@ -63,29 +78,22 @@ impl Rays {
 
     /// The ray that repeats the straight `step` from the cell `from`.
     #[inline(always)]
-    pub(super) fn ray<'a>(&'a self, map: &'a Map, from: Cell, step: usize) -> Ray<'a> {
-        let (size, position) = (map.size(), self.position(from, step));
+    pub(super) fn ray<'a>(&'a self, grid: &Grid<'a>, from: Cell, step: usize) -> Ray<'a> {
+        let (size, position) = (grid.size, self.position(from, step));
         let offset = [size.width.wrapping_neg(), size.width, usize::MAX, 1][step % 4];
-        Ray {
-            stops: &self.stops,
-            legal: map.legal_steps(),
-            index: index_of(map, from),
-            position,
-            step,
-            offset,
-        }
+        Ray { stops: &self.stops, legal: grid.legal, index: grid.index_of(from), position, step, offset }
     }
 
     /// For each cell that legal steps of `diagonal` lead to, the two rays that leave it by the sides of that step.
     #[inline(always)]
     pub(super) fn along<'a>(
         &'a self,
-        map: &'a Map,
+        grid: &Grid<'a>,
         from: Cell,
         diagonal: usize,
     ) -> impl Iterator<Item = [Ray<'a>; 2]> {
         let [vertical, horizontal] = sides(diagonal);
-        let mut rays = [self.ray(map, from, vertical), self.ray(map, from, horizontal)];
+        let mut rays = [self.ray(grid, from, vertical), self.ray(grid, from, horizontal)];
         let stride = |ray: &Ray| self.position(ahead(from, diagonal, 1), ray.step).wrapping_sub(ray.position);
         let (strides, offset) =
             ([stride(&rays[0]), stride(&rays[1])], rays[0].offset.wrapping_add(rays[1].offset));
@@ -113,7 +121,7 @@ impl Rays {
 pub(super) struct Ray<'a> {
     stops: &'a [u8],
     legal: &'a [u8],
-    /// The [index](index_of) of the cell.
+    /// The [index](Grid::index_of) of the cell.
     pub(super) index: usize,
     /// Its [position](Rays::position).
     pub(super) position: usize,

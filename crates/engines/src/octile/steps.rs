@@ -1,6 +1,6 @@
 //! The eight steps by their index in [`Step::ALL`], and paths across open ground.
 
-use gridrace_core::puzzles::octile::{Map, Octile, Query, Step};
+use gridrace_core::puzzles::octile::Step;
 use gridrace_core::{Cell, Cost};
 
 pub(super) const UP: usize = 0;
@@ -27,6 +27,12 @@ pub(super) const fn diagonals_along(step: usize) -> [usize; 2] {
     [[4, 6], [7, 5], [4, 7], [6, 5]][step]
 }
 
+/// The diagonal other than `diagonal` that has the straight `step` as a side.
+#[inline(always)]
+pub(super) const fn mirrored_along(diagonal: usize, step: usize) -> usize {
+    diagonals_along(step)[0] ^ diagonals_along(step)[1] ^ diagonal
+}
+
 /// Whether `step` is one of the `legal` ones.
 #[inline(always)]
 pub(super) const fn allows(legal: u8, step: usize) -> bool {
@@ -41,12 +47,6 @@ pub(super) fn each(mut steps: u8) -> impl Iterator<Item = usize> {
         steps &= steps - 1;
         Some(step)
     })
-}
-
-/// The place of `cell` in reading order.
-#[inline(always)]
-pub(super) fn index_of(map: &Map, cell: Cell) -> usize {
-    cell.row * map.size().width + cell.column
 }
 
 /// The cell that `count` of `step` lead to.
@@ -67,19 +67,6 @@ pub(super) fn diagonal_first(from: Cell, to: Cell) -> [(usize, usize); 2] {
     [(diagonal, rows.min(columns)), (straight, rows.abs_diff(columns))]
 }
 
-/// Whether the path that goes [diagonally first](diagonal_first) from the start of `query` to its goal is legal.
-#[inline]
-pub(super) fn crosses_open_ground(query: &Query) -> bool {
-    let (map, mut cell) = (query.map(), query.start());
-    diagonal_first(cell, query.goal()).into_iter().all(|(step, count)| {
-        (0..count).all(|_| {
-            let legal = map.legal_steps()[index_of(map, cell)];
-            cell = ahead(cell, step, 1);
-            allows(legal, step)
-        })
-    })
-}
-
 /// What the steps cost under some rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Metric {
@@ -88,10 +75,14 @@ pub(super) struct Metric {
 }
 
 impl Metric {
-    #[inline]
-    pub(super) fn of(puzzle: &Octile) -> Self {
-        let (straight, diagonal) = puzzle.step_costs();
+    pub(super) fn new(straight: Cost, diagonal: Cost) -> Self {
         Self { straight, diagonal }
+    }
+
+    /// Whether a diagonal step costs as much as its two sides.
+    #[inline(always)]
+    pub(super) fn is_manhattan(self) -> bool {
+        self.diagonal == 2 * self.straight
     }
 
     /// The cost of so many steps of each kind.

@@ -8,13 +8,13 @@
 //! would lead it through one more corner. So a query needs only the graph, the edges from its two ends, and a test of
 //! whether those are in direct reach of each other.
 
-use gridrace_core::puzzles::octile::Map;
 use gridrace_core::{Cell, Cost, State};
 
 use super::corners::{Corners, is_corner};
+use super::grid::Grid;
 use super::heading::Heading;
 use super::rays::{Ray, Rays};
-use super::steps::{DIAGONAL, Metric, STRAIGHT, each, index_of, sides};
+use super::steps::{DIAGONAL, STRAIGHT, each, sides};
 
 /// Finds the corners in direct reach of any cell.
 #[derive(Debug)]
@@ -24,8 +24,15 @@ pub(super) struct DirectReach {
 }
 
 impl DirectReach {
-    pub(super) fn of(map: &Map, corners: Corners) -> Self {
-        Self { corners, rays: Rays::of(map, |_, legal| is_corner(legal)) }
+    pub(super) fn of(grid: &Grid, corners: Corners) -> Self {
+        Self {
+            corners,
+            rays: Rays::of(
+                grid,
+                #[inline(always)]
+                |cuts_corners, _, legal| is_corner(cuts_corners, legal),
+            ),
+        }
     }
 
     /// Visits the corners by which a path from `cell` enters the graph: itself if it is one, or else those in direct
@@ -33,32 +40,31 @@ impl DirectReach {
     #[inline(always)]
     pub(super) fn entrances(
         &self,
-        map: &Map,
-        metric: Metric,
+        grid: &Grid,
         cell: Cell,
         mut visit: impl FnMut(State, Cost, Option<Heading>),
     ) {
-        let own_index = index_of(map, cell);
-        if is_corner(map.legal_steps()[own_index]) {
+        let own_index = grid.index_of(cell);
+        if is_corner(grid.cuts_corners, grid.legal[own_index]) {
             return visit(self.corners.number(own_index), 0, None);
         }
         self.scan(
-            map,
+            grid,
             cell,
             DIAGONAL,
             #[inline(always)]
             |Sighting { index, heading, diagonals, straights }| {
-                visit(self.corners.number(index), metric.cost(diagonals, straights), Some(heading));
+                visit(self.corners.number(index), grid.metric.cost(diagonals, straights), Some(heading));
             },
         );
     }
 
     /// About how many edges the graph has for each corner, going by a few of them.
-    pub(super) fn edges_per_corner(&self, map: &Map) -> f64 {
+    pub(super) fn edges_per_corner(&self, grid: &Grid) -> f64 {
         let sample = (0..self.corners.len() as State).step_by(self.corners.len() / 128 + 1);
         let (count, mut ends) = (sample.len().max(1), 0);
         for corner in sample {
-            self.scan(map, self.corners.cell(corner), DIAGONAL, |_| ends += 1);
+            self.scan(grid, self.corners.cell(corner), DIAGONAL, |_| ends += 1);
         }
         f64::from(ends) / (2 * count) as f64
     }
@@ -69,11 +75,11 @@ impl DirectReach {
     /// The rays that leave a diagonal can only get shorter: what lies past the end of an earlier one has that
     /// obstacle or corner in its parallelogram.
     #[inline(always)]
-    fn scan(&self, map: &Map, from: Cell, diagonals: u8, mut visit: impl FnMut(Sighting)) -> usize {
+    fn scan(&self, grid: &Grid, from: Cell, diagonals: u8, mut visit: impl FnMut(Sighting)) -> usize {
         let mut clearances = [usize::MAX; 4];
         for step in each(STRAIGHT) {
             shorten(
-                self.rays.ray(map, from, step),
+                self.rays.ray(grid, from, step),
                 &mut clearances[step % 4],
                 (Heading::along(step), 0),
                 &mut visit,
@@ -82,10 +88,10 @@ impl DirectReach {
         let mut all_steps = 0;
         for diagonal in each(diagonals) {
             let [mut height, mut width] = sides(diagonal).map(|side| clearances[side]);
-            for (steps, [vertical, horizontal]) in (1..).zip(self.rays.along(map, from, diagonal)) {
+            for (steps, [vertical, horizontal]) in (1..).zip(self.rays.along(grid, from, diagonal)) {
                 all_steps += 1;
                 // Open ground is tested first, as it is far more common.
-                if vertical.legal_steps() != u8::MAX && is_corner(vertical.legal_steps()) {
+                if vertical.legal_steps() != u8::MAX && is_corner(grid.cuts_corners, vertical.legal_steps()) {
                     visit(Sighting {
                         index: vertical.index,
                         heading: Heading::along(diagonal),
@@ -159,7 +165,7 @@ pub(super) struct Progress {
 impl SubgoalGraph {
     /// Builds the graph, unless `check` fails. That is asked after the scans of each corner.
     pub(super) fn of<E>(
-        map: &Map,
+        grid: &Grid,
         reach: &DirectReach,
         mut check: impl FnMut(Progress) -> Result<(), E>,
     ) -> Result<Self, E> {
@@ -168,8 +174,8 @@ impl SubgoalGraph {
         // Reach is mutual, so each corner looks only for those after it.
         for corner in 0..corners.len() as State {
             let from = corners.cell(corner);
-            let (own_index, downwards) = (index_of(map, from), 1 << 5 | 1 << 7);
-            diagonal_steps += reach.scan(map, from, downwards, |Sighting { index, .. }| {
+            let (own_index, downwards) = (grid.index_of(from), 1 << 5 | 1 << 7);
+            diagonal_steps += reach.scan(grid, from, downwards, |Sighting { index, .. }| {
                 if index > own_index {
                     edges.push([corner, corners.number(index)]);
                 }

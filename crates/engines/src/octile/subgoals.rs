@@ -20,12 +20,13 @@ use gridrace_core::{
 };
 
 use super::canonical::CanonicalSearch;
-use super::corners::Corners;
+use super::corners::{Corners, has_scattered_obstacles};
 use super::every_cell::EveryCell;
+use super::grid::{Grid, Rule};
 use super::jump_points::{Jump, JumpPoints};
-use super::map_table::{MapTable, require_usual_rule};
+use super::map_table::MapTable;
 use super::query_graph::{GraphWithLandmarks, Joins};
-use super::steps::{Metric, crosses_open_ground};
+
 use super::subgoal_graph::{DirectReach, Progress, SubgoalGraph};
 use super::waypoints::Waypoints;
 use crate::AStar;
@@ -46,12 +47,12 @@ const MOST_EDGES_PER_CORNER: usize = 5;
 /// A* with landmarks on the subgoal graph of an [`Octile`] map. Where that graph would be large, it is
 /// [`Jps`](super::Jps) or A* on canonical paths.
 ///
-/// - **Needs:** to be [prepared](Engine::prepare), which takes under 5 ms for each 512x512 cells.
+/// - **Needs:** cells of equal cost, and to be [prepared](Engine::prepare), which takes under 5 ms for each 512x512 cells.
 /// - **Time:** that of A* on the corners, or on the cells at worst.
 /// - **Memory:** a byte or two a cell, and 8 more if it takes single steps.
 #[derive(Debug, Default)]
 pub struct Subgoals {
-    method: MapTable<Method>,
+    method: MapTable<(Rule, Method)>,
     astar: AStar,
     joins: Joins,
     path: Vec<State>,
@@ -68,20 +69,20 @@ enum Method {
 }
 
 impl Method {
-    fn choose(query: &Query, metric: Metric, run: &mut Run<impl Observer>) -> Result<Self, Stop> {
-        let (map, area) = (query.map(), query.map().size().area());
-        let corners = Corners::of(map)?;
-        let is_scattered = corners.are_of_scattered_obstacles(map);
+    fn choose(query: &Query, grid: &Grid, run: &mut Run<impl Observer>) -> Result<Self, Stop> {
+        let area = grid.size.area();
+        let corners = Corners::of(grid)?;
+        let is_scattered = has_scattered_obstacles(query.map());
         // Where corners are so many that they skip few cells, nothing beats single steps.
         if corners.len() > area / if is_scattered { 8 } else { 4 } {
             return Ok(Self::SingleSteps);
         }
-        let (count, reach) = (corners.len(), DirectReach::of(map, corners));
+        let (count, reach) = (corners.len(), DirectReach::of(grid, corners));
         // Scans are longer on a large map, and miss the cache, so its further cells count for half.
         let budget = BUDGET + area.saturating_sub(512 * 512) * BUDGET / (2 * 512 * 512);
 
         let (mut scans, mut flood) = (0, 1);
-        let graph = SubgoalGraph::of(map, &reach, |Progress { diagonal_steps, edges }| {
+        let graph = SubgoalGraph::of(grid, &reach, |Progress { diagonal_steps, edges }| {
             scans = SCAN_PER_CORNER * count + SCAN_PER_EDGE * edges + SCAN_PER_DIAGONAL_STEP * diagonal_steps;
             flood = FLOOD_PER_CORNER * count + FLOOD_PER_EDGE * edges;
             let beats_jumps = is_scattered || edges <= MOST_EDGES_PER_CORNER * count;
@@ -91,10 +92,10 @@ impl Method {
             Ok(graph) => {
                 // Each landmark takes a flood, and one more flood chooses the first.
                 let landmarks = ((budget - scans) / flood).saturating_sub(1).min(MOST_LANDMARKS);
-                Self::Graph(GraphWithLandmarks::new(reach, graph, landmarks, query, metric, run)?)
+                Self::Graph(GraphWithLandmarks::new(reach, graph, landmarks, query, grid.metric, run)?)
             }
             Err(()) if is_scattered => Self::SingleSteps,
-            Err(()) => Self::Jumps(JumpPoints::of(map, reach.corners)),
+            Err(()) => Self::Jumps(JumpPoints::of(grid, reach.corners)),
         })
     }
 }
@@ -108,13 +109,14 @@ impl Engine<Octile> for Subgoals {
         moves: Option<Sink<'_, Step>>,
     ) -> Outcome {
         let Self { method, astar, joins, path, canonical, jumps, waypoints } = self;
-        let (method, metric) = (method.get(puzzle, query)?, Metric::of(puzzle));
-        waypoints.solve(query, moves, |waypoints| match method {
-            _ if crosses_open_ground(query) => {
-                Ok(Answer::Solved(metric.distance(query.start(), query.goal())))
+        let (rule, method) = method.get(puzzle, query)?;
+        let grid = &rule.on(query.map());
+        waypoints.solve(query, grid, moves, |waypoints| match method {
+            _ if grid.is_open_between(query.start(), query.goal()) => {
+                Ok(Answer::Solved(grid.metric.distance(query.start(), query.goal())))
             }
             Method::Graph(graph) => {
-                let mut space = graph.space(query, metric, joins);
+                let mut space = graph.space(query, grid, joins);
                 path.clear();
                 let answer = astar.search(&mut space, run, waypoints.is_some().then_some(path))?;
                 if let Some(waypoints) = waypoints {
@@ -123,23 +125,21 @@ impl Engine<Octile> for Subgoals {
                 Ok(answer)
             }
             Method::Jumps(points) => {
-                canonical.solve(points.nodes(query, metric, jumps), metric, query, run, waypoints)
+                canonical.solve(points.nodes(query, grid, jumps), grid, query, run, waypoints)
             }
-            Method::SingleSteps => {
-                canonical.solve(EveryCell::new(query, metric), metric, query, run, waypoints)
-            }
+            Method::SingleSteps => canonical.solve(EveryCell::new(query, grid), grid, query, run, waypoints),
         })
     }
 
     fn prepare(&mut self, puzzle: &Octile, map: &Query, run: &mut Run<impl Observer>) -> Preparation {
-        require_usual_rule(puzzle, map)?;
-        let method = Method::choose(map, Metric::of(puzzle), run)?;
+        let rule = Rule::of(puzzle, map.map())?;
+        let method = Method::choose(map, &rule.on(map.map()), run)?;
         let bytes = match &method {
             Method::Graph(graph) => graph.memory(),
             Method::Jumps(points) => points.memory(),
             Method::SingleSteps => 0,
         };
-        Ok(Some(MapTable::share(puzzle, map, method, bytes)))
+        Ok(Some(MapTable::share(puzzle, map, (rule, method), bytes)))
     }
 
     fn adopt(&mut self, prepared: &Prepared) {

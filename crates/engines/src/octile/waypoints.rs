@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use gridrace_core::puzzles::octile::{Query, Step, Terrain};
 use gridrace_core::{Answer, Cell, Outcome, Sink};
 
-use super::steps::diagonal_first;
+use super::grid::Grid;
+use super::steps::{DIAGONAL, allows, diagonal_first, sides};
 
 #[derive(Debug, Default)]
 pub(super) struct Waypoints(Vec<Cell>);
@@ -19,6 +20,7 @@ impl Waypoints {
     pub(super) fn solve(
         &mut self,
         query: &Query,
+        grid: &Grid,
         moves: Option<Sink<'_, Step>>,
         search: impl FnOnce(Option<&mut Vec<Cell>>) -> Outcome,
     ) -> Outcome {
@@ -38,14 +40,17 @@ impl Waypoints {
         if let (Answer::Solved(_), Some(moves)) = (answer, moves) {
             self.0.push(query.goal());
             // The answer stands even if the sink stops the path early.
-            let _ = self.spell(moves);
+            let _ = self.spell(grid, moves);
         }
         Ok(answer)
     }
 
-    fn spell(&self, moves: Sink<'_, Step>) -> ControlFlow<()> {
+    fn spell(&self, grid: &Grid, moves: Sink<'_, Step>) -> ControlFlow<()> {
         let mut runs = self.0.windows(2).flat_map(|leg| diagonal_first(leg[0], leg[1]));
-        runs.try_for_each(|(step, count)| (0..count).try_for_each(|_| moves(Step::ALL[step])))
+        runs.try_for_each(|(step, count)| match grid.is_four_connected && allows(DIAGONAL, step) {
+            true => (0..2 * count).try_for_each(|half| moves(Step::ALL[sides(step)[half % 2]])),
+            false => (0..count).try_for_each(|_| moves(Step::ALL[step])),
+        })
     }
 
     pub(super) fn memory(&self) -> usize {

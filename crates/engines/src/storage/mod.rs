@@ -1,10 +1,14 @@
 //! The labels and the queues that the searches share.
 
+mod bucket_ring;
 mod dijkstra_queue;
 mod heap;
+mod huge_pages;
 mod labels;
 
+pub(crate) use bucket_ring::BucketRing;
 pub(crate) use dijkstra_queue::DijkstraQueue;
 pub use heap::Heap;
+pub(crate) use huge_pages::reserve_in_huge_pages;
 pub use labels::{Label, Labels};
 pub(crate) use labels::{check_state_count, fits_narrow, search_by_label_width};

@@ -12,15 +12,16 @@ use crate::{
 pub const AUTO: &str = "auto";
 
 /// What `auto` tries, fastest first. All are optimal.
-const AUTO_ORDER: [&str; 6] = ["bitboard", "transit", "subgoals", "astar", "bucket", "dijkstra"];
+const AUTO_ORDER: [&str; 8] =
+    ["bitboard", "hubs", "transit", "subgoals", "astar:landmarks", "astar", "bucket", "dijkstra"];
 
 /// `auto` over those of `engines` that it knows. Its instances share what they prepare.
 pub(crate) fn auto(engines: &[EngineEntry], rules: &Arc<dyn Rules>) -> EngineEntry {
     let known = AUTO_ORDER.iter().filter_map(|name| engines.iter().find(|entry| *entry.name == **name));
     let choices = known.map(|own| (own.under(rules, &own.name, None).make, own.break_even)).collect_vec();
     let may_prepare = choices.iter().any(|(_, break_even)| break_even.is_some());
-    let make = move |_: &dyn Rules, _, _| {
-        let candidates = choices.iter().map(|(make, break_even)| (make(), break_even.map(|new| new())));
+    let make = move |rules: &dyn Rules, _, _| {
+        let candidates = choices.iter().map(|(make, break_even)| (make(), break_even.map(|new| new(rules))));
         Box::new(FirstThatAccepts(candidates.collect())) as _
     };
     let mut entry = EngineEntry::new(AUTO, "The fastest engine that accepts the board", Arc::new(make));

@@ -41,7 +41,7 @@ pub struct EngineEntry {
     /// False saves asking the engine, which takes threads.
     pub may_prepare: bool,
     /// What `auto` asks before it lets the engine prepare.
-    pub break_even: Option<fn() -> BreakEven>,
+    pub break_even: Option<fn(&dyn Rules) -> BreakEven>,
     pub takes_heuristic: bool,
     make: Arc<Make>,
 }

@@ -21,8 +21,9 @@ pub struct EngineSet {
     /// Kept for `auto` and `literal`, which judge others, even when a plug-in replaces them in `entries`.
     built_in: Vec<EngineEntry>,
     pub heuristics: Vec<HeuristicEntry>,
-    /// Names of a search with a heuristic, which are listed and checked as engines of their own.
-    pub pairs: Vec<&'static str>,
+    /// Searches with a heuristic, whose names are listed and checked as engines of their own. Only `auto` runs these very
+    /// entries, as a plug-in may replace either half of a name.
+    pub pairs: Vec<EngineEntry>,
     /// Each name gives one engine, so that all who ask for it share what it prepares.
     named: Arc<Mutex<HashMap<String, AnyEngine>>>,
 }
@@ -38,7 +39,7 @@ impl EngineSet {
     /// Marks all engines so far as gridrace's own.
     pub fn mark_built_in(&mut self) {
         self.entries.iter_mut().for_each(|entry| entry.is_built_in = true);
-        self.built_in.clone_from(&self.entries);
+        self.built_in = chain(&self.entries, &self.pairs).cloned().collect();
     }
 
     /// The same engines under other `rules`, with those that judge them.
@@ -76,9 +77,8 @@ impl EngineSet {
     }
 
     fn names_where(&self, is_wanted: fn(Inclusion) -> bool) -> impl Iterator<Item = &str> + Clone {
-        let registered = self.entries.iter().filter(move |entry| is_wanted(entry.inclusion));
-        let pairs = self.pairs.iter().copied().filter(move |_| is_wanted(Inclusion::Extra));
-        chain(registered.map(|entry| &*entry.name), pairs).unique()
+        let wanted = chain(&self.entries, &self.pairs).filter(move |entry| is_wanted(entry.inclusion));
+        wanted.map(|entry| &*entry.name).unique()
     }
 
     /// Every listed engine, with its defaults.

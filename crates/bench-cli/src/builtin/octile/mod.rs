@@ -1,20 +1,20 @@
-//! The Moving AI maps, and when `auto` lets an engine prepare one.
+//! The Moving AI maps.
 
 mod flags;
 mod ground;
 mod maps;
 mod other_rules;
+mod prepared_engines;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use gridrace_core::puzzles::octile::{Map, Octile, Query};
-use gridrace_core::{BitGrid, Cell, GridFormat, Puzzle, Size, Sketch};
-use gridrace_engines::{Jps, Subgoals, Transit};
+use gridrace_core::{BitGrid, Cell, GridFormat, Size, Sketch};
+use gridrace_engines::Jps;
 use gridrace_gen::{Family, OctileEditor, octile_enumeration, octile_families};
-use gridrace_harness::{BoardFormat, BreakEven, EngineEntry, PuzzleEntry, RegisteredPuzzle};
+use gridrace_harness::{BoardFormat, PuzzleEntry};
 
-pub(crate) use self::{flags::*, ground::*, maps::*, other_rules::*};
+pub(crate) use self::{flags::*, ground::*, maps::*, other_rules::*, prepared_engines::*};
 
 pub(crate) fn octile() -> PuzzleEntry<Octile> {
     let summary =
@@ -56,33 +56,6 @@ pub(crate) fn octile() -> PuzzleEntry<Octile> {
 
 /// Each way round, and large enough for a side just past 32 and past 64.
 const CHECKED_MAP_SIZES: [Size; 3] = [Size::new(12, 40), Size::new(70, 20), Size::new(90, 100)];
-
-/// `subgoals` prepares in the time that `astar` takes for about this many queries.
-const QUERIES_FOR_SUBGOALS: u64 = 4;
-/// Fewer never repay `transit`, so the map need not be looked at.
-const FEWEST_QUERIES_FOR_TRANSIT: u64 = 150;
-
-pub(crate) fn add_prepared_engines(octile: &mut RegisteredPuzzle) {
-    let summary = "A* with landmarks between corners; prepares in milliseconds";
-    let mut subgoals = EngineEntry::engine::<Octile, Subgoals>("subgoals", summary);
-    let summary = "Transit node routing between corners; prepares in up to seconds";
-    let mut transit = EngineEntry::engine::<Octile, Transit>("transit", summary);
-    subgoals.break_even =
-        Some(|| Box::new(|board| board.typed::<Query>().queries_on_map() >= QUERIES_FOR_SUBGOALS));
-    transit.break_even = Some(transit_break_even);
-    [subgoals, transit].into_iter().for_each(|engine| octile.add_engine(engine));
-    octile.puzzle.engines.pairs.push("astar:landmarks");
-}
-
-fn transit_break_even() -> BreakEven {
-    let mut by_map = HashMap::new();
-    Box::new(move |board| {
-        let query: &Query = board.typed();
-        let (queries, map) = (query.queries_on_map(), Octile::default().map_key(query));
-        queries >= FEWEST_QUERIES_FOR_TRANSIT
-            && queries >= *by_map.entry(map).or_insert_with(|| Transit::break_even(query.map()))
-    })
-}
 
 fn adapt_format(rules: Octile, format: &mut BoardFormat) {
     if !rules.legend().is_empty() {

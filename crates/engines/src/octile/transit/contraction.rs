@@ -3,14 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use gridrace_core::puzzles::octile::Map;
 use gridrace_core::{Observer, Run, State, Stop};
 
 use super::hierarchy::{DIRECT, Edge, Hierarchy, Shortcut};
 use super::witness::WitnessSearch;
 use crate::octile::corners::Corners;
+use crate::octile::grid::Grid;
 use crate::octile::heading::Heading;
-use crate::octile::steps::{Metric, index_of};
 use crate::octile::subgoal_graph::SubgoalGraph;
 
 /// The two terms of a corner's importance. More weight on depth makes queries faster and preparation slower.
@@ -21,10 +20,10 @@ const TOLERANCE: usize = 16;
 
 /// The hierarchy of `graph` with a core of `core_size`, and all corners by rising importance. The core comes last.
 pub(super) fn contract(
-    map: &Map,
+    grid: &Grid,
     graph: &SubgoalGraph,
     corners: &Corners,
-    metric: Metric,
+
     core_size: usize,
     run: &mut Run<impl Observer>,
 ) -> Result<(Hierarchy, Vec<State>), Stop> {
@@ -32,7 +31,7 @@ pub(super) fn contract(
     let edges_of = |from: State| {
         let edge = |&to| {
             let [here, there] = [from, to].map(|corner| corners.cell(corner));
-            Edge::new(to, Heading::of(here, there), metric.distance(here, there), DIRECT)
+            Edge::new(to, Heading::of(here, there), grid.metric.distance(here, there), DIRECT)
         };
         graph.neighbours(from).iter().map(edge).collect()
     };
@@ -52,8 +51,8 @@ pub(super) fn contract(
     {
         run.poll()?;
 
-        let legal = map.legal_steps()[index_of(map, corners.cell(corner))];
-        let importance = contraction.weigh(corner, |heading| heading.conflicts(legal, metric));
+        let legal = grid.legal_steps(corners.cell(corner));
+        let importance = contraction.weigh(corner, |heading| heading.conflicts(legal, grid));
         if importance > expected + TOLERANCE {
             queue.push(Reverse((importance, corner)));
         } else {

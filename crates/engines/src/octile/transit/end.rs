@@ -1,12 +1,12 @@
 //! The start or the goal of a query, and its ways up the hierarchy.
 
-use gridrace_core::puzzles::octile::Map;
 use gridrace_core::{Cell, Cost, Observer, Run, State, Stop};
 
 use super::access::Cheapest;
 use super::area::Area;
 use super::crossing::Way;
 use super::network::Network;
+use crate::octile::grid::Grid;
 use crate::storage::DijkstraQueue;
 
 #[derive(Debug, Default)]
@@ -28,14 +28,14 @@ impl End {
     pub(super) fn enter(
         &mut self,
         network: &Network,
-        map: &Map,
+        grid: &Grid,
         cell: Cell,
         run: &mut Run<impl Observer>,
     ) -> Area {
-        let Network { metric, reach, onward, core, access, .. } = network;
+        let Network { reach, onward, core, access, .. } = network;
         self.in_reach.clear();
         self.entrances.clear();
-        reach.entrances(map, *metric, cell, |corner, cost, heading| {
+        reach.entrances(grid, cell, |corner, cost, heading| {
             self.in_reach.push((corner, cost));
             if heading.is_none_or(|heading| onward[corner as usize].contains(heading.reversed())) {
                 self.entrances.push((corner, cost));
@@ -76,13 +76,14 @@ impl End {
     /// might cost less than `limit`.
     pub(super) fn climb(
         &mut self,
-        Network { metric, reach, hierarchy, access, .. }: &Network,
+        Network { reach, hierarchy, access, .. }: &Network,
+        grid: &Grid,
         other_end: Cell,
         limit: Cost,
         run: &mut Run<impl Observer>,
     ) -> Result<(), Stop> {
         let try_reach = |upward: &mut DijkstraQueue, corner, cost, parent| {
-            let least = cost + metric.distance(reach.corners.cell(corner), other_end);
+            let least = cost + grid.metric.distance(reach.corners.cell(corner), other_end);
             if least < limit && access.is_below_core(corner) {
                 upward.reach(corner, cost, parent);
             }

@@ -6,7 +6,7 @@ use gridrace_core::{Answer, Cell, Cost, Observer, Outcome, Run, State};
 use super::crossing::{Way, cross};
 use super::end::End;
 use super::network::Network;
-use crate::octile::steps::crosses_open_ground;
+use crate::octile::grid::Grid;
 
 /// The scratch memory of a query.
 #[derive(Debug, Default)]
@@ -45,25 +45,26 @@ impl Lookup {
     pub(super) fn solve(
         &mut self,
         network: &Network,
+        grid: &Grid,
         query: &Query,
         run: &mut Run<impl Observer>,
         waypoints: Option<&mut Vec<Cell>>,
     ) -> Outcome {
-        let open_ground = network.metric.distance(query.start(), query.goal());
-        if crosses_open_ground(query) {
+        let open_ground = grid.metric.distance(query.start(), query.goal());
+        if grid.is_open_between(query.start(), query.goal()) {
             return Ok(Answer::Solved(open_ground));
         }
         let Self { start, goal } = self;
-        let near_start = start.enter(network, query.map(), query.start(), run);
-        let near_goal = goal.enter(network, query.map(), query.goal(), run);
+        let near_start = start.enter(network, grid, query.start(), run);
+        let near_goal = goal.enter(network, grid, query.goal(), run);
 
         let crossing = cross(&network.core, [&mut start.ways, &mut goal.ways], run);
         let mut best = Best { cost: Cost::MAX, top: None };
         best.consider(crossing, Top::Core);
         best.consider(start.share_corner(goal, open_ground), Top::OnlyCorner);
         if best.cost > open_ground && near_start.overlaps(near_goal) {
-            start.climb(network, query.goal(), best.cost, run)?;
-            goal.climb(network, query.start(), best.cost, run)?;
+            start.climb(network, grid, query.goal(), best.cost, run)?;
+            goal.climb(network, grid, query.start(), best.cost, run)?;
             best.consider(start.meet(goal), Top::BelowCore);
         }
 

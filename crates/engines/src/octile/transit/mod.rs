@@ -34,17 +34,17 @@ mod witness;
 use gridrace_core::puzzles::octile::{Map, Octile, Query, Step};
 use gridrace_core::{Engine, Observer, Outcome, Parameter, Preparation, Prepared, Run, Sink};
 
-use super::corners::Corners;
-use super::map_table::{MapTable, require_usual_rule};
-use super::steps::Metric;
-use super::subgoal_graph::DirectReach;
+use super::corners::has_scattered_obstacles;
+use super::grid::Rule;
+use super::map_table::MapTable;
+
 use super::waypoints::Waypoints;
 use lookup::Lookup;
-use network::Network;
+use network::{Network, reach_within_limits};
 
 /// Transit node routing for [`Octile`]: most queries are a few scans and table lookups, and no search.
 ///
-/// - **Needs:** to be [prepared](Engine::prepare). It declines a map of more than 130,000 corners, and a large one
+/// - **Needs:** cells of equal cost, and to be [prepared](Engine::prepare). It declines a map of more than 130,000 corners, and a large one
 ///   of scattered obstacles.
 /// - **Time:** to prepare, milliseconds to seconds, about in proportion to the corners.
 /// - **Memory:** 8 bytes for each pair of transit nodes, and some hundreds for each corner.
@@ -67,12 +67,18 @@ impl Transit {
     /// About how many queries on `map` repay its preparation, if the other choice is [`Subgoals`](super::Subgoals).
     /// It takes as long as a few scans of the map, and is often wrong by a factor of 3.
     #[doc(hidden)]
-    pub fn break_even(map: &Map) -> u64 {
-        let Ok(corners) = Corners::of(map) else { return u64::MAX };
+    pub fn break_even(puzzle: &Octile, map: &Map) -> u64 {
+        let Some(corners) = Self::corners_in_sight(puzzle, map) else { return u64::MAX };
         // The preparation and the saving on a query both grow with the corners, so only the edges per corner matter.
         // Scattered obstacles leave no narrow places for it to find, and hardly slow A* down.
-        let factor = if corners.are_of_scattered_obstacles(map) { 1500.0 } else { 150.0 };
-        (factor * DirectReach::of(map, corners).edges_per_corner(map).max(1.0).powi(2)) as u64
+        let factor = if has_scattered_obstacles(map) { 1500.0 } else { 150.0 };
+        (factor * corners.powi(2)) as u64
+    }
+
+    /// The edges per corner of the subgoal graph, and at least 1. None if it would decline the map at once.
+    pub(super) fn corners_in_sight(puzzle: &Octile, map: &Map) -> Option<f64> {
+        let grid = &Rule::of(puzzle, map).ok()?.on(map);
+        Some(reach_within_limits(map, grid).ok()?.edges_per_corner(grid).max(1.0))
     }
 }
 
@@ -85,7 +91,9 @@ impl Engine<Octile> for Transit {
         moves: Option<Sink<'_, Step>>,
     ) -> Outcome {
         let network = self.network.get(puzzle, query)?;
-        self.waypoints.solve(query, moves, |waypoints| self.lookup.solve(network, query, run, waypoints))
+        let grid = &network.rule.on(query.map());
+        self.waypoints
+            .solve(query, grid, moves, |waypoints| self.lookup.solve(network, grid, query, run, waypoints))
     }
 
     fn parameters(&mut self) -> Vec<Parameter<'_>> {
@@ -93,8 +101,7 @@ impl Engine<Octile> for Transit {
     }
 
     fn prepare(&mut self, puzzle: &Octile, map: &Query, run: &mut Run<impl Observer>) -> Preparation {
-        require_usual_rule(puzzle, map)?;
-        let network = Network::of(map.map(), Metric::of(puzzle), self.most_nodes, run)?;
+        let network = Network::of(map.map(), Rule::of(puzzle, map.map())?, self.most_nodes, run)?;
         let bytes = network.memory();
         Ok(Some(MapTable::share(puzzle, map, network, bytes)))
     }
