@@ -130,7 +130,7 @@ fn agrees_round_tile_and_word_boundaries() {
 fn agrees_at_every_density() {
     let mut harness = Harness::new(2);
     for round in 0..160 {
-        let size = Size::new(harness.random.random_range(4..70), harness.random.random_range(4..70));
+        let size = Size::new(harness.random.random_range(4..90), harness.random.random_range(4..90));
         let walls = harness.scatter(size, [0.0, 0.01, 0.03, 0.08, 0.14, 0.2, 0.25, 0.3][round % 8]);
         harness.check_anywhere(walls);
     }

@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use super::costs::LayerCosts;
 use super::delays::DelayRings;
 use super::move_limit::MoveLimit;
-use super::placements::{Tips, store};
+
 use super::tile_list::{Tile, TileList};
 use super::tiling::Tiling;
 use super::visit::Visit;
@@ -38,7 +38,7 @@ impl AwakeTilesMemory {
         let tiles = self.tiles.entries(self.listed.len());
         for &number in &self.entered {
             let tile = &mut tiles[number as usize];
-            (tile.landing, tile.is_woken, tile.expiry) = ([Tips::default(); 2], [0; 4], 0);
+            (tile.due, tile.is_woken, tile.expiry) = (Default::default(), [0; 4], 0);
         }
         self.entered.clear();
         self.rings.clear();
@@ -91,7 +91,7 @@ impl AwakeTiles<'_> {
         if tile.expiry == 0 {
             self.entered.push(number as u32);
             (tile.number, tile.expiry) = (number as u32, self.limit.enter(self.tiling, number, layer));
-            store(self.tiling.legal_tips(simd, number), &mut tile.unmade);
+            self.tiling.set_legal_tips(simd, number, tile);
         }
         tile.is_woken = [u64::MAX; 4];
         if layer >= tile.expiry {

@@ -2,18 +2,17 @@
 //!
 //! ```text
 //! for each layer, for each tile that is awake:
-//!     for each direction:  landed  = the tips now due from this tile and the one behind, moved that way
-//!     for each direction:  made    = unmade & what landed by any other direction
-//!                          unmade -= made
-//!     on an odd layer:        wake the tiles in which its tips land on this layer or the next
-//!     on some even layers:    retire it if it has no tip to land, or is past the limit
+//!     landed     = the tips now due from this tile and those beside it, moved
+//!     reached    = unreached & what may follow the tips that landed
+//!     unreached -= reached
+//!     on an odd layer:      wake the tiles in which its tips land on this layer or the next
+//!     on some even layers:  retire it if it has no tip to land, or is past the limit
 //! ```
 //!
 //! One look for tiles to wake serves two layers. A tile that wakes joins the end of the list, so it is still
 //! visited on this layer, and the tips that land in it have not been overwritten.
 //!
-//! A sleeping tile's last tips are not cleared, so they may land again later. That is harmless: they allow no
-//! new tip.
+//! A dropped tile's last tips are not cleared, so they may land again later. That is harmless: they reach nothing new.
 //!
 //! Waking and retiring are branches, though they are hard to predict. Without a branch, the address of a
 //! store depends on the tips just made, and the loads of the next visit wait for it.
@@ -21,21 +20,19 @@
 use std::hint::cold_path;
 use std::ops::ControlFlow;
 
-use fearless_simd::{Simd, prelude::*, u64x8};
-use gridrace_core::puzzles::crate_chucking::Pose;
-use gridrace_core::{Cell, Direction, Observer, Run, Stop};
+use fearless_simd::{Simd, prelude::*, u64x4};
+use gridrace_core::{Cell, Observer, Run, Stop};
 
 use super::awake_tiles::{AwakeTiles, AwakeTilesMemory};
-
 use super::move_limit::MoveLimit;
 use super::parents::ParentWriter;
-use super::placements::{SIDE, TipVectors, Tips, count, other_axis, to_words, word};
+use super::placements::{SIDE, STRIDE, Words};
 use super::problem::{Arrival, SearchProblem};
 use super::tiling::Tiling;
-use super::visit::{EVEN, ODD, Visit};
+use super::visit::{EVEN, ODD, Reached, Visit};
 
-/// In moves. Retiring idle tiles more often costs more than the idle visits that it saves.
-const RETIRE_INTERVAL: u32 = 4;
+/// In moves. Retiring idle tiles costs about as much as the idle visits that it saves.
+const RETIRE_INTERVAL: u32 = 2;
 
 /// Searches until it reaches the target of `problem`, or until nothing within `limit` is left.
 #[inline(always)]
@@ -51,8 +48,8 @@ pub(super) fn search<S: Simd>(
     let mut tiles = memory.view(tiling, problem.costs, limit);
     let (first_tile, first_bit) = tiling.locate(problem.from);
     tiles.wake(simd, first_tile, 0);
-    let standing = u64x8::load_array(simd, [first_bit, 0, 0, 0, first_bit, 0, 0, 0]);
-    let reached = count(tiles.visit(0, 0).make::<S, EVEN>(simd, [standing; 2]));
+    let standing = Reached { topples: u64x4::splat(simd, first_bit), lying: u64x4::splat(simd, 0) };
+    let reached = count(tiles.visit(0, 0).reach::<S, EVEN>(simd, standing));
     run.trace(problem.from);
 
     let (last_tile, last_bit) = tiling.locate(problem.to);
@@ -80,7 +77,7 @@ struct Kernel<'a, 'b, S, O: Observer> {
     parent_writer: Option<ParentWriter<'b>>,
     run: &'a mut Run<O>,
     layer: u32,
-    /// The tips made and not yet reported to `run`.
+    /// What has been reached and not yet reported to `run`.
     reached: u64,
 }
 
@@ -110,8 +107,8 @@ impl<S: Simd, O: Observer> Kernel<'_, '_, S, O> {
             self.advance::<ODD>(&mut visit)?;
             if let Some(ways) = visit.ways_into_sleeping(self.simd) {
                 let number = visit.tile.number as usize;
-                for (pair, half) in ways {
-                    tiles.wake(self.simd, self.tiling.beside(number, pair, half), self.layer);
+                for way in ways {
+                    tiles.wake(self.simd, self.tiling.beside(number, way), self.layer);
                 }
             }
             index += 1;
@@ -137,48 +134,48 @@ impl<S: Simd, O: Observer> Kernel<'_, '_, S, O> {
         ControlFlow::Continue(())
     }
 
-    /// Lands the tips that are due in one tile, and makes those that follow from them.
+    /// Lands the tips that are due in one tile, and reaches what follows from them.
     #[inline(always)]
     fn advance<const PARITY: usize>(&mut self, visit: &mut Visit<'_>) -> ControlFlow<Arrival> {
         let landed = visit.landed::<S, PARITY>(self.simd);
-        if self.run.is_tracing() {
-            trace(self.run, self.tiling.corner(visit.tile.number as usize), &to_words(landed));
-        }
         if std::ptr::from_ref(visit.tile).addr() == self.last_tile {
             cold_path();
-            if let Some(last) = standing_up(&to_words(landed), self.last_bit) {
-                return ControlFlow::Break(Arrival { layer: self.layer, last });
+            let stands = (landed.stood & self.last_bit).simd_ne(0).to_bitmask();
+            if stands != 0 {
+                return ControlFlow::Break(Arrival {
+                    layer: self.layer,
+                    stand: stands.trailing_zeros() as usize,
+                });
             }
         }
-        let made = visit.make::<S, PARITY>(self.simd, allowed_after(landed, self.repeats));
+        let reached = visit.reach::<S, PARITY>(self.simd, landed.allowed(self.repeats));
         if let Some(parent_writer) = &mut self.parent_writer {
-            parent_writer.record(self.simd, visit.tile.number as usize, landed, made);
+            parent_writer.record(visit.tile.number as usize, &landed, reached);
         }
         if self.run.is_counting() {
-            self.reached += count(made);
+            self.reached += count(reached);
+        }
+        if self.run.is_tracing() {
+            let corner = self.tiling.corner(visit.tile.number as usize);
+            trace(self.run, corner, reached.topples.to_array(), reached.lying.to_array());
         }
         ControlFlow::Continue(())
     }
 }
 
-/// For each direction, the placements that may tip that way, given those that each direction `landed` on.
 #[inline(always)]
-fn allowed_after<S: Simd>(landed: TipVectors<S>, repeats: bool) -> TipVectors<S> {
-    let this_axis = landed[0] | landed[1];
-    let across = other_axis(this_axis);
-    if repeats { [this_axis | across; 2] } else { [landed[1] | across, landed[0] | across] }
+fn count<S: Simd>(reached: Reached<S>) -> u64 {
+    (reached.topples.count_ones() + reached.lying.count_ones()).reduce_sum()
 }
 
-/// A direction that has `landed` the crate upright on the cell `bit`.
-#[inline(always)]
-fn standing_up(landed: &Tips, bit: u64) -> Option<Direction> {
-    Direction::ALL.into_iter().find(|&way| word(landed, way, Pose::Standing) & bit != 0)
-}
-
-/// Reports the first cell of each placement that has `landed` in the tile at `corner`.
-fn trace(run: &mut Run<impl Observer>, corner: Cell, landed: &Tips) {
-    let cells = landed.as_flattened().iter().fold(0, |cells, placements| cells | placements);
-    for bit in (0..SIDE * SIDE).filter(|bit| cells >> bit & 1 == 1) {
-        run.trace(Cell::new(corner.row + bit / SIDE, corner.column + bit % SIDE));
+/// Reports the first cell of each placement that was reached in the tile at `corner`.
+fn trace(run: &mut Run<impl Observer>, corner: Cell, topples: Words, lying: Words) {
+    let standing = topples.into_iter().fold(0, |cells, word| cells | word);
+    for (cells, up, left) in
+        [(standing, 0, 0), (lying[0] | lying[1], STRIDE - 1, 0), (lying[2] | lying[3], 0, STRIDE - 1)]
+    {
+        for bit in (0..SIDE * SIDE).filter(|bit| cells >> bit & 1 == 1) {
+            run.trace(Cell::new(corner.row + bit / SIDE - up, corner.column + bit % SIDE - left));
+        }
     }
 }

@@ -66,6 +66,12 @@ impl LayerCosts {
         self.stand.max(self.roll)
     }
 
+    /// The most layers that a tip and its reverse take.
+    #[inline]
+    pub(super) fn longest_return(self) -> u32 {
+        (self.topple + self.stand).max(2 * self.roll)
+    }
+
     /// About the layers that so many `moves` take, when all kinds are equally common.
     #[inline]
     pub(super) fn of_moves(self, moves: u32) -> u32 {

@@ -1,24 +1,22 @@
 //! Holds back the tips that take more than one layer.
 //!
-//! This is Dial's queue with sets for buckets. A tile keeps the tips that it made on its last few layers in a
-//! ring, and each lane of the tips that are about to land is read from as far back as its kind of tip costs.
-//! Only awake tiles have a ring, so the rings stay in the cache.
+//! This is Dial's queue with sets for buckets. A tile keeps what it reached on its last few layers in a ring, and each
+//! word that is about to land is read from as far back as its kind of tip costs. Only awake tiles have a ring, so the
+//! rings stay in the cache.
 
-use fearless_simd::Simd;
-use gridrace_core::Direction;
-use gridrace_core::puzzles::crate_chucking::Pose;
+use fearless_simd::{Simd, prelude::*, u64x4};
 
 use super::costs::LayerCosts;
-use super::placements::{TipVectors, Tips, each_pair, load, select, store, tips_from};
+use super::placements::{Words, load, pair};
+use super::visit::Reached;
 
-const TOPPLES: Tips = tips_from!(|_way, pose| if matches!(pose, Pose::Standing) { u64::MAX } else { 0 });
-const STANDS: Tips =
-    tips_from!(|way, pose| if matches!(pose.tipped(way).0, Pose::Standing) { u64::MAX } else { 0 });
-
-/// The tips that one tile made on one layer.
+/// What one tile [reached](Reached) on one layer.
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
-struct Bucket(Tips);
+struct Bucket {
+    topples: Words,
+    lying: Words,
+}
 
 /// A pool of rings of buckets. A ring is known by the index of its first bucket.
 #[derive(Debug, Default)]
@@ -51,7 +49,7 @@ impl DelayRings {
         self.free.push(ring);
     }
 
-    /// Puts the tips `made` on `layer` in `ring`, and gives those that land on the next layer.
+    /// Puts what was `reached` on `layer` in `ring`, and gives that whose tips land on the next layer.
     #[inline(always)]
     pub(super) fn advance<S: Simd>(
         &mut self,
@@ -59,33 +57,42 @@ impl DelayRings {
         ring: u32,
         costs: LayerCosts,
         layer: u32,
-        made: TipVectors<S>,
-    ) -> TipVectors<S> {
+        reached: Reached<S>,
+    ) -> Reached<S> {
         let ring = &mut self.buckets[ring as usize..][..ring_length(costs)];
-        store(made, &mut ring[layer as usize & (ring.len() - 1)].0);
-        let topples = due(simd, ring, layer, costs.topple);
-        let rolls = due(simd, ring, layer, costs.roll);
-        let stands = due(simd, ring, layer, costs.stand);
-        let (is_topple, is_stand) = (load(simd, &TOPPLES), load(simd, &STANDS));
-        each_pair!(pair => {
-            select(is_topple[pair], topples[pair], select(is_stand[pair], stands[pair], rolls[pair]))
-        })
+        let newest = &mut ring[layer as usize & (ring.len() - 1)];
+        reached.topples.store_array(&mut newest.topples);
+        reached.lying.store_array(&mut newest.lying);
+        let (rolling, standing_up) =
+            (before(ring, layer + 1, costs.roll), before(ring, layer + 1, costs.stand));
+        Reached {
+            topples: load(simd, &before(ring, layer + 1, costs.topple).topples),
+            lying: pair::<S, 0, 1>(load(simd, &rolling.lying), load(simd, &standing_up.lying)),
+        }
     }
 
-    /// The tips in `ring` that may land after `layer`.
+    /// The topples that can be undone by `layer`, and in the second word of each axis the rolls that can.
     #[inline(always)]
-    pub(super) fn pending<S: Simd>(
+    pub(super) fn returning<S: Simd>(
         &self,
         simd: S,
         ring: u32,
         costs: LayerCosts,
         layer: u32,
-    ) -> TipVectors<S> {
+    ) -> (u64x4<S>, u64x4<S>) {
         let ring = &self.buckets[ring as usize..][..ring_length(costs)];
-        let mut pending = due(simd, ring, layer, 1);
-        for cost in 2..costs.longest() + 1 {
-            let due = due(simd, ring, layer, cost);
-            pending = each_pair!(pair => pending[pair] | due[pair]);
+        let lying = load(simd, &before(ring, layer, 2 * costs.roll).lying);
+        (load(simd, &before(ring, layer, costs.topple + costs.stand).topples), pair::<S, 0, 0>(lying, lying))
+    }
+
+    /// All in `ring` whose tips may land after `layer`.
+    #[inline(always)]
+    pub(super) fn pending<S: Simd>(&self, simd: S, ring: u32, costs: LayerCosts, layer: u32) -> u64x4<S> {
+        let (ring, mut pending) =
+            (&self.buckets[ring as usize..][..ring_length(costs)], u64x4::splat(simd, 0));
+        for age in 0..costs.longest_return() {
+            let Bucket { topples, lying } = before(ring, layer, age);
+            pending |= load(simd, topples) | load(simd, lying);
         }
         pending
     }
@@ -97,11 +104,11 @@ impl DelayRings {
 
 #[inline(always)]
 fn ring_length(costs: LayerCosts) -> usize {
-    costs.longest().next_power_of_two() as usize
+    costs.longest_return().next_power_of_two() as usize
 }
 
-/// The tips in `ring` that land just after `layer` if they cost `cost`.
+/// The bucket of so many `layers` before `layer`.
 #[inline(always)]
-fn due<S: Simd>(simd: S, ring: &[Bucket], layer: u32, cost: u32) -> TipVectors<S> {
-    load(simd, &ring[(layer + 1).wrapping_sub(cost) as usize & (ring.len() - 1)].0)
+fn before(ring: &[Bucket], layer: u32, layers: u32) -> &Bucket {
+    &ring[layer.wrapping_sub(layers) as usize & (ring.len() - 1)]
 }

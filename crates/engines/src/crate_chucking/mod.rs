@@ -6,10 +6,14 @@
 //! ([`costs`]). Under other small costs a dear tip waits a few layers between being made and landing
 //! ([`delays`]).
 //!
-//! A tip is worth making once: when the crate first lands there by any other direction. So the whole search
-//! is a bit for each cell, pose and direction, which says that the tip is legal and not made yet. One vector
-//! holds two directions' bits for 8x8 cells, and a few shifts move all its tips at once ([`placements`]). The
-//! kernel ([`bfs`]) does that layer by layer, in just the tiles where something moves ([`awake_tiles`]).
+//! With no repeats, a crate that has toppled can do only three things before it is worth standing up again: go straight
+//! back, roll once, or roll there and back. Each leaves it free to stand up either way, but the first, which only turns
+//! it round on the spot. So a lying crate needs no last direction. The whole search is eight bits a cell: whether each of
+//! the four topples is still to be made, and for each axis whether the crate has yet to lie there after a topple, and
+//! after rolls. With repeats the last two are the same.
+//!
+//! Two vectors hold those bits for 8x8 cells, and a few shifts move them all at once ([`placements`]). The kernel
+//! ([`bfs`]) does that layer by layer, in just the tiles where something moves ([`awake_tiles`]).
 //!
 //! Most of an open board is too far out of the way to matter, and a [`move_limit`] prunes it:
 //!
@@ -22,7 +26,8 @@
 //!
 //! # Why it is exact
 //!
-//! A search that drops nothing is Dial's algorithm on (placement, last direction): each edge is taken on the
+//! A third roll in a row could only repeat the first, so the three cases are all there are. A search that drops nothing
+//! is then Dial's algorithm: each edge is taken on the
 //! first layer that allows it, and lands as many layers later as it costs. A search with a limit of *n*
 //! layers drops a tile only once, for every tip that it has yet to land, the layer of its making plus a
 //! [`lower_bound`] on the rest is past *n*. So it loses no path of *n* layers or fewer. It makes only legal
@@ -55,7 +60,7 @@ mod zeroed_table;
 
 use fearless_simd::dispatch;
 use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
-use gridrace_core::{Answer, Direction, Engine, Observer, Outcome, Run, Sink, Stop};
+use gridrace_core::{Answer, Direction, Engine, Observer, Outcome, Run, Sink, Size, Stop};
 
 use crate::vector_level::best_up_to;
 use awake_tiles::AwakeTilesMemory;
@@ -63,14 +68,19 @@ use costs::LayerCosts;
 use descent::Descent;
 use move_limit::MoveLimit;
 use parents::Parents;
-use problem::SearchProblem;
+use problem::{Arrival, SearchProblem};
 use tiling::TilingMemory;
+
+/// A smaller board is searched to its end in less time than it takes to look at both ends first.
+const LEAST_SIDE_FOR_TWO_ENDS: usize = 16;
+/// On a smaller one the beam drops too little to pay for a second search.
+const LEAST_SIDE_FOR_BEAM: usize = 64;
 
 /// The tuned engine for [`CrateChucking`]: a breadth-first search that moves 8x8 cells at a time.
 ///
 /// It takes the costs with (TOPPLE + STAND) / ROLL = A / B, for whole A from 1 to 10 and B from 1 to 5, and
 /// declines the others. So it takes all costs of up to 5, unless just one of TOPPLE + STAND and ROLL is 0.
-/// It counts each tip that it makes as a state reached.
+/// It counts as states the topples that it makes, and each lying placement once after a topple and once after rolls.
 ///
 /// ```
 /// use gridrace_core::puzzles::crate_chucking::CrateChucking;
@@ -117,8 +127,8 @@ impl Engine<CrateChucking> for CrateBitboard {
         }
 
         let (_, vectors) = best_up_to(run.vector_level());
-        let tiling = dispatch!(vectors, simd => tiling.cut(simd, board.walls()));
-        let mut search = |problem: SearchProblem, limit: &mut MoveLimit| {
+        let (tiling, share_of_boxes) = dispatch!(vectors, simd => tiling.cut(simd, board.walls()));
+        let search = |problem: SearchProblem, limit: &mut MoveLimit| {
             if !run.is_counting() && moves.is_none() && costs == LayerCosts::UNIT && !problem.repeats {
                 // The usual case gets a copy of the kernel in which the rules are constants.
                 return dispatch!(vectors, simd => {
@@ -130,31 +140,16 @@ impl Engine<CrateChucking> for CrateBitboard {
             dispatch!(vectors, simd => bfs::search(simd, tiles, tiling, problem, limit, parent_writer, run))
         };
 
-        let mut short_limit = MoveLimit::short(forwards);
-        if search(forwards, &mut short_limit)?.is_none() && short_limit.is_exact(None) {
+        let Some((problem, arrival)) =
+            search_in_stages(forwards, board.walls().size(), share_of_boxes, search)?
+        else {
             return Ok(Answer::Unsolvable);
-        }
-        let backwards = SearchProblem { from: forwards.to, to: forwards.from, ..forwards };
-        let mut limit = MoveLimit::beam(backwards);
-        let beam_arrival = search(backwards, &mut limit)?;
-        let beam_layers = beam_arrival.map(|arrival| arrival.layer);
-        let is_settled = limit.is_exact(beam_layers);
-        let arrival = if is_settled {
-            beam_arrival
-        } else {
-            search(forwards, &mut MoveLimit::fixed(forwards, beam_layers))?
         };
-        let Some(arrival) = arrival else { return Ok(Answer::Unsolvable) };
-
         if let Some(moves) = moves {
-            let _ = if is_settled {
-                parents
-                    .walk_back(tiling, costs, board.start(), arrival)
-                    .map(Direction::opposite)
-                    .try_for_each(moves)
-            } else {
-                let path: Vec<_> = parents.walk_back(tiling, costs, board.goal(), arrival).collect();
-                path.into_iter().rev().try_for_each(moves)
+            let tips = parents.walk_back(tiling, problem, arrival).into_iter();
+            let _ = match problem.from == forwards.from {
+                true => tips.rev().try_for_each(moves),
+                false => tips.map(Direction::opposite).try_for_each(moves),
             };
         }
         Ok(Answer::Solved(costs.energy(puzzle, arrival.layer)))
@@ -163,4 +158,33 @@ impl Engine<CrateChucking> for CrateBitboard {
     fn memory(&self) -> usize {
         self.descent.memory() + self.tiling.memory() + self.tiles.memory() + self.parents.memory()
     }
+}
+
+/// Runs `search` under one limit after another, until it is exact. If there is a path, the last search found it, and this
+/// returns what that one was asked.
+#[inline(always)]
+fn search_in_stages(
+    forwards: SearchProblem,
+    size: Size,
+    share_of_boxes: f32,
+    mut search: impl FnMut(SearchProblem, &mut MoveLimit) -> Result<Option<Arrival>, Stop>,
+) -> Result<Option<(SearchProblem, Arrival)>, Stop> {
+    let (longer_side, mut upper_bound) = (size.height.max(size.width), None);
+    if longer_side >= LEAST_SIDE_FOR_TWO_ENDS {
+        let mut limit = MoveLimit::short(forwards);
+        if search(forwards, &mut limit)?.is_none() && limit.is_exact(None) {
+            return Ok(None);
+        }
+        let backwards = SearchProblem { from: forwards.to, to: forwards.from, ..forwards };
+        let mut limit = match longer_side >= LEAST_SIDE_FOR_BEAM {
+            true => MoveLimit::beam(backwards, share_of_boxes),
+            false => MoveLimit::fixed(backwards, None),
+        };
+        let arrival = search(backwards, &mut limit)?;
+        upper_bound = arrival.map(|arrival| arrival.layer);
+        if limit.is_exact(upper_bound) {
+            return Ok(arrival.map(|arrival| (backwards, arrival)));
+        }
+    }
+    Ok(search(forwards, &mut MoveLimit::fixed(forwards, upper_bound))?.map(|arrival| (forwards, arrival)))
 }

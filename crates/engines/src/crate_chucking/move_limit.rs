@@ -5,15 +5,19 @@ use std::hint::select_unpredictable;
 use gridrace_core::Cell;
 
 use super::lower_bound::LowerBound;
-use super::placements::SIDE;
+use super::placements::{SIDE, STRIDE};
 use super::problem::SearchProblem;
 use super::tiling::Tiling;
 
 /// The moves past the lower bound within which a beam search loses no path. An empty board needs no more.
 const PROVEN_SLACK: u32 = 8;
-/// The moves that a beam search's tiles may lag behind its leading one. Less makes it cheaper, but it then
-/// misses the best path more often.
-const BEAM_SLACK: u32 = 22;
+/// The moves that a beam search's tiles may lag behind its leading one, on an empty board and at most. Less makes it cheaper,
+/// but it then misses the best path more often.
+const BEAM_SLACK: [u32; 2] = [10, 36];
+/// Boxes force detours, so the slack grows by this much for each hundredth of the board that they cover.
+const SLACK_PER_PERCENT: f32 = 1.5;
+/// With repeats so many paths tie that a narrower beam saves little.
+const SLACK_WITH_REPEATS: u32 = 22;
 /// The limit of the short search that looks for a boxed-in start.
 const SHORT_LIMIT: u32 = 8;
 
@@ -64,12 +68,15 @@ impl MoveLimit {
 
     /// For the beam search: starts just past the lower bound, and grows as far as the leading tile needs.
     #[inline]
-    pub(super) fn beam(problem: SearchProblem) -> Self {
+    pub(super) fn beam(problem: SearchProblem, share_of_boxes: f32) -> Self {
         let SearchProblem { from, to, costs, repeats } = problem;
         let least_bound = LowerBound::new(costs, repeats)
             .layers(from.row.abs_diff(to.row), from.column.abs_diff(to.column));
         let proven = least_bound + costs.of_moves(PROVEN_SLACK);
-        Self { least_bound, slack: costs.of_moves(BEAM_SLACK), ..Self::fixed(problem, Some(proven)) }
+        let [least, most] = BEAM_SLACK;
+        let slack = (least + (SLACK_PER_PERCENT * 100.0 * share_of_boxes) as u32).min(most);
+        let slack = if repeats { SLACK_WITH_REPEATS } else { slack };
+        Self { least_bound, slack: costs.of_moves(slack), ..Self::fixed(problem, Some(proven)) }
     }
 
     /// The first layer not worth searching in `tile`, which the search first enters on `layer`.
@@ -80,7 +87,10 @@ impl MoveLimit {
             return UNLIMITED;
         }
         let corner = tiling.corner(tile);
-        let gap = |first: usize, to: usize| first.saturating_sub(to) + to.saturating_sub(first + SIDE - 1);
+        // The first cell of a crate whose anchor is in the tile may lie before it.
+        let gap = |first: usize, to: usize| {
+            first.saturating_sub(to + STRIDE - 1) + to.saturating_sub(first + SIDE - 1)
+        };
         let bound =
             self.bound.layers(gap(corner.row, self.target.row), gap(corner.column, self.target.column));
         let needed = select_unpredictable(bound < self.least_bound, layer + bound + self.slack, 0);

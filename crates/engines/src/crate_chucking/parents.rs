@@ -1,73 +1,149 @@
-//! The parent of each tip, which is the tip before it: enough to walk back from where a search arrived.
+//! What had landed when each thing was first reached: enough to walk back from where a search arrived.
 
-use fearless_simd::Simd;
-use gridrace_core::puzzles::crate_chucking::Pose;
+use fearless_simd::{Simd, prelude::*, u64x4};
 use gridrace_core::{Cell, Direction};
 
-use super::costs::LayerCosts;
-use super::placements::{PAIRS, TipVectors, Tips, each_pair, load, other_axis, select, store, word};
-use super::problem::Arrival;
+use super::placements::{STRIDE, TOPPLES, Words, load, other_axis, other_word, select};
+use super::problem::{Arrival, SearchProblem};
 use super::tiling::Tiling;
+use super::visit::{Landed, Reached};
 use super::zeroed_table::ZeroedTable;
 
-/// Two bits for each tip: which pair the tip before it is in, and whether that is along the other axis.
-#[derive(Debug, Default)]
-pub(super) struct Parents {
-    planes: ZeroedTable<[Tips; 2]>,
+/// Those of one tile.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct TileParents {
+    /// For the topples of word `w`, the set `k` has [`Landed::stood`] of the word `w ^ k`.
+    stood: [Words; 4],
+    /// The same for [`Landed::stood_back`] of the word `w ^ 2`.
+    stood_back: Words,
+    from_low: Words,
+    from_high: Words,
 }
 
-/// [`Parents`] as a search writes them: for each tile, a set for each of the two bits.
-pub(super) struct ParentWriter<'a>(&'a mut [[Tips; 2]]);
+#[derive(Debug, Default)]
+pub(super) struct Parents {
+    tiles: ZeroedTable<TileParents>,
+}
+
+/// [`Parents`] as a search writes them.
+pub(super) struct ParentWriter<'a>(&'a mut [TileParents]);
 
 impl Parents {
     /// Makes room for `tiles`. Nothing is cleared, as only bits that have been recorded are ever used.
     pub(super) fn writer(&mut self, tiles: usize) -> ParentWriter<'_> {
-        ParentWriter(self.planes.entries(tiles))
+        ParentWriter(self.tiles.entries(tiles))
     }
 
-    /// The tips of the path that made `arrival` on `cell`, from the last to the first.
+    /// The tips of the path that made `arrival`, from the last to the first.
     pub(super) fn walk_back(
         &mut self,
         tiling: Tiling<'_>,
-        costs: LayerCosts,
-        mut cell: Cell,
+        problem: SearchProblem,
         arrival: Arrival,
-    ) -> impl Iterator<Item = Direction> {
-        let ParentWriter(planes) = self.writer(tiling.len());
-        let (mut pose, mut layer) = (Pose::Standing, arrival.layer);
-        std::iter::successors(Some(arrival.last), move |&tip| {
-            let (earlier, rows, columns) = pose.tipped(tip.opposite());
-            (cell, pose, layer) = (cell.offset(rows, columns), earlier, layer - costs.of(earlier, tip));
-            let (tile, bit) = tiling.locate(cell);
-            let [is_second_pair, turns] =
-                planes[tile].each_ref().map(|plane| word(plane, tip, pose) & bit != 0);
-            (layer > 0).then_some(PAIRS[usize::from(is_second_pair)][usize::from(tip.is_vertical() == turns)])
-        })
+    ) -> Vec<Direction> {
+        let tiles = self.writer(tiling.len()).0;
+        let mut walk = Walk { tiles, tiling, repeats: problem.repeats, cell: problem.to, tips: Vec::new() };
+        let mut stand = arrival.stand;
+        loop {
+            let topple = walk.undo_lying(stand);
+            if walk.cell == problem.from {
+                return walk.tips;
+            }
+            stand = walk.stand_before(topple);
+        }
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.planes.memory()
+        self.tiles.memory()
     }
 }
 
 impl ParentWriter<'_> {
-    /// Records as the parent of each tip `made` one that `landed` on its placement, in another direction if
-    /// there is one.
     #[inline(always)]
-    pub(super) fn record<S: Simd>(
-        &mut self,
-        simd: S,
-        tile: usize,
-        landed: TipVectors<S>,
-        made: TipVectors<S>,
-    ) {
-        // A tip along the other axis is preferred, and then the opposite tip.
-        let (turns, turns_from_second) = (other_axis(landed[0] | landed[1]), other_axis(landed[1]));
-        let second_pair =
-            [turns_from_second | (landed[1] & !turns), turns_from_second | !(landed[0] | turns)];
-        for (plane, bits) in self.0[tile].iter_mut().zip([second_pair, [turns; 2]]) {
-            let earlier = load(simd, plane);
-            store(each_pair!(pair => select(made[pair], bits[pair], earlier[pair])), plane);
+    pub(super) fn record<S: Simd>(&mut self, tile: usize, landed: &Landed<S>, reached: Reached<S>) {
+        let TileParents { stood, stood_back, from_low, from_high } = &mut self.0[tile];
+        let across = other_axis(landed.stood);
+        overwrite(&mut stood[0], reached.topples, landed.stood);
+        overwrite(&mut stood[1], reached.topples, other_word(landed.stood));
+        overwrite(&mut stood[2], reached.topples, across);
+        overwrite(&mut stood[3], reached.topples, other_word(across));
+        overwrite(stood_back, reached.topples, other_axis(landed.stood_back));
+        overwrite(from_low, reached.lying, landed.from_low);
+        overwrite(from_high, reached.lying, landed.from_high);
+    }
+}
+
+#[inline(always)]
+fn overwrite<S: Simd>(words: &mut Words, mask: u64x4<S>, bits: u64x4<S>) {
+    select(mask, bits, load(mask.simd, words)).store_array(words);
+}
+
+/// A walk back. It knows a topple or a stand by its word in a vector of those.
+struct Walk<'a> {
+    tiles: &'a [TileParents],
+    tiling: Tiling<'a>,
+    repeats: bool,
+    /// Where the crate stands, or its anchor.
+    cell: Cell,
+    tips: Vec<Direction>,
+}
+
+impl Walk<'_> {
+    #[inline(always)]
+    fn has(&self, set: impl Fn(&TileParents) -> &Words, word: usize) -> bool {
+        let (tile, bit) = self.tiling.locate(self.cell);
+        set(&self.tiles[tile])[word % 4] & bit != 0
+    }
+
+    /// Undoes `tip`, which moved the bit by so many `cells`.
+    #[inline(always)]
+    fn undo(&mut self, tip: Direction, cells: usize) {
+        let (rows, columns) = tip.delta();
+        self.cell = self.cell.offset(-rows * cells as isize, -columns * cells as isize);
+        self.tips.push(tip);
+    }
+
+    /// Undoes `stand`, the rolls before it and their topple, which it returns.
+    fn undo_lying(&mut self, stand: usize) -> usize {
+        let (toppled, rolled) = (stand & 2, stand | 1);
+        self.undo(TOPPLES[stand].opposite(), if stand == toppled { STRIDE } else { 0 });
+        let [roll_high, roll_low] = [toppled ^ 2, rolled ^ 2].map(|word| TOPPLES[word]);
+        loop {
+            if self.has(|own| &own.from_low, rolled) {
+                self.undo(roll_high, 1);
+            } else if self.has(|own| &own.from_high, rolled) {
+                self.undo(roll_low, 1);
+            } else if self.repeats {
+                break;
+            } else {
+                let (rows, columns) = roll_high.delta();
+                let there = if self.tiling.fits(self.cell.offset(rows, columns), rolled) {
+                    roll_high
+                } else {
+                    roll_low
+                };
+                self.tips.extend([there.opposite(), there]);
+            }
+            if !self.repeats {
+                break;
+            }
+        }
+        let topple = if self.has(|own| &own.from_low, toppled) { toppled } else { rolled };
+        self.undo(TOPPLES[topple], if topple == toppled { STRIDE } else { 0 });
+        topple
+    }
+
+    /// The stand that brought the crate here to make `topple`, after any topple that it undid at once.
+    fn stand_before(&mut self, mut topple: usize) -> usize {
+        loop {
+            // The word next to a topple's own has the stand in the same direction.
+            let mut allowed = (0..4).filter(|&other| other != 1 || self.repeats);
+            if let Some(other) = allowed.find(|&other| self.has(|own| &own.stood[other], topple)) {
+                return topple ^ other;
+            }
+            topple ^= if self.has(|own| &own.stood_back, topple) { 2 } else { 3 };
+            self.tips.extend([TOPPLES[topple].opposite(), TOPPLES[topple]]);
         }
     }
 }

@@ -1,226 +1,150 @@
-//! Sets of placements and tips in one tile, and what all the tips of a set do at once.
+//! Sets of placements in one tile, and how they all move at once.
 //!
-//! A placement is a pose and the first cell under the crate. A tile is 8x8 cells, a byte a row, so a word
-//! holds a tile's placements of one pose, and four lanes hold them all, with one to spare.
+//! A tile is 8x8 cells, a byte a row, so a word has a bit for each cell. A vector has four words: two for the vertical
+//! axis, and then two for the horizontal one. Down and right are *high*, as they move a bit towards the high end of its
+//! word, and up and left are *low*.
 //!
-//! Up and Left both move a bit towards the low end of its word, and Down and Right towards the high end. So
-//! each of these *pairs* shares a vector, and the same shifts move both its halves:
+//! A lying crate is known by its axis and its *anchor*, the cell just past its high end:
 //!
 //! ```text
-//! pair 0:  [ Up:   standing, along row, along column, empty | Left:  standing, ... ]
-//! pair 1:  [ Down: standing, along row, along column, empty | Right: standing, ... ]
+//!     s # # a      It topples to # # from s or from the anchor a, and stands up on either.
 //! ```
+//!
+//! So half of all topples and stands move no bit, and the other half move it by 3 cells. With the rolls, that makes
+//! eight shifts, which are two vectors: one of all that moves high, and one of all that moves low.
 
-use fearless_simd::{Simd, prelude::*, u64x4, u64x8};
+use fearless_simd::{Simd, prelude::*, u64x4};
 use gridrace_core::Direction;
-use gridrace_core::puzzles::crate_chucking::Pose;
 
 /// The rows and columns of a tile.
 pub(super) const SIDE: usize = 8;
 const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
 
-/// The directions of each pair: the vertical one, then the horizontal one.
-pub(super) const PAIRS: [[Direction; 2]; 2] =
-    [[Direction::Up, Direction::Left], [Direction::Down, Direction::Right]];
+/// The cells between the two on which a lying crate can stand up, plus 1.
+pub(super) const STRIDE: usize = 3;
 
-/// A set of placements in memory. `Pose as usize` is a pose's lane.
-pub(super) type Placements = [u64; 4];
+/// A vector in memory.
+pub(super) type Words = [u64; 4];
 
-/// A set of tips in memory: for each direction of each pair, the placements that tip that way.
-pub(super) type Tips = [[u64; 8]; 2];
+/// The direction of each word in a vector of topples. A vector of stands has the opposite ones.
+pub(super) const TOPPLES: [Direction; 4] =
+    [Direction::Down, Direction::Up, Direction::Right, Direction::Left];
 
-/// A set of placements for each direction, as [`Tips`] has, in registers.
-pub(super) type TipVectors<S> = [u64x8<S>; 2];
+/// The indices of the two vectors that move.
+pub(super) const HIGH: usize = 0;
+pub(super) const LOW: usize = 1;
 
-/// `[of(0), of(1)]` for the two pairs. Unlike a closure it is sure to be inlined, and so to be compiled for
-/// the vector level of the function that it stands in.
-macro_rules! each_pair {
-    ($pair:ident => $of:expr) => {
-        [
-            {
-                let $pair = 0;
-                $of
-            },
-            {
-                let $pair = 1;
-                $of
-            },
-        ]
-    };
-}
-pub(super) use each_pair;
+/// The direction in which each of their words moves, and how far. Each axis has a topple and a roll that go high, and a
+/// roll and a stand that go low.
+pub(super) const MOVES: [[(Direction, usize); 4]; 2] = {
+    use Direction::{Down, Left, Right, Up};
+    [
+        [(Down, STRIDE), (Right, 1), (Right, STRIDE), (Down, 1)],
+        [(Left, 1), (Up, STRIDE), (Up, 1), (Left, STRIDE)],
+    ]
+};
 
-/// The constant [`Tips`] that has `word` for each `direction` and `pose`.
-macro_rules! tips_from {
-    (|$direction:ident, $pose:ident| $word:expr) => {
-        const {
-            let (mut tips, mut index) = ([[0; 8]; 2], 0);
-            while index < 4 * Pose::ALL.len() {
-                let ($direction, $pose) = (Direction::ALL[index % 4], Pose::ALL[index / 4]);
-                let (pair, lane) = $crate::crate_chucking::placements::locate($direction, $pose);
-                tips[pair][lane] = $word;
-                index += 1;
-            }
-            tips
+/// The constant that has `word` for each of the [`MOVES`].
+macro_rules! for_each_move {
+    (|$direction:ident, $cells:ident| $word:expr) => {{
+        let (mut words, mut index) = ([[0; 4]; 2], 0);
+        while index < 8 {
+            let ($direction, $cells) = MOVES[index / 4][index % 4];
+            words[index / 4][index % 4] = $word;
+            index += 1;
         }
-    };
-}
-pub(super) use tips_from;
-
-/// The pair and the lane of the tips in `direction` from `pose`.
-pub(super) const fn locate(direction: Direction, pose: Pose) -> (usize, usize) {
-    let pair = matches!(direction, Direction::Down | Direction::Right) as usize;
-    (pair, if direction.is_vertical() { 0 } else { 4 } + pose as usize)
+        words
+    }};
 }
 
-/// The word of `tips` for `direction` and `pose`.
-#[inline(always)]
-pub(super) fn word(tips: &Tips, direction: Direction, pose: Pose) -> u64 {
-    let (pair, lane) = locate(direction, pose);
-    tips[pair][lane]
-}
-
-/// The cells that a tip moves the crate's first cell by.
-const fn steps(direction: Direction, pose: Pose) -> u64 {
-    let (_, rows, columns) = pose.tipped(direction);
-    (rows + columns).unsigned_abs() as u64
-}
-
-const fn bits_per_step(direction: Direction) -> u64 {
-    if direction.is_vertical() { SIDE as u64 } else { 1 }
+const fn bits(direction: Direction, cells: usize) -> u64 {
+    (if direction.is_vertical() { SIDE * cells } else { cells }) as u64
 }
 
 /// The cells of a tile that are within `depth` of its edge towards `direction`.
-const fn edge(direction: Direction, depth: u64) -> u64 {
+const fn edge(direction: Direction, depth: usize) -> u64 {
     match direction {
-        Direction::Up => !(u64::MAX << (depth * SIDE as u64)),
-        Direction::Down => !(u64::MAX >> (depth * SIDE as u64)),
+        Direction::Up => !(u64::MAX << (depth * SIDE)),
+        Direction::Down => !(u64::MAX >> (depth * SIDE)),
         Direction::Left => FIRST_COLUMN * !(0xff_u8 << depth) as u64,
         Direction::Right => FIRST_COLUMN * !(0xff_u8 >> depth) as u64,
     }
 }
 
-/// How far a tip moves a bit that stays in its tile.
-const WITHIN: Tips = tips_from!(|way, pose| steps(way, pose) * bits_per_step(way));
-/// How far it moves a bit, the other way, that leaves for the next tile.
-const ACROSS: Tips = tips_from!(|way, pose| (SIDE as u64 - steps(way, pose)) * bits_per_step(way));
+/// How far a move shifts a bit that stays in its tile.
+const WITHIN: [Words; 2] = for_each_move!(|way, cells| bits(way, cells));
+/// How far it shifts a bit, the other way, that leaves for the next tile.
+const ACROSS: [Words; 2] = for_each_move!(|way, cells| bits(way, SIDE - cells));
 /// The bits that leave.
-const LEAVING: Tips = tips_from!(|way, pose| edge(way, steps(way, pose)));
+pub(super) const LEAVING: [Words; 2] = for_each_move!(|way, cells| edge(way, cells));
 /// Where they arrive in the next tile.
-const ARRIVING: Tips = tips_from!(|way, pose| edge(way.opposite(), steps(way, pose)));
-/// Rows fall off the end of a word by themselves, but columns wrap into the next row. This is where, for the
-/// bits that stay in their tile and for those that cross into the next.
-const WRAPPED: [Tips; 2] = [
-    tips_from!(|way, pose| if way.is_vertical() { 0 } else { edge(way.opposite(), steps(way, pose)) }),
-    tips_from!(|way, pose| if way.is_vertical() { 0 } else { !edge(way.opposite(), steps(way, pose)) }),
-];
+const ARRIVING: [Words; 2] = for_each_move!(|way, cells| edge(way.opposite(), cells));
 
-/// Where the crate fits, given the floor of a tile and of those to its right and below it.
+/// For each axis, the `floor` of a tile and the anchors where the crate fits. It needs the floor above and to the left.
 #[inline(always)]
-pub(super) fn fitting(floor: u64, right: u64, below: u64) -> Placements {
-    let last_column = edge(Direction::Right, 1);
-    let next_in_row = (floor >> 1 & !last_column) | (right << (SIDE - 1) & last_column);
-    let next_in_column = floor >> SIDE | below << (64 - SIDE);
-    [floor, floor & next_in_row, floor & next_in_column, 0]
+pub(super) fn fitting(floor: u64, above: u64, left: u64) -> Words {
+    let from_above = |rows: usize| floor << (rows * SIDE) | above >> ((SIDE - rows) * SIDE);
+    let from_left = |columns: usize| {
+        let arriving = edge(Direction::Left, columns);
+        floor << columns & !arriving | left >> (SIDE - columns) & arriving
+    };
+    [floor, from_above(1) & from_above(2), floor, from_left(1) & from_left(2)]
 }
 
-/// Where tips land in a tile, from `here` in that tile and from `behind` in the tile before it.
+/// For each word that moves `WAY`, that word of the `vertical` or the `horizontal` neighbour, whichever it moves along.
 #[inline(always)]
-pub(super) fn land<S: Simd>(simd: S, here: TipVectors<S>, behind: TipVectors<S>) -> TipVectors<S> {
-    let (within, across, arriving) = (load(simd, &WITHIN), load(simd, &ACROSS), load(simd, &ARRIVING));
-    let stayed = [here[0] >> within[0], here[1] << within[1]];
-    let crossed = [behind[0] << across[0], behind[1] >> across[1]];
-    each_pair!(pair => {
-        let moved = if has_whole_pairs::<S>() {
-            select(arriving[pair], crossed[pair], stayed[pair])
-        } else {
-            (stayed[pair] & !load(simd, &WRAPPED[0])[pair]) | (crossed[pair] & !load(simd, &WRAPPED[1])[pair])
-        };
-        let moved = moved.to_array();
-        // A vertical tip swaps standing with lying along a column, and a horizontal one with along a row.
-        let turned = [moved[2], moved[1], moved[0], moved[3], moved[5], moved[4], moved[6], moved[7]];
-        u64x8::load_array(simd, turned)
-    })
+pub(super) fn along_moves<S: Simd, const WAY: usize>(vertical: u64x4<S>, horizontal: u64x4<S>) -> u64x4<S> {
+    const IS_VERTICAL: [Words; 2] =
+        for_each_move!(|way, _cells| if way.is_vertical() { u64::MAX } else { 0 });
+    select(load(vertical.simd, &IS_VERTICAL[WAY]), vertical, horizontal)
 }
 
-/// Those of `tips` that lead into the next tile.
+/// Where the words that move `WAY` land in a tile, from `here` in that tile and from `behind` in the tiles before it.
 #[inline(always)]
-pub(super) fn leaving<S: Simd>(simd: S, tips: TipVectors<S>) -> TipVectors<S> {
-    let leaving = load(simd, &LEAVING);
-    each_pair!(pair => tips[pair] & leaving[pair])
+pub(super) fn land<S: Simd, const WAY: usize>(here: u64x4<S>, behind: u64x4<S>) -> u64x4<S> {
+    let (within, across) = (load(here.simd, &WITHIN[WAY]), load(here.simd, &ACROSS[WAY]));
+    let (stayed, crossed) = match WAY {
+        HIGH => (here << within, behind >> across),
+        _ => (here >> within, behind << across),
+    };
+    select(load(here.simd, &ARRIVING[WAY]), crossed, stayed)
 }
 
-/// Whether a register holds a whole pair. If not, the compiler treats the halves apart.
+/// For each axis, the word `ONE` of `one` and then the word `OTHER` of `other`.
 #[inline(always)]
-fn has_whole_pairs<S: Simd>() -> bool {
-    S::u64s::LEN == 8
+pub(super) fn pair<S: Simd, const ONE: usize, const OTHER: usize>(
+    one: u64x4<S>,
+    other: u64x4<S>,
+) -> u64x4<S> {
+    // The compiler merges these into one shuffle. From arrays it would load the words one by one.
+    let one = if ONE == 1 { one } else { other_word(one) };
+    one.slide_within_blocks::<1>(if OTHER == 0 { other } else { other_word(other) })
 }
 
-/// The placements of `pair` with its vertical and horizontal halves exchanged.
+/// The two words of each axis change places.
 #[inline(always)]
-pub(super) fn other_axis<S: Simd>(pair: u64x8<S>) -> u64x8<S> {
-    let (vertical, horizontal) = pair.split();
-    horizontal.combine(vertical)
+pub(super) fn other_word<S: Simd>(words: u64x4<S>) -> u64x4<S> {
+    words.slide_within_blocks::<1>(words)
 }
 
-/// The vector of a pair, from its halves.
+/// The two axes change places.
 #[inline(always)]
-pub(super) fn join<S: Simd>(simd: S, vertical: &Placements, horizontal: &Placements) -> u64x8<S> {
-    u64x4::load_array_ref(simd, vertical).combine(u64x4::load_array_ref(simd, horizontal))
+pub(super) fn other_axis<S: Simd>(words: u64x4<S>) -> u64x4<S> {
+    words.slide::<2>(words)
 }
 
 /// The bits of `chosen` where `mask` is set, and of `other` elsewhere.
 #[inline(always)]
-pub(super) fn select<S: Simd>(mask: u64x8<S>, chosen: u64x8<S>, other: u64x8<S>) -> u64x8<S> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = mask.simd.level().as_avx512() {
-        // With a constant mask the compiler would take two instructions.
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn select(avx512: Avx512, mask: [u64; 8], chosen: [u64; 8], other: [u64; 8]) -> [u64; 8] {
-                let vector = |words| u64x8::load_array(avx512, words).into();
-                let bits = std::arch::x86_64::_mm512_ternarylogic_epi64::<0xca>(
-                    vector(mask),
-                    vector(chosen),
-                    vector(other),
-                );
-                u64x8::simd_from(avx512, bits).to_array()
-            }
-        );
-        return u64x8::load_array(
-            mask.simd,
-            select(avx512, mask.to_array(), chosen.to_array(), other.to_array()),
-        );
-    }
+pub(super) fn select<S: Simd>(mask: u64x4<S>, chosen: u64x4<S>, other: u64x4<S>) -> u64x4<S> {
     (chosen & mask) | (other & !mask)
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, tips: &Tips) -> TipVectors<S> {
-    each_pair!(pair => u64x8::load_array_ref(simd, &tips[pair]))
+pub(super) fn load<S: Simd>(simd: S, words: &Words) -> u64x4<S> {
+    u64x4::load_array_ref(simd, words)
 }
 
 #[inline(always)]
-pub(super) fn store<S: Simd>(tips: TipVectors<S>, destination: &mut Tips) {
-    each_pair!(pair => tips[pair].store_array(&mut destination[pair]));
-}
-
-#[inline(always)]
-pub(super) fn to_words<S: Simd>(tips: TipVectors<S>) -> Tips {
-    each_pair!(pair => tips[pair].to_array())
-}
-
-#[inline(always)]
-pub(super) fn is_empty<S: Simd>(tips: TipVectors<S>) -> bool {
-    let any = tips[0] | tips[1];
-    if has_whole_pairs::<S>() {
-        return any.simd_eq(0).all_true();
-    }
-    let (vertical, horizontal) = any.split();
-    (vertical | horizontal).simd_eq(0).all_true()
-}
-
-#[inline(always)]
-pub(super) fn count<S: Simd>(tips: TipVectors<S>) -> u64 {
-    (tips[0].count_ones() + tips[1].count_ones()).reduce_sum()
+pub(super) fn is_empty<S: Simd>(words: u64x4<S>) -> bool {
+    words.simd_eq(0).all_true()
 }

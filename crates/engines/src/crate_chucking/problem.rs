@@ -1,6 +1,6 @@
 //! What one search is asked, and what it finds.
 
-use gridrace_core::{Cell, Direction};
+use gridrace_core::Cell;
 
 use super::costs::LayerCosts;
 
@@ -13,9 +13,9 @@ pub(super) struct SearchProblem {
     pub(super) repeats: bool,
 }
 
-/// The layer on which a search reached its target, and the tip that did it.
+/// The layer on which a search reached its target, and the word of the stand that did it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
     pub(super) layer: u32,
-    pub(super) last: Direction,
+    pub(super) stand: usize,
 }

@@ -1,36 +1,49 @@
 //! The state of every tile, and a list of tiles that can be visited with no bounds checks.
 //!
-//! A visit reads five tiles in about 40 instructions, and checking their indices costs it 5%. Instead a tile
+//! A visit reads five tiles in about 50 instructions, and checking their indices costs it 5%. Instead a tile
 //! is checked once, when it is listed.
 #![expect(unsafe_code, reason = "a listed tile's neighbours are known to exist")]
 
 use bytemuck::{Pod, Zeroable};
 
-use super::placements::{Placements, Tips};
+use super::placements::Words;
 use super::zeroed_table::CACHE_LINE;
+
+/// The tips from a tile that land on one layer.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Due {
+    /// Those that [move](super::placements::MOVES) high, and those that move low.
+    pub(super) moving: [Words; 2],
+    pub(super) topples: Words,
+}
 
 /// What a search knows about a tile. All zeros is a tile that it has not entered.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Tile {
-    /// The tips from this tile that land on an even layer, and on an odd one.
-    pub(super) landing: [Tips; 2],
-    /// The legal tips that have not been made yet.
-    pub(super) unmade: Tips,
+    /// On an even layer, and on an odd one.
+    pub(super) due: [Due; 2],
+    pub(super) unmade_topples: Words,
+    pub(super) unreached_lying: Words,
+    /// In the second word of each axis, the anchors from which a roll is legal.
+    pub(super) can_roll: Words,
+    /// For each word that moves, the bits that it can take into the next tile.
+    pub(super) can_leave: [Words; 2],
     /// All ones if a tip that lands here need not wake the tile, as it is awake or has been dropped.
-    pub(super) is_woken: Placements,
+    pub(super) is_woken: Words,
     /// The first layer on which the tile is past the limit, once it has been entered.
     pub(super) expiry: u32,
     /// While it is awake, its ring of delayed tips.
     pub(super) ring: u32,
     /// Its place in the grid, once it has been entered.
     pub(super) number: u32,
-    to_cache_line: [u32; 5],
+    to_cache_line: [u32; 13],
 }
 
 const _: () = assert!(size_of::<Tile>().is_multiple_of(CACHE_LINE));
 
-/// For each pair, what is next to a tile in its vertical direction and in its horizontal one.
+/// What is above a tile and to its left, and what is below it and to its right.
 pub(super) type Around<T> = [[T; 2]; 2];
 
 /// A grid of tiles, and a list of some of them.

@@ -1,24 +1,26 @@
 //! A board cut into tiles, inside a ring of solid ones that takes the place of edge cases.
 
-use fearless_simd::{Simd, prelude::*, u64x8};
-use gridrace_core::{BitGrid, Cell};
+use fearless_simd::{Simd, prelude::*, u64x4, u64x8};
+use gridrace_core::{BitGrid, Cell, Direction};
 
-use super::placements::{Placements, SIDE, TipVectors, fitting, join, land};
+use super::placements::{HIGH, LEAVING, LOW, SIDE, Words, along_moves, fitting, land, load, pair};
+use super::tile_list::Tile;
 
 /// The storage behind [`Tiling`], kept from board to board.
 #[derive(Debug, Default)]
 pub(super) struct TilingMemory {
     floor: Vec<u64>,
-    fitting: Vec<Placements>,
+    fitting: Vec<Words>,
 }
 
 impl TilingMemory {
-    /// Cuts up `walls`.
+    /// Cuts up `walls`, and tells what share of the board they cover.
     #[inline(always)]
-    pub(super) fn cut<S: Simd>(&mut self, simd: S, walls: &BitGrid) -> Tiling<'_> {
+    pub(super) fn cut<S: Simd>(&mut self, simd: S, walls: &BitGrid) -> (Tiling<'_>, f32) {
         let size = walls.size();
-        let stride = size.width.div_ceil(SIDE) + 1;
-        let tiles = (size.height.div_ceil(SIDE) + 2) * stride;
+        // Anchors take one more row and column.
+        let stride = (size.width + 1).div_ceil(SIDE) + 1;
+        let tiles = ((size.height + 1).div_ceil(SIDE) + 2) * stride;
         self.floor.clear();
         self.floor.resize(tiles + stride + SIDE, 0);
         for (band, top) in (0..size.height).step_by(SIDE).enumerate() {
@@ -36,15 +38,18 @@ impl TilingMemory {
             }
         }
         self.fitting.resize(tiles, [0; 4]);
-        let [floor, right, below] = [0, 1, stride].map(|offset| &self.floor[offset..][..tiles]);
-        for (tile, placements) in self.fitting[..tiles].iter_mut().enumerate() {
-            *placements = fitting(floor[tile], right[tile], below[tile]);
+        self.fitting[..stride].fill([0; 4]);
+        let [floor, above, left] =
+            [stride, 0, stride - 1].map(|first| &self.floor[first..][..tiles - stride]);
+        for (tile, words) in self.fitting[stride..tiles].iter_mut().enumerate() {
+            *words = fitting(floor[tile], above[tile], left[tile]);
         }
-        Tiling { stride, fitting: &self.fitting }
+        let open: u32 = floor.iter().map(|word| word.count_ones()).sum();
+        (Tiling { stride, fitting: &self.fitting }, 1.0 - open as f32 / size.area() as f32)
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.floor.capacity() * size_of::<u64>() + self.fitting.capacity() * size_of::<Placements>()
+        self.floor.capacity() * size_of::<u64>() + self.fitting.capacity() * size_of::<Words>()
     }
 }
 
@@ -54,7 +59,7 @@ impl TilingMemory {
 pub(super) struct Tiling<'a> {
     /// The tiles in a row, with one solid tile that also ends the row before.
     stride: usize,
-    fitting: &'a [Placements],
+    fitting: &'a [Words],
 }
 
 impl Tiling<'_> {
@@ -83,24 +88,39 @@ impl Tiling<'_> {
         Cell::new((row as usize - 1) * SIDE, (column as usize - 1) * SIDE)
     }
 
-    /// The next tile in a direction of `pair`: the vertical one for `half` 0, and the horizontal one for 1.
     #[inline(always)]
-    pub(super) fn beside(self, tile: usize, pair: usize, half: usize) -> usize {
-        let step = if half == 0 { self.stride } else { 1 };
-        if pair == 0 { tile - step } else { tile + step }
+    pub(super) fn beside(self, tile: usize, direction: Direction) -> usize {
+        let (rows, columns) = direction.delta();
+        tile.wrapping_add_signed(rows * self.stride as isize + columns)
     }
 
-    /// The legal tips of `tile`: those that undo a tip from where the crate fits.
+    /// Whether the crate fits at `anchor`, along the axis whose second word is `word`.
+    pub(super) fn fits(self, anchor: Cell, word: usize) -> bool {
+        let (tile, bit) = self.locate(anchor);
+        self.fitting[tile][word] & bit != 0
+    }
+
+    /// Gives the tile with this `number` its legal tips: those that undo a tip from where the crate fits.
     #[inline(always)]
-    pub(super) fn legal_tips<S: Simd>(self, simd: S, tile: usize) -> TipVectors<S> {
+    pub(super) fn set_legal_tips<S: Simd>(self, simd: S, number: usize, tile: &mut Tile) {
         let Self { stride, fitting } = self;
-        let here = join(simd, &fitting[tile], &fitting[tile]);
-        let behind = [
-            join(simd, &fitting[tile + stride], &fitting[tile + 1]),
-            join(simd, &fitting[tile - stride], &fitting[tile - 1]),
-        ];
-        let [up_and_left, down_and_right] = land(simd, [here; 2], behind);
-        [down_and_right, up_and_left]
+        let (here, above, left) = (
+            load(simd, &fitting[number]),
+            load(simd, &fitting[number - stride]),
+            load(simd, &fitting[number - 1]),
+        );
+        let (below, right) = (load(simd, &fitting[number + stride]), load(simd, &fitting[number + 1]));
+        let (floor, lying) = (pair::<S, 0, 0>(here, here), pair::<S, 1, 1>(here, here));
+        // For each axis, where it can stand up and roll by going low, and where it can roll and topple by going high.
+        let low = land::<S, HIGH>(here, along_moves::<S, HIGH>(above, left));
+        let behind = along_moves::<S, LOW>(pair::<S, 1, 1>(below, below), pair::<S, 1, 1>(right, right));
+        let high = land::<S, LOW>(lying, behind);
+        (floor & pair::<S, 1, 1>(high, lying)).store_array(&mut tile.unmade_topples);
+        lying.store_array(&mut tile.unreached_lying);
+        pair::<S, 0, 1>(u64x4::splat(simd, 0), low | pair::<S, 0, 0>(high, high))
+            .store_array(&mut tile.can_roll);
+        (pair::<S, 1, 0>(high, high) & load(simd, &LEAVING[HIGH])).store_array(&mut tile.can_leave[HIGH]);
+        (pair::<S, 1, 0>(low, low) & load(simd, &LEAVING[LOW])).store_array(&mut tile.can_leave[LOW]);
     }
 }
 

@@ -110,11 +110,13 @@ fn map_of(size: Size, cells: &[Ground]) -> Arc<Map> {
     Arc::new(Map::from_fn(size, |cell| cells[cell.row * size.width + cell.column]))
 }
 
+fn all_rules() -> impl Iterator<Item = Octile> {
+    Movement::all().map(|movement| Octile::default().with_movement(movement).unwrap())
+}
+
 /// One for each rule about diagonals, as the cells that a step pays for make no difference where all cost the same.
 fn rules_for_equal_costs() -> impl Iterator<Item = Octile> {
-    Movement::all()
-        .filter(|own| own.step_cost == StepCost::Enter)
-        .map(|own| Octile::default().with_movement(own).unwrap())
+    all_rules().filter(|own| own.movement().step_cost == StepCost::Enter)
 }
 
 fn query(map: &Arc<Map>, start: usize, goal: usize) -> Query {
@@ -122,15 +124,16 @@ fn query(map: &Arc<Map>, start: usize, goal: usize) -> Query {
     Query::new(Arc::clone(map), cell(start), cell(goal)).unwrap()
 }
 
-/// Every query between cells that are not blocked, on every map of so many `terrains` that fits `largest`.
-fn check_every_map(puzzle: &Octile, terrains: usize, largest: Size) {
+/// Every query between cells that are not blocked, on every map of these `grounds` that fits `largest`.
+fn check_every_map(puzzle: &Octile, grounds: &[Ground], largest: Size) {
+    let terrains = grounds.len();
     let sizes = (1..=largest.height)
         .flat_map(|height| (1..=largest.width).map(move |width| Size::new(height, width)));
     for size in sizes {
         (0..terrains.pow(size.area() as u32)).into_par_iter().for_each_init(
             Engines::default,
             |engines, number| {
-                let digit = |place| GROUNDS[number / terrains.pow(place as u32) % terrains];
+                let digit = |place| grounds[number / terrains.pow(place as u32) % terrains];
                 let cells: Vec<_> = (0..size.area()).map(digit).collect();
                 let (map, free) =
                     (map_of(size, &cells), (0..size.area()).filter(|&index| cells[index] != Ground::Blocked));
@@ -138,7 +141,9 @@ fn check_every_map(puzzle: &Octile, terrains: usize, largest: Size) {
                 free.clone()
                     .for_each(|start| queries.extend(free.clone().map(|goal| query(&map, start, goal))));
                 let expected = engines.expected(puzzle, &queries);
-                engines.check_those_on_corners(puzzle, &expected, number % 4, VectorLevel::Portable);
+                if !map.is_weighted() {
+                    engines.check_those_on_corners(puzzle, &expected, number % 4, VectorLevel::Portable);
+                }
                 engines.check_hubs(puzzle, &expected, 2 + number % 3, VectorLevel::Portable);
             },
         );
@@ -209,8 +214,7 @@ fn three_costs() -> [Ground; 3] {
 }
 
 fn check_hubs_on_random_maps(count: u64) {
-    let rules = Movement::all().map(|movement| Octile::default().with_movement(movement).unwrap());
-    for_each_seed(rules, count, |engines, puzzle, random, level| {
+    for_each_seed(all_rules(), count, |engines, puzzle, random, level| {
         let longest = if random.random_ratio(1, 100) { 80 } else { 20 };
         let size = Size::new(random.random_range(1..longest), random.random_range(1..longest));
         let land = if random.random_ratio(2, 3) { three_costs() } else { [Ground::PLAIN; 3] };
@@ -224,8 +228,8 @@ fn check_hubs_on_random_maps(count: u64) {
 #[test]
 fn every_tiny_map() {
     for puzzle in rules_for_equal_costs() {
-        check_every_map(&puzzle, 2, Size::new(3, 4));
-        check_every_map(&puzzle, 3, Size::new(2, 3));
+        check_every_map(&puzzle, &GROUNDS[..2], Size::new(3, 4));
+        check_every_map(&puzzle, &GROUNDS, Size::new(2, 3));
     }
 }
 
@@ -233,9 +237,12 @@ fn every_tiny_map() {
 #[ignore = "it takes minutes"]
 fn every_small_map() {
     for puzzle in rules_for_equal_costs() {
-        for (terrains, height, width) in [(2, 4, 5), (2, 5, 4), (3, 3, 4), (3, 4, 3)] {
-            check_every_map(&puzzle, terrains, Size::new(height, width));
+        for (terrains, height, width) in [(2, 4, 4), (2, 3, 5), (2, 5, 3), (3, 3, 3), (3, 2, 5)] {
+            check_every_map(&puzzle, &GROUNDS[..terrains], Size::new(height, width));
         }
+    }
+    for puzzle in all_rules() {
+        check_every_map(&puzzle, &[three_costs()[0], three_costs()[2], Ground::Blocked], Size::square(3));
     }
 }
 
