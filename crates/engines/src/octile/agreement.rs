@@ -339,3 +339,15 @@ fn transit_declines_a_map_that_would_take_too_long() {
         Stop::declined("a large map of scattered obstacles would take too long to prepare")
     );
 }
+
+#[test]
+fn subgoals_does_not_jump_among_sparse_pillars_inside_a_ragged_coast() {
+    let (size, mut random) = (Size::square(512), Xoshiro256PlusPlus::seed_from_u64(1));
+    let is_coast = |cell: Cell| [cell.row, cell.column].iter().any(|own| !(6..506).contains(own));
+    let walls = BitGrid::from_fn(size, |cell| random.random_bool(if is_coast(cell) { 0.6 } else { 0.003 }));
+    let map = Arc::new(Map::new(walls, BitGrid::new(size)));
+    let (puzzle, mut subgoals) = (Octile::default(), Subgoals::default());
+    let table = subgoals.prepare(&puzzle, &query(&map, 0, 0), &mut Run::default()).unwrap().unwrap();
+    // Only single steps need no table.
+    assert_eq!(table.bytes(), 0);
+}

@@ -50,6 +50,23 @@ impl JumpPoints {
         }
     }
 
+    /// How many jump points the scans from a cell of `map` find, going by a few cells.
+    pub(super) fn found_by_a_scan(&self, map: &Query, grid: &Grid) -> usize {
+        // A stride of this share of the cells spreads them over the rows and the columns.
+        const GOLDEN: f64 = 0.618_033_988_75;
+        let cell = |number: usize| {
+            let index = ((number as f64 * GOLDEN).fract() * grid.legal.len() as f64) as usize;
+            Cell::new(index / grid.size.width, index % grid.size.width)
+        };
+        let (mut scratch, mut cells, mut found) = (Vec::new(), 0, 0);
+        let mut nodes = self.nodes(map, grid, &mut scratch);
+        for from in (0..256).map(cell).filter(|&from| grid.legal_steps(from) != 0).take(24) {
+            cells += 1;
+            nodes.successors(from, grid.legal_steps(from), |_, _| found += 1);
+        }
+        found / usize::max(cells, 1)
+    }
+
     pub(super) fn memory(&self) -> usize {
         self.corners.memory() + self.rays.memory()
     }

@@ -43,6 +43,8 @@ const FLOOD_PER_EDGE: usize = 32;
 const MOST_LANDMARKS: usize = 8;
 /// With more edges than this for each corner, jumps are faster. They follow only those that bend round it.
 const MOST_EDGES_PER_CORNER: usize = 5;
+/// Scans that find more run a long way past sparse obstacles. Single steps go nearly straight to the goal there.
+const MOST_JUMP_POINTS_IN_A_SCAN: usize = 120;
 
 /// A* with landmarks on the subgoal graph of an [`Octile`] map. Where that graph would be large, it is
 /// [`Jps`](super::Jps) or A* on canonical paths.
@@ -95,7 +97,13 @@ impl Method {
                 Self::Graph(GraphWithLandmarks::new(reach, graph, landmarks, query, grid.metric, run)?)
             }
             Err(()) if is_scattered => Self::SingleSteps,
-            Err(()) => Self::Jumps(JumpPoints::of(grid, reach.corners)),
+            Err(()) => {
+                let points = JumpPoints::of(grid, reach.corners);
+                match points.found_by_a_scan(query, grid) > MOST_JUMP_POINTS_IN_A_SCAN {
+                    true => Self::SingleSteps,
+                    false => Self::Jumps(points),
+                }
+            }
         })
     }
 }
