@@ -49,18 +49,31 @@ pub struct TooSmall {
 /// Its last argument is the board's place in its series.
 type Build<B> = dyn Fn(&Request, &mut Random, u64) -> B + Send + Sync;
 
-/// Boards of one kind, at any size. A name, a request, a seed and an index always give the same board.
+/// Where a family is used without being named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inclusion {
+    Everywhere,
+    OptIn,
+    OnlyByName,
+}
+
+/// All of a family that does not depend on its type of board.
 #[derive(Clone)]
-pub struct Family<B> {
+struct Traits {
     name: &'static str,
     claim: &'static str,
     kind: Kind,
     smallest: Size,
     takes_density: bool,
     is_benchmark: bool,
-    is_opt_in: bool,
-    is_only_by_name: bool,
+    inclusion: Inclusion,
     series_length: u64,
+}
+
+/// Boards of one kind, at any size. A name, a request, a seed and an index always give the same board.
+#[derive(Clone)]
+pub struct Family<B> {
+    traits: Traits,
     build: Arc<Build<B>>,
 }
 
@@ -85,135 +98,120 @@ impl<B: 'static> Family<B> {
         series_length: u64,
         build: impl Fn(&Request, &mut Random, u64) -> B + Send + Sync + 'static,
     ) -> Self {
-        Self {
+        let (kind, inclusion) = (Kind::Layout, Inclusion::Everywhere);
+        let traits = Traits {
             name,
             claim,
-            kind: Kind::Layout,
+            kind,
             smallest,
             takes_density: false,
             is_benchmark: false,
-            is_opt_in: false,
-            is_only_by_name: false,
+            inclusion,
             series_length,
-            build: Arc::new(build),
-        }
+        };
+        Self { traits, build: Arc::new(build) }
     }
 
     /// Says what the family is for.
     pub fn of_kind(self, kind: Kind) -> Self {
-        Self { kind, ..self }
+        Self { traits: Traits { kind, ..self.traits }, ..self }
     }
 
     /// Says that the family reads [`Request::density`].
     pub fn with_density(self) -> Self {
-        Self { takes_density: true, ..self }
+        Self { traits: Traits { takes_density: true, ..self.traits }, ..self }
     }
 
     /// Puts the family in the set that `bench` and `check` use when given no boards.
     pub fn in_benchmark(self) -> Self {
-        Self { is_benchmark: true, ..self }
+        Self { traits: Traits { is_benchmark: true, ..self.traits }, ..self }
     }
 
     /// Keeps the family out of `mixed` and the default boards.
     /// It is still there by its name, in `--family all`, and for `stress`, `suite` and `evolve`.
     pub fn opt_in(self) -> Self {
-        Self { is_opt_in: true, ..self }
+        Self { traits: Traits { inclusion: Inclusion::OptIn, ..self.traits }, ..self }
     }
 
     /// Says whether the family is used only where it is named, as one is whose boards need more than the usual rules.
     pub fn only_by_name(self, is_only_by_name: bool) -> Self {
-        Self { is_only_by_name, ..self }
+        let inclusion = match self.traits.inclusion {
+            _ if is_only_by_name => Inclusion::OnlyByName,
+            Inclusion::OnlyByName => Inclusion::Everywhere,
+            other => other,
+        };
+        Self { traits: Traits { inclusion, ..self.traits }, ..self }
     }
 
     /// The same family, with each board passed through `convert`.
     pub fn map<C>(self, convert: impl Fn(B) -> C + Send + Sync + 'static) -> Family<C> {
-        let Self {
-            name,
-            claim,
-            kind,
-            smallest,
-            takes_density,
-            is_benchmark,
-            is_opt_in,
-            is_only_by_name,
-            series_length,
-            build,
-        } = self;
+        let Self { traits, build } = self;
         let build = Arc::new(move |request: &Request, random: &mut Random, place| {
             convert(build(request, random, place))
         });
-        Family {
-            name,
-            claim,
-            kind,
-            smallest,
-            takes_density,
-            is_benchmark,
-            is_opt_in,
-            is_only_by_name,
-            series_length,
-            build,
-        }
+        Family { traits, build }
     }
 
     /// The name on the command line.
     pub fn name(&self) -> &'static str {
-        self.name
+        self.traits.name
     }
 
     /// What is true of every board of the family.
     pub fn claim(&self) -> &'static str {
-        self.claim
+        self.traits.claim
     }
 
     /// What the family is for.
     pub fn kind(&self) -> Kind {
-        self.kind
+        self.traits.kind
     }
 
     /// The least size, either way round.
     pub fn smallest(&self) -> Size {
-        self.smallest
+        self.traits.smallest
     }
 
     /// Whether the family reads [`Request::density`].
     pub fn takes_density(&self) -> bool {
-        self.takes_density
+        self.traits.takes_density
     }
 
     /// Whether the family is in the default set.
     pub fn is_benchmark(&self) -> bool {
-        self.is_benchmark
+        self.traits.is_benchmark
     }
 
     /// Whether the family stays out of `mixed` and the default boards.
     pub fn is_opt_in(&self) -> bool {
-        self.is_opt_in || self.is_only_by_name
+        self.traits.inclusion != Inclusion::Everywhere
     }
 
     /// Whether it stays out of `--family all` and `evolve` too.
     pub fn is_only_by_name(&self) -> bool {
-        self.is_only_by_name
+        self.traits.inclusion == Inclusion::OnlyByName
     }
 
     /// How many boards in a row belong together, as queries on one map do. A mixture keeps them together.
     pub fn series_length(&self) -> u64 {
-        self.series_length
+        self.traits.series_length
     }
 
     /// Checks that the family can fill `size`.
     pub fn fits(&self, size: Size) -> Result<(), TooSmall> {
-        if self.smallest.fits_in(size) || self.smallest.fits_in(Size::new(size.width, size.height)) {
+        if self.traits.smallest.fits_in(size)
+            || self.traits.smallest.fits_in(Size::new(size.width, size.height))
+        {
             Ok(())
         } else {
-            Err(TooSmall { family: self.name, size, smallest: self.smallest })
+            Err(TooSmall { family: self.traits.name, size, smallest: self.traits.smallest })
         }
     }
 
     /// Board number `index` of `seed`. The size must be within the puzzle's limit.
     pub fn generate(&self, request: &Request, seed: u64, index: u64) -> Result<B, TooSmall> {
         self.fits(request.size)?;
-        let (series, place) = (index / self.series_length, index % self.series_length);
-        Ok((self.build)(request, &mut Random::for_item(seed, self.name, series), place))
+        let (series, place) = (index / self.traits.series_length, index % self.traits.series_length);
+        Ok((self.build)(request, &mut Random::for_item(seed, self.traits.name, series), place))
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridrace_harness::{
-    Board, BoardCheck, BoardFile, BoardFormat, Case, CrossCheck, Culprit, ExternalEngine, Fault, FaultKind,
-    Finding, FindingLog, Usage, Workload,
+    Board, BoardCheck, BoardFile, BoardFormat, Case, CrossCheck, ExternalEngine, Fault, FaultKind, Finding,
+    FindingLog, Usage, Workload,
 };
 use gridrace_system::{Context, counted, shell};
 use itertools::chain;
@@ -95,15 +95,8 @@ impl<'a> FaultGroup<'a> {
         let why = if cx.is_interrupted() { "it was interrupted".to_owned() } else { progress.to_string() };
         let (answers, shrinking) =
             (evidence.answers, (!matches!(progress, Progress::Finished | Progress::Needless)).then_some(why));
-        let hint = self.witnesses.rule_that_fits(&cx.within(time.min(HINT_TIME)), self.workload.format());
-        let is_files = self.first.fault.culprit == Culprit::ExpectedAnswer;
-        let hint = hint.map(|hint| {
-            if is_files {
-                format!("{hint}\nA scenario's lengths are checked only under the usual rule.")
-            } else {
-                hint
-            }
-        });
+        let (culprit, format) = (&self.first.fault.culprit, self.workload.format());
+        let hint = self.witnesses.rule_that_fits(&cx.within(time.min(HINT_TIME)), format, culprit);
         Ok(Finding { boards, board, hint, answers, shrinking, shrink_command, file, ..finding })
     }
 

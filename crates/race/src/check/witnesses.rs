@@ -52,8 +52,18 @@ impl Witnesses {
     }
 
     /// The wrong ones come first, as they rule out most rules.
-    pub(super) fn rule_that_fits(&self, cx: &Context, format: &BoardFormat) -> Option<String> {
+    pub(super) fn rule_that_fits(
+        &self,
+        cx: &Context,
+        format: &BoardFormat,
+        culprit: &Culprit,
+    ) -> Option<String> {
         self.wrong.witnesses.first()?;
-        format.maps.as_ref()?.rule_that_fits(cx, &[&self.wrong.witnesses[..], &self.right.witnesses].concat())
+        let all = [&self.wrong.witnesses[..], &self.right.witnesses].concat();
+        let mut hint = format.maps.as_ref()?.rule_that_fits(cx, &all)?;
+        if *culprit == Culprit::ExpectedAnswer {
+            hint += "\nA scenario's lengths are checked only under the usual rule.";
+        }
+        Some(hint)
     }
 }
