@@ -67,16 +67,20 @@ impl<'a, P: Puzzle> Race<'a, P> {
         Self { group, puzzle, boards }
     }
 
-    /// With `wants_path` the path is found, and dropped at its first move. An engine for Moving AI maps has all its
-    /// turning points by then.
+    /// With `wants_path` every move of the path is stored.
     fn outcomes(
         puzzle: &P,
         boards: &[P::Board],
         engine: &mut impl Engine<P>,
         wants_path: bool,
     ) -> Vec<Outcome> {
+        let mut path = Vec::new();
         let solve = |board| {
-            let moves: Sink<'_, P::Move> = &mut |_| ControlFlow::Break(());
+            black_box(&mut path).clear();
+            let moves: Sink<'_, P::Move> = &mut |own| {
+                path.push(own);
+                ControlFlow::Continue(())
+            };
             engine.solve(puzzle, black_box(board), &mut Run::default(), wants_path.then_some(moves))
         };
         boards.iter().map(solve).collect()
