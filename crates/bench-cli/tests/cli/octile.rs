@@ -48,7 +48,7 @@ fn auto_prepares_as_much_as_the_queries_repay() {
         (5000, "", "hubs"),
         (50, weighted, "astar"),
         (100, weighted, "astar:landmarks"),
-        (17_000, weighted, "hubs"),
+        (31_000, weighted, "hubs"),
     ] {
         let sandbox = sandbox_with(&vec![QUERIES[0]; count]);
         let engines = format!("--engine auto,{expected} {rules}");

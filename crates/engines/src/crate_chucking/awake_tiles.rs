@@ -8,7 +8,6 @@ use fearless_simd::Simd;
 use super::costs::LayerCosts;
 use super::delays::DelayRings;
 use super::move_limit::MoveLimit;
-
 use super::tile_list::{Tile, TileList};
 use super::tiling::Tiling;
 use super::visit::Visit;

@@ -12,7 +12,8 @@
 //! One look for tiles to wake serves two layers. A tile that wakes joins the end of the list, so it is still
 //! visited on this layer, and the tips that land in it have not been overwritten.
 //!
-//! A dropped tile's last tips are not cleared, so they may land again later. That is harmless: they reach nothing new.
+//! A dropped tile's last tips are not cleared, so they may land later, or again. That is harmless: they are legal, and
+//! never early.
 //!
 //! Waking and retiring are branches, though they are hard to predict. Without a branch, the address of a
 //! store depends on the tips just made, and the loads of the next visit wait for it.

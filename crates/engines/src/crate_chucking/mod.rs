@@ -6,11 +6,15 @@
 //! ([`costs`]). Under other small costs a dear tip waits a few layers between being made and landing
 //! ([`delays`]).
 //!
-//! With no repeats, a crate that has toppled can do only three things before it is worth standing up again: go straight
-//! back, roll once, or roll there and back. Each leaves it free to stand up either way, but the first, which only turns
-//! it round on the spot. So a lying crate needs no last direction. The whole search is eight bits a cell: whether each of
-//! the four topples is still to be made, and for each axis whether the crate has yet to lie there after a topple, and
-//! after rolls. With repeats the last two are the same.
+//! Where no direction may be used twice in a row, a crate that has toppled has three ways to stand up again:
+//!
+//! 1. At once, which takes it back to its cell and only changes its last direction.
+//! 2. After one roll, at either of its ends.
+//! 3. After a roll there and back, at either of its ends.
+//!
+//! So a lying crate needs no last direction, and the whole search is eight bits a cell. Four say which topples from the
+//! cell are still to be made. For each axis, two say whether the crate has yet to lie there after a topple, and after
+//! rolls. With repeats allowed those two are the same, and rolls may go on.
 //!
 //! Two vectors hold those bits for 8x8 cells, and a few shifts move them all at once ([`placements`]). The kernel
 //! ([`bfs`]) does that layer by layer, in just the tiles where something moves ([`awake_tiles`]).
@@ -26,7 +30,7 @@
 //!
 //! # Why it is exact
 //!
-//! A third roll in a row could only repeat the first, so the three cases are all there are. A search that drops nothing
+//! A third roll would only lead back to where the first did, so the three cases are all there are. A search that drops nothing
 //! is then Dial's algorithm: each edge is taken on the
 //! first layer that allows it, and lands as many layers later as it costs. A search with a limit of *n*
 //! layers drops a tile only once, for every tip that it has yet to land, the layer of its making plus a

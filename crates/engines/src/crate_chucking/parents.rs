@@ -9,7 +9,7 @@ use super::tiling::Tiling;
 use super::visit::{Landed, Reached};
 use super::zeroed_table::ZeroedTable;
 
-/// Those of one tile.
+/// The parents of the states in one tile.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct TileParents {
@@ -79,7 +79,8 @@ fn overwrite<S: Simd>(words: &mut Words, mask: u64x4<S>, bits: u64x4<S>) {
     select(mask, bits, load(mask.simd, words)).store_array(words);
 }
 
-/// A walk back. It knows a topple or a stand by its word in a vector of those.
+/// A walk back along a path. It knows a topple or a stand by its index in [`TOPPLES`]. So `index ^ 1` is the opposite
+/// direction, `index ^ 2` the same end of the other axis, and `index & 2` and `index | 1` the two words of its own axis.
 struct Walk<'a> {
     tiles: &'a [TileParents],
     tiling: Tiling<'a>,

@@ -154,7 +154,7 @@ fn check_every_map(puzzle: &Octile, grounds: &[Ground], largest: Size) {
 fn size_for_scans(random: &mut Xoshiro256PlusPlus) -> Size {
     let boundaries = [8, 32, 56, 64, 112, 128, 256];
     let long = boundaries[random.random_range(0..boundaries.len())] + random.random_range(0..5) - 2;
-    let short = random.random_range(1..40);
+    let short = random.random_range(1..26);
     if random.random() { Size::new(short, long) } else { Size::new(long, short) }
 }
 
@@ -272,12 +272,15 @@ fn hubs_drops_labels_to_fit_its_memory() {
     let (expected, mut hubs) = (Engines::default().expected(&puzzle, &queries), Hubs::default());
     let prepare = |hubs: &mut Hubs| hubs.prepare(&puzzle, &queries[0], &mut Run::default());
     let whole = prepare(&mut hubs).unwrap().unwrap().bytes();
-    for share in [2, 4] {
-        hubs.bytes = whole / share;
+    for tenths in [9, 7] {
+        hubs.bytes = whole * tenths / 10;
         // The graph and the heads of the labels are not in the limit.
         assert!(prepare(&mut hubs).unwrap().unwrap().bytes() < hubs.bytes + 80 * map.size().area());
         check(&mut hubs, &puzzle, &expected, Run::default());
     }
+    hubs.bytes = whole / 6;
+    let reason = "the map has so few narrow places that it would take too long to prepare";
+    assert_eq!(prepare(&mut hubs).unwrap_err(), Stop::declined(reason));
     hubs.bytes = 10_000;
     assert_eq!(prepare(&mut hubs).unwrap_err(), Stop::declined("its labels do not fit in 0 MB"));
 }
@@ -290,7 +293,12 @@ fn hubs_declines_what_is_past_its_means() {
     };
     assert_eq!(
         refusal(&Octile::default(), Size::new(1025, 1024), [Ground::PLAIN; 2]),
-        Stop::declined("the map has 1049600 passable cells, and the limit is 1048576")
+        Stop::declined("the map has 1049600 cells, and the limit is 1048576")
+    );
+    let far_apart = ["1", "100000"].map(|cost| Ground::Land(cost.parse().unwrap()));
+    assert_eq!(
+        refusal(&Octile::default(), Size::square(4), far_apart),
+        Stop::declined("one step costs over 65536 times as much as another")
     );
     let costs = ["900.001", "800"].map(|cost| cost.parse().unwrap());
     assert_eq!(

@@ -2,16 +2,24 @@
 //!
 //! Open ground has many shortest paths that differ only in the order of their steps. The canonical one takes each
 //! diagonal step as early as it can. It leaves a straight line only where an obstacle has just kept it from doing so
-//! earlier: at a *jump point*, a cell with a corner behind it.
+//! earlier, and such a cell is a *jump point*.
 //!
 //! **Why it is exact.** Wherever a path makes a turn that is neither from a diagonal to one of its sides nor
 //! [forced](forced_turns), the two steps can be swapped, straightened or merged at no more cost. Doing so again and again
 //! makes any shortest path canonical, and A* finds the best of those.
 //!
-//! Of two arrivals at a node that cost the same, only the first goes on. What the second would have reached is then
-//! reached from the side of the first. That can go round in a circle only if a diagonal costs as much as its sides, and
-//! only round a cell that paths come to from all four sides, which matters only if it is the goal. So a node in line with
-//! the goal then always goes on towards it.
+//! Of two arrivals at a node that cost the same, only the first goes on. Where the second would have led, a path of the same
+//! cost leads from one of the first's earlier cells. That path may be cut off by a tie in its turn, but the ties come to an
+//! end, with one exception. If a diagonal costs as much as its two sides, a cell `g` can be passed on all four sides:
+//!
+//! ```text
+//!     . < .      Each arrow arrived first, and does not turn towards g, as the cell before it could have got there
+//!     v g ^      at the same cost. But that cell came by a straight step, so it takes no diagonal.
+//!     . > .
+//! ```
+//!
+//! No shortest path goes on from such a cell, so it matters only if it is the goal. Under those costs a node in line with
+//! the goal therefore always steps towards it.
 
 use gridrace_core::puzzles::octile::Query;
 use gridrace_core::{Answer, Cell, Cost, Observer, Outcome, Run, State};

@@ -2,7 +2,7 @@
 //! every few cells, most of them far off the way, and single steps are faster.
 
 use gridrace_core::puzzles::octile::Query;
-use gridrace_core::{Cell, Cost, Size, State};
+use gridrace_core::{Cell, Cost, State};
 
 use super::canonical::{Arrival, SearchNodes};
 use super::grid::Grid;
@@ -11,7 +11,7 @@ use super::steps::{ahead, each};
 /// A state has its cell's row in the high bits and its column in the low ones, so no division is needed.
 pub(super) struct EveryCell<'a> {
     query: &'a Query,
-    size: Size,
+    grid: Grid<'a>,
     column_bits: u32,
     /// What each step adds to a state and to an index, and what it costs.
     steps: [(State, usize, Cost); 8],
@@ -19,15 +19,15 @@ pub(super) struct EveryCell<'a> {
 
 impl<'a> EveryCell<'a> {
     #[inline]
-    pub(super) fn new(query: &'a Query, &Grid { size, metric, .. }: &Grid) -> Self {
-        let width = size.width;
+    pub(super) fn new(query: &'a Query, &grid: &Grid<'a>) -> Self {
+        let (width, metric) = (grid.size.width, grid.metric);
         let pitch = width.next_power_of_two();
         let steps = std::array::from_fn(|step| {
             let Cell { row, column, .. } = ahead(Cell::new(0, 0), step, 1);
             let offset = |pitch: usize| row.wrapping_mul(pitch).wrapping_add(column);
             (offset(pitch) as State, offset(width), metric.cost(step / 4, 1 - step / 4))
         });
-        Self { query, size, column_bits: pitch.ilog2(), steps }
+        Self { query, grid, column_bits: pitch.ilog2(), steps }
     }
 
     #[inline(always)]
@@ -38,7 +38,7 @@ impl<'a> EveryCell<'a> {
 
 impl SearchNodes for EveryCell<'_> {
     fn count(&self) -> usize {
-        self.size.height << self.column_bits
+        self.grid.size.height << self.column_bits
     }
 
     fn ends(&self) -> [State; 2] {
@@ -52,7 +52,7 @@ impl SearchNodes for EveryCell<'_> {
 
     #[inline(always)]
     fn successors(&mut self, from: Cell, steps: u8, mut visit: impl FnMut(&Self, Arrival)) {
-        let (state, index) = (self.state(from), from.row * self.size.width + from.column);
+        let (state, index) = (self.state(from), self.grid.index_of(from));
         for step in each(steps) {
             let (to_state, to_index, distance) = self.steps[step % 8];
             visit(

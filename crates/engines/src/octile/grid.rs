@@ -20,6 +20,7 @@ impl Rule {
         }
         puzzle.check_costs(map).map_err(Stop::declined)?;
         let scaled = |plain: Cost| (u128::from(plain) * u128::from(cheapest.thousandths()) / 1000) as Cost;
+        // Without diagonal steps, these give one the cost of two straight ones.
         let (straight, diagonal) = puzzle.step_costs();
         Ok(Self {
             diagonals: puzzle.movement().diagonals,

@@ -5,7 +5,8 @@
 //!
 //! **Why it is exact.** Take a shortest path through as many corners as any has. If some stretch between two of
 //! them were not in direct reach, an obstacle or a corner would lie in its parallelogram, and reordering its steps
-//! would lead it through one more corner. So a query needs only the graph, the edges from its two ends, and a test of
+//! would lead it through one more corner. That holds under every rule, since a [corner](super::corners) is just a cell at
+//! which an obstacle keeps two steps from being swapped. So a query needs only the graph, the edges from its two ends, and a test of
 //! whether those are in direct reach of each other.
 
 use gridrace_core::{Cell, Cost, State};

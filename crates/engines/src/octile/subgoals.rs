@@ -6,8 +6,9 @@
 //! small that it takes a millisecond to build, and less to search from end to end. So [landmarks](super::query_graph),
 //! each of which is such a search, become affordable, and A* goes almost straight to the goal.
 //!
-//! Elsewhere the graph is dense or large, and building it is given up. Among scattered obstacles the search then takes
-//! [single steps](super::every_cell), and on all other maps it [jumps](super::jump_points).
+//! Elsewhere the graph is dense or large, and building it is given up. Among scattered obstacles, or wherever a
+//! scan finds very many jump points, the search then takes [single steps](super::every_cell). On all other maps it
+//! [jumps](super::jump_points).
 //!
 //! # Why it is exact
 //!
@@ -26,7 +27,6 @@ use super::grid::{Grid, Rule};
 use super::jump_points::{Jump, JumpPoints};
 use super::map_table::MapTable;
 use super::query_graph::{GraphWithLandmarks, Joins};
-
 use super::subgoal_graph::{DirectReach, Progress, SubgoalGraph};
 use super::waypoints::Waypoints;
 use crate::AStar;

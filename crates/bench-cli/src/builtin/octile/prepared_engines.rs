@@ -26,7 +26,7 @@ pub(crate) fn add_prepared_engines(octile: &mut RegisteredPuzzle) {
     let mut transit = EngineEntry::engine::<Octile, Transit>("transit", summary);
     transit.break_even = Some(|rules| by_map(rules, Transit::break_even));
 
-    let summary = "Hub labels for every cell, under any costs; prepares in up to half a minute";
+    let summary = "Hub labels for every cell, under any costs; prepares in seconds to minutes";
     let mut hubs = EngineEntry::engine::<Octile, Hubs>("hubs", summary);
     hubs.inclusion = Inclusion::Extra;
     hubs.break_even = Some(|rules| by_map(rules, Hubs::break_even));

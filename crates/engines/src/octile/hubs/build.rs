@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 use thread_local::ThreadLocal;
 
 use super::election::elect;
+use super::flood::check_costs;
 use super::graph::{Direction, Graph};
 use super::index::{Bounds, Index};
 use super::labels::{Entry, GrowingLabels, Packing};
@@ -24,10 +25,16 @@ const SAMPLE_DEPTH: usize = 3;
 /// Once the sample needs more roots than one cell in this many, its regions are so small that the order of the other hubs
 /// hardly matters.
 const CELLS_PER_ROOT: usize = 8;
-/// The other hubs go in this many rounds, each twice as large as the last.
+/// The first so many rounds do about a fourteenth of the work.
+const TRIAL_ROUNDS: usize = 4;
+/// If they fill more than this share of the room for labels, a map of 512x512 would take over half a minute on two cores.
+const MOST_ROOM_FOR_TRIAL: f32 = 0.45;
+/// The hubs that are not elected go in this many rounds, each twice as large as the last.
 const LAST_ROUNDS: usize = 5;
 /// A small map reserves room for labels of only this length.
 const USUAL_LONGEST_LABEL: usize = 512;
+/// About the bytes of all the tables that have an entry for each cell, passable or not.
+const SCRATCH_PER_CELL: usize = 128;
 
 /// A query floods a square of this side at most. In a wider one it would gain little from the labels.
 pub(super) const WIDEST_SPACING: u32 = 32;
@@ -88,10 +95,12 @@ impl<'a> Builder<'a> {
         let entries =
             (labelled.len() * labelled.len().min(USUAL_LONGEST_LABEL)).min(most_entries / directions.len());
         let bytes = entries * size_of::<Entry>() * directions.len();
-        run.require_memory((bytes + bytes / 3) as u64)?;
+        let packing = Packing::for_hubs(labelled.len());
+        check_costs(graph, packing)?;
+        run.require_memory((bytes + bytes / 3 + SCRATCH_PER_CELL * area) as u64)?;
         let mut builder = Self {
             graph,
-            packing: Packing::for_hubs(labelled.len()),
+            packing,
             most_entries,
             most_bytes,
             spacing,
@@ -100,7 +109,7 @@ impl<'a> Builder<'a> {
             numbers: vec![NO_HUB; area],
             bounds: Vec::new(),
             labels: directions.iter().map(|_| GrowingLabels::new(area, entries + entries / 8)).collect(),
-            chains: reserve_in_huge_pages(bytes / 2),
+            chains: reserve_in_huge_pages(bytes),
             finders: ThreadLocal::new(),
         };
         builder.apply_spacing();
@@ -126,6 +135,7 @@ impl<'a> Builder<'a> {
         let (area, wanted) = (self.graph.size.area(), SAMPLE_DEPTH * self.labelled.len());
         let mut roots = self.labelled[..self.labelled.len() / CELLS_PER_ROOT].to_vec();
         let (mut sample, mut scores) = (Vec::new(), vec![0.0; area]);
+        let mut rounds = 0;
         while self.fill(&mut sample, wanted, &mut roots)? {
             let winners;
             (scores, winners) = elect(&sample, &mut self.finder(), area, |cell| self.is_candidate(cell));
@@ -133,6 +143,14 @@ impl<'a> Builder<'a> {
                 break;
             }
             self.add_hubs(&winners, run)?;
+            rounds += 1;
+            if rounds <= TRIAL_ROUNDS
+                && self.entries() as f32 > MOST_ROOM_FOR_TRIAL * self.most_entries as f32
+            {
+                return Err(Stop::declined(
+                    "the map has so few narrow places that it would take too long to prepare",
+                ));
+            }
             sample.par_iter_mut().for_each(|region| {
                 self.finder().prune(region, |cell| self.numbers[cell as usize] != NO_HUB);
                 region.shrink_to_fit();
@@ -216,7 +234,7 @@ impl<'a> Builder<'a> {
     fn addition(&self, hub: State, direction: Direction) -> Result<Addition, Stop> {
         let (mut finder, number) = (self.finder(), self.numbers[hub as usize]);
         let mut region = finder.find((hub, direction), &self.labels, self.packing)?;
-        // The labels do not have the hubs of this round yet.
+        // The labels do not have the hubs of this round yet. The flood kept every tie, so this drops what they would have.
         finder.prune(&mut region, |cell| self.numbers[cell as usize] < number);
         let (chains, starts) = chains_of(&finder.tree(&region, |cell| self.is_labelled[cell as usize]));
         let mut bounds = Bounds::of(self.graph.position(hub));
@@ -231,9 +249,12 @@ impl<'a> Builder<'a> {
         Ok(Addition { entries, chains, bounds })
     }
 
+    fn entries(&self) -> usize {
+        self.labels.iter().map(|own| own.entries.len()).sum()
+    }
+
     fn has_room_for(&self, additions: &[Vec<Addition>]) -> bool {
-        let old: usize = self.labels.iter().map(|own| own.entries.len()).sum();
-        let entries = old + additions.iter().flatten().map(|own| own.entries.len()).sum::<usize>();
+        let entries = self.entries() + additions.iter().flatten().map(|own| own.entries.len()).sum::<usize>();
         entries <= self.most_entries && entries * size_of::<Entry>() + self.chains.len() <= self.most_bytes
     }
 

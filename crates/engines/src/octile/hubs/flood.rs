@@ -7,6 +7,24 @@ use super::labels::Packing;
 use crate::octile::steps::{each, opposite};
 use crate::storage::BucketRing;
 
+/// Each flood goes through a ring of about so many buckets.
+const WIDEST_COST_RATIO: Cost = 1 << 16;
+
+/// Declines a graph whose edges would make floods slow. The others also keep every cost of a flood within 56 bits.
+pub(super) fn check_costs(graph: &Graph, packing: Packing) -> Result<(), Stop> {
+    match graph.shape.costliest_edge() {
+        costliest if costliest > packing.highest_cost() => Err(too_many_digits()),
+        costliest if costliest / WIDEST_COST_RATIO > graph.shape.cheapest_edge() => {
+            Err(Stop::declined(format!("one step costs over {WIDEST_COST_RATIO} times as much as another")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn too_many_digits() -> Stop {
+    Stop::declined("the costs of its paths have too many digits")
+}
+
 /// A cell that a flood has settled.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settled {
@@ -25,12 +43,11 @@ impl Settled {
 }
 
 const UNREACHED: u64 = u64::MAX;
-const TOO_COSTLY: &str = "the costs of its paths have too many digits";
 
 #[derive(Debug, Default)]
 pub(super) struct Flood {
     /// For each cell, its cost so far above a byte for its steps back.
-    labels: Vec<u64>,
+    ways: Vec<u64>,
     reached: Vec<State>,
     ring: BucketRing<State>,
     bucket: Vec<State>,
@@ -47,24 +64,20 @@ impl Flood {
         look_ahead: impl Fn(&[State]),
         mut goes_on: impl FnMut(Settled) -> bool,
     ) -> Result<(), Stop> {
-        let Self { labels, reached, ring, bucket } = self;
-        reached.drain(..).for_each(|cell| labels[cell as usize] = UNREACHED);
-        labels.resize(graph.size.area(), UNREACHED);
+        let Self { ways, reached, ring, bucket } = self;
+        reached.drain(..).for_each(|cell| ways[cell as usize] = UNREACHED);
+        ways.resize(graph.size.area(), UNREACHED);
         ring.reset(graph.shape, bucket)?;
-        if graph.shape.costliest_edge() > packing.highest_cost() {
-            return Err(Stop::declined(TOO_COSTLY));
-        }
-
-        labels[root as usize] = 0;
+        ways[root as usize] = 0;
         reached.push(root);
         ring.push(0, root);
         while ring.take_next(bucket) {
             look_ahead(bucket);
             for &cell in bucket.iter() {
-                let label = labels[cell as usize];
-                let settled = Settled { cost: label >> 8, cell, steps_back: label as u8 };
+                let way = ways[cell as usize];
+                let settled = Settled { cost: way >> 8, cell, steps_back: way as u8 };
                 if settled.cost > packing.highest_cost() {
-                    return Err(Stop::declined(TOO_COSTLY));
+                    return Err(too_many_digits());
                 }
                 // A cell is queued once in a bucket, and may have moved to an earlier one since.
                 if !ring.is_current(settled.cost) || !goes_on(settled) {
@@ -73,16 +86,16 @@ impl Flood {
                 let (legal, costs) = graph.edges(cell, direction);
                 for step in each(legal) {
                     let (next, cost) = (graph.neighbour(cell, step), settled.cost + costs[step % 8]);
-                    let (label, back) = (&mut labels[next as usize], 1 << opposite(step));
-                    let known = *label >> 8;
+                    let (way, back) = (&mut ways[next as usize], 1 << opposite(step));
+                    let known = *way >> 8;
                     if cost >= known {
-                        *label |= if cost == known { back } else { 0 };
+                        *way |= if cost == known { back } else { 0 };
                         continue;
                     }
-                    if *label == UNREACHED {
+                    if *way == UNREACHED {
                         reached.push(next);
                     }
-                    *label = cost << 8 | back;
+                    *way = cost << 8 | back;
                     if !ring.are_in_one_bucket(cost, known) {
                         ring.push(cost, next);
                     }
@@ -95,13 +108,13 @@ impl Flood {
     /// The steps from `cell`, which the last flood settled, back to its root.
     pub(super) fn way_back(&self, graph: &Graph, mut cell: State) -> impl Iterator<Item = u8> {
         std::iter::from_fn(move || {
-            let step = each(self.labels[cell as usize] as u8).next()?;
+            let step = each(self.ways[cell as usize] as u8).next()?;
             cell = graph.neighbour(cell, step);
             Some(step as u8)
         })
     }
 
     pub(super) fn memory(&self) -> usize {
-        size_of_val(&self.labels[..]) + self.reached.capacity() * size_of::<State>() + self.ring.memory()
+        size_of_val(&self.ways[..]) + self.reached.capacity() * size_of::<State>() + self.ring.memory()
     }
 }

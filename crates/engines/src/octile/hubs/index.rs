@@ -12,7 +12,7 @@ use super::labels::{Entry, GrowingLabels, Packing};
 use super::paths::BLOCK;
 use crate::storage::reserve_in_huge_pages;
 
-/// Reaches are rounded down to this many levels, each about an eighth of the map's longer side from the next.
+/// Reaches are rounded down to this many levels, which are a power of two apart and span most of the map.
 const LEVELS: usize = 6;
 
 /// The least and the greatest row and column of some cells.
@@ -80,7 +80,7 @@ impl Index {
         {
             return Err(Stop::declined("a cell has too many hubs"));
         }
-        let level_bits = (graph.size.height.max(graph.size.width) / 6).max(1).ilog2();
+        let level_bits = (graph.size.height.max(graph.size.width) / LEVELS).max(1).ilog2();
         let side = |mut labels: GrowingLabels| {
             let mut heads = reserve_in_huge_pages(graph.size.area());
             heads.extend(

@@ -1,10 +1,12 @@
 //! For each cell, its *label*: a list of hubs, each with its distance.
 
+use std::hint::black_box;
+
 use bytemuck::{Pod, Zeroable};
 use gridrace_core::{Cost, State};
 use rayon::prelude::*;
 
-use crate::storage::reserve_in_huge_pages;
+use crate::storage::{release_spare_room, reserve_in_huge_pages};
 
 /// One hub of a label.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -14,6 +16,13 @@ pub(super) struct Entry {
     pub(super) key: u64,
     /// Where the steps to the hub begin, in the [paths](super::paths).
     pub(super) path: u32,
+}
+
+/// Reads a word from each cache line of some `entries`, so that all are on their way from memory at once.
+#[inline(always)]
+pub(super) fn fetch(entries: &[Entry]) {
+    const CACHE_LINE: usize = 64;
+    black_box(entries.iter().step_by(CACHE_LINE / size_of::<Entry>()).fold(0, |all, entry| all ^ entry.path));
 }
 
 /// A key has a distance in its high bits, and a hub's number in its low ones. So the least of some sums of keys and
@@ -161,6 +170,7 @@ impl GrowingLabels {
             *end = kept as u32;
         }
         self.entries.truncate(kept);
+        release_spare_room(&mut self.entries);
     }
 
     /// The label of each cell in turn.

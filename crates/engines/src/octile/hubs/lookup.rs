@@ -9,7 +9,7 @@ use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Sink, State, Stop};
 use super::flood::Flood;
 use super::graph::Direction;
 use super::index::Index;
-use super::labels::{Entry, Packing, Spread};
+use super::labels::{Packing, Spread, fetch};
 use super::paths::follow_chain;
 use crate::octile::steps::opposite;
 
@@ -176,10 +176,4 @@ impl Lookup {
         };
         self.hubs_of_start.memory() + self.ends.iter().map(end).sum::<usize>()
     }
-}
-
-/// Reads a word from each cache line of `label`, so that all are on their way from memory at once.
-#[inline(always)]
-fn fetch(label: &[Entry]) {
-    black_box(label.iter().step_by(5).fold(0, |all, entry| all ^ entry.path));
 }

@@ -7,7 +7,8 @@
 //! labels share a hub on a shortest path between their cells. A query then searches nothing. It reads [a part](index) of
 //! each of two labels, and takes the least sum over the hubs that both have. The [paths] to the hubs are stored too.
 //!
-//! Where the labels would not fit in memory, only every second, fourth or eighth row and column keeps them. An end that
+//! Where the labels would not fit in memory, only every second row and column keeps them, or every fourth, and so
+//! on. An end that
 //! lies between those floods its little square, and uses the labels round it.
 //!
 //! # Why it is exact
@@ -18,6 +19,10 @@
 //! Take two labelled cells, and the earliest hub on any shortest path between them. Its flood cannot have stopped on the
 //! way to either, as an earlier hub would then be on such a path. So both labels have it, at its true distance. Every
 //! entry is the cost of a real path, so no sum is too low.
+//!
+//! Hubs are added in rounds. Each then also leaves out the cells that have an earlier hub of its round on a shortest way,
+//! which gives the same labels. The argument also holds when cells lose their labels on the way, as it concerns only the
+//! two that keep theirs: a cell that has become a hub needs no label to stay one.
 //!
 //! A path from a cell with no label either meets a labelled cell or stays in its square, and the flood tries both.
 
@@ -35,6 +40,7 @@ use gridrace_core::puzzles::octile::{Map, Octile, Query, Step};
 use gridrace_core::{Answer, Engine, Observer, Outcome, Parameter, Preparation, Prepared, Run, Sink, Stop};
 
 use super::Transit;
+use super::grid::Rule;
 use super::map_table::MapTable;
 use build::{WIDEST_SPACING, build};
 use graph::Graph;
@@ -48,8 +54,8 @@ const BYTES: usize = 400_000_000;
 
 /// Hub labels for [`Octile`], under every rule: a query compares two short lists.
 ///
-/// - **Needs:** to be [prepared](Engine::prepare). It declines a map of more than 2^20 passable cells, and costs that
-///   take more than about 43 bits.
+/// - **Needs:** to be [prepared](Engine::prepare). It declines a map of more than 2^20 cells, a large one of rough open
+///   ground, and costs that are very far apart or take more than about 43 bits.
 /// - **Time:** to prepare, seconds on all cores, about in proportion to the cells.
 /// - **Memory:** 14 bytes for each hub of each cell, up to 400 MB for each 512x512 cells.
 #[derive(Debug)]
@@ -71,14 +77,20 @@ impl Hubs {
     /// About how many queries on `map` repay its preparation, against the best engine that prepares less.
     #[doc(hidden)]
     pub fn break_even(puzzle: &Octile, map: &Map) -> u64 {
-        /// Against a search of the cells, the preparation and the saving on a query both grow with the map.
-        const AGAINST_A_SEARCH: u64 = 16_000;
-        /// Each cell takes as long to prepare as a query of `transit` spends on this many corners that it sees.
-        const CORNERS_PER_CELL: f64 = 100.0;
-        match Transit::corners_in_sight(puzzle, map) {
-            Some(corners) => (CORNERS_PER_CELL * passable_cells(map) as f64 / corners) as u64,
-            None => AGAINST_A_SEARCH,
+        /// Against landmarks, the preparation and the saving on a query both grow with the map.
+        const AGAINST_LANDMARKS: u64 = 30_000;
+        /// Where `transit` declines, a cell takes as long to prepare as about so many queries of `subgoals`.
+        const QUERIES_OF_SUBGOALS_PER_CELL: f64 = 2.0;
+        /// The same for `transit`, if each corner had one edge.
+        const QUERIES_OF_TRANSIT_PER_CELL: f64 = 100.0;
+        if Rule::of(puzzle, map).is_err() {
+            return AGAINST_LANDMARKS;
         }
+        // Even a wall takes a little time.
+        let cells = (passable_cells(map) + map.size().area() / 32) as f64;
+        let edges = Transit::edges_per_corner(puzzle, map);
+        (cells * edges.map_or(QUERIES_OF_SUBGOALS_PER_CELL, |edges| QUERIES_OF_TRANSIT_PER_CELL / edges))
+            as u64
     }
 }
 
@@ -107,13 +119,11 @@ impl Engine<Octile> for Hubs {
     }
 
     fn prepare(&mut self, puzzle: &Octile, map: &Query, run: &mut Run<impl Observer>) -> Preparation {
-        let cells = passable_cells(map.map());
-        if cells > MOST_CELLS {
-            return Err(Stop::declined(format!(
-                "the map has {cells} passable cells, and the limit is {MOST_CELLS}"
-            )));
+        let area = map.map().size().area();
+        if area > MOST_CELLS {
+            return Err(Stop::declined(format!("the map has {area} cells, and the limit is {MOST_CELLS}")));
         }
-        let most_bytes = self.bytes.max(self.bytes / (512 * 512) * cells);
+        let most_bytes = self.bytes.max(self.bytes / (512 * 512) * passable_cells(map.map()));
         let index = build(Graph::of(puzzle, map), self.spacing as u32, most_bytes, run)?;
         let bytes = index.memory();
         Ok(Some(MapTable::share(puzzle, map, index, bytes)))

@@ -1,14 +1,15 @@
 //! The cells whose shortest paths from one root pass no hub yet.
 
-use std::hint::black_box;
-
 use gridrace_core::{State, Stop};
 
 use super::flood::{Flood, Settled};
 use super::graph::{Direction, Graph};
-use super::labels::{GrowingLabels, Packing, Spread};
+use super::labels::{GrowingLabels, Packing, Spread, fetch};
 use super::paths::TreeNode;
 use crate::octile::steps::each;
+
+/// A test of a label seldom reads more of its nearest hubs than this.
+const ENTRIES_FETCHED: usize = 16;
 
 /// Its root is the first cell, and each other one comes after all those on its ways back.
 pub(super) type Region = Vec<Settled>;
@@ -42,13 +43,14 @@ impl<'a> RegionFinder<'a> {
         let (theirs, own) =
             (&labels[direction as usize], labels[labels.len() - 1 - direction as usize].label(root));
         let mut region = Vec::new();
-        // The ends of many labels are then on their way from memory at once.
-        let fetch = |cells: &[State]| {
-            let ends = cells.iter().flat_map(|&cell| theirs.label(cell).iter().rev().step_by(5).take(3));
-            black_box(ends.fold(0, |all, entry| all ^ entry.path));
+        let fetch_nearest = |cells: &[State]| {
+            cells
+                .iter()
+                .filter_map(|&cell| theirs.label(cell).rchunks(ENTRIES_FETCHED).next())
+                .for_each(fetch);
         };
         self.root_label.add(packing, own, 0);
-        let flooded = self.flood.run((self.graph, packing), (root, direction), fetch, |settled| {
+        let flooded = self.flood.run((self.graph, packing), (root, direction), fetch_nearest, |settled| {
             let (label, limit) = (theirs.label(settled.cell), packing.key(settled.cost + 1, 0));
             // Only a hub that is no farther than the root can be on the way, and those come last.
             let mut near = label.rchunks(4).take_while(|some| some[some.len() - 1].key < limit);
