@@ -64,7 +64,7 @@ mod zeroed_table;
 
 use fearless_simd::dispatch;
 use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
-use gridrace_core::{Answer, Direction, Engine, Observer, Outcome, Run, Sink, Size, Stop};
+use gridrace_core::{Answer, BitGrid, Direction, Engine, Observer, Outcome, Run, Sink, Stop};
 
 use crate::vector_level::best_up_to;
 use awake_tiles::AwakeTilesMemory;
@@ -131,7 +131,7 @@ impl Engine<CrateChucking> for CrateBitboard {
         }
 
         let (_, vectors) = best_up_to(run.vector_level());
-        let (tiling, share_of_boxes) = dispatch!(vectors, simd => tiling.cut(simd, board.walls()));
+        let tiling = dispatch!(vectors, simd => tiling.cut(simd, board.walls()));
         let search = |problem: SearchProblem, limit: &mut MoveLimit| {
             if !run.is_counting() && moves.is_none() && costs == LayerCosts::UNIT && !problem.repeats {
                 // The usual case gets a copy of the kernel in which the rules are constants.
@@ -144,9 +144,7 @@ impl Engine<CrateChucking> for CrateBitboard {
             dispatch!(vectors, simd => bfs::search(simd, tiles, tiling, problem, limit, parent_writer, run))
         };
 
-        let Some((problem, arrival)) =
-            search_in_stages(forwards, board.walls().size(), share_of_boxes, search)?
-        else {
+        let Some((problem, arrival)) = search_in_stages(forwards, board.walls(), search)? else {
             return Ok(Answer::Unsolvable);
         };
         if let Some(moves) = moves {
@@ -169,11 +167,10 @@ impl Engine<CrateChucking> for CrateBitboard {
 #[inline(always)]
 fn search_in_stages(
     forwards: SearchProblem,
-    size: Size,
-    share_of_boxes: f32,
+    walls: &BitGrid,
     mut search: impl FnMut(SearchProblem, &mut MoveLimit) -> Result<Option<Arrival>, Stop>,
 ) -> Result<Option<(SearchProblem, Arrival)>, Stop> {
-    let (longer_side, mut upper_bound) = (size.height.max(size.width), None);
+    let (longer_side, mut upper_bound) = (walls.size().height.max(walls.size().width), None);
     if longer_side >= LEAST_SIDE_FOR_TWO_ENDS {
         let mut limit = MoveLimit::short(forwards);
         if search(forwards, &mut limit)?.is_none() && limit.is_exact(None) {
@@ -181,7 +178,7 @@ fn search_in_stages(
         }
         let backwards = SearchProblem { from: forwards.to, to: forwards.from, ..forwards };
         let mut limit = match longer_side >= LEAST_SIDE_FOR_BEAM {
-            true => MoveLimit::beam(backwards, share_of_boxes),
+            true => MoveLimit::beam(backwards, walls),
             false => MoveLimit::fixed(backwards, None),
         };
         let arrival = search(backwards, &mut limit)?;

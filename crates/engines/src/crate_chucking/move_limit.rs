@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use gridrace_core::Cell;
+use gridrace_core::{BitGrid, Cell};
 
 use super::lower_bound::LowerBound;
 use super::placements::{SIDE, STRIDE};
@@ -68,13 +68,13 @@ impl MoveLimit {
 
     /// For the beam search: starts just past the lower bound, and grows as far as the leading tile needs.
     #[inline]
-    pub(super) fn beam(problem: SearchProblem, share_of_boxes: f32) -> Self {
+    pub(super) fn beam(problem: SearchProblem, walls: &BitGrid) -> Self {
         let SearchProblem { from, to, costs, repeats } = problem;
         let least_bound = LowerBound::new(costs, repeats)
             .layers(from.row.abs_diff(to.row), from.column.abs_diff(to.column));
         let proven = least_bound + costs.of_moves(PROVEN_SLACK);
         let [least, most] = BEAM_SLACK;
-        let slack = (least + (SLACK_PER_PERCENT * 100.0 * share_of_boxes) as u32).min(most);
+        let slack = (least + (SLACK_PER_PERCENT * percent_of_boxes(walls)) as u32).min(most);
         let slack = if repeats { SLACK_WITH_REPEATS } else { slack };
         Self { least_bound, slack: costs.of_moves(slack), ..Self::fixed(problem, Some(proven)) }
     }
@@ -108,4 +108,14 @@ impl MoveLimit {
     pub(super) fn is_exact(&self, layers: Option<u32>) -> bool {
         !self.has_dropped || layers.is_some_and(|layers| layers <= self.proven)
     }
+}
+
+/// It goes by a few rows, as many boards are settled in less time than it takes to count all.
+#[inline]
+fn percent_of_boxes(walls: &BitGrid) -> f32 {
+    // A prime is unlikely to be the period of a layout.
+    const ROWS_APART: usize = 13;
+    let rows = (0..walls.size().height).step_by(ROWS_APART);
+    let boxes: u32 = rows.clone().flat_map(|row| walls.row(row)).map(|word| word.count_ones()).sum();
+    100.0 * boxes as f32 / (rows.len() * walls.size().width) as f32
 }

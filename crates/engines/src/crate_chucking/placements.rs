@@ -80,15 +80,15 @@ pub(super) const LEAVING: [Words; 2] = for_each_move!(|way, cells| edge(way, cel
 /// Where they arrive in the next tile.
 const ARRIVING: [Words; 2] = for_each_move!(|way, cells| edge(way.opposite(), cells));
 
-/// For each axis, the `floor` of a tile and the anchors where the crate fits. It needs the floor above and to the left.
+/// For each axis, the anchors where the crate can lie on the `floor` of a tile. It needs the floor above and to the left.
 #[inline(always)]
-pub(super) fn fitting(floor: u64, above: u64, left: u64) -> Words {
+pub(super) fn anchors_on(floor: u64, above: u64, left: u64) -> [u64; 2] {
     let from_above = |rows: usize| floor << (rows * SIDE) | above >> ((SIDE - rows) * SIDE);
     let from_left = |columns: usize| {
         let arriving = edge(Direction::Left, columns);
         floor << columns & !arriving | left >> (SIDE - columns) & arriving
     };
-    [floor, from_above(1) & from_above(2), floor, from_left(1) & from_left(2)]
+    [from_above(1) & from_above(2), from_left(1) & from_left(2)]
 }
 
 /// For each word that moves `WAY`, that word of the `vertical` or the `horizontal` neighbour, whichever it moves along.

@@ -3,20 +3,20 @@
 use fearless_simd::{Simd, prelude::*, u64x4, u64x8};
 use gridrace_core::{BitGrid, Cell, Direction};
 
-use super::placements::{HIGH, LEAVING, LOW, SIDE, Words, along_moves, fitting, land, load, pair};
+use super::placements::{HIGH, LEAVING, LOW, SIDE, along_moves, anchors_on, land, load, pair};
 use super::tile_list::Tile;
 
 /// The storage behind [`Tiling`], kept from board to board.
 #[derive(Debug, Default)]
 pub(super) struct TilingMemory {
     floor: Vec<u64>,
-    fitting: Vec<Words>,
+    anchors: [Vec<u64>; 2],
 }
 
 impl TilingMemory {
-    /// Cuts up `walls`, and tells what share of the board they cover.
+    /// Cuts up `walls`.
     #[inline(always)]
-    pub(super) fn cut<S: Simd>(&mut self, simd: S, walls: &BitGrid) -> (Tiling<'_>, f32) {
+    pub(super) fn cut<S: Simd>(&mut self, simd: S, walls: &BitGrid) -> Tiling<'_> {
         let size = walls.size();
         // Anchors take one more row and column.
         let stride = (size.width + 1).div_ceil(SIDE) + 1;
@@ -37,35 +37,43 @@ impl TilingMemory {
                 (transpose_bytes(floor) & rows_on_board).store_slice(&mut self.floor[first..][..SIDE]);
             }
         }
-        self.fitting.resize(tiles, [0; 4]);
-        self.fitting[..stride].fill([0; 4]);
+        for anchors in &mut self.anchors {
+            anchors.resize(tiles, 0);
+            anchors[..stride].fill(0);
+        }
         let [floor, above, left] =
             [stride, 0, stride - 1].map(|first| &self.floor[first..][..tiles - stride]);
-        for (tile, words) in self.fitting[stride..tiles].iter_mut().enumerate() {
-            *words = fitting(floor[tile], above[tile], left[tile]);
+        let [vertical, horizontal] = self.anchors.each_mut().map(|own| &mut own[stride..][..tiles - stride]);
+        for tile in 0..tiles - stride {
+            [vertical[tile], horizontal[tile]] = anchors_on(floor[tile], above[tile], left[tile]);
         }
-        let open: u32 = floor.iter().map(|word| word.count_ones()).sum();
-        (Tiling { stride, fitting: &self.fitting }, 1.0 - open as f32 / size.area() as f32)
+        Tiling {
+            stride,
+            floor: &self.floor[..tiles],
+            anchors: self.anchors.each_ref().map(|own| &own[..tiles]),
+        }
     }
 
     pub(super) fn memory(&self) -> usize {
-        self.floor.capacity() * size_of::<u64>() + self.fitting.capacity() * size_of::<Words>()
+        (self.floor.capacity() + 2 * self.anchors[0].capacity()) * size_of::<u64>()
     }
 }
 
-/// Where the crate fits on a board, tile by tile in reading order. It is passed by value, so that the kernel
+/// The floor of a board, tile by tile in reading order. It is passed by value, so that the kernel
 /// can hold it in registers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tiling<'a> {
     /// The tiles in a row, with one solid tile that also ends the row before.
     stride: usize,
-    fitting: &'a [Words],
+    floor: &'a [u64],
+    /// For each axis, where the crate can lie.
+    anchors: [&'a [u64]; 2],
 }
 
 impl Tiling<'_> {
     /// The number of tiles, the ring included.
     pub(super) fn len(self) -> usize {
-        self.fitting.len()
+        self.floor.len()
     }
 
     /// The tiles in a row.
@@ -94,22 +102,28 @@ impl Tiling<'_> {
         tile.wrapping_add_signed(rows * self.stride as isize + columns)
     }
 
-    /// Whether the crate fits at `anchor`, along the axis whose second word is `word`.
+    /// Whether the crate fits at `anchor`, along the axis of this `word`.
     pub(super) fn fits(self, anchor: Cell, word: usize) -> bool {
         let (tile, bit) = self.locate(anchor);
-        self.fitting[tile][word] & bit != 0
+        self.anchors[word / 2][tile] & bit != 0
+    }
+
+    /// For each axis, the floor of `tile` and the anchors where the crate can lie.
+    #[inline(always)]
+    fn fitting<S: Simd>(self, simd: S, tile: usize) -> u64x4<S> {
+        let (floor, [vertical, horizontal]) = (self.floor[tile], self.anchors.map(|own| own[tile]));
+        u64x4::load_array(simd, [floor, vertical, floor, horizontal])
     }
 
     /// Gives the tile with this `number` its legal tips: those that undo a tip from where the crate fits.
     #[inline(always)]
     pub(super) fn set_legal_tips<S: Simd>(self, simd: S, number: usize, tile: &mut Tile) {
-        let Self { stride, fitting } = self;
         let (here, above, left) = (
-            load(simd, &fitting[number]),
-            load(simd, &fitting[number - stride]),
-            load(simd, &fitting[number - 1]),
+            self.fitting(simd, number),
+            self.fitting(simd, number - self.stride),
+            self.fitting(simd, number - 1),
         );
-        let (below, right) = (load(simd, &fitting[number + stride]), load(simd, &fitting[number + 1]));
+        let (below, right) = (self.fitting(simd, number + self.stride), self.fitting(simd, number + 1));
         let (floor, lying) = (pair::<S, 0, 0>(here, here), pair::<S, 1, 1>(here, here));
         // For each axis, where it can stand up and roll by going low, and where it can roll and topple by going high.
         let low = land::<S, HIGH>(here, along_moves::<S, HIGH>(above, left));
