@@ -10,7 +10,7 @@ fn every_registered_engine_conforms() {
         puzzles.iter().flat_map(|puzzle| ["engines", "suboptimal_engines"].map(|key| list(&puzzle[key])));
     let names: std::collections::BTreeSet<_> =
         engines.flatten().map(|engine| engine["name"].as_str().unwrap()).chain(["auto"]).collect();
-    assert_eq!(names.len(), 17);
+    assert_eq!(names.len(), 18);
     for name in names {
         let serves_only_maps = ["astar:landmarks", "jps", "subgoals", "transit", "hubs"].contains(&name);
         let least = if serves_only_maps { 300 } else { 700 };
