@@ -53,8 +53,12 @@ fn auto_prepares_as_much_as_the_queries_repay() {
         let sandbox = sandbox_with(&vec![QUERIES[0]; count]);
         let engines = format!("--engine auto,{expected} {rules}");
         // A scenario is not read so far ahead, but the count of a map's own queries is known at once.
-        let file = if count > 16_384 { format!("pond.map --count {count}") } else { "pond.scen".to_owned() };
-        let ran = sandbox.run(&format!("bench maps/{file} {engines} --samples 1 --format json"));
+        let file = if count > 16_384 {
+            format!("'maps/my pond.map' --count {count}")
+        } else {
+            "maps/pond.scen".to_owned()
+        };
+        let ran = sandbox.run(&format!("bench {file} {engines} --samples 1 --format json"));
         let results = ran.exits(0).json();
         let [auto, named] = [0, 1].map(|row| {
             ["prepared_bytes", "expanded", "generated"].map(|field| &results["results"][row][field])

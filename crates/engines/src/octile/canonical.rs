@@ -19,14 +19,15 @@
 //! ```
 //!
 //! No shortest path goes on from such a cell, so it matters only if it is the goal. Under those costs a node in line with
-//! the goal therefore always steps towards it.
+//! the goal therefore always steps towards it. It takes the diagonals beside that step too, since a node that goes both
+//! ways of a right angle must also go between them: neither of the two cells would turn.
 
 use gridrace_core::puzzles::octile::Query;
 use gridrace_core::{Answer, Cell, Cost, Observer, Outcome, Run, State};
 
 use super::corners::forced_turns;
 use super::grid::Grid;
-use super::steps::{diagonal_first, sides};
+use super::steps::{diagonal_first, diagonals_along, sides};
 use crate::storage::{Heap, Labels};
 
 /// Without and with cut corners, for each step and each set of legal steps of the cell that it leads to, those that may
@@ -116,7 +117,8 @@ impl CanonicalSearch {
             let here = nodes.cell(state);
             if metric.is_manhattan() && (here.row == goal_cell.row || here.column == goal_cell.column) {
                 let [_, (towards_goal, _)] = diagonal_first(here, goal_cell);
-                next_steps |= grid.legal_steps(here) & 1 << towards_goal;
+                let [one, other] = diagonals_along(towards_goal);
+                next_steps |= grid.legal_steps(here) & (1 << towards_goal | 1 << one | 1 << other);
             }
             run.lower_bound(key);
             run.trace(here);
