@@ -35,6 +35,13 @@ pub trait Search: Default + Send + 'static {
         true
     }
 
+    /// The most bytes that it holds for each state that it reaches, with its queues. On a [stored](crate::Stored)
+    /// space this sets how many states fit in the memory budget. Count a cost as 4 bytes if it is kept in so few
+    /// wherever it fits.
+    fn bytes_per_state(&self) -> usize {
+        crate::packed::USUAL_BYTES_PER_STATE
+    }
+
     /// As [`Engine::prepare`], on the space of a map. Its start and goals mean nothing.
     fn prepare(&mut self, _space: &mut impl Space, _run: &mut Run<impl Observer>) -> Preparation {
         Ok(None)

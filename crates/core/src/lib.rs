@@ -5,6 +5,8 @@
 //! [`Replay`] checks every path against the literal rules, [`proof`] shows that no path is cheaper, and
 //! [`audit`] checks the space against itself.
 //!
+//! A puzzle whose states are too many to number gives a [`PackedSpace`], and [`Stored`] makes a space of that.
+//!
 //! An engine implements [`Search`] to run on any space, or [`Engine`] to serve one puzzle.
 
 mod admissibility;
@@ -15,6 +17,7 @@ mod grid;
 mod guarantee;
 mod observer;
 mod outcome;
+mod packed;
 mod parameter;
 mod prepared;
 #[doc(hidden)]
@@ -27,6 +30,7 @@ mod run;
 mod sketch;
 mod space;
 pub mod text;
+mod walk;
 
 pub use engine::{Engine, Heuristic, Search};
 pub use geometry::{Cell, Direction, Size};
@@ -34,10 +38,12 @@ pub use grid::BitGrid;
 pub use guarantee::Guarantee;
 pub use observer::{Counters, Observer, Quiet, Tally};
 pub use outcome::{Answer, Cost, Outcome, Stop};
+pub use packed::{PackedSpace, Stored};
 pub use parameter::Parameter;
-pub use prepared::{Preparation, Prepared};
+pub use prepared::{Preparation, Prepared, TableFiles};
 pub use puzzle::{Puzzle, Sink};
 pub use replay::{PathFault, Replay};
 pub use run::{Budget, Run, VectorLevel};
 pub use sketch::{Flaw, GridBoard, GridFormat, Mark, Sketch};
 pub use space::{Shape, Space, State};
+pub use walk::Walk;

@@ -10,6 +10,9 @@
 
 use crate::{Answer, Cost, Space, State};
 
+/// A [stored](crate::Stored) space with more states than this is not searched in full, so it has no proof and no audit.
+pub const MOST_STORED_STATES: usize = 500_000;
+
 /// Why labels prove nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

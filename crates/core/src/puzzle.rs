@@ -43,7 +43,8 @@ pub trait Puzzle: Clone + Send + Sync + 'static {
     /// For a puzzle whose boards are queries on a shared map: a number that tells the map of `board` from every
     /// other. It is asked for before each search, so it must be cheap. Either all boards have one or none has.
     ///
-    /// The boards of one map have the same states and edges, and every state number may be asked for its edges.
+    /// The boards of one map have the same states and edges. Unless the space is [stored](crate::Stored), every state
+    /// number may be asked for its edges. For such a space the "map" is whatever its boards share, such as their goal.
     fn map_key(&self, _board: &Self::Board) -> Option<u64> {
         None
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::observer::Details;
-use crate::{Answer, Cell, Cost, Counters, Observer, Quiet, Space, State, Stop, Tally};
+use crate::{Answer, Cell, Cost, Counters, Observer, Quiet, Space, State, Stop, TableFiles, Tally};
 
 /// Polls between two checks of the clock and the interrupt flag. Few enough that the slowest expansions,
 /// which flood a whole board, still stop promptly.
@@ -22,7 +22,10 @@ pub struct Run<O: Observer> {
     max_memory: u64,
     expanded: u64,
     polls_left: u32,
+    searches_beside: u16,
     vector_level: VectorLevel,
+    is_out_of_memory: bool,
+    table_files: Option<&'static dyn TableFiles>,
 }
 
 impl Default for Run<Quiet> {
@@ -43,7 +46,10 @@ impl<O: Observer> Run<O> {
             max_memory: budget.max_memory.unwrap_or(u64::MAX),
             expanded: 0,
             polls_left: POLLS_PER_CHECK,
+            searches_beside: budget.searches_beside,
             vector_level: VectorLevel::Avx512,
+            is_out_of_memory: false,
+            table_files: None,
         }
     }
 
@@ -57,6 +63,16 @@ impl<O: Observer> Run<O> {
         self.vector_level
     }
 
+    /// Lets a preparation keep its tables in `files`.
+    pub fn keep_tables_in(&mut self, files: &'static dyn TableFiles) {
+        self.table_files = Some(files);
+    }
+
+    /// Where a preparation may keep its tables.
+    pub fn table_files(&self) -> Option<&'static dyn TableFiles> {
+        self.table_files
+    }
+
     /// Gives `work` a run of its own, with a budget like this one's, and stops this run's clock meanwhile.
     #[doc(hidden)]
     pub fn aside<T>(&mut self, work: impl FnOnce(&mut Run<Tally>) -> T) -> T {
@@ -65,6 +81,7 @@ impl<O: Observer> Run<O> {
             max_expanded: Some(self.max_expanded),
             max_memory: Some(self.max_memory),
             interrupt: self.interrupt,
+            searches_beside: 0,
         };
         let start = Instant::now();
         let result = work(&mut Run::new(Tally::default(), budget).with_vector_level(self.vector_level));
@@ -79,6 +96,29 @@ impl<O: Observer> Run<O> {
         }
         let [needed, free] = [bytes, self.max_memory].map(|bytes| bytes / 1_000_000);
         Err(Stop::declined(format!("it needs {needed} MB of memory, and {free} MB are free")))
+    }
+
+    /// The bytes that the search may hold, if its budget says.
+    pub fn max_memory(&self) -> Option<u64> {
+        Some(self.max_memory).filter(|&bytes| bytes < u64::MAX)
+    }
+
+    /// Lowers the budget for memory to this search's share of the bytes that are `free`.
+    #[doc(hidden)]
+    pub fn limit_memory(&mut self, free: u64) {
+        self.max_memory = self.max_memory.min(free / (u64::from(self.searches_beside) + 1));
+    }
+
+    /// The error for a search that has used up its memory.
+    #[cold]
+    pub fn out_of_memory(&mut self) -> Stop {
+        self.is_out_of_memory = true;
+        Stop::OutOfBudget
+    }
+
+    /// The bytes that the search had, if it [ran out](Self::out_of_memory) of them.
+    pub fn exhausted_memory(&self) -> Option<u64> {
+        self.max_memory().filter(|_| self.is_out_of_memory)
     }
 
     /// Announces that the edges of `state` are about to be asked for.
@@ -96,6 +136,9 @@ impl<O: Observer> Run<O> {
 
     #[inline]
     fn expand_in(&mut self, is_backward: bool, space: &impl Space, state: State) -> Result<(), Stop> {
+        if space.is_full() {
+            return Err(self.out_of_memory());
+        }
         if let Some(details) = self.details() {
             details.expand(state, is_backward);
         }
@@ -249,10 +292,14 @@ pub struct Budget {
     pub timeout: Option<Duration>,
     /// The expansions allowed. It holds only under a [`Tally`], as nothing else counts them.
     pub max_expanded: Option<u64>,
-    /// The bytes that one search may hold. It holds for engines that [ask](Run::require_memory).
+    /// The bytes that one search may hold. It holds for engines that [ask](Run::require_memory), and for every search
+    /// of a [stored](crate::Stored) space, which without it takes up to 4 GB.
     pub max_memory: Option<u64>,
     /// A flag that stops the search once it is set.
     pub interrupt: Option<&'static AtomicBool>,
+    /// How many other searches run meanwhile, and get equal shares of the free memory.
+    #[doc(hidden)]
+    pub searches_beside: u16,
 }
 
 /// A set of vector instructions. Each includes those before it.

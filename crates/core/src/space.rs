@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Cell, Cost};
+use crate::walk::Branching;
+use crate::{Cell, Cost, Walk};
 
 /// A node of a [`Space`]: a number below [`Shape::states`].
 pub type State = u32;
@@ -13,7 +14,12 @@ pub type State = u32;
 /// Numbers that stand for no state are allowed, as long as no edge leads to them. Predecessors and lower
 /// bounds are optional: the [`Shape`] says which a space has, and only the engines that need a missing one
 /// decline it.
+///
+/// For a puzzle whose states are too many to number in advance, implement [`PackedSpace`](crate::PackedSpace) instead.
 pub trait Space {
+    /// Whether this is a [`Stored`](crate::Stored) space, which numbers its states as a search meets them.
+    const IS_STORED: bool = false;
+
     /// The number of states, the range of edge costs and the optional parts.
     fn shape(&self) -> Shape;
 
@@ -57,6 +63,37 @@ pub trait Space {
     fn memory(&self) -> usize {
         0
     }
+
+    /// The space as a depth-first search sees it. By default that is built on [`branches`](Self::branches). A space
+    /// that can make and undo moves in place gives its own.
+    fn walk(&mut self) -> impl Walk
+    where
+        Self: Sized,
+    {
+        Branching::new(self)
+    }
+
+    /// Visits the edges that carry on `line`, a path from the start, and do not lead back into it.
+    ///
+    /// A stored space keeps only the states on the line and their children, so a search must use either this or
+    /// [`successors`](Self::successors), and not both.
+    fn branches(&mut self, line: &[State], mut visit: impl FnMut(&Self, State, Cost)) {
+        self.successors(line[line.len() - 1], |space, next, edge| {
+            if !line.iter().rev().any(|&earlier| earlier == next) {
+                visit(space, next, edge);
+            }
+        });
+    }
+
+    /// Lets a stored space take only as many states as fit in `bytes`, if the search holds `per_state` more for each.
+    #[doc(hidden)]
+    fn fit_in(&mut self, _bytes: Option<u64>, _per_state: usize) {}
+
+    /// Whether a stored space has had to leave a state out. No answer holds after that.
+    #[doc(hidden)]
+    fn is_full(&self) -> bool {
+        false
+    }
 }
 
 /// What an engine may know about a [`Space`] before it searches.
@@ -69,6 +106,8 @@ pub struct Shape {
     to_goal: bool,
     from_start: bool,
     consistent: bool,
+    solvable: Option<bool>,
+    stored: bool,
 }
 
 impl Shape {
@@ -86,6 +125,8 @@ impl Shape {
             to_goal: false,
             from_start: false,
             consistent: true,
+            solvable: None,
+            stored: false,
         }
     }
 
@@ -107,6 +148,34 @@ impl Shape {
     /// Declares that the lower bounds are only admissible: they never exceed the true costs.
     pub fn with_inconsistent_bounds(self) -> Self {
         Self { consistent: false, ..self }
+    }
+
+    /// Declares whether a goal can be reached, where that is known without a search. Engines then answer an
+    /// unsolvable board at once. The proof does not rely on it.
+    pub fn with_solvable(self, is_solvable: bool) -> Self {
+        Self { solvable: Some(is_solvable), ..self }
+    }
+
+    /// The shape of a stored space that has room for so many `states`.
+    pub(crate) fn stored(self, states: usize) -> Self {
+        Self { states, stored: true, ..self }
+    }
+
+    /// Whether the space is [stored](crate::Stored). Its [`states`](Self::states) are then as many as memory has room
+    /// for, and are numbered from 0 as they are met.
+    pub fn is_stored(self) -> bool {
+        self.stored
+    }
+
+    /// Whether a goal can be reached, if the space [says](Self::with_solvable).
+    pub fn is_solvable(self) -> Option<bool> {
+        self.solvable
+    }
+
+    /// Whether the cost of every path that visits no state twice is below `u32::MAX`.
+    #[doc(hidden)]
+    pub fn has_narrow_costs(self) -> bool {
+        self.costliest_edge.saturating_mul((self.states as Cost).saturating_add(1)) < u32::MAX.into()
     }
 
     /// Every state is below this.

@@ -6,7 +6,9 @@
 //! effort. [`OnSpace`] makes one of them an engine for a puzzle, and [`Guided`] gives it a heuristic such as
 //! [`Landmarks`].
 //!
-//! [`Literal`], the bitboard engines, and those for Moving AI maps ([`Jps`], [`Subgoals`], [`Transit`] and
+//! [`IdaStar`] runs on any space too, and stores no state.
+//!
+//! [`Literal`], the bitboard engines, [`Fifteen`], and those for Moving AI maps ([`Jps`], [`Subgoals`], [`Transit`] and
 //! [`Hubs`]) work on boards directly.
 //!
 //! ```
@@ -30,10 +32,13 @@ mod octile;
 mod on_space;
 mod sliding;
 mod storage;
+mod tiles;
 mod vector_level;
 
 pub use crate_chucking::CrateBitboard;
-pub use generic::{AStar, Bae, Bidirectional, Bucket, Dijkstra, Greedy, Mm, Nbs, WeightedAStar, ZeroOne};
+pub use generic::{
+    AStar, Bae, Bidirectional, Bucket, Dijkstra, Greedy, IdaStar, Mm, Nbs, WeightedAStar, ZeroOne,
+};
 pub use heuristics::{Guided, Landmarks, Zero};
 pub use literal::Literal;
 pub use must_expand::must_expand;
@@ -41,4 +46,5 @@ pub use octile::{Hubs, Jps, Subgoals, Transit};
 pub use on_space::OnSpace;
 pub use sliding::SlidingBitboard;
 pub use storage::{Heap, Label, Labels};
+pub use tiles::{Fifteen, LinearConflict, PatternDatabase};
 pub use vector_level::vector_levels;

@@ -89,6 +89,10 @@ impl<P: Puzzle> Engine<P> for Literal<P> {
                 return Ok(Answer::Solved(cost));
             }
             run.expand_many(1)?;
+            // Any of the tables may be about to double.
+            if run.max_memory().is_some_and(|most| 2 * self.memory() as u64 > most) {
+                return Err(run.out_of_memory());
+            }
             if run.is_tracing() {
                 puzzle.footprint(&here, |cell| run.trace(cell));
             }

@@ -9,6 +9,9 @@ use gridrace_core::{Cost, Observer, Run, Space, Stop};
 
 use crate::generic::{Queue, Side, TwoEnds};
 
+/// Two labels, and an entry in a queue or in a list of the expanded states, with room to grow.
+const BYTES_PER_STATE: usize = 96;
+
 /// The fewest expansions with which a search from one end or both can prove the answer, if it knows no more of
 /// the lower bounds than that they are admissible. It takes an A* from each end.
 ///
@@ -17,6 +20,10 @@ pub fn must_expand(space: &mut impl Space, run: &mut Run<impl Observer>) -> Resu
     if !space.shape().is_consistent() {
         return Err(Stop::declined("the bounds are not consistent"));
     }
+    if space.shape().is_solvable() == Some(false) {
+        return Ok(0);
+    }
+    space.fit_in(run.max_memory(), BYTES_PER_STATE);
     let (mut ends, mut open) = (<TwoEnds>::default(), <[Queue; 2]>::default());
     ends.begin(space, false, run, |side, node| open[side as usize].push(side.f(space, node), node))?;
     let mut expanded = [Vec::new(), Vec::new()];
@@ -27,6 +34,9 @@ pub fn must_expand(space: &mut impl Space, run: &mut Run<impl Observer>) -> Resu
             expanded[side as usize].push((f, node.g));
             ends.expand(side, node, space, run, |space, next| open.push(side.f(space, next), next))?;
         }
+    }
+    if space.is_full() {
+        return Err(run.out_of_memory());
     }
     let optimal = ends.best;
     let [forward, backward] = expanded.map(|states| {

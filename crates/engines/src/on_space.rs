@@ -30,7 +30,7 @@ impl<P: Puzzle, S: Search> OnSpace<P, S> {
     }
 }
 
-/// Runs `search`, unless it needs more of the bounds than `space` promises.
+/// Runs `search` within the memory of `run`, unless it needs more of the bounds than `space` promises.
 #[inline]
 pub(crate) fn search_if_fit(
     search: &mut impl Search,
@@ -41,8 +41,13 @@ pub(crate) fn search_if_fit(
     if search.needs_consistency() && !space.shape().is_consistent() {
         return Err(Stop::declined("it needs a consistent heuristic, and this one is only admissible"));
     }
+    if space.shape().is_solvable() == Some(false) {
+        return Ok(Answer::Unsolvable);
+    }
     path.iter_mut().for_each(|path| path.clear());
-    search.search(space, run, path)
+    space.fit_in(run.max_memory(), search.bytes_per_state());
+    let outcome = search.search(space, run, path);
+    if space.is_full() { Err(run.out_of_memory()) } else { outcome }
 }
 
 impl<P: Puzzle, S: Search> Engine<P> for OnSpace<P, S> {

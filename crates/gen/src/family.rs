@@ -14,12 +14,16 @@ pub struct Request {
     pub size: Size,
     /// The share of walls, from 0 to 1, for a family that [takes one](Family::takes_density).
     pub density: Option<f64>,
+    /// The moves of a random walk from the goal, for a family that [takes them](Family::takes_walk_length).
+    pub walk_length: Option<u32>,
+    /// Whether only boards with no solution will be kept. A family that never makes one by chance may do so now.
+    pub is_unsolvable: bool,
 }
 
 impl Request {
     /// A board of `size`, at the family's own density.
     pub fn new(size: Size) -> Self {
-        Self { size, density: None }
+        Self { size, density: None, walk_length: None, is_unsolvable: false }
     }
 }
 
@@ -65,6 +69,7 @@ struct Traits {
     kind: Kind,
     smallest: Size,
     takes_density: bool,
+    takes_walk_length: bool,
     is_benchmark: bool,
     inclusion: Inclusion,
     series_length: u64,
@@ -105,6 +110,7 @@ impl<B: 'static> Family<B> {
             kind,
             smallest,
             takes_density: false,
+            takes_walk_length: false,
             is_benchmark: false,
             inclusion,
             series_length,
@@ -120,6 +126,11 @@ impl<B: 'static> Family<B> {
     /// Says that the family reads [`Request::density`].
     pub fn with_density(self) -> Self {
         Self { traits: Traits { takes_density: true, ..self.traits }, ..self }
+    }
+
+    /// Says that the family reads [`Request::walk_length`].
+    pub fn with_walk_length(self) -> Self {
+        Self { traits: Traits { takes_walk_length: true, ..self.traits }, ..self }
     }
 
     /// Puts the family in the set that `bench` and `check` use when given no boards.
@@ -175,6 +186,11 @@ impl<B: 'static> Family<B> {
     /// Whether the family reads [`Request::density`].
     pub fn takes_density(&self) -> bool {
         self.traits.takes_density
+    }
+
+    /// Whether the family reads [`Request::walk_length`].
+    pub fn takes_walk_length(&self) -> bool {
+        self.traits.takes_walk_length
     }
 
     /// Whether the family is in the default set.

@@ -12,6 +12,7 @@ mod header_numbers;
 mod maps;
 mod random;
 mod shrink;
+mod tiles;
 mod walks;
 
 pub use editor::Editor;
@@ -25,6 +26,7 @@ pub use grid_editor::{GridEditor, OctileEditor};
 pub use maps::{like_queries, map_queries, repainted};
 pub use random::Random;
 pub use shrink::{shorten, shrink};
+pub use tiles::{TileEditor, tile_enumeration, tile_families};
 
 /// Boards for a user's own problem. This serves the `gridrace` crate, and is no part of the promised API.
 #[doc(hidden)]

@@ -15,7 +15,7 @@ const GAPS_IN_LINE: usize = 3;
 const GAPS_IN_ADVICE: usize = 12;
 
 /// The remedy for a budget that ran out.
-pub const RAISE_BUDGET: &str = "raise --timeout or --max-expanded";
+pub const RAISE_BUDGET: &str = "raise --timeout, --max-expanded or --max-memory";
 
 /// The default is a pass with no last line, for a command whose output is data.
 #[derive(Clone, Debug, Default)]

@@ -9,17 +9,22 @@ use gridrace_core::{Size, VectorLevel};
 use gridrace_engines::vector_levels;
 use gridrace_gen::{Random, Request};
 use gridrace_harness::{
-    AnyPuzzle, BoardFormat, Case, Catalog, CheckPlan, CrossCheck, EngineSelection, Expected, FlagSettings,
-    SearchLimits, Task, draw_board,
+    AnyPuzzle, Board, BoardFormat, Case, Catalog, CheckPlan, CrossCheck, EngineSelection, Expected,
+    FlagSettings, SearchLimits, Task, draw_board,
 };
 use gridrace_system::Context;
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
 const SEED: u64 = 0x6772_6964;
 /// Small enough for `literal`.
 const SMALL_SIZES: [(usize, usize); 8] = [(1, 2), (1, 7), (2, 3), (3, 3), (4, 5), (6, 4), (5, 7), (7, 6)];
 /// Sides just below, at and above the widths of tiles, words and vectors.
 const BOUNDARIES: [usize; 14] = [7, 8, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 128, 129];
+
+/// Of a stored space's own families, only boards with so few states are tried, at sizes up to this one.
+const STORED_BOARDS: (usize, Size) = (50_000, Size::new(4, 8));
+/// An engine may fill an array with an entry for each state that there is room for, so that room is kept small.
+const STORED_MEMORY: u64 = 100_000_000;
 
 /// How an engine failed the conformance suite. It prints with the board, under `unwrap` too, ready to paste into a test.
 #[derive(derive_more::Debug, Display, derive_more::Error, derive_more::From)]
@@ -35,7 +40,7 @@ pub fn conformance(cx: &Context, catalog: &Catalog, only: Option<&str>, engine: 
     let tasks = puzzles.iter().map(|puzzle| Task::of_puzzle(Arc::clone(puzzle), limits)).collect_vec();
     let selection = EngineSelection { named: &[engine.to_owned()], ..EngineSelection::default() };
     selection.verify("engine", &tasks).with_context(no_board)?;
-    puzzles.retain(|puzzle| puzzle.engine(engine).is_ok());
+    puzzles.retain(|own| own.engine(engine).is_ok() && (only.is_some() || !own.engines.is_hopeless(engine)));
     let variants = puzzles.iter().map(|puzzle| 1 + puzzle.format.standard.tested_variants.len() as u64).sum();
     let (progress, mut answered) = (cx.progress("conformance", Some(variants)), 0);
     let mut test = |puzzle: &Arc<AnyPuzzle>, cases: &[Case]| {
@@ -45,11 +50,13 @@ pub fn conformance(cx: &Context, catalog: &Catalog, only: Option<&str>, engine: 
         anyhow::Ok(())
     };
     for usual in &puzzles {
-        let generated = generated_cases(cx, &usual.format)?;
+        let generated = generated_cases(cx, usual)?;
         test(usual, &[sample_cases(&usual.format)?, generated.clone()].concat())?;
         for (turn, variant) in usual.format.standard.tested_variants.iter().enumerate() {
-            let third = generated.iter().skip(turn % 3).step_by(3).cloned().collect_vec();
-            test(&catalog.puzzle(usual.format.name, variant)?, &third)?;
+            let puzzle = catalog.puzzle(usual.format.name, variant)?;
+            let changes_boards = !puzzle.format.flags.given_where(|flag, _| flag.changes_boards).is_empty();
+            let cases = if changes_boards { generated_cases(cx, &puzzle)? } else { generated.clone() };
+            test(&puzzle, &cases.into_iter().skip(turn % 3).step_by(3).collect_vec())?;
         }
     }
     ensure!(answered > 0, no_board());
@@ -63,7 +70,8 @@ fn under_one_variant(cx: &Context, puzzle: &Arc<AnyPuzzle>, engine: &str, cases:
     let readable = |case: &Case| puzzle.format.readable(std::slice::from_ref(&case.board));
     let check = |level: VectorLevel, with_literal| -> Result<_> {
         let engines = vec![puzzle.engine(engine)?];
-        let plan = CheckPlan::new(SearchLimits::unbounded(cx, level));
+        let mut plan = CheckPlan::new(SearchLimits::unbounded(cx, level));
+        plan.limits.budget.max_memory = puzzle.engines.rules.is_stored().then_some(STORED_MEMORY);
         let plan = CheckPlan { prove: true, with_literal, rerun_quietly: true, ..plan };
         let checks =
             CrossCheck::new(Arc::clone(puzzle), engines, Vec::new(), plan).check_all(cases, plan.limits);
@@ -95,7 +103,11 @@ fn sample_cases(format: &BoardFormat) -> Result<Vec<Case>> {
 }
 
 /// Families take turns, and the sizes go up and down so that scratch memory is reused both ways.
-fn generated_cases(cx: &Context, format: &BoardFormat) -> Result<Vec<Case>> {
+fn generated_cases(cx: &Context, puzzle: &AnyPuzzle) -> Result<Vec<Case>> {
+    if puzzle.engines.rules.is_stored() {
+        return stored_cases(cx, puzzle);
+    }
+    let format = &puzzle.format;
     let families = format.families.iter().filter(|own| !own.is_only_by_name());
     let families = families.chain(&format.standard.test_families).collect_vec();
     let small = SMALL_SIZES.map(|(height, width)| Size::new(height, width)).repeat(24).into_iter();
@@ -108,4 +120,18 @@ fn generated_cases(cx: &Context, format: &BoardFormat) -> Result<Vec<Case>> {
         draw_board(cx, family, Request::new(size), SEED, index).transpose()
     });
     boards.map_ok(|board| Case::new(0, board)).collect()
+}
+
+/// A few boards of each family at each size that is quick to prove, and more of each test family.
+fn stored_cases(cx: &Context, AnyPuzzle { format, engines, .. }: &AnyPuzzle) -> Result<Vec<Case>> {
+    let (most_states, largest) = STORED_BOARDS;
+    let sizes = largest.cells().map(|cell| Size::new(cell.row + 1, cell.column + 1));
+    let sizes = sizes.filter(|size| size.fits_in(Size::square(format.longest_side)));
+    let families = format.families.iter().filter(|own| !own.is_only_by_name());
+    let draw = |(index, size, family)| draw_board(cx, family, Request::new(size), SEED, index).transpose();
+    let is_small =
+        |board: &Board| engines.rules.stored_shape(board).is_some_and(|own| own.states() <= most_states);
+    let small = iproduct!(0..2, sizes, families).filter_map(draw).filter_ok(is_small);
+    let tested = iproduct!(0..30, [format.usual_size], &format.standard.test_families).filter_map(draw);
+    small.chain(tested).map_ok(|board| Case::new(0, board)).collect()
 }

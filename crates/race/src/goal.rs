@@ -42,9 +42,11 @@ impl<'a> EngineGoal<'a> {
     fn solve(&self, cx: &Context, own: &Instances, board: &Board) -> Result<(Answer, u64), NoScore> {
         let (engine, solvers) = own;
         let limits = self.limits.for_board(self.puzzle.format.size(board)).within(cx.time_left());
+        let limits = limits.shared_among(rayon::current_num_threads());
         let mut run = limits.counting();
-        let outcome = solvers
-            .run(|own| if self.is_answer { own.answer(board, &limits) } else { own.count(board, &mut run) });
+        let outcome = solvers.run(|own| {
+            if self.is_answer { own.answer(board, &limits).0 } else { own.count(board, &mut run) }
+        });
         let outcome = outcome.map_err(|panic| NoScore::Fault(format!("{} {panic}", engine.name)))?;
         let answer = outcome.map_err(|stop| NoScore::Because(format!("{}: {stop}", engine.name)))?;
         Ok((answer, run.counters().expanded))

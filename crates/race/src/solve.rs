@@ -8,11 +8,12 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use gridrace_core::{Budget, Cell, Outcome};
 use gridrace_harness::{
-    AnyEngine, AnyPuzzle, BoardFile, Case, LazyInstance, LinkedTimer, Replayed, SearchLimits,
+    AnyEngine, AnyPuzzle, BoardFile, Case, LazyInstance, LinkedTimer, MOST_KEPT, Replayed, SearchLimits,
+    Solver,
 };
-use gridrace_system::{Caught, less_queueing, memory, pipeline};
+use gridrace_system::{Caught, bytes, less_queueing, memory, pipeline, tell};
 use itertools::Itertools;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
 /// Enough to make handing a batch over cheap, and few enough that it is still in the cache when solved.
 const BATCH_CELLS: usize = 128 << 10;
@@ -35,13 +36,18 @@ impl Solving<'_> {
         &self,
         mut deliver: impl FnMut(&[Case], Vec<Caught<Outcome>>) -> Result<()> + Send,
     ) -> Result<()> {
+        let (is_stored, memory_in_use) = (self.puzzle.engines.rules.is_stored(), RwLock::new(()));
         // The most cells on which this engine was seen to fit in memory on every thread.
         let (safe_cells, make) = (Mutex::new(0), &self.engine.make);
         let solve_batch = |instance: &mut LazyInstance, batch: Vec<Case>| {
+            if is_stored {
+                let solve = |case| self.solve_sharing_memory(instance, case, &memory_in_use);
+                return (batch.iter().map(solve).collect(), batch);
+            }
             let largest = self.puzzle.format.largest(&batch);
             let limits = self.limits.for_board(largest);
             let solve_on = |instance: &mut LazyInstance| {
-                let solve = |case: &Case| instance.run(make, |solver| solver.answer(&case.board, &limits));
+                let solve = |case: &Case| instance.run(make, |solver| solver.answer(&case.board, &limits).0);
                 batch.iter().map(solve).collect()
             };
             let cells = largest.area();
@@ -59,10 +65,39 @@ impl Solving<'_> {
             }
             (outcomes, batch)
         };
-        let batches = self.puzzle.format.batches(self.file.cases(&self.puzzle.format)?, BATCH_CELLS);
+        // A tiny board of a stored space may take minutes, so each is a batch.
+        let cells = if is_stored { 1 } else { BATCH_CELLS };
+        let batches = self.puzzle.format.batches(self.file.cases(&self.puzzle.format)?, cells);
         let work =
             |instance: &mut LazyInstance, batch: Result<_>| batch.map(|own| solve_batch(instance, own));
         pipeline::in_order(batches, work, |done| done.and_then(|(outcomes, batch)| deliver(&batch, outcomes)))
+    }
+
+    /// Solves with this thread's share of the memory. If that is too little, it waits for the others and takes it all.
+    fn solve_sharing_memory(
+        &self,
+        instance: &mut LazyInstance,
+        case: &Case,
+        in_use: &RwLock<()>,
+    ) -> Caught<Outcome> {
+        let mut solve = |limits: SearchLimits| {
+            let answer =
+                |solver: &mut (dyn Solver + 'static)| (solver.answer(&case.board, &limits), solver.memory());
+            let (ending, held) = instance.run(&self.engine.make, answer)?;
+            if held > MOST_KEPT {
+                *instance = LazyInstance::default();
+            }
+            Ok(ending)
+        };
+        let shared = self.limits.shared_among(rayon::current_num_threads());
+        let mut ending = (in_use.read(), solve(shared)?).1;
+        if let Some(alone) = ending.1.and_then(|_| shared.alone()) {
+            ending = (in_use.write(), solve(alone)?).1;
+        }
+        let (outcome, exhausted) = ending;
+        exhausted
+            .inspect(|&memory| tell(self.describe(case, format!("filled its {} of memory", bytes(memory)))));
+        Ok(outcome)
     }
 
     /// Solves `case` again to stream its moves to `out`, each after a space, as a path may be too long to keep.

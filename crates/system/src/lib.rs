@@ -6,6 +6,7 @@
 #![allow(missing_docs, reason = "only gridrace's own crates use this one")]
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+pub mod cache;
 mod context;
 pub mod escape;
 pub mod files;

@@ -16,7 +16,7 @@ const BYTES_PER_CELL: u64 = 320;
 
 /// What was free when first asked, within the limits of this process's cgroup and of `ulimit -v`. A fifth is left for
 /// boards, queues and paths.
-pub(crate) fn available() -> u64 {
+pub fn available() -> u64 {
     static AVAILABLE: LazyLock<u64> =
         LazyLock::new(|| [unused(), address_space()].into_iter().flatten().min().unwrap_or(u64::MAX) / 5 * 4);
     *AVAILABLE
@@ -44,6 +44,11 @@ fn address_space() -> Option<u64> {
 #[cfg(not(unix))]
 fn address_space() -> Option<u64> {
     None
+}
+
+/// Whether memory counts against a limit as soon as it is reserved, and not only once it is used.
+pub fn is_address_space_limited() -> bool {
+    address_space().is_some()
 }
 
 /// What one search of a board of `cells` may hold, unless the board is too small to need a limit.

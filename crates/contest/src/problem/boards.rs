@@ -41,7 +41,7 @@ impl Problem {
             usual_size: input.largest,
             longest_side: input.grid.longest_side(),
             editor: Some(Arc::new(ErasedEditor(Box::new(ProblemEditor(Arc::clone(input)))))),
-            drawing: Some(Drawing { letters: input.grid, sketch }),
+            drawing: Some(Drawing { letters: input.grid, sketch, numbers: None }),
             contest: Some(self.contest()),
             ..BoardFormat::new(self.name.clone().leak(), summary, Arc::new(ProblemSyntax(Arc::clone(input))))
         }

@@ -3,3 +3,4 @@
 pub mod crate_chucking;
 pub mod octile;
 pub mod sliding;
+pub mod tiles;

@@ -3,7 +3,6 @@
 use gridrace_core::{Cost, Observer, Outcome, Run, Search, Space, State};
 
 use super::best_first::{BestFirst, Priority};
-use crate::storage::fits_narrow;
 
 /// Expands states in order of g + h: their cost from the start plus a lower bound on the rest.
 ///
@@ -45,7 +44,7 @@ impl Search for AStar {
         run: &mut Run<impl Observer>,
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
-        if fits_narrow(space.shape()) {
+        if space.shape().has_narrow_costs() {
             self.narrow.search(Sum, space, run, path)
         } else {
             self.wide.search(Sum, space, run, path)

@@ -2,7 +2,7 @@
 
 use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Shape, Space, State};
 
-use crate::storage::{Heap, Label, Labels, fits_narrow, search_by_label_width};
+use crate::storage::{Heap, Label, Labels, search_by_label_width};
 
 /// Expands states in order of their cost from the start, taken from a binary heap.
 ///
@@ -21,7 +21,7 @@ impl Dijkstra {
     /// The labels that the last search, of a space of `shape`, left behind. They prove its answer to
     /// [`proof::verify`](gridrace_core::proof::verify).
     pub fn labels(&self, shape: Shape) -> impl Fn(State) -> Cost + '_ {
-        let is_narrow = fits_narrow(shape);
+        let is_narrow = shape.has_narrow_costs();
         move |state| {
             if is_narrow { self.narrow.labels.get(state) } else { self.wide.labels.get(state) }
                 .unwrap_or(Cost::MAX)

@@ -107,6 +107,8 @@ struct GuidedSpace<'a, P: Puzzle, H> {
 }
 
 impl<P: Puzzle, H: Heuristic<P>> Space for GuidedSpace<'_, P, H> {
+    const IS_STORED: bool = P::Space::IS_STORED;
+
     #[inline]
     fn shape(&self) -> Shape {
         let shape = self.space.shape().with_to_goal().with_from_start();
@@ -157,5 +159,21 @@ impl<P: Puzzle, H: Heuristic<P>> Space for GuidedSpace<'_, P, H> {
 
     fn memory(&self) -> usize {
         self.space.memory()
+    }
+
+    #[inline]
+    fn branches(&mut self, line: &[State], mut visit: impl FnMut(&Self, State, Cost)) {
+        self.edges.clear();
+        self.space.branches(line, |_, next, edge| self.edges.push((next, edge)));
+        self.edges.iter().for_each(|&(next, edge)| visit(self, next, edge));
+    }
+
+    fn fit_in(&mut self, bytes: Option<u64>, per_state: usize) {
+        self.space.fit_in(bytes, per_state);
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.space.is_full()
     }
 }

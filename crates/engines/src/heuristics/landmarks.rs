@@ -115,6 +115,9 @@ impl<P: Puzzle> Heuristic<P> for Landmarks {
     }
 
     fn prepare(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<impl Observer>) -> Preparation {
+        if P::Space::IS_STORED {
+            return Err(Stop::declined("landmarks need a space whose states are numbered in advance"));
+        }
         let mut space = P::Space::default();
         puzzle.load(map, &mut space);
         let directions = if space.shape().has_predecessors() { directions(&mut space, run)? } else { None };

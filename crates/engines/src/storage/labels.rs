@@ -52,11 +52,6 @@ pub(crate) fn check_state_count(states: usize) -> Result<(), Stop> {
     }
 }
 
-/// Whether every label that a search of `shape` can set fits a `u32`: a path visits no state twice.
-pub(crate) fn fits_narrow(shape: Shape) -> bool {
-    shape.costliest_edge().saturating_mul((shape.states() as Cost).saturating_add(1)) < u32::MAX.into()
-}
-
 /// A cost and a parent for each state, kept from search to search.
 #[derive(Clone, Debug, Default)]
 pub struct Labels<L: Label = u64> {
@@ -69,6 +64,10 @@ pub struct Labels<L: Label = u64> {
     touched_count: usize,
     parents: Vec<State>,
     keeps_parents: bool,
+    /// Whether the search may reach any state. If not, the room for the higher ones may only be reserved.
+    is_dense: bool,
+    /// How many blocks lie up to the highest that an earlier search touched.
+    blocks_used: usize,
 }
 
 impl<L: Label> Labels<L> {
@@ -86,11 +85,12 @@ impl<L: Label> Labels<L> {
         run: &Run<impl Observer>,
     ) -> Result<(), Stop> {
         check_state_count(shape.states())?;
-        if size_of::<L>() < size_of::<Cost>() && !fits_narrow(shape) {
+        if size_of::<L>() < size_of::<Cost>() && !shape.has_narrow_costs() {
             return Err(Stop::declined("the costs may not fit 32 bits"));
         }
         run.require_memory(Self::memory_for(shape.states(), keeps_parents))?;
         self.reset(shape.states(), keeps_parents);
+        self.is_dense = !shape.is_stored();
         Ok(())
     }
 
@@ -105,13 +105,14 @@ impl<L: Label> Labels<L> {
         if self.is_touched.len() < blocks {
             self.costs = Vec::new();
             (self.costs, self.is_touched) = (vec![L::default(); blocks * BLOCK], vec![false; blocks]);
-            (self.touched, self.touched_count) = (vec![0; blocks], 0);
+            (self.touched, self.touched_count, self.blocks_used) = (vec![0; blocks], 0, 0);
         }
         for block in
             self.touched[..std::mem::take(&mut self.touched_count)].iter().map(|&block| block as usize)
         {
             self.costs.as_chunks_mut::<BLOCK>().0[block].fill(L::default());
             self.is_touched[block] = false;
+            self.blocks_used = self.blocks_used.max(block + 1);
         }
         self.keeps_parents = keeps_parents;
         if keeps_parents && self.parents.len() < states {
@@ -182,8 +183,12 @@ impl<L: Label> Labels<L> {
 
     /// The bytes held.
     pub fn memory(&self) -> usize {
-        let blocks = self.is_touched.len() + size_of_val(&self.touched[..]);
-        size_of_val(&self.costs[..]) + blocks + size_of_val(&self.parents[..])
+        let touched = self.touched[..self.touched_count].iter().map(|&block| block as usize + 1);
+        let blocks =
+            if self.is_dense { self.is_touched.len() } else { touched.fold(self.blocks_used, usize::max) };
+        let parents = self.parents.len().min(blocks * BLOCK);
+        blocks * (BLOCK * size_of::<L>() + size_of::<bool>() + size_of::<u32>())
+            + parents * size_of::<State>()
     }
 }
 
@@ -199,7 +204,7 @@ macro_rules! search_by_label_width {
                 path: Option<&mut Vec<State>>,
             ) -> Outcome {
                 $crate::storage::check_state_count(space.shape().states())?;
-                if $crate::storage::fits_narrow(space.shape()) {
+                if space.shape().has_narrow_costs() {
                     self.narrow.search(space, run, path)
                 } else {
                     self.wide.search(space, run, path)

@@ -11,4 +11,4 @@ pub(crate) use dijkstra_queue::DijkstraQueue;
 pub use heap::Heap;
 pub(crate) use huge_pages::{release_spare_room, reserve_in_huge_pages};
 pub use labels::{Label, Labels};
-pub(crate) use labels::{check_state_count, fits_narrow, search_by_label_width};
+pub(crate) use labels::{check_state_count, search_by_label_width};

@@ -19,6 +19,10 @@ pub struct AnyEngine {
     pub summary: &'static str,
     /// Such an engine is known to count its work, so a count of 0 means none.
     pub is_built_in: bool,
+    /// Whether its heuristic is built in too, so that its answer can stand for the optimum where there is no proof.
+    pub is_trusted: bool,
+    /// False if it runs only because the user asked for all engines, or for none.
+    pub is_named: bool,
     pub guarantee: Guarantee,
     pub parameters: Vec<ParameterSpec>,
     pub make: Maker<dyn Solver>,
@@ -27,7 +31,9 @@ pub struct AnyEngine {
 
 impl AnyEngine {
     pub fn per_thread(&self) -> PerThread<dyn Solver> {
-        PerThread::new(Arc::clone(&self.make), Solver::memory)
+        PerThread::new(Arc::clone(&self.make), |solver| {
+            if solver.can_be_kept() { solver.memory() } else { usize::MAX }
+        })
     }
 
     /// False if it is known to need no preparation.
@@ -79,6 +85,9 @@ impl<T: ?Sized> LazyInstance<T> {
     }
 }
 
+/// An instance that a large board has grown past this is freed, so that a thread does not keep one for every engine.
+pub const MOST_KEPT: usize = 64 << 20;
+
 /// An instance for each thread.
 pub struct PerThread<T: ?Sized + Send> {
     make: Maker<T>,
@@ -99,8 +108,6 @@ impl<T: ?Sized + Send> PerThread<T> {
     /// Lends this thread's instance to `work`. If `work` waits on rayon and the thread takes up another job
     /// meanwhile, that job gets a fresh instance.
     pub fn run<R>(&self, work: impl FnOnce(&mut T) -> R) -> Caught<R> {
-        // One that a large board has grown is freed, so that a thread does not keep one for every engine.
-        const MOST_KEPT: usize = 64 << 20;
         let slot = &self.instances.get_or_default().0;
         let mut instance = slot.take();
         let result = instance.run(&self.make, work);

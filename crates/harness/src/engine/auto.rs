@@ -12,13 +12,15 @@ use crate::{
 pub const AUTO: &str = "auto";
 
 /// What `auto` tries, fastest first. All are optimal.
-const AUTO_ORDER: [&str; 8] =
+pub(crate) const AUTO_ORDER: [&str; 8] =
     ["bitboard", "hubs", "transit", "subgoals", "astar:landmarks", "astar", "bucket", "dijkstra"];
 
-/// `auto` over those of `engines` that it knows. Its instances share what they prepare.
-pub(crate) fn auto(engines: &[EngineEntry], rules: &Arc<dyn Rules>) -> EngineEntry {
-    let known = AUTO_ORDER.iter().filter_map(|name| engines.iter().find(|entry| *entry.name == **name));
-    let choices = known.map(|own| (own.under(rules, &own.name, None).make, own.break_even)).collect_vec();
+/// `auto` over `engines`, in their order. Its instances share what they prepare.
+pub(crate) fn auto<'a>(
+    engines: impl Iterator<Item = &'a EngineEntry>,
+    rules: &Arc<dyn Rules>,
+) -> EngineEntry {
+    let choices = engines.map(|own| (own.under(rules, &own.name, None).make, own.break_even)).collect_vec();
     let may_prepare = choices.iter().any(|(_, break_even)| break_even.is_some());
     let make = move |rules: &dyn Rules, _, _| {
         let candidates = choices.iter().map(|(make, break_even)| (make(), break_even.map(|new| new(rules))));
@@ -75,6 +77,10 @@ impl Solver for FirstThatAccepts {
 
     fn prepare(&mut self, board: &Board, run: &mut Run<Tally>) -> Option<Arc<TableSlot>> {
         self.suited_to(board).find_map(|(solver, _)| solver.prepare(board, run))
+    }
+
+    fn can_be_kept(&self) -> bool {
+        self.0.iter().all(|(solver, _)| solver.can_be_kept())
     }
 
     fn memory(&self) -> usize {

@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use gridrace_core::{Engine, Guarantee, Heuristic, Puzzle, Search};
+use gridrace_core::{Engine, Guarantee, Heuristic, Puzzle, Search, Space};
 use gridrace_engines::{
-    AStar, Bae, Bidirectional, Bucket, Dijkstra, Greedy, Guided, Landmarks, Literal, Mm, Nbs, OnSpace,
-    WeightedAStar, Zero, ZeroOne, must_expand,
+    AStar, Bae, Bidirectional, Bucket, Dijkstra, Greedy, Guided, IdaStar, Landmarks, Literal, Mm, Nbs,
+    OnSpace, WeightedAStar, Zero, ZeroOne, must_expand,
 };
 use gridrace_system::catch_panic;
 use itertools::chain;
@@ -29,6 +29,8 @@ pub enum Inclusion {
     Extra,
     /// Never, and `list` leaves it out.
     Unlisted,
+    /// The same, and the conformance suite leaves it out too, as it would not finish.
+    Hopeless,
 }
 
 /// One engine of one puzzle, under any rules.
@@ -64,7 +66,7 @@ impl EngineEntry {
             Self::blind_search::<P, Dijkstra>("dijkstra", "Dijkstra's algorithm on a binary heap"),
             Self::blind_search::<P, ZeroOne>("zero-one", zero_one),
             Self::blind_search::<P, Bucket>("bucket", "Dial's ring of buckets"),
-            Self::search::<P, AStar>("astar", "A* with ties to the newest state"),
+            Self::search::<P, AStar>("astar", "A*, with ties to the highest g"),
             Self::blind_search::<P, Bidirectional>("bidirectional", bidirectional),
             Self::engine::<P, Literal<P>>(LITERAL, "Brute force over the literal rules, for small boards"),
         ];
@@ -76,7 +78,17 @@ impl EngineEntry {
             Self::search::<P, Greedy>("greedy", "Greedy best-first search, by h alone"),
         ];
         let from_papers = from_papers.map(|entry| Self { inclusion: Inclusion::Extra, ..entry });
-        chain(usual, from_papers).map(|entry| Self { may_prepare: false, ..entry }).collect()
+        // Where states are too many to number, a search with no heuristic mostly fills the memory.
+        let usual = usual.map(|entry| match P::Space::IS_STORED && !entry.takes_heuristic {
+            true => Self { inclusion: Inclusion::Extra, ..entry },
+            false => entry,
+        });
+        // On a grid there are too many paths to each state.
+        let inclusion = if P::Space::IS_STORED { Inclusion::Usual } else { Inclusion::Hopeless };
+        let idastar = Self::search::<P, IdaStar>("idastar", "IDA*: depth first within a rising bound");
+        chain!(usual, [Self { inclusion, ..idastar }], from_papers)
+            .map(|entry| Self { may_prepare: false, ..entry })
+            .collect()
     }
 
     /// An engine that works on boards in its own way.
@@ -129,6 +141,8 @@ impl EngineEntry {
             name: name.into(),
             summary: heuristic.map_or(self.summary, |heuristic| heuristic.summary),
             is_built_in: self.is_built_in,
+            is_trusted: self.is_built_in && heuristic.is_none_or(|heuristic| heuristic.is_built_in),
+            is_named: true,
             guarantee: Guarantee::Optimal,
             parameters: Vec::new(),
             make: Arc::new(move || make(&*rules, Arc::clone(&shared), heuristic)),
@@ -152,7 +166,7 @@ fn guided<P: Puzzle, H: Heuristic<P> + Default, S: Search>(
 pub struct HeuristicEntry {
     pub name: &'static str,
     pub summary: &'static str,
-
+    pub is_built_in: bool,
     make: MakeAny,
     parameters: fn() -> Vec<ParameterSpec>,
 }
@@ -168,11 +182,9 @@ impl HeuristicEntry {
         vec![zero, Self::new::<P, Landmarks>("landmarks", summary, landmarks)]
     }
 
-    pub fn plugged_in<P: Puzzle, H: Heuristic<P> + Default>(
-        name: &'static str,
-        summary: &'static str,
-    ) -> Self {
-        Self::new::<P, H>(name, summary, || Box::new(AnyHeuristic::<P>::PluggedIn(Box::new(H::default()))))
+    /// One that is reached through a dynamic call.
+    pub fn boxed<P: Puzzle, H: Heuristic<P> + Default>(name: &'static str, summary: &'static str) -> Self {
+        Self::new::<P, H>(name, summary, || Box::new(AnyHeuristic::<P>::Boxed(Box::new(H::default()))))
     }
 
     fn new<P: Puzzle, H: Heuristic<P> + Default>(
@@ -180,7 +192,8 @@ impl HeuristicEntry {
         summary: &'static str,
         make: MakeAny,
     ) -> Self {
-        Self { name, summary, make, parameters: || ParameterSpec::of_all(&H::default().parameters()) }
+        let parameters = || ParameterSpec::of_all(&H::default().parameters());
+        Self { name, summary, is_built_in: false, make, parameters }
     }
 
     pub fn parameters(&self) -> Vec<ParameterSpec> {

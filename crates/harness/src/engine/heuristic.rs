@@ -6,11 +6,11 @@ use gridrace_core::{
 };
 use gridrace_engines::{Landmarks, Zero};
 
-/// A bound costs a branch if it is built in, and a dynamic call if it is plugged in.
+/// A bound costs a branch if every puzzle has it, and otherwise a dynamic call.
 pub(crate) enum AnyHeuristic<P: Puzzle> {
     Zero(Zero),
     Landmarks(Landmarks),
-    PluggedIn(Box<dyn ErasedHeuristic<P>>),
+    Boxed(Box<dyn ErasedHeuristic<P>>),
 }
 
 impl<P: Puzzle> Default for AnyHeuristic<P> {
@@ -36,7 +36,7 @@ impl<P: Puzzle> AnyHeuristic<P> {
         match self {
             Self::Zero(zero) => zero,
             Self::Landmarks(landmarks) => landmarks,
-            Self::PluggedIn(plugged_in) => plugged_in.as_ref(),
+            Self::Boxed(boxed) => boxed.as_ref(),
         }
     }
 
@@ -44,7 +44,7 @@ impl<P: Puzzle> AnyHeuristic<P> {
         match self {
             Self::Zero(zero) => zero,
             Self::Landmarks(landmarks) => landmarks,
-            Self::PluggedIn(plugged_in) => plugged_in.as_mut(),
+            Self::Boxed(boxed) => boxed.as_mut(),
         }
     }
 }
@@ -63,7 +63,7 @@ impl<P: Puzzle> Heuristic<P> for AnyHeuristic<P> {
         match self {
             Self::Zero(zero) => Heuristic::<P>::to_goal(zero, space, state),
             Self::Landmarks(landmarks) => Heuristic::<P>::to_goal(landmarks, space, state),
-            Self::PluggedIn(plugged_in) => plugged_in.to_goal(space, state),
+            Self::Boxed(boxed) => boxed.to_goal(space, state),
         }
     }
 
@@ -72,7 +72,7 @@ impl<P: Puzzle> Heuristic<P> for AnyHeuristic<P> {
         match self {
             Self::Zero(zero) => Heuristic::<P>::from_start(zero, space, state),
             Self::Landmarks(landmarks) => Heuristic::<P>::from_start(landmarks, space, state),
-            Self::PluggedIn(plugged_in) => plugged_in.from_start(space, state),
+            Self::Boxed(boxed) => boxed.from_start(space, state),
         }
     }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use gridrace_core::{Budget, Observer, Run, Size, Tally, VectorLevel};
 use gridrace_system::{Context, memory};
+use itertools::chain;
 
 /// What each search of a command may use.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +24,28 @@ impl SearchLimits {
 
     /// With a limit on memory, if a board of `size` is large enough to need one.
     pub fn for_board(mut self, size: Size) -> Self {
-        self.budget.max_memory = memory::limit_for(size.area());
+        self.budget.max_memory = chain(self.budget.max_memory, memory::limit_for(size.area())).min();
+        self
+    }
+
+    /// For one of so many searches at once. On a stored space each gets an equal share of the memory.
+    pub fn shared_among(mut self, searches: usize) -> Self {
+        self.budget.searches_beside = searches.min(rayon::current_num_threads()).saturating_sub(1) as u16;
+        self
+    }
+
+    /// The limits for a search that has run out of memory, if it would get more by running alone.
+    pub fn alone(self) -> Option<Self> {
+        let share = memory::available() / (u64::from(self.budget.searches_beside) + 1);
+        let gains = self.budget.searches_beside > 0 && self.budget.max_memory.is_none_or(|most| most > share);
+        gains.then(|| self.shared_among(1))
+    }
+
+    /// With at most so many `expansions`, unless the user has set a budget of time or of expansions.
+    pub fn by_default_within(mut self, expansions: u64) -> Self {
+        if self.budget.timeout.is_none() {
+            self.budget.max_expanded.get_or_insert(expansions);
+        }
         self
     }
 

@@ -8,8 +8,10 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use gridrace_core::audit::{SpaceFault, audit_within};
-use gridrace_core::proof::{ProofFault, verify};
-use gridrace_core::{Answer, Cell, Outcome, Puzzle, Replay, Run, Search, Sink, Space, State, Stop, Tally};
+use gridrace_core::proof::{MOST_STORED_STATES, ProofFault, verify};
+use gridrace_core::{
+    Answer, Cell, Outcome, Puzzle, Replay, Run, Search, Shape, Sink, Space, State, Stop, Tally,
+};
 use gridrace_engines::Dijkstra;
 
 use crate::{Board, LONGEST_REPLAY, Replayed, Syntax, is_set};
@@ -22,6 +24,17 @@ pub trait Rules: Syntax + Any {
     fn first_footprint(&self, board: &Board) -> Vec<Cell>;
 
     fn prover(&self) -> Box<dyn Prover>;
+
+    /// Whether the puzzle's states are numbered as a search meets them.
+    fn is_stored(&self) -> bool;
+
+    /// The shape of the space of `board`, if that is stored.
+    fn stored_shape(&self, board: &Board) -> Option<Shape>;
+
+    /// Whether the space of `board` can be searched in full, for a proof or an audit.
+    fn is_provable(&self, board: &Board) -> bool {
+        self.stored_shape(board).is_none_or(|shape| shape.states() <= MOST_STORED_STATES)
+    }
 }
 
 impl<P: Puzzle> Rules for P {
@@ -38,6 +51,16 @@ impl<P: Puzzle> Rules for P {
     fn prover(&self) -> Box<dyn Prover> {
         let (space, dijkstra) = (P::Space::default(), Dijkstra::default());
         Box::new(SpaceProver { puzzle: self.clone(), space, dijkstra, path: Vec::new() })
+    }
+
+    fn is_stored(&self) -> bool {
+        P::Space::IS_STORED
+    }
+
+    fn stored_shape(&self, board: &Board) -> Option<Shape> {
+        let mut space = P::Space::IS_STORED.then(P::Space::default)?;
+        self.load(board.typed(), &mut space);
+        Some(space.shape())
     }
 }
 

@@ -10,8 +10,8 @@ use itertools::{Itertools, chain};
 use parking_lot::Mutex;
 
 use crate::{
-    AUTO, AnyEngine, EngineEntry, HeuristicEntry, Inclusion, LITERAL, ParameterSpec, Rules, Settings, auto,
-    unknown,
+    AUTO, AUTO_ORDER, AnyEngine, EngineEntry, HeuristicEntry, Inclusion, LITERAL, ParameterSpec, Rules,
+    Settings, auto, unknown,
 };
 
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub struct EngineSet {
     /// Searches with a heuristic, whose names are listed and checked as engines of their own. Only `auto` runs these very
     /// entries, as a plug-in may replace either half of a name.
     pub pairs: Vec<EngineEntry>,
+    /// Engines with settings for some of the boards, which `auto` tries before all others.
+    pub first_choices: Vec<EngineEntry>,
     /// Each name gives one engine, so that all who ask for it share what it prepares.
     named: Arc<Mutex<HashMap<String, AnyEngine>>>,
 }
@@ -33,27 +35,37 @@ impl EngineSet {
     pub fn new<P: Puzzle>(puzzle: P) -> Self {
         let (entries, heuristics) = (EngineEntry::built_in::<P>(), HeuristicEntry::built_in::<P>());
         let (rules, named) = (Arc::new(puzzle), Arc::default());
-        Self { rules, entries, built_in: Vec::new(), heuristics, pairs: Vec::new(), named }
+        let (built_in, pairs, first_choices) = (Vec::new(), Vec::new(), Vec::new());
+        Self { rules, entries, built_in, heuristics, pairs, first_choices, named }
     }
 
     /// Marks all engines so far as gridrace's own.
     pub fn mark_built_in(&mut self) {
         self.entries.iter_mut().for_each(|entry| entry.is_built_in = true);
+        self.heuristics.iter_mut().for_each(|entry| entry.is_built_in = true);
         self.built_in = chain(&self.entries, &self.pairs).cloned().collect();
     }
 
     /// The same engines under other `rules`, with those that judge them.
     pub fn under(&self, rules: Arc<dyn Rules>) -> Self {
         let mut set = Self { rules, named: Arc::default(), ..self.clone() };
-        set.entries.push(auto(&self.built_in, &set.rules));
+        set.entries.push(auto(self.choices_of_auto(), &set.rules));
         set.entries.extend(Some(self.literal_entry()).filter(|entry| *entry.name != *LITERAL));
         set
     }
 
-    /// `auto` for single boards, which prepares nothing.
+    fn choices_of_auto(&self) -> impl Iterator<Item = &EngineEntry> {
+        let usual =
+            AUTO_ORDER.iter().filter_map(|name| self.built_in.iter().find(|entry| *entry.name == **name));
+        self.first_choices.iter().chain(usual)
+    }
+
+    /// `auto` for single boards, which prepares nothing that must be repaid. A board whose states are too many to
+    /// number may need tables even so.
     pub fn quick_auto(&self) -> AnyEngine {
-        let unprepared = self.built_in.iter().filter(|entry| entry.break_even.is_none());
-        auto(&unprepared.cloned().collect_vec(), &self.rules).under(&self.rules, AUTO, None)
+        let choices =
+            self.choices_of_auto().filter(|entry| entry.break_even.is_none() || self.rules.is_stored());
+        auto(choices, &self.rules).under(&self.rules, AUTO, None)
     }
 
     /// The built-in brute force.
@@ -83,13 +95,18 @@ impl EngineSet {
 
     /// Every listed engine, with its defaults.
     pub fn all(&self) -> Vec<AnyEngine> {
-        let listed = self.names_where(|inclusion| inclusion != Inclusion::Unlisted);
+        let listed = self.names_where(|inclusion| matches!(inclusion, Inclusion::Usual | Inclusion::Extra));
         listed.flat_map(|name| self.get(name)).collect()
     }
 
     /// The engines of the default benchmark.
     pub fn usual(&self) -> Vec<AnyEngine> {
         self.names_where(|inclusion| inclusion == Inclusion::Usual).flat_map(|name| self.get(name)).collect()
+    }
+
+    /// Whether the engine `name` would not finish on this puzzle's usual boards.
+    pub fn is_hopeless(&self, name: &str) -> bool {
+        self.find(&Settings::split(name).0).is_some_and(|(entry, _)| entry.inclusion == Inclusion::Hopeless)
     }
 
     /// Whether `name` is a search that a heuristic may follow.

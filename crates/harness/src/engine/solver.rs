@@ -5,9 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use gridrace_core::audit::SpaceFault;
-use gridrace_core::{Engine, Guarantee, Observer, Outcome, Parameter, Puzzle, Quiet, Run, Stop, Tally};
+use gridrace_core::{
+    Engine, Guarantee, Observer, Outcome, Parameter, Puzzle, Quiet, Run, Space, Stop, Tally,
+};
+use gridrace_system::memory;
 
-use crate::{Board, ReplayResult, Replayed, SearchLimits, TableCache, TableSlot, Visitor, replay};
+use crate::{
+    Board, CacheFolder, ReplayResult, Replayed, SearchLimits, TableCache, TableSlot, Visitor, replay,
+};
 
 /// One instance of an engine, with its scratch memory.
 ///
@@ -52,11 +57,19 @@ pub trait Solver: Send {
 
     fn memory(&self) -> usize;
 
-    /// Solves without counting, unless `limits` cap the expansions, which only a counting run can enforce.
-    fn answer(&mut self, board: &Board, limits: &SearchLimits) -> Outcome {
-        match limits.budget.max_expanded {
-            None => self.solve(board, &mut limits.start(Quiet)),
-            Some(_) => self.count(board, &mut limits.counting()),
+    /// A search of a stored space reserves room for all the states that it may meet. Where that counts against a limit,
+    /// one instance must go before the next comes.
+    fn can_be_kept(&self) -> bool;
+
+    /// Solves without counting, unless `limits` cap the expansions, which only a counting run can enforce. It also gives
+    /// the bytes that the search had, if it ran out of them.
+    fn answer(&mut self, board: &Board, limits: &SearchLimits) -> (Outcome, Option<u64>) {
+        if limits.budget.max_expanded.is_none() {
+            let run = &mut limits.start(Quiet);
+            (self.solve(board, run), run.exhausted_memory())
+        } else {
+            let run = &mut limits.counting();
+            (self.count(board, run), run.exhausted_memory())
         }
     }
 }
@@ -83,20 +96,31 @@ impl<P: Puzzle, E: Engine<P>> TypedSolver<P, E> {
         Self { must_expand: Some(must_expand), ..self }
     }
 
-    /// Gives the engine the table for the map of `board`, if it lacks one that it needs.
+    /// Gives the engine the table for the map of `board`, if it lacks one that it needs. A search of a stored space gets
+    /// the memory that the table leaves.
     #[inline]
     fn get_ready(&mut self, board: &P::Board, run: &mut Run<impl Observer>) -> Result<(), Stop> {
-        let Some(map) = self.puzzle.map_key(board) else { return Ok(()) };
-        if self.tables.are_needless() || self.adopted.as_ref().is_some_and(|(own, _)| *own == map) {
-            return Ok(());
+        let is_lacking = |&map: &u64| {
+            !self.tables.are_needless() && self.adopted.as_ref().is_none_or(|(own, _)| *own != map)
+        };
+        if let Some(map) = self.puzzle.map_key(board).filter(is_lacking) {
+            run.aside(|run| self.adopt(map, board, run))?;
         }
-        run.aside(|run| self.adopt(map, board, run))
+        if P::Space::IS_STORED {
+            let table = self.adopted.as_ref().and_then(|(_, table)| table.wait().bytes());
+            run.limit_memory(memory::available().saturating_sub(table.unwrap_or(0) as u64));
+        }
+        Ok(())
     }
 
     #[cold]
     fn adopt(&mut self, map: u64, board: &P::Board, run: &mut Run<Tally>) -> Result<(), Stop> {
         let Self { puzzle, engine, tables, adopted, .. } = self;
         *adopted = None;
+        if P::Space::IS_STORED {
+            run.limit_memory(memory::available());
+        }
+        run.keep_tables_in(&CacheFolder);
         let shared = tables.of_map(map, run, &mut |run| {
             puzzle.without_query(board).map_or(Ok(None), |map| engine.prepare(puzzle, &map, run))
         });
@@ -158,5 +182,9 @@ impl<P: Puzzle, E: Engine<P>> Solver for TypedSolver<P, E> {
 
     fn memory(&self) -> usize {
         self.engine.memory()
+    }
+
+    fn can_be_kept(&self) -> bool {
+        !P::Space::IS_STORED || !memory::is_address_space_limited()
     }
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Once, OnceLock};
 use std::time::{Duration, Instant};
 
-use gridrace_core::{Preparation, Run, Stop, Tally, VectorLevel};
-use gridrace_system::{Caught, catch_panic, tell};
+use gridrace_core::{Preparation, Run, Stop, TableFiles, Tally, VectorLevel};
+use gridrace_system::{Caught, cache, catch_panic, tell};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
@@ -24,7 +24,7 @@ pub struct BuiltTable {
 }
 
 impl BuiltTable {
-    fn bytes(&self) -> Option<usize> {
+    pub(crate) fn bytes(&self) -> Option<usize> {
         Some(self.result.as_ref().ok()?.as_ref().ok()?.as_ref()?.bytes())
     }
 }
@@ -58,6 +58,20 @@ impl TableCost {
     fn plus(self, other: Self) -> Self {
         let bytes = self.bytes.zip(other.bytes).map(|(own, other)| own.saturating_add(other));
         Self { time: self.time.saturating_add(other.time), bytes }
+    }
+}
+
+/// Keeps tables from one run of the program to the next.
+#[derive(Debug)]
+pub(crate) struct CacheFolder;
+
+impl TableFiles for CacheFolder {
+    fn load(&self, name: &str, table: &mut [u8]) -> bool {
+        cache::load_table(name, table)
+    }
+
+    fn save(&self, name: &str, table: &[u8]) {
+        cache::save_table(name, table);
     }
 }
 
@@ -111,7 +125,10 @@ impl TableCache {
             Ok(Ok(None)) => self.are_needless.store(true, Ordering::Relaxed),
             Ok(Err(Stop::OutOfBudget)) if !is_interrupted => self.budget_warning.call_once(|| {
                 let advice = "raise --timeout or --max-expanded, which hold for preparation as for one query";
-                tell(format!("warning: {} ran out of budget while it prepared a map: {advice}", self.engine));
+                tell(format!(
+                    "warning: {} ran out of budget while it prepared its tables: {advice}",
+                    self.engine
+                ));
             }),
             _ => {}
         }

@@ -38,6 +38,8 @@ pub struct BoardFormat {
 /// The boards that a command takes when the user asks for none.
 #[derive(Clone, Default)]
 pub struct StandardBoards {
+    /// Whether boards are generated only if the user names the puzzle, or one of its own families, engines or flags.
+    pub is_only_by_name: bool,
     /// Whether the families run only under `--puzzle` and in the default set of `check`.
     pub families_are_opt_in: bool,
     /// The same for the enumeration.
@@ -58,6 +60,8 @@ pub struct StandardBoards {
 pub struct Drawing {
     pub letters: GridFormat,
     pub sketch: Arc<dyn Fn(&Board) -> Sketch + Send + Sync>,
+    /// For a board of numbered tiles: the number on each cell, or 0 where there is no tile.
+    pub numbers: Option<fn(&Board) -> Vec<u8>>,
 }
 
 impl BoardFormat {

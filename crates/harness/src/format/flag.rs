@@ -30,6 +30,8 @@ pub struct FlagSpec {
     pub value_name: Option<&'static str>,
     pub help: &'static str,
     pub changes_rules: bool,
+    /// Whether the families make other boards under it.
+    pub changes_boards: bool,
     /// Whether it only says how files are read.
     pub is_for_files: bool,
     /// The value that holds without it, if that can be typed.
@@ -38,7 +40,15 @@ pub struct FlagSpec {
 
 impl FlagSpec {
     fn new(name: &'static str, value_name: Option<&'static str>, help: &'static str) -> Self {
-        Self { name, value_name, help, changes_rules: true, is_for_files: false, default: None }
+        Self {
+            name,
+            value_name,
+            help,
+            changes_rules: true,
+            changes_boards: false,
+            is_for_files: false,
+            default: None,
+        }
     }
 }
 
@@ -70,6 +80,12 @@ impl<P: 'static> Flag<P> {
     /// Says that the flag only changes how files are read, so that generated boards refuse it.
     pub fn for_files(self) -> Self {
         Self { spec: FlagSpec { is_for_files: true, ..self.spec }, ..self }.keeping_rules()
+    }
+
+    /// Says that the families make other boards under the flag, so that `gen` accepts it.
+    #[doc(hidden)]
+    pub fn changing_boards(self) -> Self {
+        Self { spec: FlagSpec { changes_boards: true, ..self.spec }, ..self }
     }
 
     /// Gives the value that changes nothing, which every command then accepts.

@@ -14,12 +14,16 @@ use crate::{
 pub struct Attempt {
     pub engine: Arc<str>,
     pub is_plug_in: bool,
+    /// See [`AnyEngine::is_trusted`].
+    pub is_trusted: bool,
     pub guarantee: Guarantee,
     pub outcome: Result<Outcome, Failure>,
     /// The outcome with no counters and no path, if that was tried too.
     pub quiet: Option<Outcome>,
     pub path: Replayed,
     pub counters: Counters,
+    /// The bytes that it had, if it ran out of them.
+    pub exhausted_memory: Option<u64>,
     /// Only if they were asked for.
     pub counts: Option<SearchCounts>,
     /// For an external engine: what it was asked, and its answer as it was printed.
@@ -31,9 +35,34 @@ impl Attempt {
         let path = ran.as_ref().map_or(Replayed::NoPath, |(_, path)| path.clone());
         let outcome =
             ran.map(|(outcome, _)| outcome).map_err(|panic| Failure(FaultKind::Panic, panic.to_string()));
-        let (is_plug_in, guarantee, counters) = (!engine.is_built_in, engine.guarantee, run.counters());
-        let (engine, quiet, counts) = (Arc::clone(&engine.name), None, None);
-        Self { engine, is_plug_in, guarantee, outcome, quiet, path, counters, counts, external: None }
+        Self {
+            is_plug_in: !engine.is_built_in,
+            is_trusted: engine.is_trusted,
+            counters: run.counters(),
+            exhausted_memory: run.exhausted_memory(),
+            ..Self::bare(&engine.name, engine.guarantee, outcome, path)
+        }
+    }
+
+    fn bare(
+        engine: &Arc<str>,
+        guarantee: Guarantee,
+        outcome: Result<Outcome, Failure>,
+        path: Replayed,
+    ) -> Self {
+        Self {
+            engine: Arc::clone(engine),
+            is_plug_in: false,
+            is_trusted: false,
+            guarantee,
+            outcome,
+            quiet: None,
+            path,
+            counters: Counters::default(),
+            exhausted_memory: None,
+            counts: None,
+            external: None,
+        }
     }
 
     /// Its answer is the least that it can mean, until [`resolve_rounding`](Self::resolve_rounding) is called.
@@ -50,8 +79,8 @@ impl Attempt {
             Err(NoAnswer::Stop(stop)) => Ok(Err(stop.clone())),
             Err(NoAnswer::Broke(failure)) => Err(failure.clone()),
         };
-        let (guarantee, engine, external) = (engine.guarantee, engine.name.clone(), Some(exchange.into()));
-        Self { engine, is_plug_in: false, guarantee, outcome, quiet: None, path, counters, counts, external }
+        let external = Some(exchange.into());
+        Self { counters, counts, external, ..Self::bare(&engine.name, engine.guarantee, outcome, path) }
     }
 
     /// Takes a printed answer, which may be rounded, for the `optimal` one if it can mean that.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::{
-    AnyEngine, AnyPuzzle, Attempt, Board, BoardCheck, Case, Culprit, ExternalEngine, Fault, FaultKind,
+    AUTO, AnyEngine, AnyPuzzle, Attempt, Board, BoardCheck, Case, Culprit, ExternalEngine, Fault, FaultKind,
     PerThread, Prover, SearchCounts, SearchLimits, Solver, is_set,
 };
 
@@ -38,6 +38,12 @@ impl CheckPlan {
     }
 }
 
+/// On a board with too many states for a proof, a search may never end. Unless the user sets a budget, an engine that
+/// was not named gets so many expansions there.
+const UNNAMED_EXPANSIONS: u64 = 1_000_000;
+/// The same for `auto`, when it is asked for the optimum. That is ample for any board of the 15-puzzle.
+const REFERENCE_EXPANSIONS: u64 = 200_000_000;
+
 /// An attempt's detailed run, and its `--must-expand` floor if that was found.
 type CountedRun = (Box<Run<Tally>>, Option<u64>);
 
@@ -51,6 +57,8 @@ pub struct CrossCheck {
     /// In the order of `engines`.
     pub solvers: Vec<PerThread<dyn Solver>>,
     provers: PerThread<dyn Prover>,
+    /// The engine that tells the optimum where there is no proof.
+    reference: Option<(AnyEngine, PerThread<dyn Solver>)>,
 }
 
 impl CrossCheck {
@@ -66,7 +74,10 @@ impl CrossCheck {
         let (solvers, rules) =
             (engines.iter().map(AnyEngine::per_thread).collect(), Arc::clone(&puzzle.engines.rules));
         let provers = PerThread::new(Arc::new(move || rules.prover()), Prover::memory);
-        Self { puzzle, engines, external, plan, solvers, provers }
+        let auto =
+            puzzle.engines.rules.is_stored().then(|| puzzle.engine(AUTO).expect("every puzzle has it"));
+        let reference = auto.map(|auto| (auto.clone(), auto.per_thread()));
+        Self { reference, puzzle, engines, external, plan, solvers, provers }
     }
 
     /// Each engine's name and guarantee, in the order of the attempts.
@@ -96,11 +107,32 @@ impl CrossCheck {
     /// linked engines.
     pub fn check_all(&self, cases: &[Case], limits: SearchLimits) -> Vec<BoardCheck> {
         let external = self.external_attempts(cases);
+        if self.puzzle.engines.rules.is_stored() {
+            return self.check_sharing_memory(cases, external, limits);
+        }
         let check = |(case, external)| self.check(case, external, limits);
         match memory::thread_limit_for(self.puzzle.format.largest(cases).area()) {
             Some(_) => cases.iter().zip(external).map(check).collect(),
             None => cases.par_iter().zip(external).map(check).collect(),
         }
+    }
+
+    /// The threads share the memory. A board on which a share is too little is checked again, with all of it.
+    fn check_sharing_memory(
+        &self,
+        cases: &[Case],
+        external: Vec<Vec<Attempt>>,
+        limits: SearchLimits,
+    ) -> Vec<BoardCheck> {
+        let shared = limits.shared_among(cases.len());
+        let check = |(case, external)| self.check(case, external, shared);
+        let mut checks: Vec<_> = cases.par_iter().zip(external).with_max_len(1).map(check).collect();
+        for (case, check) in cases.iter().zip(&mut checks).filter(|(_, check)| check.is_short_of_memory()) {
+            if let Some(alone) = shared.alone() {
+                *check = self.check(case, check.attempts.split_off(self.engines.len()), alone);
+            }
+        }
+        checks
     }
 
     /// For each of `cases`. An external engine is one process, which gets them in order.
@@ -116,10 +148,11 @@ impl CrossCheck {
     fn check(&self, case: &Case, external: Vec<Attempt>, limits: SearchLimits) -> BoardCheck {
         // Below this, handing an engine to another thread costs more than running it.
         const CELLS_WORTH_SHARING: usize = 400;
-        let size = self.puzzle.format.size(&case.board);
+        let (size, rules) = (self.puzzle.format.size(&case.board), &self.puzzle.engines.rules);
         let (indices, limits) = (0..self.engines.len(), limits.for_board(size));
         let attempt = |index| self.attempt(index, &case.board, limits);
-        let (mut attempts, runs): (Vec<_>, Vec<_>) = if size.area() < CELLS_WORTH_SHARING {
+        let (mut attempts, runs): (Vec<_>, Vec<_>) = if size.area() < CELLS_WORTH_SHARING || rules.is_stored()
+        {
             indices.map(attempt).collect()
         } else {
             let at_once = memory::thread_limit_for(size.area()).unwrap_or(usize::MAX);
@@ -128,11 +161,15 @@ impl CrossCheck {
         };
         attempts.extend(external);
         let mut check = BoardCheck::of(attempts);
-        self.settle(case, &mut check, limits);
+        if rules.is_provable(&case.board) {
+            self.settle(case, &mut check, limits);
+        } else {
+            self.settle_without_proof(case, &mut check, limits);
+        }
         for (attempt, run) in check.attempts.iter_mut().zip(runs) {
             attempt.counts = run.map(|(run, floor)| SearchCounts::of(&run, check.answer, floor));
         }
-        if self.plan.audit {
+        if self.plan.audit && check.without_proof.is_none() {
             self.audit(&case.board, &mut check, limits);
         }
         check.faults.iter_mut().for_each(|fault| fault.board = Some(case.number));
@@ -141,6 +178,8 @@ impl CrossCheck {
 
     /// If counts are wanted, its run and its floor too. Which expansions were necessary shows once the answer is known.
     fn attempt(&self, index: usize, board: &Board, limits: SearchLimits) -> (Attempt, Option<CountedRun>) {
+        let is_unbounded = self.engines[index].is_named || self.puzzle.engines.rules.is_provable(board);
+        let limits = if is_unbounded { limits } else { limits.by_default_within(UNNAMED_EXPANSIONS) };
         let mut run = limits.start(if self.plan.with_counts { Tally::detailed() } else { Tally::default() });
         let mut quiet = None;
         let result = self.solvers[index].run(|solver| {
@@ -169,6 +208,15 @@ impl CrossCheck {
             }
         }
         check.settle(&self.puzzle, case, proof, is_set(limits.budget.interrupt));
+    }
+
+    fn settle_without_proof(&self, case: &Case, check: &mut BoardCheck, limits: SearchLimits) {
+        let reference = self.reference.as_ref().filter(|_| check.needs_reference(&self.puzzle, case));
+        let reference = reference.map(|(engine, solvers)| {
+            let mut run = limits.by_default_within(REFERENCE_EXPANSIONS).counting();
+            Attempt::new(engine, solvers.run(|solver| solver.replay(&case.board, &mut run, None)), &run)
+        });
+        check.settle_without_proof(&self.puzzle, case, reference, is_set(limits.budget.interrupt));
     }
 
     fn audit(&self, board: &Board, check: &mut BoardCheck, limits: SearchLimits) {

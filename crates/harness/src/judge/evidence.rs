@@ -11,6 +11,7 @@ use crate::{
 };
 
 const PROOF_CUT_SHORT: &str = "the proof ran out of budget: raise --timeout or --max-expanded to settle it";
+const TOO_MANY_STATES: &str = "the board has too many states for a proof";
 /// An answer that is off by less than one part in this many may be a sum of rounded steps.
 const NEARLY_RIGHT: Cost = 10_000;
 const ROUNDING_ADVICE: &str = " (if that is its rounding, it should print fewer digits)";
@@ -28,7 +29,18 @@ pub struct BoardCheck {
     published: Option<Claim>,
     /// Whether a proof or an audit ran out of budget or of memory.
     pub is_cut_short: bool,
+    /// For a board with too many states for a proof.
+    pub without_proof: Option<WithoutProof>,
     pub faults: Vec<Fault>,
+}
+
+/// What stands in for the proof of one board.
+#[derive(Default)]
+pub struct WithoutProof {
+    /// The attempt of `auto`, if the engines that were asked for left the optimum in doubt.
+    reference: Option<Attempt>,
+    /// The optimal engines whose answer is taken for the optimum.
+    witnesses: Vec<Arc<str>>,
 }
 
 impl BoardCheck {
@@ -63,11 +75,22 @@ impl BoardCheck {
         let is_declined = |attempt: &Attempt| matches!(attempt.outcome, Ok(Err(Stop::Declined(_))));
         let (is_answered, is_held) =
             (self.answers().next().is_some(), case.expected.is_some() && self.has_optimum());
+        let is_confirmed = self.is_proved || self.has_two_witnesses() || is_held;
+        let witnesses =
+            self.without_proof.as_ref().filter(|_| is_answered && !is_held).map(|own| own.witnesses.len());
         (is_asked_for || !self.attempts.iter().all(is_declined)).then(|| BoardGaps {
             unanswered: u64::from(!is_answered),
-            unconfirmed: u64::from(is_answered && !(self.is_proved || self.has_two_witnesses() || is_held)),
+            unconfirmed: u64::from(is_answered && !is_confirmed && witnesses.is_none()),
             held_without_proof: u64::from(is_answered && self.published.is_some()),
+            optimum_by_agreement: u64::from(witnesses > Some(1)),
+            optimum_by_one_engine: u64::from(witnesses == Some(1)),
+            optimum_unknown: u64::from(witnesses == Some(0)),
         })
+    }
+
+    /// Whether more memory could get an answer from some engine.
+    pub(crate) fn is_short_of_memory(&self) -> bool {
+        self.with_reference().any(|attempt| attempt.exhausted_memory.is_some())
     }
 
     fn has_two_witnesses(&self) -> bool {
@@ -104,9 +127,61 @@ impl BoardCheck {
             && (self.faults.iter().any(is_culprit) || attempt.has_wrong_path() || is_beaten())
     }
 
+    fn with_reference(&self) -> impl Iterator<Item = &Attempt> {
+        self.attempts.iter().chain(self.without_proof.iter().flat_map(|own| &own.reference))
+    }
+
+    /// The attempts of linked optimal engines whose own path bears their answer out, and which no other path beats.
+    fn unrefuted(&self) -> impl Iterator<Item = &Attempt> {
+        let optimal = self.with_reference().filter(|own| own.external.is_none() && own.is_optimal());
+        optimal
+            .filter(|own| own.answer().is_some() && !own.has_wrong_path() && self.refutation(own).is_none())
+    }
+
+    /// Whether it takes a built-in engine to tell the optimum of a board that has no proof.
+    pub fn needs_reference(&self, puzzle: &AnyPuzzle, case: &Case) -> bool {
+        let is_in_doubt =
+            match case.expected.as_ref().and_then(|expected| Claim::of_expected(expected, puzzle)) {
+                Some(published) => self.attempts.iter().any(|attempt| breaks_guarantee(attempt, &published)),
+                None => self.answers().next().is_some() && self.unrefuted().count() < 2,
+            };
+        is_in_doubt && !self.unrefuted().any(|attempt| attempt.is_trusted)
+    }
+
+    /// Settles the answer of a board with too many states for a proof: by its file, or else by optimal engines that
+    /// agree, or else by one that is built in. A file that such an engine contradicts blames no engine.
+    pub fn settle_without_proof(
+        &mut self,
+        puzzle: &AnyPuzzle,
+        case: &Case,
+        reference: Option<Attempt>,
+        is_interrupted: bool,
+    ) {
+        self.without_proof = Some(WithoutProof { reference, witnesses: Vec::new() });
+        let is_trusted = self.unrefuted().any(|attempt| attempt.is_trusted);
+        let agreed = self.unrefuted().filter_map(Attempt::answer).all_equal_value().ok();
+        self.answer = agreed.filter(|_| is_trusted || self.unrefuted().count() > 1);
+        let witnesses =
+            self.unrefuted().filter(|_| self.answer.is_some()).map(|own| own.engine.clone()).collect();
+        self.without_proof.get_or_insert_default().witnesses = witnesses;
+        self.attempts.iter_mut().for_each(|attempt| attempt.resolve_rounding(self.answer));
+        if let Some(expected) = &case.expected {
+            let is_contradicted = is_trusted && self.answer.is_some_and(|own| !puzzle.admits(expected, own));
+            let claim = Claim::of_expected(expected, puzzle);
+            if !is_contradicted || claim.is_some_and(|own| self.legal_path_below(own.meaning(None)).is_some())
+            {
+                self.rely_on_file(puzzle, expected);
+            }
+        }
+        self.blame_engines(puzzle, true);
+        if self.answer.is_some() && !is_interrupted {
+            self.faults.extend(self.remaining_dispute(puzzle, case.expected.as_ref()));
+        }
+    }
+
     /// The cheapest legal path and its engine, if that beats `answer`.
     fn legal_path_below(&self, answer: Answer) -> Option<(Answer, &str)> {
-        let legal = self.attempts.iter().filter_map(|attempt| match attempt.path {
+        let legal = self.with_reference().filter_map(|attempt| match attempt.path {
             Replayed::Legal(cost) => Some((Answer::Solved(cost), &*attempt.engine)),
             _ => None,
         });
@@ -133,20 +208,28 @@ impl BoardCheck {
         } else if self.is_cut_short && !self.has_two_witnesses() && !is_interrupted {
             expected.iter().for_each(|expected| self.rely_on_file(puzzle, expected));
         }
-        for attempt in &self.attempts {
-            let fault = match &attempt.outcome {
-                Err(failure) => Some(failure.clone()),
-                Ok(_) => self.engine_fault(puzzle, attempt).filter(|_| !is_space_wrong),
-            };
-            self.faults.extend(fault.map(|Failure(kind, detail)| Fault {
-                transcript: attempt.external.as_ref().map(|external| external.transcript.clone()),
-                ..Fault::new(Culprit::Engine(Arc::clone(&attempt.engine)), kind, detail)
-            }));
-        }
+        self.blame_engines(puzzle, !is_space_wrong);
         // A proof that Ctrl-C stopped is no finding.
         if self.is_proved || !is_interrupted {
             self.faults.extend(self.remaining_dispute(puzzle, expected));
         }
+    }
+
+    /// Adds a fault for each engine that failed, and if `for_answers`, for each whose answer or path is wrong.
+    fn blame_engines(&mut self, puzzle: &AnyPuzzle, for_answers: bool) {
+        let fault = |attempt: &Attempt| {
+            let Failure(kind, detail) = match &attempt.outcome {
+                Err(failure) => failure.clone(),
+                Ok(_) => self.engine_fault(puzzle, attempt).filter(|_| for_answers)?,
+            };
+            let transcript = attempt.external.as_ref().map(|external| external.transcript.clone());
+            Some(Fault {
+                transcript,
+                ..Fault::new(Culprit::Engine(Arc::clone(&attempt.engine)), kind, detail)
+            })
+        };
+        let faults = self.with_reference().filter_map(fault).collect_vec();
+        self.faults.extend(faults);
     }
 
     /// Takes the `expected` answer in place of a proof, unless a legal path beats it.
@@ -221,11 +304,22 @@ impl BoardCheck {
             return wrong(format!(", but {engine} has a legal path of {}", text(cheaper)));
         }
         if let Some(published) = &self.published
-            && !attempt.guarantee.admits(answer, published.meaning(Some(answer)))
+            && breaks_guarantee(attempt, published)
         {
             let Failure(kind, detail) =
                 wrong(format!(", but the file gives {} as the optimum", published.text))?;
-            return Some(Failure(kind, format!("{detail} (the file is trusted, as {PROOF_CUT_SHORT})")));
+            let why = if self.without_proof.is_some() { TOO_MANY_STATES } else { PROOF_CUT_SHORT };
+            return Some(Failure(kind, format!("{detail} (the file is trusted, as {why})")));
+        }
+        if let (Some(WithoutProof { witnesses, .. }), Some(optimum)) = (&self.without_proof, self.answer)
+            && !attempt.guarantee.admits(answer, optimum)
+            && !attempt.has_wrong_path()
+        {
+            return wrong(format!(
+                ", but the optimum is {} according to {}",
+                text(optimum),
+                witnesses.join(" and ")
+            ));
         }
         if let Some(Ok(quiet)) = attempt.quiet
             && quiet != answer
@@ -236,6 +330,11 @@ impl BoardCheck {
         let path = attempt.has_wrong_path().then_some(&attempt.path)?;
         Some(Failure(FaultKind::WrongPath, path_fault(puzzle, answer, said(), path)?))
     }
+}
+
+/// Whether the answer of `attempt` cannot keep its guarantee if `published` is the optimum.
+fn breaks_guarantee(attempt: &Attempt, published: &Claim) -> bool {
+    attempt.answer().is_some_and(|answer| !attempt.guarantee.admits(answer, published.meaning(Some(answer))))
 }
 
 /// Why `path` does not show that `answer`, which was `said` so, can be reached.

@@ -98,7 +98,7 @@ impl<P: Puzzle> PuzzleEntry<P> {
     /// Says what a board looks like, and in which letters, for `show`.
     pub fn drawing(self, format: GridFormat, sketch: fn(&P::Board) -> Sketch) -> Self {
         let sketch = Arc::new(move |board: &Board| sketch(board.typed()));
-        self.with_format(|own| own.drawing = Some(Drawing { letters: format, sketch }))
+        self.with_format(|own| own.drawing = Some(Drawing { letters: format, sketch, numbers: None }))
     }
 
     /// Sets the texts that `suite` needs, beside the [contest's limits](Self::contest) and the families.

@@ -58,7 +58,7 @@ impl RegisteredPuzzle {
         let AnyPuzzle { engines, replacements, .. } = &mut self.puzzle;
         let replaced = engines.heuristics.extract_if(.., |known| known.name == name);
         replacements.extend(replaced.map(|_| RegisteredName::new("heuristic", name)));
-        engines.heuristics.push(HeuristicEntry::plugged_in::<P, H>(name, summary));
+        engines.heuristics.push(HeuristicEntry::boxed::<P, H>(name, summary));
     }
 
     pub fn add_family(&mut self, family: AnyFamily) {

@@ -19,6 +19,8 @@ pub struct Scene {
     pub title: String,
     pub format: GridFormat,
     pub sketch: Sketch,
+    /// For a board of numbered tiles: the number on each cell, or 0. Its path is then listed, and its search not drawn.
+    pub numbers: Option<Vec<u8>>,
     pub costs: Option<CostShades>,
     /// A problem has no engine, and so none.
     pub traces: Vec<Trace>,
@@ -30,7 +32,7 @@ impl Scene {
     /// What each of `engines` explores, and its path. With none, only the path that `auto` finds, if there is a puzzle.
     pub fn of(task: &Task, board: &Board, engines: &[AnyEngine], limits: SearchLimits) -> Result<Self> {
         let (format, shows_search) = (&task.format, !engines.is_empty());
-        let Drawing { letters, sketch } = format.require(&format.drawing, "drawing", "a picture")?;
+        let Drawing { letters, sketch, numbers } = format.require(&format.drawing, "drawing", "a picture")?;
         let size = format.size(board);
         let tally = || if shows_search { Tally::tracing(size) } else { Tally::default() };
         let run = || limits.for_board(size).start(tally());
@@ -42,7 +44,8 @@ impl Scene {
         let title = chain([title], format.syntax.numbers(board)).join(", ");
         let traces = task.puzzle.as_ref().map(trace).unwrap_or_default();
         let costs = format.maps.as_deref().and_then(|maps| CostShades::of(maps, board, size));
-        Ok(Self { title, format: *letters, sketch: sketch(board), costs, traces, shows_search })
+        let (sketch, numbers) = (sketch(board), numbers.map(|numbers| numbers(board)));
+        Ok(Self { title, format: *letters, sketch, numbers, costs, traces, shows_search })
     }
 
     /// The trace of each panel. With none, there is one panel of the bare board.

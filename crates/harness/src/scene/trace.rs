@@ -9,25 +9,33 @@ use gridrace_system::catch_panic;
 
 use crate::{AnyEngine, AnyPuzzle, Attempt, Board, LONGEST_REPLAY, PathDrawing};
 
+/// More than any shortest path of the 24-puzzle.
+const MOST_LISTED_MOVES: usize = 240;
+
 /// An attempt, with what it explored and walked until it ended or went wrong.
 pub struct Trace {
     pub puzzle: Arc<AnyPuzzle>,
     pub attempt: Attempt,
     pub explored: Explored,
     pub path: PathDrawing,
+    /// The first moves of the path, as they print.
+    pub first_moves: Vec<String>,
 }
 
 impl Trace {
     pub fn of(puzzle: &Arc<AnyPuzzle>, engine: &AnyEngine, board: &Board, mut run: Run<Tally>) -> Self {
         let size = puzzle.format.size(board);
         let mut path = PathDrawing::starting_on(size, &puzzle.engines.rules.first_footprint(board));
-        let mut follow = |_: &dyn Display, footprint: &[Cell]| {
+        let mut first_moves = Vec::new();
+        let mut follow = |step: &dyn Display, footprint: &[Cell]| {
+            first_moves.extend((first_moves.len() < MOST_LISTED_MOVES).then(|| step.to_string()));
             path.follow(footprint);
             path.moves < LONGEST_REPLAY
         };
         let replayed = catch_panic(|| (engine.make)().replay(board, &mut run, Some(&mut follow)));
         let attempt = Attempt::new(engine, replayed, &run);
-        Self { puzzle: Arc::clone(puzzle), attempt, explored: Explored::new(size, &run.into_trace()), path }
+        let explored = Explored::new(size, &run.into_trace());
+        Self { puzzle: Arc::clone(puzzle), attempt, explored, path, first_moves }
     }
 }
 

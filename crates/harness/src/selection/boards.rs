@@ -48,7 +48,7 @@ impl BoardSelection<'_> {
             queries.refuse_unless(workloads.iter().any(Workload::is_random))?;
             return Ok(workloads);
         }
-        // `check` is asked whether the engines are right, so its default set leaves no puzzle out.
+        // `check` is asked whether the engines are right, so its default set takes the opt-in puzzles too.
         let is_thorough =
             self.generated.is_empty() && matches!(self.generated.usual, DefaultFamilies::Mixture(_));
         let owner = |name: &String| {
@@ -58,8 +58,9 @@ impl BoardSelection<'_> {
         // To name a family that only one puzzle has is to name that puzzle.
         let named = self.generated.families.iter().filter_map(owner).collect_vec();
         self.narrow(&mut tasks, |own| {
-            !own.families.is_empty()
-                && (is_thorough || !own.standard.families_are_opt_in || named.contains(&own.name))
+            let is_usual =
+                !own.standard.is_only_by_name && (is_thorough || !own.standard.families_are_opt_in);
+            !own.families.is_empty() && (is_usual || named.contains(&own.name))
         });
         if !self.generated.is_empty() {
             return self.requested(cx, &tasks);
@@ -76,7 +77,9 @@ impl BoardSelection<'_> {
     /// A workload for each size up to `largest`, with every board of that size.
     pub fn exhaustive(&self, largest: Size) -> Workloads {
         let (mut tasks, mut workloads) = (self.tasks.all(self.puzzle)?, Vec::new());
-        self.narrow(&mut tasks, |own| own.enumeration.is_some() && !own.standard.enumeration_is_opt_in);
+        self.narrow(&mut tasks, |BoardFormat { enumeration, standard, .. }| {
+            enumeration.is_some() && !standard.enumeration_is_opt_in && !standard.is_only_by_name
+        });
         for task @ Task { format, .. } in &tasks {
             format.flags.refuse_those_for_files()?;
             let boards = format.require(&format.enumeration, "list of all boards", "--exhaustive")?;
@@ -97,10 +100,16 @@ impl BoardSelection<'_> {
     /// Of several tasks it keeps those that are suitable, and have a selected engine. If none has one they stay, so that
     /// the mistake in the engine's name is what gets reported.
     fn narrow(&self, tasks: &mut Vec<Task>, is_suitable: impl Fn(&BoardFormat) -> bool) {
+        let is_served = |task: &Task| self.engines.is_empty() || !self.engines.of(task).is_empty();
+        // To name only engines of such a puzzle is to name the puzzle.
+        if let Ok(only) = tasks.iter().filter(|task| is_served(task)).exactly_one()
+            && only.format.standard.is_only_by_name
+        {
+            *tasks = vec![only.clone()];
+        }
         if tasks.len() > 1 {
             tasks.retain(|task| is_suitable(&task.format));
         }
-        let is_served = |task: &Task| self.engines.is_empty() || !self.engines.of(task).is_empty();
         if tasks.iter().any(is_served) {
             tasks.retain(is_served);
         }

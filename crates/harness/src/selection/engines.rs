@@ -52,13 +52,17 @@ impl<'a> EngineSelection<'a> {
     /// The selected engines that `task` has, each once. No external one is among them.
     pub fn of(self, task: &Task) -> Vec<AnyEngine> {
         let Some(AnyPuzzle { engines, .. }) = task.puzzle.as_deref() else { return Vec::new() };
+        let unnamed =
+            |all: Vec<AnyEngine>| all.into_iter().map(|own| AnyEngine { is_named: false, ..own }).collect();
         if self.is_empty() {
-            return if self.defaults_to_usual { engines.usual() } else { engines.all() };
+            return unnamed(if self.defaults_to_usual { engines.usual() } else { engines.all() });
         }
         let meant = |name| match engines.get(name) {
-            Err(_) if name == ALL => engines.all(),
+            Err(_) if name == ALL => unnamed(engines.all()),
             engine => engine.into_iter().collect(),
         };
-        self.named().flat_map(meant).unique_by(|engine| engine.name.clone()).collect()
+        let named =
+            |own: AnyEngine| AnyEngine { is_named: own.is_named || self.named().contains(&*own.name), ..own };
+        self.named().flat_map(meant).map(named).unique_by(|engine| engine.name.clone()).collect()
     }
 }

@@ -6,7 +6,7 @@ use gridrace_gen::{Family, Request};
 use gridrace_system::Context;
 use itertools::Itertools;
 
-use crate::{AnyFamily, BoardFormat, MIXED, Recipe, ValidSizes};
+use crate::{AnyFamily, BoardFormat, MIXED, Recipe, ValidSizes, flag_not_taken};
 
 /// Boards of each family in the default set.
 const BENCHMARK_BOARDS: u64 = 2;
@@ -27,6 +27,7 @@ pub struct FamilySelection<'a> {
     pub sizes: &'a [Size],
     pub count: Option<u64>,
     pub density: Option<f64>,
+    pub walk_length: Option<u32>,
     pub solvable: Option<bool>,
     pub seed: u64,
     pub usual: DefaultFamilies,
@@ -34,8 +35,16 @@ pub struct FamilySelection<'a> {
 
 impl FamilySelection<'_> {
     pub fn is_empty(&self) -> bool {
-        let Self { families, sizes, count, density, solvable, .. } = self;
-        families.is_empty() && sizes.is_empty() && count.is_none() && density.is_none() && solvable.is_none()
+        let Self { families, sizes, count, density, walk_length, solvable, .. } = self;
+        let has_traits = density.is_some() || walk_length.is_some() || solvable.is_some();
+        families.is_empty() && sizes.is_empty() && count.is_none() && !has_traits
+    }
+
+    fn request(&self, size: Size) -> Request {
+        let mut request = Request::new(size);
+        (request.density, request.walk_length) = (self.density, self.walk_length);
+        request.is_unsolvable = self.solvable == Some(false);
+        request
     }
 
     /// A recipe for each size and each of the families `names`, or with none of the `usual` ones.
@@ -47,8 +56,9 @@ impl FamilySelection<'_> {
         // Some families are always solvable and some never, so only a mixture can be filtered.
         if families.is_empty() && matches!(usual, DefaultFamilies::EachFamily) && self.solvable.is_none() {
             let suits = |family: &&AnyFamily| {
-                (self.density.is_none() || family.takes_density())
-                    && sizes.iter().all(|&size| family.fits(size).is_ok())
+                sizes.iter().all(|&size| {
+                    family.fits(size).is_ok() && flag_not_taken(family, &self.request(size)).is_none()
+                })
             };
             families.extend(benchmark_families(format).filter(suits).map(|family| -> &str { family.name() }));
         }
@@ -58,9 +68,7 @@ impl FamilySelection<'_> {
         let usual_count = if let DefaultFamilies::Mixture(count) = usual { count } else { BENCHMARK_BOARDS };
         let count = self.count.unwrap_or(usual_count);
         let recipe = |(family, &size)| {
-            let mut request = Request::new(size);
-            request.density = self.density;
-            let mut recipe = Recipe::new(format, family, request, self.seed, count)?;
+            let mut recipe = Recipe::new(format, family, self.request(size), self.seed, count)?;
             recipe.solvable = self.solvable;
             Ok(recipe)
         };

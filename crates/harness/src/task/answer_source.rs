@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use gridrace_core::{Answer, Outcome};
+use gridrace_core::{Answer, Outcome, Shape};
 use gridrace_system::{Caught, Context, Execution, Program};
 
 use crate::{
@@ -67,7 +67,7 @@ impl Proofs {
     }
 
     fn unproved(&self, board: &Board) -> Caught<Outcome> {
-        self.0.solvers[0].run(|solver| solver.answer(board, &self.0.plan.limits))
+        self.0.solvers[0].run(|solver| solver.answer(board, &self.0.plan.limits).0)
     }
 }
 
@@ -94,6 +94,9 @@ impl AnswerSource for Proofs {
     }
 
     fn is_solvable(&self, cx: &Context, board: &Board) -> Result<bool> {
+        if let Some(known) = self.0.puzzle.engines.rules.stored_shape(board).and_then(Shape::is_solvable) {
+            return Ok(known);
+        }
         let outcome = self.unproved(board)?;
         cx.go_on()?;
         Ok(outcome? != Answer::Unsolvable)

@@ -64,6 +64,10 @@ impl Timer for LinkedTimer<'_> {
     fn restart(&mut self) {
         self.instance = LazyInstance::default();
     }
+
+    fn can_be_kept(&mut self) -> bool {
+        self.instance.run(&self.engine.make, |solver| solver.can_be_kept()).unwrap_or(true)
+    }
 }
 
 /// Adds up the times that the engine gives, or else its round trips.

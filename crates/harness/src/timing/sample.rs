@@ -15,6 +15,11 @@ pub trait Timer {
 
     /// Drops what it keeps from one sample to the next, if it can.
     fn restart(&mut self) {}
+
+    /// See [`Solver::can_be_kept`](crate::Solver::can_be_kept).
+    fn can_be_kept(&mut self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Copy, Default)]

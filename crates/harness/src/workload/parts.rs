@@ -13,6 +13,8 @@ pub struct WorkloadParts {
     pub family: Option<String>,
     pub size: Option<String>,
     pub density: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub walk_length: Option<u32>,
     pub solvable: Option<bool>,
     /// Such as `0-9`.
     pub buckets: Option<String>,
@@ -43,8 +45,10 @@ impl WorkloadParts {
 
     fn name_with(&self, size: Option<&str>) -> String {
         let density = self.density.map(|density| format!("density={density}"));
+        let walk = self.walk_length.map(|length| format!("walk-length={length}"));
         let filter = self.solvable.map(|solvable| if solvable { "solvable" } else { "unsolvable" });
-        let generated = || chain!(self.family.as_deref(), size, density.as_deref(), filter).join(" ");
+        let generated =
+            || chain!(self.family.as_deref(), size, density.as_deref(), walk.as_deref(), filter).join(" ");
         self.file.clone().unwrap_or_else(generated) + &self.excerpt()
     }
 }

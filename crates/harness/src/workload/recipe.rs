@@ -23,6 +23,12 @@ pub struct Recipe {
     pub solvable: Option<bool>,
 }
 
+/// A flag that `request` was given by, and that `family` has no use for.
+pub(crate) fn flag_not_taken(family: &AnyFamily, request: &Request) -> Option<&'static str> {
+    let density = (request.density.is_some() && !family.takes_density()).then_some("--density");
+    density.or((request.walk_length.is_some() && !family.takes_walk_length()).then_some("--walk-length"))
+}
+
 impl Recipe {
     /// Boards of `family`. A mixture leaves out the families that cannot meet `request`.
     pub fn new(format: &BoardFormat, family: &str, request: Request, seed: u64, count: u64) -> Result<Self> {
@@ -33,10 +39,12 @@ impl Recipe {
         let side = size.height.max(size.width);
         ensure!(side <= limit, "the size {size} is past the limit of {limit} a side for `{name}`");
         format.syntax.check_size(size)?;
-        let takes_request = |family: &&AnyFamily| request.density.is_none() || family.takes_density();
+        let takes_request = |family: &&AnyFamily| flag_not_taken(family, &request).is_none();
         let recipe = |family, families| Ok(Self { family, families, request, seed, count, solvable: None });
         if let Some(only) = all.iter().find(|known| known.name() == family) {
-            ensure!(takes_request(&only), "the family `{family}` takes no --density");
+            if let Some(flag) = flag_not_taken(only, &request) {
+                bail!("the family `{family}` takes no {flag}");
+            }
             only.fits(size)?;
             return recipe(only.name(), vec![only.clone()]);
         }
@@ -47,7 +55,8 @@ impl Recipe {
         ensure!(members.clone().count() > 0, "every family of `{name}` is opt-in: give --family");
         let members = members.filter(takes_request);
         let smallest = members.clone().map(Family::smallest).min_by_key(|size| size.area());
-        let smallest = smallest.ok_or_else(|| anyhow!("no family of `{name}` takes --density"))?;
+        let flag = || all.iter().find_map(|family| flag_not_taken(family, &request)).unwrap_or_default();
+        let smallest = smallest.ok_or_else(|| anyhow!("no family of `{name}` takes {}", flag()))?;
         let fitting = members.filter(|family| family.fits(size).is_ok()).cloned().collect_vec();
         let is_filled = !fitting.is_empty();
         ensure!(is_filled, "no family of `{name}` can fill {size}: the smallest size is {smallest}");
@@ -57,8 +66,8 @@ impl Recipe {
     /// What it adds to the name of a workload.
     pub fn parts(&self) -> WorkloadParts {
         let (family, size) = (Some(self.family.to_owned()), Some(self.request.size.to_string()));
-        let (density, solvable) = (self.request.density, self.solvable);
-        WorkloadParts { family, size, density, solvable, ..Default::default() }
+        let (Request { density, walk_length, .. }, solvable) = (self.request, self.solvable);
+        WorkloadParts { family, size, density, walk_length, solvable, ..Default::default() }
     }
 
     /// The flags of `gen` that make these boards.
@@ -66,6 +75,7 @@ impl Recipe {
         let Self { family, request: Request { size, .. }, count, seed, .. } = self;
         let mut flags = format!("--family {family} --size {size} --count {count} --seed {seed}");
         flags.extend(self.request.density.map(|density| format!(" --density {density}")));
+        flags.extend(self.request.walk_length.map(|length| format!(" --walk-length {length}")));
         flags.extend(self.solvable.map(|solvable| if solvable { " --solvable" } else { " --unsolvable" }));
         flags.split(' ').map(str::to_owned).collect()
     }

@@ -225,7 +225,10 @@ impl<'a> CheckedWorkload<'a> {
         let (status, reason) = match coverage {
             Coverage { wrong: wrong @ 1.., .. } => (RowStatus::Wrong, of_all(*wrong)),
             Coverage { declined: 1.., reason, .. } => (RowStatus::Declined, reason.clone()),
-            Coverage { out_of_budget: spent @ 1.., .. } => (RowStatus::OutOfBudget, of_all(*spent)),
+            Coverage { out_of_budget: spent @ 1.., .. } => {
+                let reason = chain(of_all(*spent), totals.memory_shortage()).join("; ");
+                (RowStatus::OutOfBudget, Some(reason))
+            }
             _ => (RowStatus::Timed, None),
         };
         let row = Row { status, reason, ..row };

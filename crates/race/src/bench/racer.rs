@@ -85,7 +85,8 @@ impl<'a> Racer<'a> {
         self.rows[WHOLE].0.memory_bytes = Some(memory).filter(|&bytes| bytes > 0);
         self.is_clock_stopped = self.kind == RacerKind::External && time.max(self.first_pass).is_zero();
         if self.is_linked() {
-            (self.first_pass, self.is_too_large_to_keep) = (time, !memory::fits(memory * engines as u64));
+            (self.first_pass, self.is_too_large_to_keep) =
+                (time, !memory::fits(memory * engines as u64) || (engines > 1 && !self.timer.can_be_kept()));
         }
         if self.is_too_large_to_keep {
             let row = &self.rows[WHOLE].0;

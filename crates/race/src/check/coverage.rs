@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gridrace_core::{Answer, Counters, Guarantee, Stop};
 use gridrace_harness::{Attempt, CostRatios, Exchange, Gap, Precision, RAISE_BUDGET, Replayed, SearchCounts};
-use gridrace_system::{counted, share_of};
+use gridrace_system::{bytes, counted, grouped, share_of};
 use itertools::chain;
 use serde::Serialize;
 
@@ -52,6 +52,28 @@ pub struct Totals {
     pub time: Duration,
     /// How many of an external engine's right answers were printed in each way.
     precisions: HashMap<Precision, u64>,
+    shortage: Option<MemoryShortage>,
+}
+
+/// The searches that ran out of memory.
+#[derive(Clone, Debug, Default)]
+struct MemoryShortage {
+    boards: u64,
+    /// What the last of them had.
+    bytes: u64,
+    counters: Counters,
+}
+
+impl Totals {
+    /// Where the engine ran out of memory and how far it got, as words that follow "out of budget".
+    pub fn memory_shortage(&self) -> Option<String> {
+        let MemoryShortage { boards, counters, .. } = self.shortage.as_ref()?;
+        let [expanded, generated] = [counters.expanded, counters.generated].map(grouped);
+        let (boards, memory) = (counted(*boards, "board"), bytes(self.shortage.as_ref()?.bytes));
+        Some(format!(
+            "on {boards} as its {memory} of memory filled, with {expanded} expanded and {generated} generated"
+        ))
+    }
 }
 
 impl Coverage {
@@ -89,7 +111,14 @@ impl Coverage {
                 self.declined += 1;
                 self.reason.get_or_insert_with(|| reason.clone());
             }
-            Ok(Err(_)) => self.out_of_budget += 1,
+            Ok(Err(_)) => {
+                self.out_of_budget += 1;
+                if let Some(bytes) = attempt.exhausted_memory {
+                    let shortage = totals.shortage.get_or_insert_default();
+                    (shortage.boards, shortage.bytes) = (shortage.boards + 1, bytes);
+                    shortage.counters += attempt.counters;
+                }
+            }
             Err(_) => {}
         }
     }

@@ -77,8 +77,10 @@ impl<'a> FaultGroup<'a> {
         let is_in_file = matches!(progress, Progress::Finished | Progress::CutShort(_));
         let command = match file.as_ref().filter(|_| is_in_file || is_piped) {
             Some(file) => {
-                let evidence = if self.checker.plan.audit { "--audit" } else { "--prove" };
-                cx.command(&["check", file], self.arguments(needs_earlier, vec![evidence.to_owned()]))
+                let flag = if self.checker.plan.audit { "--audit" } else { "--prove" }.to_owned();
+                let flag =
+                    self.checker.puzzle.engines.rules.is_provable(&evidence.case.board).then_some(flag);
+                cx.command(&["check", file], self.arguments(needs_earlier, flag.into_iter().collect()))
             }
             None => cx.own_command(),
         };

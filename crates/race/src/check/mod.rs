@@ -25,6 +25,9 @@ pub use self::{coverage::*, fault_group::*, shrinking::*, summary::*};
 /// Two batches of this many cells are in memory at once: one being checked, and the next being read.
 const BATCH_CELLS: usize = 4 << 20;
 
+/// A tiny board of a stored space may take minutes, so a batch has only some dozens for each thread.
+const STORED_CELLS_PER_THREAD: usize = 32 << 10;
+
 type Keep<'a> = dyn FnMut(&Case, &BoardCheck) + 'a;
 type FaultOrSummary<'a> = Result<FaultGroup<'a>, CheckSummary>;
 
@@ -102,7 +105,10 @@ impl<'a> CheckRun<'a> {
         let rows = checker.names().map(row).collect_vec();
         self.progress.set_message(printable(&format!("{} {}", format.name, workload.name())));
 
-        let (mut boards, mut batches) = (0, format.batches(cases, BATCH_CELLS));
+        let is_stored = puzzle.engines.rules.is_stored();
+        let batch_cells =
+            if is_stored { STORED_CELLS_PER_THREAD * rayon::current_num_threads() } else { BATCH_CELLS };
+        let (mut boards, mut batches) = (0, format.batches(cases, batch_cells));
         let (mut next, limits) = (batches.next(), self.plan.limits);
         while let Some(batch) = next.transpose()? {
             let checks;
@@ -157,6 +163,7 @@ impl<'a> CheckRun<'a> {
         summary.board_gaps = summary.board_gaps + gaps.unwrap_or_default();
         summary.proved += u64::from(check.is_proved);
         summary.held_to_expected += u64::from(case.expected.is_some() && check.has_optimum());
+        summary.unprovable += u64::from(check.without_proof.is_some());
         summary.unproved += u64::from(check.is_cut_short);
         for (&(row, is_required), attempt) in rows.iter().zip(&check.attempts) {
             let row = &mut summary.engines[row];

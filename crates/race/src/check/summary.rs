@@ -20,6 +20,9 @@ pub struct CheckSummary {
     pub findings: Vec<Finding>,
     /// Boards whose proof or audit ran out of budget.
     pub unproved: u64,
+    /// Boards with too many states for a proof or an audit to be tried.
+    #[serde(skip)]
+    pub unprovable: u64,
     /// Whether the user asked for a proof or an audit of every board.
     #[serde(skip)]
     pub needs_proofs: bool,
@@ -43,7 +46,8 @@ impl CheckSummary {
         ];
         let counts = counts.into_iter().filter(|&(count, _)| count > 0);
         let evidence: String = counts.map(|(count, what)| format!(", {} {what}", grouped(count))).collect();
-        let tested = format!("Checked {}{evidence}", counted(boards, "board"));
+        let tested =
+            format!("Checked {}{evidence}{}", counted(boards, "board"), board_gaps.sources_of_optima());
         let verdict = Verdict::new(tested, &count_findings(self.findings.len()), !self.findings.is_empty());
         if self.interrupted {
             return verdict.with_gaps([Gap::interrupted()]);
@@ -57,6 +61,13 @@ impl CheckSummary {
             self.engines.iter().flat_map(Coverage::gaps),
             board_gaps.gaps(boards, reason),
             lacks_proofs.then(|| Gap::partial(unfinished, LET_PROOFS_FINISH)),
+            (self.needs_proofs && self.unprovable > 0).then(|| {
+                let what = format!(
+                    "there are too many states for a proof or an audit on {}",
+                    counted(self.unprovable, "board")
+                );
+                Gap::partial(what, "choose smaller boards, or leave out --prove and --audit")
+            }),
         ))
     }
 }

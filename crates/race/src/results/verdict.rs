@@ -11,10 +11,11 @@ impl Results {
     /// The caller adds the gap for partial results, as only it knows the cause. A shard `may_be_empty` if other shards
     /// have the boards.
     pub fn verdict(&self, may_be_empty: bool) -> Verdict {
-        let held = self.board_gaps().held_without_proof;
-        let held = (held > 0)
-            .then(|| format!(", {} held to the file's optimum as no proof finished", grouped(held)));
-        let tested = format!("Checked {}{}", counted(self.boards(), "board"), held.unwrap_or_default());
+        let (held, sources) = (self.board_gaps().held_without_proof, self.board_gaps().sources_of_optima());
+        let held =
+            (held > 0).then(|| format!(", {} held to the file's optimum with no proof", grouped(held)));
+        let tested =
+            format!("Checked {}{}{sources}", counted(self.boards(), "board"), held.unwrap_or_default());
         let is_empty = self.workloads.is_empty() && !may_be_empty;
         let by_workload = self.by_workload();
         let is_unfinished = |rows: &[&Row]| {

@@ -5,6 +5,8 @@ use gridrace_harness::{Failure, Replayed, Scene, Trace};
 use gridrace_system::counted;
 use itertools::chain;
 
+const MOVES_PER_LINE: usize = 20;
+
 /// How the search ended, in a few words.
 pub(super) fn outcome(Trace { puzzle, attempt, path, .. }: &Trace) -> String {
     let cost = |answer| format!("cost {}", puzzle.format_answer(answer));
@@ -45,13 +47,26 @@ pub(super) fn remarks(scene: &Scene) -> Vec<String> {
         if !attempt.is_optimal() {
             remarks.push(format!("{engine} is not optimal: its guarantee is {}.", attempt.guarantee));
         }
-        if scene.shows_search && attempt.counters.expanded > 0 && explored.is_empty() {
+        if scene.numbers.is_some() {
+            let moves =
+                trace.first_moves.chunks(MOVES_PER_LINE).map(|moves| moves.join(" ")).collect::<Vec<_>>();
+            let rest = (trace.path.moves > trace.first_moves.len() as u64).then(|| "…".to_owned());
+            let whose = if scene.shows_search {
+                format!("{engine} moves the blank:")
+            } else {
+                "The blank moves:".to_owned()
+            };
+            remarks.extend(chain!((!moves.is_empty()).then_some(whose), moves, rest));
+        } else if scene.shows_search && attempt.counters.expanded > 0 && explored.is_empty() {
             remarks.push(format!("{engine} traced no cells, so its search is not drawn."));
         }
     }
     let lacks_piece = scene.traces.iter().any(|own| own.path.moves > 0 && own.path.footprint.is_empty());
     let general = [
-        (lacks_piece, "The puzzle gives its piece no footprint, so the path is not drawn."),
+        (
+            lacks_piece && scene.numbers.is_none(),
+            "The puzzle gives its piece no footprint, so the path is not drawn.",
+        ),
         (scene.traces.is_empty(), "A path needs an engine, and a problem has none."),
         (scene.has_disagreement(), "The engines disagree: `check` says which is wrong."),
     ];

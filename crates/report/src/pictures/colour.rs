@@ -55,8 +55,8 @@ impl From<Colour> for Color {
     }
 }
 
-/// Okabe and Ito's colours, and four of Paul Tol's, which colour-blind readers can tell apart.
-const BUILT_IN: [(&str, u32); 11] = [
+/// Okabe and Ito's colours, and six of Paul Tol's, which colour-blind readers can tell apart.
+const BUILT_IN: [(&str, u32); 13] = [
     ("bitboard", 0xd55e00),
     ("astar", 0x0072b2),
     ("dijkstra", 0x009e73),
@@ -68,6 +68,8 @@ const BUILT_IN: [(&str, u32); 11] = [
     ("subgoals", 0xcc6677),
     ("transit", 0x661100),
     ("hubs", 0x6699cc),
+    ("idastar", 0x997700),
+    ("fifteen", 0xcc3311),
 ];
 /// For all other engines. Most are from Paul Tol's muted scheme, which is made for the same readers.
 const SPARE: [u32; 6] = [0x332288, 0x882255, 0x999933, 0x222222, 0xaa4499, 0x117733];

@@ -163,21 +163,24 @@ impl<'a> Layout<'a> {
                 (at(x, y, html! { circle r="4.5" stroke=(Colour::WHITE) stroke-width="1.5" {} }))
             }
             g text-anchor="middle" font-weight="bold" {
-                @for (&letter, cells) in &letters { (self.marks(char::from(letter), cells)) }
+                @for (&letter, cells) in &letters { (self.marks(&char::from(letter).to_string(), cells)) }
+                @for (cell, number) in cells().zip(scene.numbers.iter().flatten()).filter(|own| *own.1 > 0) {
+                    (self.marks(&number.to_string(), &[cell]))
+                }
             }
         }
     }
 
     /// A letter in each cell where there is room, and otherwise a badge on each piece.
-    fn marks(&self, letter: char, cells: &[Cell]) -> Markup {
+    fn marks(&self, letter: &str, cells: &[Cell]) -> Markup {
         let has_room = self.scale >= LETTERED;
-        let is_lettered = has_room || letter.is_alphabetic();
+        let is_lettered = has_room || letter.starts_with(char::is_alphabetic);
         let side = match (has_room, is_lettered) {
             (true, _) => self.scale - 2.0,
             (false, true) => BADGE,
             (false, false) => self.scale.max(BADGE / 3.0),
         };
-        let size = (side * 0.72).round();
+        let size = (side * if self.scene.numbers.is_some() { 0.5 } else { 0.72 }).round();
         let is_piece = cells.len() <= LARGEST_PIECE;
         let touch = |one: &Cell, next: &Cell| {
             !has_room && one.row.abs_diff(next.row) <= 1 && one.column.abs_diff(next.column) <= 1

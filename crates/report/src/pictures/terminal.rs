@@ -35,7 +35,11 @@ pub fn coloured(scene: &Scene) -> String {
     let grounds =
         GROUNDS.iter().zip(captions::cost_ranges(scene)).map(|(letter, range)| format!("`{letter}` {range}"));
     let grounds = scene.costs.as_ref().map(|_| format!("Costs: {}.", grounds.format(", ")));
-    let notes = chain!(scene.shows_search.then(|| key.to_owned()), grounds, captions::remarks(scene));
+    let notes = chain!(
+        (scene.shows_search && scene.numbers.is_none()).then(|| key.to_owned()),
+        grounds,
+        captions::remarks(scene)
+    );
     parts.extend(notes.map(|note| printable(&note) + "\n").reduce(|all, note| all + &note));
     parts.join("\n")
 }
@@ -67,6 +71,10 @@ fn cell_width(scene: &Scene) -> usize {
 }
 
 fn board_lines(scene: &Scene, trace: Option<&Trace>, cell_width: usize) -> Vec<String> {
+    if let Some(numbers) = &scene.numbers {
+        let tile = |&number: &u8| if number == 0 { " .".to_owned() } else { format!("{number:2}") };
+        return numbers.chunks(scene.sketch.size().width).map(|row| row.iter().map(tile).join(" ")).collect();
+    }
     let on = |paper: Colour| Style::new().bg_color(Some(paper.into())).fg_color(Some(paper.ink().into()));
     let search = trace.map(|trace| (&trace.explored, engine_colour(scene, trace)));
     let look = |cell: Cell| {

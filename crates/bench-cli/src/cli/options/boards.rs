@@ -27,6 +27,9 @@ pub(crate) struct FamilyOptions {
     /// The share of walls, from 0 to 1, for the families that take one
     #[arg(long, value_name = "SHARE", value_parser = share)]
     density: Option<f64>,
+    /// The moves of a random walk from the goal, for the families that take one
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    walk_length: Option<u32>,
     /// Keep only boards that can be solved
     #[arg(long, conflicts_with = "unsolvable")]
     solvable: bool,
@@ -45,19 +48,30 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 impl FamilyOptions {
     /// The ids of the flags that generate boards.
-    pub(crate) const FLAGS: [&str; 6] = ["family", "size", "count", "density", "solvable", "unsolvable"];
+    pub(crate) const FLAGS: [&str; 7] =
+        ["family", "size", "count", "density", "walk_length", "solvable", "unsolvable"];
 
     /// Those that conflict with files. A map with no scenario takes a count.
-    pub(crate) const NOT_FOR_FILES: [&str; 5] = ["family", "size", "density", "solvable", "unsolvable"];
+    pub(crate) const NOT_FOR_FILES: [&str; 6] =
+        ["family", "size", "density", "walk_length", "solvable", "unsolvable"];
 
     pub(crate) fn map_queries(&self) -> MapQueries {
         MapQueries { count: self.count, seed: self.seed, ends: None }
     }
 
     pub(crate) fn selection(&self, usual: DefaultFamilies) -> FamilySelection<'_> {
-        let Self { count, density, seed, .. } = *self;
+        let Self { count, density, walk_length, seed, .. } = *self;
         let solvable = (self.solvable || self.unsolvable).then_some(self.solvable);
-        FamilySelection { families: &self.family, sizes: &self.size, count, density, solvable, seed, usual }
+        FamilySelection {
+            families: &self.family,
+            sizes: &self.size,
+            count,
+            density,
+            walk_length,
+            solvable,
+            seed,
+            usual,
+        }
     }
 }
 

@@ -20,21 +20,29 @@ pub(crate) struct BudgetOptions {
     /// Give up after expanding this many states
     #[arg(long, value_name = "N")]
     max_expanded: Option<u64>,
+    /// Give up before a search holds this many megabytes [default: most of what is free]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 30))]
+    max_memory: Option<u64>,
 }
 
 impl BudgetOptions {
     /// For a run that has no engines to give a budget to. `why` follows the word "as".
     pub(crate) fn refuse(&self, why: &str) -> Result<()> {
         refuse_unused(self.timeout.is_some(), "--timeout", why)?;
-        refuse_unused(self.max_expanded.is_some(), "--max-expanded", why)
+        self.refuse_those_for_engines(why)
+    }
+
+    fn refuse_those_for_engines(&self, why: &str) -> Result<()> {
+        refuse_unused(self.max_expanded.is_some(), "--max-expanded", why)?;
+        refuse_unused(self.max_memory.is_some(), "--max-memory", why)
     }
 
     /// A problem's programs are held to the timeout, but no one counts their states.
     pub(crate) fn limits(&self, tasks: &TaskSelection) -> Result<SearchLimits> {
-        let is_unused = tasks.problem.is_some() && self.max_expanded.is_some();
-        refuse_unused(is_unused, "--max-expanded", "a problem has no engines")?;
+        tasks.problem.iter().try_for_each(|_| self.refuse_those_for_engines("a problem has no engines"))?;
         let mut limits = tasks.limits;
         (limits.budget.timeout, limits.budget.max_expanded) = (self.timeout, self.max_expanded);
+        limits.budget.max_memory = self.max_memory.map(|megabytes| megabytes * MEGABYTE);
         Ok(limits)
     }
 }

@@ -60,7 +60,7 @@ impl Options {
         // The rules decide which boards are solvable, and whether a scenario gets its lengths.
         if wanted.solvable.is_none() && self.test.is_none() && format.maps.is_none() {
             let why = "the boards are the same under all rules, unless you ask for solvable ones";
-            format.flags.refuse(|flag| flag.changes_rules, why)?;
+            format.flags.refuse(|flag| flag.changes_rules && !flag.changes_boards, why)?;
         }
         let recipes = || wanted.recipes(cx, format, &names);
         match (self.test, &self.out) {

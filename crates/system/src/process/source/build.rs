@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use etcetera::BaseStrategy;
 use itertools::{Itertools, chain};
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -82,6 +81,5 @@ fn hash_of_files(folder: &Path) -> std::io::Result<u128> {
 
 fn cache_folder() -> Result<PathBuf, BuildError> {
     let homeless = "there is no home folder to keep compiled programs in: set XDG_CACHE_HOME";
-    let folders = etcetera::choose_base_strategy().or(Err(BuildError::Unavailable(homeless.into())))?;
-    Ok(folders.cache_dir().join("gridrace"))
+    crate::cache::folder().ok_or(BuildError::Unavailable(homeless.into()))
 }
