@@ -33,7 +33,19 @@ struct Iteration<'a, W, O: Observer> {
 
 impl<W: Walk, O: Observer> Iteration<'_, W, O> {
     /// Searches on from the current position, from which a path may cost `spare` and have `moves_left`.
+    #[inline(never)]
     fn descend(&mut self, node: W::Node, spare: Cost, moves_left: u32) -> ControlFlow<()> {
+        self.visit::<true>(node, spare, moves_left)
+    }
+
+    /// A call costs as much as a node, so each one covers two levels.
+    #[inline(always)]
+    fn visit<const IS_UPPER: bool>(
+        &mut self,
+        node: W::Node,
+        spare: Cost,
+        moves_left: u32,
+    ) -> ControlFlow<()> {
         if self.walk.is_goal(node) {
             return self.end(node, Ok(spare));
         }
@@ -52,7 +64,10 @@ impl<W: Walk, O: Observer> Iteration<'_, W, O> {
                 continue;
             }
             self.walk.make(node, step);
-            let flow = self.descend(child, spare - edge, moves_left - 1);
+            let flow = match IS_UPPER {
+                true => self.visit::<false>(child, spare - edge, moves_left - 1),
+                false => self.descend(child, spare - edge, moves_left - 1),
+            };
             self.walk.undo(node, step);
             if flow.is_break() {
                 return self.add_to_path(node);

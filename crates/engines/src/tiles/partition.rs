@@ -5,8 +5,7 @@ use gridrace_core::{Observer, Preparation, Prepared, Run, Size};
 use super::pattern_table::PatternTable;
 use super::placements::CellSet;
 
-/// Patterns whose tiles lie close together get in each other's way the most, and so give the highest distances. Those
-/// of six tiles are Korf and Felner's.
+/// Patterns whose tiles lie close together get in each other's way the most, and so give the highest distances.
 const COMPACT: [(Size, &[&[usize]]); 3] = [
     (Size::square(4), &[&[1, 2, 3, 6, 7], &[4, 5, 8, 9, 12], &[10, 11, 13, 14, 15]]),
     (Size::square(4), &[&[1, 2, 3], &[4, 5, 8, 9, 12, 13], &[6, 7, 10, 11, 14, 15]]),

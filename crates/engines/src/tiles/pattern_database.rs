@@ -87,7 +87,7 @@ impl View {
         let blank = found[partition.patterns.len()].0.trailing_zeros() as usize;
         let patterns = partition.patterns.iter().zip(found).zip(&self.cheapest);
         let costs = patterns.map(|(((_, table), (set, order)), cheapest)| {
-            cheapest * Cost::from(table.distance(table.index(set, order, blank)))
+            cheapest * Cost::from(table.entry(table.index(set, order, blank)).distance())
         });
         let surplus = self.surplus.iter().flat_map(|surplus| {
             tiles.iter().enumerate().map(|(cell, &tile)| Cost::from(surplus[usize::from(tile)][cell]))

@@ -29,6 +29,22 @@ pub(super) struct Index {
     rank: u32,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    pair: &'a u8,
+    shift: u8,
+    least: u8,
+}
+
+impl Entry<'_> {
+    pub(super) const NONE: Self = Self { pair: &0, shift: 0, least: 0 };
+
+    #[inline]
+    pub(super) fn distance(&self) -> u8 {
+        self.least + 2 * (self.pair >> (self.shift % 8) & 15)
+    }
+}
+
 impl PatternTable {
     /// Loads or builds the table for the tiles whose homes are `pattern`. Other tables of its kind hold `held` bytes.
     pub(super) fn new(
@@ -66,11 +82,12 @@ impl PatternTable {
         Index { slot: self.placements.slot(set, blank) as u32, rank: self.orders.rank(order) as u32 }
     }
 
+    /// The entry at `index`, which is not read yet.
     #[inline]
-    pub(super) fn distance(&self, Index { slot, rank }: Index) -> u8 {
+    pub(super) fn entry(&self, Index { slot, rank }: Index) -> Entry<'_> {
         let placement = self.placements.by_slot[slot as usize];
-        let pair = self.entries[(placement >> 8) as usize * self.bytes_per_placement + rank as usize / 2];
-        placement as u8 + 2 * (pair >> (rank % 2 * 4) & 15)
+        let pair = &self.entries[(placement >> 8) as usize * self.bytes_per_placement + rank as usize / 2];
+        Entry { pair, shift: rank as u8 % 2 * 4, least: placement as u8 }
     }
 
     pub(super) fn bytes(&self) -> usize {

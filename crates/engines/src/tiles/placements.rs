@@ -25,6 +25,7 @@ pub(super) fn binomial(of: usize, chosen: usize) -> usize {
     (0..chosen).fold(1, |ways, done| ways * of.saturating_sub(done) / (done + 1))
 }
 
+#[inline]
 pub(super) fn cells_of(mut set: CellSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let cell = (set != 0).then(|| set.trailing_zeros() as usize);
