@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;
 
 use gridrace::text::{Boards, Entry, Input, ReadError};
-use gridrace::{generators::Family, *};
+use gridrace::{generators::*, *};
 
 /// Each pancake's size, from the top down. On file it is a line with each of 1 to N, for an N below 64.
 type Stack = Vec<u8>;
@@ -100,13 +100,14 @@ impl PackedSpace for Graph {
     }
 }
 
+fn shuffled(request: &Request, random: &mut Random) -> Stack {
+    let mut stack: Stack = (1..=request.size.width as u8).collect();
+    random.shuffle(&mut stack);
+    stack
+}
+
 fn registry() -> Registry<impl PuzzleList> {
-    let family =
-        Family::new("uniform", "Any order, of as many as the width", Size::square(1), |asked, random| {
-            let mut stack: Stack = (1..=asked.size.width as u8).collect();
-            random.shuffle(&mut stack);
-            stack
-        });
+    let family = Family::new("uniform", "As many as the width, in any order", Size::square(1), shuffled);
     let entry = PuzzleEntry::new("pancakes", "Sort a stack by flipping its top", Pancakes);
     Registry::new().puzzle(entry.sizes(Size::new(1, 16), 63).families([family]))
 }

@@ -2,7 +2,7 @@
 //!
 //! The textbook engines ([`Dijkstra`], [`ZeroOne`], [`Bucket`], [`AStar`] and [`Bidirectional`]) and those of the
 //! papers ([`WeightedAStar`], [`Greedy`], [`Mm`], [`Nbs`] and [`Bae`]) run on any state space. They share their
-//! [`Labels`], and the [`Heap`] where they need one, and are tuned alike, so that a race compares algorithms and not
+//! [`Labels`] and their queues, and are tuned alike, so that a race compares algorithms and not
 //! effort. [`OnSpace`] makes one of them an engine for a puzzle, and [`Guided`] gives it a heuristic such as
 //! [`Landmarks`].
 //!

@@ -2,7 +2,7 @@
 
 use gridrace_core::{Answer, Cost, Observer, Outcome, Run, Shape, Space, State};
 
-use crate::storage::{Heap, Label, Labels, search_by_label_width};
+use crate::storage::{Label, Labels, Layers, search_by_label_width};
 
 /// Expands states in order of their cost from the start, taken from a binary heap.
 ///
@@ -32,7 +32,7 @@ impl Dijkstra {
 #[derive(Clone, Debug, Default)]
 struct Scratch<L: Label> {
     labels: Labels<L>,
-    heap: Heap<State>,
+    heap: Layers<State>,
 }
 
 impl<L: Label> Scratch<L> {

@@ -2,7 +2,7 @@
 
 use gridrace_core::{Cost, Guarantee, Observer, Outcome, Run, Search, Space, State};
 
-use super::best_first::{BestFirst, Priority};
+use super::best_first::{BYTES_PER_STATE_ON_HEAP, BestFirst, Priority};
 
 /// Expands the state that looks nearest to a goal, whatever it cost to get there. It finds a path if there is one.
 ///
@@ -43,6 +43,10 @@ impl Search for Greedy {
 
     fn guarantee(&self) -> Guarantee {
         Guarantee::AnyPath
+    }
+
+    fn bytes_per_state(&self) -> usize {
+        BYTES_PER_STATE_ON_HEAP
     }
 
     fn needs_consistency(&self) -> bool {

@@ -3,13 +3,13 @@
 use gridrace_core::{Cost, Observer, Outcome, Run, Search, Space, State};
 
 use super::two_ends::{Node, Queue, Side, TwoEnds};
-use crate::storage::Heap;
+use crate::storage::Layers;
 
-/// Searches from both ends, and expands the state of either with the least priority max(g + h, 2g). So neither
-/// side expands a state more than half the answer from its end.
+/// Searches from both ends, and expands the state of either with the least priority max(g + h, 2g + ε), where ε is
+/// the cheapest edge. So neither side expands a state more than half the answer from its end.
 ///
-/// Any path yet unseen costs at least the least priority, the least f of each side, and the sum of the two least
-/// g. The search stops when the best meeting is no costlier than the largest of these. Ties go forward, and then to
+/// Any path yet unseen costs at least the least priority, the least f of each side, and the sum of ε and the two
+/// least g. The search stops when the best meeting is no costlier than the largest of these. Ties go forward, and then to
 /// the newest state.
 ///
 /// - **Needs:** [`Space::predecessors`] and [`Space::goals`]. It reopens if the bounds are not consistent.
@@ -25,8 +25,9 @@ pub struct Mm {
 #[derive(Clone, Debug, Default)]
 struct Open {
     by_priority: Queue,
-    by_f: Heap<Node>,
-    by_g: Heap<Node>,
+    by_f: Layers<Node>,
+    by_g: Layers<Node>,
+    cheapest_edge: Cost,
     /// Only the states that this search has reached are up to date, so it is never cleared.
     is_closed: Vec<bool>,
 }
@@ -40,7 +41,8 @@ struct Least {
 }
 
 impl Open {
-    fn clear(&mut self) {
+    fn clear(&mut self, cheapest_edge: Cost) {
+        self.cheapest_edge = cheapest_edge;
         self.by_priority.clear();
         self.by_f.clear();
         self.by_g.clear();
@@ -49,7 +51,7 @@ impl Open {
     #[inline]
     fn push(&mut self, side: Side, space: &impl Space, node: Node) {
         let (f, state) = (side.f(space, node), node.state as usize);
-        self.by_priority.push(f.max(2 * node.g), node);
+        self.by_priority.push(f.max(2 * node.g + self.cheapest_edge), node);
         self.by_f.push(f, node);
         self.by_g.push(node.g, node);
         self.is_closed.resize(self.is_closed.len().max(state + 1), false);
@@ -78,15 +80,16 @@ impl Search for Mm {
         run: &mut Run<impl Observer>,
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
-        let Self { ends, open } = self;
-        open.iter_mut().for_each(Open::clear);
+        let (Self { ends, open }, cheapest_edge) = (self, space.shape().cheapest_edge());
+        open.iter_mut().for_each(|open| open.clear(cheapest_edge));
         ends.begin(space, path.is_some(), run, |side, node| open[side as usize].push(side, space, node))?;
 
         while let [Some(forward), Some(backward)] =
             Side::BOTH.map(|side| open[side as usize].least(side, ends, run))
         {
             let priority = forward.priority.min(backward.priority);
-            let lower_bound = priority.max(forward.f).max(backward.f).max(forward.g + backward.g);
+            let lower_bound =
+                priority.max(forward.f).max(backward.f).max(forward.g + backward.g + cheapest_edge);
             if ends.best <= lower_bound {
                 break;
             }

@@ -10,6 +10,7 @@ mod greedy;
 mod idastar;
 mod mm;
 mod nbs;
+mod ties;
 mod two_ends;
 mod wastar;
 mod zero_one;

@@ -4,9 +4,10 @@ use gridrace_core::{Cost, Observer, Outcome, Run, Search, Space, State};
 
 use super::two_ends::{Queue, Side, TwoEnds};
 
-/// Expands both states of the pair (u, v), one from each end, with the least max(fF(u), fB(v), gF(u) + gB(v)).
+/// Expands both states of the pair (u, v), one from each end, with the least max(fF(u), fB(v), gF(u) + gB(v) + ε),
+/// where ε is the cheapest edge.
 ///
-/// No path through u and v costs less than that. While it is below the answer every admissible search must expand
+/// No path yet unseen through u and v costs less than that. While it is below the answer every admissible search must expand
 /// one of the two, so NBS makes at most twice the necessary expansions of the best.
 ///
 /// - **Needs:** [`Space::predecessors`] and [`Space::goals`]. It reopens if the bounds are not consistent.
@@ -24,7 +25,12 @@ pub struct Nbs {
 impl Nbs {
     /// Raises `lower_bound` until the two ready states with the least g are a pair within it, and gives the bound.
     /// There is none if no pair could beat the best meeting.
-    fn prepare_best(&mut self, mut lower_bound: Cost, run: &mut Run<impl Observer>) -> Option<Cost> {
+    fn prepare_best(
+        &mut self,
+        mut lower_bound: Cost,
+        cheapest_edge: Cost,
+        run: &mut Run<impl Observer>,
+    ) -> Option<Cost> {
         let Self { ends, waiting, ready } = self;
         while lower_bound < ends.best {
             let mut least =
@@ -33,7 +39,8 @@ impl Nbs {
             if (0..2).any(|side| f[side].or(g[side]).is_none()) {
                 break;
             }
-            let pair = g[0].zip(g[1]).map_or(Cost::MAX, |(forward, backward)| forward + backward);
+            let pair =
+                g[0].zip(g[1]).map_or(Cost::MAX, |(forward, backward)| forward + backward + cheapest_edge);
             let f = f.map(|f| f.unwrap_or(Cost::MAX));
             let least_f = f[0].min(f[1]);
             // States whose f equals the bound are let in one at a time, so that a pair can be found among a few.
@@ -66,7 +73,7 @@ impl Search for Nbs {
         })?;
 
         let mut lower_bound = 0;
-        while let Some(raised) = self.prepare_best(lower_bound, run) {
+        while let Some(raised) = self.prepare_best(lower_bound, space.shape().cheapest_edge(), run) {
             lower_bound = raised;
             run.lower_bound(lower_bound);
             for side in Side::BOTH {

@@ -2,7 +2,7 @@
 
 use gridrace_core::{Answer, Cost, Observer, Run, Space, State, Stop};
 
-use crate::storage::{Heap, Label, Labels, check_state_count};
+use crate::storage::{Label, Labels, Layers, check_state_count};
 
 /// The direction of a search. As a `usize` it indexes a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,7 +145,7 @@ impl<L: Label> TwoEnds<L> {
 /// Nodes of one side, in the order of some key. Where the key is g, an entry need only be the state.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queue<T = Node> {
-    heap: Heap<T>,
+    heap: Layers<T>,
     /// With the stale nodes that have not come to the top yet.
     pub(crate) length: usize,
 }

@@ -1,12 +1,16 @@
 //! Weighted A* (Pohl 1970).
 
-use gridrace_core::{Answer, Cost, Guarantee, Observer, Outcome, Parameter, Run, Search, Space, State};
+use gridrace_core::{Answer, Cost, Guarantee, Observer, Outcome, Parameter, Run, Search, Space, State, Stop};
 
-use super::best_first::{BestFirst, Priority};
+use super::best_first::{BYTES_PER_STATE_ON_HEAP, BestFirst, Priority};
+
+const IF_NEEDED: &str = "auto";
+const ALWAYS: &str = "yes";
+const NEVER: &str = "no";
 
 /// Expands states in order of g + w h, which finds a path within w times the optimal cost.
 ///
-/// Under a consistent bound each state is expanded at no more than w times its true cost, so none is reopened.
+/// Under a consistent bound each state is expanded at no more than w times its true cost, so none need be reopened.
 /// Under one that is only admissible the guarantee needs reopening.
 ///
 /// - **Needs:** [`Space::to_goal`].
@@ -15,12 +19,13 @@ use super::best_first::{BestFirst, Priority};
 #[derive(Clone, Debug)]
 pub struct WeightedAStar {
     weight: f64,
+    reopen: &'static str,
     best_first: BestFirst,
 }
 
 impl Default for WeightedAStar {
     fn default() -> Self {
-        Self { weight: 1.5, best_first: BestFirst::default() }
+        Self { weight: 1.5, reopen: IF_NEEDED, best_first: BestFirst::default() }
     }
 }
 
@@ -34,7 +39,9 @@ impl Priority for WeightedSum {
     /// A key rounded to a whole cost could lose a little on every edge, and so break the guarantee.
     #[inline]
     fn key(self, g: Cost, h: Cost) -> Cost {
-        (g as f64 + self.weight * h as f64).to_bits()
+        // A signed number converts in one instruction.
+        let [g, h] = [g, h].map(|cost| cost.min(i64::MAX as Cost) as i64 as f64);
+        (g + self.weight * h).to_bits()
     }
 
     #[inline]
@@ -50,7 +57,11 @@ impl Search for WeightedAStar {
         run: &mut Run<impl Observer>,
         path: Option<&mut Vec<State>>,
     ) -> Outcome {
-        let priority = WeightedSum { weight: self.weight, reopens: !space.shape().is_consistent() };
+        let reopens = self.reopen == ALWAYS || !space.shape().is_consistent();
+        if reopens && self.reopen == NEVER {
+            return Err(Stop::declined("it must reopen states under a heuristic that is only admissible"));
+        }
+        let priority = WeightedSum { weight: self.weight, reopens };
         if !priority.reopens {
             return self.best_first.search(priority, space, run, path);
         }
@@ -66,11 +77,19 @@ impl Search for WeightedAStar {
     }
 
     fn parameters(&mut self) -> Vec<Parameter<'_>> {
-        vec![Parameter::number("w", "The weight on the heuristic", &mut self.weight, 1.0..=1000.0)]
+        let help = "Whether a cheaper way to an expanded state reopens it; `auto` is only if the guarantee needs that";
+        vec![
+            Parameter::number("w", "The weight on the heuristic", &mut self.weight, 1.0..=1000.0),
+            Parameter::choice("reopen", help, &mut self.reopen, &[IF_NEEDED, ALWAYS, NEVER]),
+        ]
     }
 
     fn guarantee(&self) -> Guarantee {
         Guarantee::of_factor(self.weight)
+    }
+
+    fn bytes_per_state(&self) -> usize {
+        BYTES_PER_STATE_ON_HEAP
     }
 
     fn needs_consistency(&self) -> bool {

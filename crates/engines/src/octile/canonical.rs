@@ -28,7 +28,7 @@ use gridrace_core::{Answer, Cell, Cost, Observer, Outcome, Run, State};
 use super::corners::forced_turns;
 use super::grid::Grid;
 use super::steps::{diagonal_first, diagonals_along, sides};
-use crate::storage::{Heap, Labels};
+use crate::storage::{Labels, Layers};
 
 /// Without and with cut corners, for each step and each set of legal steps of the cell that it leads to, those that may
 /// follow it.
@@ -76,7 +76,7 @@ struct OpenEntry {
 #[derive(Debug, Default)]
 pub(super) struct CanonicalSearch {
     labels: Labels,
-    open: Heap<OpenEntry>,
+    open: Layers<OpenEntry>,
 }
 
 impl CanonicalSearch {

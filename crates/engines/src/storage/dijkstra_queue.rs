@@ -2,13 +2,13 @@
 
 use gridrace_core::{Cost, State};
 
-use super::heap::Heap;
 use super::labels::Labels;
+use super::layers::Layers;
 
 #[derive(Debug, Default)]
 pub(crate) struct DijkstraQueue {
     pub(crate) labels: Labels,
-    open: Heap<State>,
+    open: Layers<State>,
 }
 
 impl DijkstraQueue {

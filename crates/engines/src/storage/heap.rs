@@ -1,25 +1,27 @@
-//! A binary min-heap whose nodes are stacks of entries with one key.
+//! The priority queue for keys that seldom tie.
 //!
-//! On a grid most entries tie with many others. A push that finds a recent stack for its key joins it
-//! without sifting, and ties come out newest first, which is the order that A* wants. The stack with the least key
-//! stays outside the heap, so most pops do not sift either.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! The keys of a search lie close together, and drift slowly. So a window of keys is cut into far more buckets than
+//! there are entries, as in a calendar queue (Brown 1988). A push then nearly always goes to the front of its bucket,
+//! and a pop finds the first bucket in a tree of bits. Neither compares more than one key.
+//!
+//! An entry that falls outside the window, or deep into a bucket, goes to [`Layers`] instead, which bounds the time
+//! for any keys. When enough have done so, the window is laid afresh round the keys that it holds.
 
 use gridrace_core::Cost;
 
-const RECENT: usize = 256;
-/// Marks a stack that is not in use. An entry that has this key gets a stack of its own.
-const NO_KEY: Cost = Cost::MAX;
+use super::bit_tree::BitTree;
+use super::layers::Layers;
 
-#[derive(Clone, Debug)]
-struct Stack<T> {
-    key: Cost,
-    entries: Vec<T>,
-}
+const FEWEST_BUCKETS: usize = 1 << 14;
+const BUCKETS_PER_ENTRY: usize = 128;
+/// A push passes at most so many entries of its bucket.
+const LONGEST_WALK: usize = 6;
+/// Laying the window afresh moves every entry, so it waits for one miss for each so many of them.
+const ENTRIES_PER_MISS: usize = 16;
+/// Link 0 ends every list, and has the highest key.
+const END: u32 = 0;
 
-/// The priority queue of the built-in engines. Keys may come in any order, and ties mostly come out newest first.
+/// The priority queue for your own search. Keys may come in any order, and ties mostly come out newest first.
 ///
 /// For a key that is a real number and not negative, push [`f64::to_bits`], which keeps the order.
 ///
@@ -33,108 +35,181 @@ struct Stack<T> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Heap<T> {
-    /// The key in the high bits and the stack's number in the low 32, so that one comparison orders them.
-    nodes: BinaryHeap<Reverse<u128>>,
-    stacks: Vec<Stack<T>>,
-    spare: Vec<u32>,
-    /// The stack being emptied. No key in `nodes` is less. It has left `nodes`, and still takes entries with its key.
-    top: usize,
-    /// By a hash of the key, the stack that last had it. A miss only costs a second stack with that key.
-    recent: [u32; RECENT],
+    /// The lists of all the buckets, each in the order of its keys, and a list of the links that are free.
+    links: Vec<Link<T>>,
+    free: u32,
+    /// The entries in the buckets.
+    count: usize,
+    /// The first link of each bucket.
+    heads: Vec<u32>,
+    occupied: BitTree,
+    /// The window has so many buckets from the key `base` on, each as wide as 2 to the power of `shift`.
+    buckets: Cost,
+    base: Cost,
+    shift: u32,
+    others: Layers<T>,
+    /// No key of `others` is less. None if it is empty.
+    least_other: Option<Cost>,
+    misses: usize,
+}
+
+#[derive(Clone, Debug)]
+struct Link<T> {
+    key: Cost,
+    next: u32,
+    entry: Option<T>,
 }
 
 impl<T> Default for Heap<T> {
     fn default() -> Self {
-        let stacks = vec![Stack { key: NO_KEY, entries: Vec::new() }];
-        Self { nodes: BinaryHeap::new(), stacks, spare: Vec::new(), top: 0, recent: [0; RECENT] }
+        Self {
+            links: vec![Link { key: Cost::MAX, next: END, entry: None }],
+            free: END,
+            count: 0,
+            heads: Vec::new(),
+            occupied: BitTree::default(),
+            buckets: 0,
+            base: 0,
+            shift: 0,
+            others: Layers::default(),
+            least_other: None,
+            misses: 0,
+        }
     }
 }
 
 impl<T> Heap<T> {
     /// Empties the heap, and keeps its memory.
     pub fn clear(&mut self) {
-        for number in self.nodes.drain().map(|Reverse(node)| node as u32).chain([self.top as u32]) {
-            self.stacks[number as usize].key = NO_KEY;
-            self.stacks[number as usize].entries.clear();
-        }
-        // Stack numbers break ties, so they start over: counters must not depend on earlier boards.
-        self.spare.clear();
-        self.spare.extend((1..self.stacks.len() as u32).rev());
-        (self.top, self.recent) = (0, [0; RECENT]);
+        self.occupied.drain(|bucket| self.heads[bucket] = END);
+        self.links.truncate(1);
+        self.others.clear();
+        // The window decides some ties, so it starts over: counters must not depend on earlier boards.
+        (self.free, self.count, self.buckets, self.least_other, self.misses) = (END, 0, 0, None, 0);
     }
 
     /// Adds `entry`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: Cost, entry: T) {
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56) as usize;
-        match &mut self.stacks[self.recent[slot] as usize] {
-            stack if stack.key == key && key != NO_KEY => stack.entries.push(entry),
-            _ => self.recent[slot] = self.push_stack(key, entry),
+        let bucket = key.wrapping_sub(self.base) >> self.shift;
+        if bucket >= self.buckets {
+            return self.miss(key, entry);
         }
+        let (bucket, first) = (bucket as usize, self.heads[bucket as usize]);
+        if key > self.links[first as usize].key {
+            return self.insert_after(first, key, entry);
+        }
+        self.heads[bucket] = self.link(key, first, entry);
+        self.occupied.insert(bucket);
     }
 
-    fn push_stack(&mut self, key: Cost, entry: T) -> u32 {
-        let number = self.spare.pop().unwrap_or_else(|| {
-            self.stacks.push(Stack { key, entries: Vec::new() });
-            self.stacks.len() as u32 - 1
-        });
-        self.stacks[number as usize].key = key;
-        self.stacks[number as usize].entries.push(entry);
-        let mut waiting = number as usize;
-        if key < self.stacks[self.top].key {
-            std::mem::swap(&mut self.top, &mut waiting);
+    #[inline(always)]
+    fn link(&mut self, key: Cost, next: u32, entry: T) -> u32 {
+        if self.free == END {
+            self.add_links();
         }
-        match &self.stacks[waiting] {
-            Stack { entries, .. } if entries.is_empty() => self.free(waiting),
-            &Stack { key, .. } => self.nodes.push(Reverse(u128::from(key) << 32 | waiting as u128)),
-        }
-        number
+        let (index, link) = (self.free, &mut self.links[self.free as usize]);
+        (self.free, self.count) = (link.next, self.count + 1);
+        *link = Link { key, next, entry: Some(entry) };
+        index
+    }
+
+    /// Many at a time, so that the test for a free link is well predicted.
+    #[cold]
+    fn add_links(&mut self) {
+        let first = self.links.len();
+        let end = u32::try_from(first + first.min(1024) + 8).expect("a heap holds fewer than 2^32 entries");
+        self.free = first as u32;
+        self.links.extend((self.free + 1..end).chain([END]).map(|next| Link { key: 0, next, entry: None }));
     }
 
     #[inline]
-    fn free(&mut self, number: usize) {
-        self.stacks[number].key = NO_KEY;
-        self.spare.push(number as u32);
+    fn insert_after(&mut self, mut earlier: u32, key: Cost, entry: T) {
+        for _ in 0..LONGEST_WALK {
+            let next = self.links[earlier as usize].next;
+            if key <= self.links[next as usize].key {
+                self.links[earlier as usize].next = self.link(key, next, entry);
+                return;
+            }
+            earlier = next;
+        }
+        self.miss(key, entry);
+    }
+
+    #[cold]
+    fn miss(&mut self, key: Cost, entry: T) {
+        self.misses += 1;
+        if self.misses * ENTRIES_PER_MISS > self.count {
+            return self.lay_window(key, entry);
+        }
+        self.others.push(key, entry);
+        self.least_other = Some(self.least_other.map_or(key, |least| least.min(key)));
+    }
+
+    /// Puts the buckets' entries and the new one in the middle of a window that is a few times as wide.
+    fn lay_window(&mut self, key: Cost, entry: T) {
+        // From the highest key down, and the oldest first among ties, each goes to the front of its bucket.
+        let new = self.link(key, END, entry);
+        let mut order = Vec::with_capacity(self.count);
+        self.occupied.drain(|bucket| {
+            let mut link = std::mem::replace(&mut self.heads[bucket], END);
+            while link != END {
+                order.push(link);
+                link = self.links[link as usize].next;
+            }
+        });
+        let key_of = |link: u32| self.links[link as usize].key;
+        order.insert(order.partition_point(|&link| key_of(link) < key), new);
+        let (least, most) = (key_of(order[0]), key_of(order[order.len() - 1]));
+
+        let buckets =
+            (self.count * BUCKETS_PER_ENTRY).next_power_of_two().clamp(FEWEST_BUCKETS, BitTree::MOST);
+        self.heads.resize(self.heads.len().max(buckets), END);
+        self.occupied.make_room(buckets);
+        let wanted = (most - least).saturating_mul(if self.count < 64 { 16 } else { 4 });
+        self.shift = (Cost::BITS - wanted.leading_zeros()).saturating_sub(buckets.ilog2());
+        let last_offset = (((buckets as u128) << self.shift) - 1) as Cost;
+        self.base = least.saturating_sub((last_offset - (most - least)) / 2).min(Cost::MAX - last_offset);
+        (self.buckets, self.misses) = (buckets as Cost, 0);
+        for index in order.into_iter().rev() {
+            let link = &mut self.links[index as usize];
+            let bucket = ((link.key - self.base) >> self.shift) as usize;
+            link.next = std::mem::replace(&mut self.heads[bucket], index);
+            self.occupied.insert(bucket);
+        }
     }
 
     /// The least key.
-    #[inline(always)]
-    pub fn peek(&mut self) -> Option<Cost> {
-        match &self.stacks[self.top] {
-            Stack { entries, .. } if entries.is_empty() => self.next_stack(),
-            top => Some(top.key),
-        }
-    }
-
-    /// Moves on from an empty top, and gives the new key.
-    #[inline(never)]
-    fn next_stack(&mut self) -> Option<Cost> {
-        let Reverse(node) = self.nodes.pop()?;
-        self.free(self.top);
-        self.top = node as u32 as usize;
-        Some((node >> 32) as Cost)
-    }
-
-    /// The least key, after the entries on top have been dropped for as long as they are stale.
     #[inline]
-    pub(crate) fn peek_fresh(&mut self, mut is_stale: impl FnMut(&T) -> bool) -> Option<Cost> {
-        loop {
-            let key = self.peek()?;
-            if self.stacks[self.top].entries.pop_if(|entry| is_stale(entry)).is_none() {
-                return Some(key);
-            }
-        }
+    pub fn peek(&mut self) -> Option<Cost> {
+        let own = self.occupied.first().map(|bucket| self.links[self.heads[bucket] as usize].key);
+        own.into_iter().chain(self.least_other).min()
     }
 
     /// An entry with the least key.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Cost, T)> {
-        self.peek().zip(self.stacks[self.top].entries.pop())
+        let Some(bucket) = self.occupied.first() else { return self.pop_other() };
+        let first = self.heads[bucket];
+        let link = &mut self.links[first as usize];
+        if self.least_other.is_some_and(|other| other < link.key) {
+            return self.pop_other();
+        }
+        let next = std::mem::replace(&mut link.next, self.free);
+        (self.heads[bucket], self.free, self.count) = (next, first, self.count - 1);
+        self.occupied.remove_first_if(next == END);
+        Some((link.key, link.entry.take()?))
+    }
+
+    #[inline(never)]
+    fn pop_other(&mut self) -> Option<(Cost, T)> {
+        let popped = self.others.pop();
+        self.least_other = self.others.peek();
+        popped
     }
 
     /// The bytes held.
     pub fn memory(&self) -> usize {
-        let entries: usize = self.stacks.iter().map(|stack| stack.entries.capacity()).sum();
-        entries * size_of::<T>() + size_of_val(&self.stacks[..]) + self.nodes.capacity() * size_of::<u128>()
+        self.links.capacity() * size_of::<Link<T>>() + size_of_val(&self.heads[..]) + self.others.memory()
     }
 }

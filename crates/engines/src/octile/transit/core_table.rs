@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::hierarchy::{Edge, Hierarchy};
 use crate::octile::corners::Corners;
-use crate::storage::Heap;
+use crate::storage::Layers;
 
 /// The number of a transit node.
 pub(super) type Node = u32;
@@ -101,7 +101,7 @@ impl CoreTable {
 /// Dijkstra's search, which stops at each node whose row is known and takes all paths through it from that row.
 /// The important nodes have their rows first, so little is left to search.
 fn distances_from(source: Node, edges: &[Vec<(Node, Cost)>], known: &[Vec<Cost>]) -> Vec<Cost> {
-    let (mut row, mut open) = (vec![UNREACHABLE; edges.len()], Heap::default());
+    let (mut row, mut open) = (vec![UNREACHABLE; edges.len()], Layers::default());
     row[source as usize] = 0;
     open.push(0, source as usize);
     while let Some((cost, node)) = open.pop() {
