@@ -5,8 +5,7 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::ops::ControlFlow;
 
-use gridrace::text::{Boards, Entry, Input, ReadError};
-use gridrace::{generators::*, *};
+use gridrace::{generators::Family, text::*, *};
 
 /// Each pancake's size, from the top down. On file it is a line with each of 1 to N, for an N below 64.
 type Stack = Vec<u8>;
@@ -50,15 +49,11 @@ impl Puzzle for Pancakes {
     fn is_solved(&self, _: &Stack, stack: &Stack) -> bool {
         stack.is_sorted()
     }
-    fn brute_force_limit(&self) -> usize {
-        8
-    }
     fn load(&self, stack: &Stack, space: &mut Stored<Graph>) {
         space.load(Graph(stack.clone()));
     }
     fn spell(&self, space: &mut Stored<Graph>, path: &[State], moves: Sink<'_, usize>) -> ControlFlow<()> {
-        let differ =
-            |edge: &[State], place: usize| space.packed(edge[0])[place] != space.packed(edge[1])[place];
+        let differ = |edge: &[State], at: usize| space.packed(edge[0])[at] != space.packed(edge[1])[at];
         path.windows(2).filter_map(|edge| (1..64).rfind(|count| differ(edge, count - 1))).try_for_each(moves)
     }
 }
@@ -71,9 +66,8 @@ impl PackedSpace for Graph {
     type Packed = [u8; 64];
 
     fn shape(&self) -> Shape {
-        Shape::new((1..=self.0.len()).fold(1, usize::saturating_mul), 1..=1)
-            .with_predecessors()
-            .with_to_goal()
+        let orders = (1..=self.0.len()).fold(1, usize::saturating_mul);
+        Shape::new(orders, 1..=1).with_predecessors().with_to_goal().with_from_start()
     }
     fn start(&self) -> [u8; 64] {
         std::array::from_fn(|place| self.0.get(place).copied().unwrap_or(place as u8 + 1))
@@ -98,16 +92,19 @@ impl PackedSpace for Graph {
     fn to_goal(&self, state: [u8; 64]) -> Cost {
         state.windows(2).filter(|pair| pair[0].abs_diff(pair[1]) > 1).count() as Cost
     }
-}
-
-fn shuffled(request: &Request, random: &mut Random) -> Stack {
-    let mut stack: Stack = (1..=request.size.width as u8).collect();
-    random.shuffle(&mut stack);
-    stack
+    fn from_start(&self, state: [u8; 64]) -> Cost {
+        let mut places = [0; 65];
+        (1..).zip(self.start()).for_each(|(place, size)| places[usize::from(size)] = place);
+        self.to_goal(state.map(|size| places[usize::from(size)]))
+    }
 }
 
 fn registry() -> Registry<impl PuzzleList> {
-    let family = Family::new("uniform", "As many as the width, in any order", Size::square(1), shuffled);
+    let family = Family::new("uniform", "Any order", Size::square(1), |request, random| {
+        let mut stack: Stack = (1..=request.size.width as u8).collect();
+        random.shuffle(&mut stack);
+        stack
+    });
     let entry = PuzzleEntry::new("pancakes", "Sort a stack by flipping its top", Pancakes);
     Registry::new().puzzle(entry.sizes(Size::new(1, 16), 63).families([family]))
 }

@@ -42,7 +42,8 @@ pub trait Search: Default + Send + 'static {
         crate::packed::USUAL_BYTES_PER_STATE
     }
 
-    /// As [`Engine::prepare`], on the space of a map. Its start and goals mean nothing.
+    /// As [`Engine::prepare`], on the space of a map. Its start and goals mean nothing. A [stored](crate::Stored) space
+    /// is never prepared.
     fn prepare(&mut self, _space: &mut impl Space, _run: &mut Run<impl Observer>) -> Preparation {
         Ok(None)
     }

@@ -73,7 +73,10 @@ impl<'a> Parameter<'a> {
         match &self.field {
             Field::Number(_, range) => format!("a number from {} to {}", range.start(), range.end()),
             Field::Whole(_, range) => format!("a whole number from {} to {}", range.start(), range.end()),
-            Field::Choice(_, words) => words.join(" or "),
+            Field::Choice(_, [others @ .., last]) if !others.is_empty() => {
+                format!("{} or {last}", others.join(", "))
+            }
+            Field::Choice(_, words) => words.concat(),
         }
     }
 

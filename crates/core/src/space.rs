@@ -89,6 +89,12 @@ pub trait Space {
     #[doc(hidden)]
     fn fit_in(&mut self, _bytes: Option<u64>, _per_state: usize) {}
 
+    /// How many states a stored space holds.
+    #[doc(hidden)]
+    fn stored(&self) -> usize {
+        0
+    }
+
     /// Whether a stored space has had to leave a state out. No answer holds after that.
     #[doc(hidden)]
     fn is_full(&self) -> bool {
@@ -157,7 +163,7 @@ impl Shape {
     }
 
     /// The shape of a stored space that has room for so many `states`.
-    pub(crate) fn stored(self, states: usize) -> Self {
+    pub(crate) fn with_room_for(self, states: usize) -> Self {
         Self { states, stored: true, ..self }
     }
 

@@ -47,6 +47,9 @@ pub(crate) fn search_if_fit(
     path.iter_mut().for_each(|path| path.clear());
     space.fit_in(run.max_memory(), search.bytes_per_state());
     let outcome = search.search(space, run, path);
+    if space.shape().is_stored() {
+        run.count("stored", space.stored() as u64);
+    }
     if space.is_full() { Err(run.out_of_memory()) } else { outcome }
 }
 
@@ -73,6 +76,10 @@ impl<P: Puzzle, S: Search> Engine<P> for OnSpace<P, S> {
     }
 
     fn prepare(&mut self, puzzle: &P, map: &P::Board, run: &mut Run<impl Observer>) -> Preparation {
+        // A search prepares by going through the states, and a stored space has none before a search.
+        if P::Space::IS_STORED {
+            return Ok(None);
+        }
         puzzle.load(map, &mut self.space);
         self.search.prepare(&mut self.space, run)
     }

@@ -7,14 +7,14 @@ use gridrace_core::{BitGrid, Engine, GridFormat, Size, Sketch};
 use gridrace_engines::{Fifteen, Guided, IdaStar, LinearConflict, PatternDatabase};
 use gridrace_gen::{Family, Request, TileEditor, tile_enumeration, tile_families};
 use gridrace_harness::{
-    AUTO, Board, BoardFormat, BreakEven, Drawing, EngineEntry, ErasedEditor, Flag, HeuristicEntry,
+    AUTO, Board, BoardFormat, BreakEven, Drawing, EngineEntry, ErasedEditor, Flag, HeuristicEntry, Inclusion,
     PuzzleEntry, RegisteredPuzzle, Rules, erased_family,
 };
 
 /// So many scrambled 4x4 boards repay building patterns of six tiles, in place of five.
-const BOARDS_FOR_SIX: u32 = 30;
+const BOARDS_FOR_SIX: u32 = 10;
 /// The same for patterns of eight, in place of six.
-const BOARDS_FOR_EIGHT: u32 = 3_000;
+const BOARDS_FOR_EIGHT: u32 = 500;
 /// Up to this many cells, `astar` needs no table.
 const CELLS_WITHOUT_TABLES: usize = 9;
 
@@ -95,6 +95,12 @@ fn add_heuristics(tiles: &mut RegisteredPuzzle) {
     engines.heuristics.retain(|heuristic| heuristic.name != "landmarks");
     engines.heuristics.push(HeuristicEntry::boxed::<Tiles, LinearConflict>("linear-conflict", conflict));
     engines.heuristics.push(HeuristicEntry::boxed::<Tiles, PatternDatabase>("pdb", patterns));
+    // These two are listed and checked as engines of their own.
+    for name in ["idastar:linear-conflict", "idastar:pdb"] {
+        let mut pair = EngineEntry::search::<Tiles, IdaStar>(name, "");
+        pair.inclusion = Inclusion::Extra;
+        engines.pairs.push(pair);
+    }
 }
 
 /// `auto` tries these in order. Each declines the boards that it is not for.

@@ -44,6 +44,7 @@ mod sources;
 mod stalls;
 mod stress;
 mod suite;
+mod tiles;
 mod traps;
 mod unused_flags;
 mod validate;

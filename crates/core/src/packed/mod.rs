@@ -126,15 +126,13 @@ impl<G: PackedSpace> Stored<G> {
         number
     }
 
-    /// How many states are stored.
-    pub fn count(&self) -> usize {
-        self.table.count()
-    }
-
     #[cold]
     fn note_no_room(&mut self) {
         let declared = self.graph.shape().states();
-        assert!(self.count() < declared, "the graph has more than the {declared} states that it declares");
+        assert!(
+            self.table.count() < declared,
+            "the graph has more than the {declared} states that it declares"
+        );
         self.is_full = true;
     }
 
@@ -224,7 +222,7 @@ impl<G: PackedSpace> Space for Stored<G> {
         let (&last, earlier) = line.split_last().expect("a line has its start");
         self.counts_along_line.truncate(line.len());
         if self.counts_along_line.len() < line.len() {
-            self.counts_along_line.push(self.count());
+            self.counts_along_line.push(self.table.count());
         }
         let first = self.counts_along_line[earlier.len()];
         self.table.truncate(first);
@@ -251,13 +249,17 @@ impl<G: PackedSpace> Space for Stored<G> {
             (states.min(State::MAX.into()) as usize).min(whole.states())
         };
         let mut states = fitting(per_state);
-        if !whole.stored(states).has_narrow_costs() {
+        if !whole.with_room_for(states).has_narrow_costs() {
             // Costs then take twice the room, so it may be better to stop short of that.
             let narrow = (Cost::from(u32::MAX - 1) / whole.costliest_edge().max(1)).saturating_sub(1);
             states = fitting(2 * per_state).max(narrow as usize);
         }
-        self.table.most = states.max(self.count());
-        self.shape = whole.stored(self.table.most);
+        self.table.most = states.max(self.table.count());
+        self.shape = whole.with_room_for(self.table.most);
+    }
+
+    fn stored(&self) -> usize {
+        self.table.count()
     }
 
     #[inline]

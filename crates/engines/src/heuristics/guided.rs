@@ -172,6 +172,10 @@ impl<P: Puzzle, H: Heuristic<P>> Space for GuidedSpace<'_, P, H> {
         self.space.fit_in(bytes, per_state);
     }
 
+    fn stored(&self) -> usize {
+        self.space.stored()
+    }
+
     #[inline]
     fn is_full(&self) -> bool {
         self.space.is_full()

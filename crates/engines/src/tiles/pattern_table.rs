@@ -60,12 +60,13 @@ impl PatternTable {
         let (mut placements, orders) = (Placements::new(size, tiles), Orders::new(tiles));
         let count = placements.all.len();
         let length = count * (bytes_per_placement + 1);
-        run.require_memory((held + length + scratch_bytes(count, orders.count())) as u64)?;
+        run.require_memory((held + length) as u64)?;
 
         let mut entries = reserve_in_huge_pages(length);
         entries.resize(length, u8::MAX);
         let (name, files) = (format!("tiles-{size}-{pattern:07x}-v{LAYOUT_VERSION}"), run.table_files());
         if !files.is_some_and(|files| files.load(&name, &mut entries)) {
+            run.require_memory((held + length + scratch_bytes(count, orders.count())) as u64)?;
             entries.fill(u8::MAX);
             search((size, pattern), (&placements, &orders), entries.split_at_mut(length - count), run)?;
             files.inspect(|files| files.save(&name, &entries));

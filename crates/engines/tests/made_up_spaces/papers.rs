@@ -1,8 +1,10 @@
 //! What the papers prove of their searches: bounds on the cost, and on the necessary expansions.
 
 use gridrace_core::audit::audit;
-use gridrace_core::{Answer, Budget, Cost, Run, Search, Tally};
-use gridrace_engines::{AStar, Bae, Bidirectional, Dijkstra, Greedy, Mm, Nbs, WeightedAStar, must_expand};
+use gridrace_core::{Answer, Budget, Cost, Run, Search, Space, Tally};
+use gridrace_engines::{
+    AStar, Bae, Bidirectional, Dijkstra, Greedy, IdaStar, Mm, Nbs, WeightedAStar, must_expand,
+};
 
 use crate::graph::{Graph, graphs, graphs_with_inconsistent_bounds};
 
@@ -39,6 +41,10 @@ fn under_consistent_bounds_every_guarantee_holds_with_no_reopening() {
     let graphs = &graphs();
     assert_eq!(keeps_its_guarantee(with::<WeightedAStar>("1"), graphs), (0, 0));
     assert_eq!(keeps_its_guarantee(with::<Bae>("smaller"), graphs), (0, 0));
+    assert_eq!(keeps_its_guarantee(Bae::default(), graphs), (0, 0));
+    for ties in ["high-g", "strict-high-g", "low-g", "newest"] {
+        assert_eq!(keeps_its_guarantee(with::<AStar>(ties), graphs), (0, 0), "{ties}");
+    }
     assert_eq!(keeps_its_guarantee(Mm::default(), graphs), (0, 0));
     assert_eq!(keeps_its_guarantee(Nbs::default(), graphs), (0, 0));
     for weight in ["1.5", "3", "1000"] {
@@ -100,7 +106,7 @@ fn necessary<S: Search>(graph: &mut Graph) -> u64 {
 
 #[test]
 fn the_floor_is_the_least_cover_and_nbs_is_within_twice_it() {
-    let mut below_astar = 0;
+    let (mut below_astar, mut below_floor) = (0, 0);
     for mut graph in graphs().into_iter().filter(|graph| graph.to_goal.len() < 100) {
         let optimal = graph.bellman_ford().cost().unwrap_or(Cost::MAX);
         let floor = must_expand(&mut graph, &mut Run::default()).unwrap();
@@ -110,11 +116,65 @@ fn the_floor_is_the_least_cover_and_nbs_is_within_twice_it() {
         let below =
             from_start.iter().zip(to_goal).filter(|&(g, h)| g.saturating_add(h) < optimal).count() as u64;
         assert_eq!(necessary::<AStar>(&mut graph), below);
-        assert!((floor..=2 * floor).contains(&necessary::<Nbs>(&mut graph)));
-        for other in [necessary::<Mm>, necessary::<Dijkstra>, necessary::<Bidirectional>] {
+        assert!(necessary::<Nbs>(&mut graph) <= 2 * floor);
+        // The floor is for a search that does not know the cheapest edge.
+        let knowing = [necessary::<Mm>, necessary::<Nbs>].map(|other| other(&mut graph));
+        below_floor += usize::from(knowing.iter().all(|&own| own < floor));
+        assert!(graph.shape().cheapest_edge() > 0 || knowing.iter().all(|&own| floor <= own));
+        for other in [necessary::<Dijkstra>, necessary::<Bidirectional>] {
             assert!(floor <= other(&mut graph));
         }
         below_astar += usize::from(floor < below);
     }
-    assert!(below_astar > 100);
+    assert!(below_astar > 100 && below_floor > 10);
+}
+
+#[test]
+fn idastar_is_optimal_with_free_moves_loops_and_no_path() {
+    let inconsistent = graphs_with_inconsistent_bounds().into_iter();
+    for mut graph in graphs().into_iter().chain(inconsistent).filter(|graph| graph.edges.len() < 40) {
+        let mut path = Vec::new();
+        let answer = IdaStar::default().search(&mut graph, &mut Run::default(), Some(&mut path)).unwrap();
+        assert_eq!(answer, graph.bellman_ford());
+        assert_eq!(answer.cost(), (!path.is_empty()).then(|| graph.cost_of(&path)));
+    }
+    let mut chain = Graph::new(3001, (0..3000).map(|state| (state, state + 1, 0)).collect(), vec![3000]);
+    let stop = IdaStar::default().search(&mut chain, &mut Run::default(), None).unwrap_err();
+    assert!(stop.to_string().contains("past 2000 moves"));
+}
+
+#[test]
+fn ties_go_as_the_parameter_says() {
+    // The start leads to 30 states with the same f and shuffled g, and from none of them to the goal.
+    let costs: Vec<Cost> = (1..=30).map(|state| state * 7 % 31).collect();
+    for wide in [1, 1 << 33] {
+        let mut graph = Graph::new(
+            32,
+            (1..).zip(&costs).map(|(state, cost)| (0, state, cost * wide)).collect(),
+            vec![31],
+        );
+        (1..).zip(&costs).for_each(|(state, cost)| graph.to_goal[state] = (40 - cost) * wide);
+        let order = |ties| {
+            let mut graph = graph.clone();
+            with::<AStar>(ties).search(&mut graph, &mut Run::default(), None).unwrap();
+            graph.expanded[1..].iter().map(|&state| costs[state as usize - 1]).collect::<Vec<_>>()
+        };
+        assert!(order("high-g").into_iter().eq((1..=30).rev()));
+        assert!(order("strict-high-g").into_iter().eq((1..=30).rev()));
+        assert!(order("low-g").into_iter().eq(1..=30));
+        assert!(order("newest").iter().eq(costs.iter().rev()));
+    }
+}
+
+#[test]
+fn wastar_reopens_as_the_parameter_says() {
+    let reopening = |word| {
+        let mut search = with::<WeightedAStar>("3");
+        assert!(search.parameters()[1].set(word));
+        search
+    };
+    assert!(matches!(keeps_its_guarantee(reopening("yes"), &graphs()), (_, 1..)));
+    assert!(matches!(keeps_its_guarantee(reopening("no"), &graphs()), (_, 0)));
+    let graph = &mut graphs_with_inconsistent_bounds()[0];
+    assert!(reopening("no").search(graph, &mut Run::default(), None).is_err());
 }

@@ -6,9 +6,10 @@ use std::io::Cursor;
 use gridrace_core::puzzles::crate_chucking::CrateChucking;
 use gridrace_core::puzzles::octile::Terrain;
 use gridrace_core::puzzles::sliding::Sliding;
+use gridrace_core::puzzles::tiles::Tiles;
 use gridrace_core::text::{ContestLimits, validate_grids};
 use gridrace_core::{GridBoard, Puzzle, Size};
-use gridrace_gen::{Family, Kind, Request, crate_families, octile_families, sliding_families};
+use gridrace_gen::{Family, Kind, Request, crate_families, octile_families, sliding_families, tile_families};
 
 use crate::measure::{answer, family, query_text, text};
 
@@ -118,7 +119,12 @@ fn longest_is_longest_at_the_contests_sizes() {
 /// A line for each family, with the FNV-1a hash of some of its boards.
 fn hashes<B: 'static>(puzzle: &str, families: Vec<Family<B>>, text: fn(&B) -> String) -> String {
     let line = |family: Family<B>| {
-        let sizes = [family.smallest(), Size::new(29, 37), Size::square(50)];
+        let sizes = if puzzle == "tiles" {
+            [Size::new(3, 4), Size::square(5)]
+        } else {
+            [Size::new(29, 37), Size::square(50)]
+        };
+        let sizes = [family.smallest(), sizes[0], sizes[1]];
         let boards = (0..12).map(|seed| text(&board(&family, sizes[seed as usize % 3], seed)));
         let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let hash = boards.flat_map(String::into_bytes).fold(0xcbf2_9ce4_8422_2325, mix);
@@ -132,6 +138,7 @@ fn hashes<B: 'static>(puzzle: &str, families: Vec<Family<B>>, text: fn(&B) -> St
 fn a_seed_gives_the_same_board_for_ever() {
     let hashes = hashes("crate", crate_families(), text)
         + &hashes("sliding", sliding_families(), text)
-        + &hashes("octile", octile_families(), query_text);
+        + &hashes("octile", octile_families(), query_text)
+        + &hashes("tiles", tile_families(Tiles::default()), |board| format!("{:?}", board.tiles()));
     assert!(hashes.lines().eq(include_str!("golden.txt").lines()), "the boards now hash to:\n{hashes}");
 }

@@ -8,3 +8,4 @@ mod measure;
 mod misread;
 mod octile_editing;
 mod shrinking;
+mod tiles;

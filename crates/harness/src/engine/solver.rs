@@ -9,9 +9,11 @@ use gridrace_core::{
     Engine, Guarantee, Observer, Outcome, Parameter, Puzzle, Quiet, Run, Space, Stop, Tally,
 };
 use gridrace_system::memory;
+use parking_lot::Mutex;
 
 use crate::{
-    Board, CacheFolder, ReplayResult, Replayed, SearchLimits, TableCache, TableSlot, Visitor, replay,
+    Board, CacheFolder, ReplayResult, Replayed, SearchLimits, TableCache, TableSlot, Visitor,
+    memory_beside_tables, replay,
 };
 
 /// One instance of an engine, with its scratch memory.
@@ -97,7 +99,7 @@ impl<P: Puzzle, E: Engine<P>> TypedSolver<P, E> {
     }
 
     /// Gives the engine the table for the map of `board`, if it lacks one that it needs. A search of a stored space gets
-    /// the memory that the table leaves.
+    /// the memory that the tables leave.
     #[inline]
     fn get_ready(&mut self, board: &P::Board, run: &mut Run<impl Observer>) -> Result<(), Stop> {
         let is_lacking = |&map: &u64| {
@@ -107,8 +109,7 @@ impl<P: Puzzle, E: Engine<P>> TypedSolver<P, E> {
             run.aside(|run| self.adopt(map, board, run))?;
         }
         if P::Space::IS_STORED {
-            let table = self.adopted.as_ref().and_then(|(_, table)| table.wait().bytes());
-            run.limit_memory(memory::available().saturating_sub(table.unwrap_or(0) as u64));
+            run.limit_memory(memory_beside_tables());
         }
         Ok(())
     }
@@ -117,9 +118,10 @@ impl<P: Puzzle, E: Engine<P>> TypedSolver<P, E> {
     fn adopt(&mut self, map: u64, board: &P::Board, run: &mut Run<Tally>) -> Result<(), Stop> {
         let Self { puzzle, engine, tables, adopted, .. } = self;
         *adopted = None;
-        if P::Space::IS_STORED {
-            run.limit_memory(memory::available());
-        }
+        // Such tables can take most of the memory, and two engines may want the same file.
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let _turn =
+            P::Space::IS_STORED.then(|| (ONE_AT_A_TIME.lock(), run.limit_memory(memory_beside_tables())));
         run.keep_tables_in(&CacheFolder);
         let shared = tables.of_map(map, run, &mut |run| {
             puzzle.without_query(board).map_or(Ok(None), |map| engine.prepare(puzzle, &map, run))

@@ -1,12 +1,12 @@
 //! Prepares each map once for an engine, and shares the table between that engine's instances.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use gridrace_core::{Preparation, Run, Stop, TableFiles, Tally, VectorLevel};
-use gridrace_system::{Caught, cache, catch_panic, tell};
+use gridrace_system::{Caught, cache, catch_panic, memory, tell};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
@@ -23,8 +23,21 @@ pub struct BuiltTable {
     time: Duration,
 }
 
+/// The bytes of all the tables in this process.
+static HELD_BYTES: AtomicU64 = AtomicU64::new(0);
+
+pub(crate) fn memory_beside_tables() -> u64 {
+    memory::available().saturating_sub(HELD_BYTES.load(Ordering::Relaxed))
+}
+
+impl Drop for BuiltTable {
+    fn drop(&mut self) {
+        HELD_BYTES.fetch_sub(self.bytes().unwrap_or(0) as u64, Ordering::Relaxed);
+    }
+}
+
 impl BuiltTable {
-    pub(crate) fn bytes(&self) -> Option<usize> {
+    fn bytes(&self) -> Option<usize> {
         Some(self.result.as_ref().ok()?.as_ref().ok()?.as_ref()?.bytes())
     }
 }
@@ -119,6 +132,7 @@ impl TableCache {
     }
 
     fn note(&self, prepared: &BuiltTable, is_interrupted: bool) {
+        HELD_BYTES.fetch_add(prepared.bytes().unwrap_or(0) as u64, Ordering::Relaxed);
         let mut cache = self.cache.lock();
         cache.new_bytes = cache.new_bytes.saturating_add(prepared.bytes().unwrap_or(0));
         match prepared.result {

@@ -57,11 +57,12 @@ impl Proofs {
         Self(CrossCheck::new(Arc::clone(puzzle), vec![puzzle.engines.quick_auto()], Vec::new(), plan))
     }
 
-    /// Gives each of `cases` its optimum, if that can be proved in the time left. Gives the first fault that showed.
+    /// Gives each of `cases` its optimum, if that can be proved in the time left. A board with too many states for a
+    /// proof gets the answer of `auto`. Gives the first fault that showed.
     pub fn solve(&self, cx: &Context, cases: &mut [Case]) -> Option<Fault> {
         let checks = self.0.check_all(cases, self.0.plan.limits.within(cx.time_left()));
         for (case, check) in cases.iter_mut().zip(&checks) {
-            case.optimum = check.answer.filter(|_| check.is_proved);
+            case.optimum = check.answer.filter(|_| check.is_proved || check.without_proof.is_some());
         }
         checks.into_iter().flat_map(|check| check.faults).next()
     }

@@ -20,7 +20,9 @@ use gridrace_system::{Context, Program, json, tell};
 use itertools::{Itertools, chain};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Build, CheckRun, CheckSummary, FORMAT, Machine, Results, Row, TimedBy, add_break_even};
+use crate::{
+    Build, CheckRun, CheckSummary, Coverage, FORMAT, Machine, Results, Row, TimedBy, add_break_even,
+};
 
 pub(crate) use self::{checked::*, lookalikes::*, racer::*, rounds::*};
 
@@ -73,6 +75,11 @@ impl<'a> Benchmark<'a> {
             explain_missing_floors(&results.results);
         }
         let summary = check.finish(self.findings_folder);
+        summary
+            .engines
+            .iter()
+            .filter_map(Coverage::memory_note)
+            .for_each(|note| tell(format!("note: {note}")));
         apply_whole_run(&mut results, &summary);
         results.findings = [summary.findings, log.findings].concat();
         Ok((results, error))

@@ -66,7 +66,7 @@ struct MemoryShortage {
 
 impl Totals {
     /// Where the engine ran out of memory and how far it got, as words that follow "out of budget".
-    pub fn memory_shortage(&self) -> Option<String> {
+    pub(crate) fn memory_shortage(&self) -> Option<String> {
         let MemoryShortage { boards, counters, .. } = self.shortage.as_ref()?;
         let [expanded, generated] = [counters.expanded, counters.generated].map(grouped);
         let (boards, memory) = (counted(*boards, "board"), bytes(self.shortage.as_ref()?.bytes));
@@ -121,6 +121,10 @@ impl Coverage {
             }
             Err(_) => {}
         }
+    }
+
+    pub fn memory_note(&self) -> Option<String> {
+        Some(format!("{} ran out of budget {}", self.engine, self.totals.memory_shortage()?))
     }
 
     /// Whether it is a plug-in that has reported no work on any board, so that its 0 is no count.

@@ -32,11 +32,7 @@ impl View for CheckSummary {
                 ratios.push(format!("{engine} on {puzzle}: {figures}."));
             }
             notes.extend(row.reason.iter().map(|reason| format!("{} declined: {reason}.", row.engine)));
-            notes.extend(
-                row.totals
-                    .memory_shortage()
-                    .map(|shortage| format!("{} ran out of budget {shortage}.", row.engine)),
-            );
+            notes.extend(row.memory_note().map(|note| note + "."));
             if row.not_replayed > 0 {
                 let (paths, most) = (counted(row.not_replayed, "path"), grouped(LONGEST_REPLAY));
                 notes.push(format!("{}: did not replay {paths} past {most} moves.", row.engine));
