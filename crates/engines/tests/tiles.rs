@@ -43,7 +43,7 @@ fn costs<E: Engine<Tiles>>(rules: Tiles, boards: &[TileBoard]) -> Vec<Cost> {
     let mut engine = prepared::<E>(rules, boards[0].size());
     let cost = |board| {
         let mut replay = Replay::new(&rules, board);
-        let mut play = |step| ControlFlow::Continue(replay.play(step).unwrap());
+        let mut play = |step| replay.play(step).map(ControlFlow::Continue).unwrap();
         let answer = engine.solve(&rules, board, &mut Run::default(), Some(&mut play)).unwrap();
         assert_eq!(answer, Answer::Solved(replay.finish().unwrap()));
         answer.cost().unwrap()
@@ -191,7 +191,7 @@ fn a_search_that_outgrows_its_memory_stops_with_its_counters() {
     fn stops<S: gridrace_core::Search>() {
         let (rules, mut budget) = (Tiles::default(), Budget::default());
         let hard =
-            TileBoard::new(Size::square(4), &[0, 12, 9, 13, 15, 11, 10, 14, 3, 7, 2, 5, 4, 8, 6, 1]).unwrap();
+            TileBoard::new(Size::square(4), &[0, 12, 9, 13, 15, 11, 10, 14, 3, 7, 2, 5, 4, 8, 1, 6]).unwrap();
         budget.max_memory = Some(3_000_000);
         let (mut engine, mut run) = (OnSpace::<_, S>::default(), Run::new(Tally::default(), budget));
         assert_eq!(

@@ -24,7 +24,7 @@ const BOUNDARIES: [usize; 14] = [7, 8, 9, 15, 16, 17, 31, 33, 62, 63, 64, 65, 12
 /// Of a stored space's own families, only boards with so few states are tried, at sizes up to this one.
 const STORED_BOARDS: (usize, Size) = (50_000, Size::new(4, 8));
 /// An engine may fill an array with an entry for each state that there is room for, so that room is kept small.
-const STORED_MEMORY: u64 = 100_000_000;
+const STORED_MEMORY: u64 = 20_000_000;
 
 /// How an engine failed the conformance suite. It prints with the board, under `unwrap` too, ready to paste into a test.
 #[derive(derive_more::Debug, Display, derive_more::Error, derive_more::From)]
@@ -71,7 +71,11 @@ fn under_one_variant(cx: &Context, puzzle: &Arc<AnyPuzzle>, engine: &str, cases:
     let check = |level: VectorLevel, with_literal| -> Result<_> {
         let engines = vec![puzzle.engine(engine)?];
         let mut plan = CheckPlan::new(SearchLimits::unbounded(cx, level));
-        plan.limits.budget.max_memory = puzzle.engines.rules.is_stored().then_some(STORED_MEMORY);
+        // The tables are built first, as they may need more memory than a search is given.
+        let is_stored = puzzle.engines.rules.is_stored();
+        let early = cases.iter().filter(|_| is_stored).collect_vec();
+        let _tables = engines[0].prepare(&*puzzle.format.syntax, &early, plan.limits);
+        plan.limits.budget.max_memory = is_stored.then_some(STORED_MEMORY);
         let plan = CheckPlan { prove: true, with_literal, rerun_quietly: true, ..plan };
         let checks =
             CrossCheck::new(Arc::clone(puzzle), engines, Vec::new(), plan).check_all(cases, plan.limits);

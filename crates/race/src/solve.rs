@@ -36,12 +36,16 @@ impl Solving<'_> {
         &self,
         mut deliver: impl FnMut(&[Case], Vec<Caught<Outcome>>) -> Result<()> + Send,
     ) -> Result<()> {
-        let (is_stored, memory_in_use) = (self.puzzle.engines.rules.is_stored(), RwLock::new(()));
+        let is_stored = self.puzzle.engines.rules.is_stored();
         // The most cells on which this engine was seen to fit in memory on every thread.
         let (safe_cells, make) = (Mutex::new(0), &self.engine.make);
         let solve_batch = |instance: &mut LazyInstance, batch: Vec<Case>| {
             if is_stored {
-                let solve = |case| self.solve_sharing_memory(instance, case, &memory_in_use);
+                let solve = |case: &Case| {
+                    self.sharing_memory((instance, case, self.limits), |own, limits| {
+                        own.answer(&case.board, &limits)
+                    })
+                };
                 return (batch.iter().map(solve).collect(), batch);
             }
             let largest = self.puzzle.format.largest(&batch);
@@ -73,45 +77,51 @@ impl Solving<'_> {
         pipeline::in_order(batches, work, |done| done.and_then(|(outcomes, batch)| deliver(&batch, outcomes)))
     }
 
-    /// Solves with this thread's share of the memory. If that is too little, it waits for the others and takes it all.
-    fn solve_sharing_memory(
+    /// Gives `search` this thread's share of the memory. If it says that it ran out, it waits for the other threads and is
+    /// given all.
+    fn sharing_memory<T>(
         &self,
-        instance: &mut LazyInstance,
-        case: &Case,
-        in_use: &RwLock<()>,
-    ) -> Caught<Outcome> {
-        let mut solve = |limits: SearchLimits| {
-            let answer =
-                |solver: &mut (dyn Solver + 'static)| (solver.answer(&case.board, &limits), solver.memory());
-            let (ending, held) = instance.run(&self.engine.make, answer)?;
+        (instance, case, limits): (&mut LazyInstance, &Case, SearchLimits),
+        mut search: impl FnMut(&mut dyn Solver, SearchLimits) -> (T, Option<u64>),
+    ) -> Caught<T> {
+        static MEMORY_IN_USE: RwLock<()> = RwLock::new(());
+        let mut attempt = |limits| {
+            let (ending, held) =
+                instance.run(&self.engine.make, |solver| (search(solver, limits), solver.memory()))?;
             if held > MOST_KEPT {
                 *instance = LazyInstance::default();
             }
             Ok(ending)
         };
-        let shared = self.limits.shared_among(rayon::current_num_threads());
-        let mut ending = (in_use.read(), solve(shared)?).1;
-        if let Some(alone) = ending.1.and_then(|_| shared.alone()) {
-            ending = (in_use.write(), solve(alone)?).1;
+        let shared = limits.shared_among(rayon::current_num_threads());
+        let (mut result, mut exhausted) = (MEMORY_IN_USE.read(), attempt(shared)?).1;
+        if let Some(alone) = exhausted.and_then(|_| shared.alone()) {
+            (result, exhausted) = (MEMORY_IN_USE.write(), attempt(alone)?).1;
         }
-        let (outcome, exhausted) = ending;
         exhausted
             .inspect(|&memory| tell(self.describe(case, format!("filled its {} of memory", bytes(memory)))));
-        Ok(outcome)
+        Ok(result)
     }
 
     /// Solves `case` again to stream its moves to `out`, each after a space, as a path may be too long to keep.
     pub fn write_moves(&self, case: &Case, instance: &mut LazyInstance, out: &mut dyn Write) -> Result<()> {
         let mut written = Ok(());
-        // It has kept to its budget once already.
-        let unbounded = SearchLimits { budget: Budget::default(), ..self.limits };
-        let mut run = unbounded.for_board(self.puzzle.format.size(&case.board)).counting();
+        // It has kept to its time and its expansions once already.
+        let mut limits = SearchLimits { budget: Budget::default(), ..self.limits };
+        limits.budget.max_memory = self.limits.budget.max_memory;
+        let limits = limits.for_board(self.puzzle.format.size(&case.board));
         let mut go_on = |step: &dyn Display, _: &[Cell]| {
             written = write!(out, " {step}");
             written.is_ok()
         };
-        let make = &self.engine.make;
-        let replayed = instance.run(make, |solver| solver.replay(&case.board, &mut run, Some(&mut go_on)));
+        let mut replay = |solver: &mut dyn Solver, limits: SearchLimits| {
+            let run = &mut limits.counting();
+            (solver.replay(&case.board, run, Some(&mut go_on)), run.exhausted_memory())
+        };
+        let replayed = match self.puzzle.engines.rules.is_stored() {
+            true => self.sharing_memory((instance, case, limits), replay),
+            false => instance.run(&self.engine.make, |solver| replay(solver, limits).0),
+        };
         written?;
         match replayed.map_err(|panic| anyhow!(self.describe(case, panic)))? {
             (_, Replayed::Faulty(fault)) => bail!(self.describe(case, format!("has a wrong path: {fault}"))),

@@ -11,10 +11,11 @@ use gridrace_harness::{
     PuzzleEntry, RegisteredPuzzle, Rules, erased_family,
 };
 
-/// So many scrambled 4x4 boards repay building patterns of six tiles, in place of five.
-const BOARDS_FOR_SIX: u32 = 10;
-/// The same for patterns of eight, in place of six.
-const BOARDS_FOR_EIGHT: u32 = 500;
+/// Patterns of six tiles repay their building over those of five on so many scrambled 4x4 boards, or on one with such a
+/// Manhattan distance.
+const FOR_SIX: (u32, usize) = (10, 44);
+/// The same for patterns of eight, over those of six.
+const FOR_EIGHT: (u32, usize) = (500, 54);
 /// Up to this many cells, `astar` needs no table.
 const CELLS_WITHOUT_TABLES: usize = 9;
 
@@ -107,15 +108,13 @@ fn add_heuristics(tiles: &mut RegisteredPuzzle) {
 fn add_choices_of_auto(tiles: &mut RegisteredPuzzle) {
     type OnPatterns<const TILES: usize> = Guided<Tiles, PatternDatabase<TILES>, IdaStar>;
     let choices = [
-        choice::<Fifteen<8>>(Some(|_| {
-            Box::new(|board| typed(board).scrambled_in_file() >= BOARDS_FOR_EIGHT)
-        })),
-        choice::<Fifteen<6>>(Some(|_| Box::new(|board| typed(board).scrambled_in_file() >= BOARDS_FOR_SIX))),
+        choice::<Fifteen<8>>(Some(|rules| when(rules, |rules, board| repays(rules, board, FOR_EIGHT)))),
+        choice::<Fifteen<6>>(Some(|rules| when(rules, |rules, board| repays(rules, board, FOR_SIX)))),
         choice::<Fifteen<5>>(None),
-        choice::<OnPatterns<6>>(Some(|_| {
-            Box::new(|board| is_large(board) && typed(board).scrambled_in_file() > 0)
+        choice::<OnPatterns<6>>(Some(|rules| {
+            when(rules, |rules, board| is_large(board) && rules.is_scrambled(board))
         })),
-        choice::<OnPatterns<4>>(Some(|_| Box::new(is_large))),
+        choice::<OnPatterns<4>>(Some(|rules| when(rules, |_, board| is_large(board)))),
     ];
     tiles.puzzle.engines.first_choices.extend(choices);
 }
@@ -130,6 +129,18 @@ fn typed(board: &Board) -> &TileBoard {
     board.typed()
 }
 
-fn is_large(board: &Board) -> bool {
-    typed(board).size().area() > CELLS_WITHOUT_TABLES
+fn when(rules: &dyn Rules, test: fn(Tiles, &TileBoard) -> bool) -> BreakEven {
+    let rules = rules.typed();
+    Box::new(move |board| test(rules, typed(board)))
+}
+
+/// A generated board is taken to be one of a few dozen.
+fn repays(rules: Tiles, board: &TileBoard, (boards, manhattan): (u32, usize)) -> bool {
+    let scrambled =
+        board.scrambled_in_file().unwrap_or_else(|| if rules.is_scrambled(board) { FOR_SIX.0 } else { 0 });
+    scrambled >= boards || (rules.manhattan(board) >= manhattan && rules.is_solvable(board))
+}
+
+fn is_large(board: &TileBoard) -> bool {
+    board.size().area() > CELLS_WITHOUT_TABLES
 }

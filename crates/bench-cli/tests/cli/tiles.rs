@@ -10,8 +10,8 @@ use crate::sandbox::{Ran, Sandbox, list};
 
 /// Its answer is 30.
 const BOARD: &str = "4 4\n 6  5  8  1\n 4 11  7  3\n 0 12 10  2\n13  9 14 15\n";
-/// No board is farther from the goal.
-const FARTHEST: &str = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1\n";
+/// No search without tables could hold its states.
+const FAR: &str = "0 12 9 13 15 11 10 14 3 7 2 5 4 8 1 6\n";
 
 fn with_board() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -117,7 +117,9 @@ fn the_verdict_says_where_the_optimum_comes_from() {
     assert!(row["cost_ratio"].as_f64().unwrap() > 1.0);
     sandbox.run("check board.in --engine astar --prove").exits(2).says("too many states for a proof");
     sandbox
-        .run("check --family uniform --size 5 --count 1 --engine greedy --max-expanded 200000")
+        .run(
+            "check --family uniform --size 5 --count 1 --engine greedy --max-expanded 200000 --max-memory 80",
+        )
         .exits(2)
         .says("the optimum of 1 of 1 board is not known");
     sandbox.write("board.ans", "30\n");
@@ -148,14 +150,18 @@ fn a_wrong_answer_file_blames_no_engine() {
 #[cfg(unix)]
 #[test]
 fn an_external_engine_is_held_to_the_optimum() {
-    let check = |answer: u32| {
-        let sandbox = with_board();
+    let check_in = |sandbox: Sandbox, answer: u32| {
         sandbox.write("engine.sh", format!("while read line; do read rows columns; for _ in $(seq $rows); do read row; done; echo {answer}; done"));
-        sandbox.run("check board.in --engine mine --external 'mine=sh engine.sh'")
+        sandbox.run("check board.in --engine astar --external 'mine=sh engine.sh'")
     };
+    let (check, disputed) = (|answer| check_in(with_board(), answer), with_board());
     check(30).exits(0).says("from one built-in engine");
     check(28).exits(1).says("mine answers 28").says("2 2\n");
     check(32).exits(1).says("mine answers 32");
+    // The file and the built-in engine differ, so agreeing with either is no fault.
+    disputed.write("board.ans", "28");
+    let text = check_in(disputed, 28).exits(1).stdout;
+    assert!(text.contains("unsettled dispute") && !text.contains("mine answers"), "{text}");
 }
 
 /// It overestimates, on boards of more than 9 cells alone.
@@ -192,14 +198,14 @@ fn a_built_in_search_under_a_plug_in_heuristic_is_no_authority() {
 #[test]
 fn two_builds_are_compared_on_a_board_with_no_proof() {
     let script = "own=$(command -v gridrace); gridrace compare --builds $own $own board.in --engine astar --seconds 1 --noise-floor 90";
-    let text = with_board().shell(script).says("Compared 1 row").stdout;
+    let text = with_board().shell(script).says("best OLD").stdout;
     assert!(!text.contains("unfinished"), "{text}");
 }
 
 #[test]
 fn memory_is_a_budget() {
     let sandbox = Sandbox::new();
-    sandbox.write("far.txt", FARTHEST);
+    sandbox.write("far.txt", FAR);
     let flags = "far.txt --engine astar --max-memory 5";
     assert_eq!(
         sandbox.run(&format!("solve {flags}")).exits(2).says("filled its 5.00 MB").stdout,
@@ -213,7 +219,7 @@ fn memory_is_a_budget() {
 #[test]
 fn a_limit_on_the_address_space_is_a_budget_too() {
     let sandbox = Sandbox::new();
-    sandbox.write("far.txt", FARTHEST.repeat(2));
+    sandbox.write("far.txt", FAR.repeat(2));
     let script = "ulimit -v 500000; gridrace check far.txt --threads 2 --engine astar,dijkstra,bae";
     sandbox.shell(script).exits(2).says("bae ran out of budget on 2 boards as its");
 }

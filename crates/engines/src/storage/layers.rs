@@ -153,6 +153,7 @@ impl<T> Layers<T> {
     /// Keeps those entries of the stack that is being emptied that pass `test`, or that are sorted already. Gives their number.
     pub(crate) fn retain_unsorted(&mut self, mut test: impl FnMut(&T) -> bool) -> usize {
         let Stack { entries, sorted, .. } = &mut self.stacks[self.top];
+        *sorted = entries.len().min(*sorted);
         entries.extract_if(*sorted.., |entry| !test(entry)).for_each(drop);
         entries.len()
     }

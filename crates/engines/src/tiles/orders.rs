@@ -48,7 +48,8 @@ impl Orders {
         let shift = |from: usize, to: usize| {
             let [from, to] = [from, to].map(|place| BITS * (self.tiles - 1 - place) as u32);
             let shifted = |&order: &u32| {
-                let (tile, others) = (order >> from & 7, order >> BITS >> from << from | order % (1 << from));
+                let (tile, others) =
+                    (order >> from & 7, (order >> BITS >> from << from) | (order % (1 << from)));
                 self.rank((others >> to << BITS | tile) << to | (others % (1 << to))) as u16
             };
             orders.iter().map(shifted).collect()

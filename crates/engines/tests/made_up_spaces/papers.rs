@@ -173,8 +173,11 @@ fn wastar_reopens_as_the_parameter_says() {
         assert!(search.parameters()[1].set(word));
         search
     };
-    assert!(matches!(keeps_its_guarantee(reopening("yes"), &graphs()), (_, 1..)));
-    assert!(matches!(keeps_its_guarantee(reopening("no"), &graphs()), (_, 0)));
+    // State 1 is expanded by its own edge, before the cheaper way through state 2 is seen.
+    let mut detour = Graph::new(4, vec![(0, 1, 3), (0, 2, 1), (2, 1, 1), (1, 3, 10)], vec![3]);
+    detour.to_goal[2] = 1;
+    assert_eq!(keeps_its_guarantee(reopening("yes"), &[detour.clone()]), (0, 1));
+    assert_eq!(keeps_its_guarantee(reopening("no"), &[detour]), (1, 0));
     let graph = &mut graphs_with_inconsistent_bounds()[0];
     assert!(reopening("no").search(graph, &mut Run::default(), None).is_err());
 }

@@ -41,7 +41,7 @@ impl CheckPlan {
 /// On a board with too many states for a proof, a search may never end. Unless the user sets a budget, an engine that
 /// was not named gets so many expansions there.
 const UNNAMED_EXPANSIONS: u64 = 1_000_000;
-/// The same for `auto`, when it is asked for the optimum. That is ample for any board of the 15-puzzle.
+/// The same for `auto`, when it is asked for the optimum. A random board of the 15-puzzle takes under a hundredth of that.
 const REFERENCE_EXPANSIONS: u64 = 200_000_000;
 
 /// An attempt's detailed run, and its `--must-expand` floor if that was found.

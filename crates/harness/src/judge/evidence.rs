@@ -41,6 +41,8 @@ pub struct WithoutProof {
     reference: Option<Attempt>,
     /// The optimal engines whose answer is taken for the optimum.
     witnesses: Vec<Arc<str>>,
+    /// Whether they contradict the file, and no path settles it.
+    is_disputed: bool,
 }
 
 impl BoardCheck {
@@ -138,12 +140,13 @@ impl BoardCheck {
             .filter(|own| own.answer().is_some() && !own.has_wrong_path() && self.refutation(own).is_none())
     }
 
-    /// Whether it takes a built-in engine to tell the optimum of a board that has no proof.
+    /// Whether it takes a built-in engine to tell the optimum of a board that has no proof. Plug-ins that agree may
+    /// share a fault.
     pub fn needs_reference(&self, puzzle: &AnyPuzzle, case: &Case) -> bool {
         let is_in_doubt =
             match case.expected.as_ref().and_then(|expected| Claim::of_expected(expected, puzzle)) {
                 Some(published) => self.attempts.iter().any(|attempt| breaks_guarantee(attempt, &published)),
-                None => self.answers().next().is_some() && self.unrefuted().count() < 2,
+                None => self.answers().next().is_some(),
             };
         is_in_doubt && !self.unrefuted().any(|attempt| attempt.is_trusted)
     }
@@ -157,7 +160,7 @@ impl BoardCheck {
         reference: Option<Attempt>,
         is_interrupted: bool,
     ) {
-        self.without_proof = Some(WithoutProof { reference, witnesses: Vec::new() });
+        self.without_proof = Some(WithoutProof { reference, ..WithoutProof::default() });
         let is_trusted = self.unrefuted().any(|attempt| attempt.is_trusted);
         let agreed = self.unrefuted().filter_map(Attempt::answer).all_equal_value().ok();
         self.answer = agreed.filter(|_| is_trusted || self.unrefuted().count() > 1);
@@ -171,6 +174,8 @@ impl BoardCheck {
             if !is_contradicted || claim.is_some_and(|own| self.legal_path_below(own.meaning(None)).is_some())
             {
                 self.rely_on_file(puzzle, expected);
+            } else {
+                self.without_proof.get_or_insert_default().is_disputed = true;
             }
         }
         self.blame_engines(puzzle, true);
@@ -311,7 +316,8 @@ impl BoardCheck {
             let why = if self.without_proof.is_some() { TOO_MANY_STATES } else { PROOF_CUT_SHORT };
             return Some(Failure(kind, format!("{detail} (the file is trusted, as {why})")));
         }
-        if let (Some(WithoutProof { witnesses, .. }), Some(optimum)) = (&self.without_proof, self.answer)
+        if let (Some(WithoutProof { witnesses, is_disputed: false, .. }), Some(optimum)) =
+            (&self.without_proof, self.answer)
             && !attempt.guarantee.admits(answer, optimum)
             && !attempt.has_wrong_path()
         {

@@ -17,7 +17,7 @@ pub struct TileBoard {
     height: u8,
     width: u8,
     tiles: [u8; MOST_CELLS],
-    scrambled_in_file: u32,
+    scrambled_in_file: Option<u32>,
 }
 
 impl TileBoard {
@@ -38,7 +38,7 @@ impl TileBoard {
         }
         let (height, width) = (size.height as u8, size.width as u8);
         let tiles = std::array::from_fn(|cell| tiles.get(cell).copied().unwrap_or(0));
-        Ok(Self { height, width, tiles, scrambled_in_file: 0 })
+        Ok(Self { height, width, tiles, scrambled_in_file: None })
     }
 
     /// Refuses a size that no board has.
@@ -76,12 +76,13 @@ impl TileBoard {
         Some(self.tiles[blank])
     }
 
-    pub(super) fn among_scrambled(self, scrambled_in_file: u32) -> Self {
-        Self { scrambled_in_file, ..self }
+    pub(super) fn among_scrambled(self, count: u32) -> Self {
+        Self { scrambled_in_file: Some(count), ..self }
     }
 
-    /// How many well-scrambled boards of this size its file is known to have. That tells which tables repay building.
-    pub fn scrambled_in_file(&self) -> u32 {
+    /// How many [scrambled](super::Tiles::is_scrambled) boards of this size its file is known to have, if it was read from
+    /// one. That tells which tables repay building.
+    pub fn scrambled_in_file(&self) -> Option<u32> {
         self.scrambled_in_file
     }
 }

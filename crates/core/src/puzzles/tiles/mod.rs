@@ -50,6 +50,13 @@ impl Tiles {
         parity(board) == parity(&goal)
     }
 
+    /// Whether `board` can be solved, and its tiles are nearly as far from home as on a random board, where the mean is
+    /// about a third of each side.
+    pub fn is_scrambled(self, board: &TileBoard) -> bool {
+        let Size { height, width } = board.size();
+        5 * self.manhattan(board) >= height * width * (height + width) && self.is_solvable(board)
+    }
+
     /// The steps that the tiles of `board` are from their homes, in all.
     pub fn manhattan(self, board: &TileBoard) -> usize {
         let (size, first_tile) = (board.size(), u8::from(self.is_blank_last));

@@ -21,19 +21,13 @@ pub(super) fn read(rules: Tiles, input: Input) -> Boards<TileBoard> {
                 let next = waiting.push_back_mut(reader.next_board());
                 if let Ok(Some(board)) = next {
                     let count = scrambled.entry(board.size()).or_default();
-                    *count = count.saturating_add(is_scrambled(rules, board).into());
+                    *count = count.saturating_add(rules.is_scrambled(board).into());
                 }
             }
         }
         let counted = |board: TileBoard| board.among_scrambled(scrambled[&board.size()]);
         Ok(waiting.pop_front().expect("it was just filled")?.map(counted).map(Entry::new))
     })
-}
-
-/// Whether the tiles are on average nearly as far from home as on a random board, where it is a third of each side.
-fn is_scrambled(rules: Tiles, board: &TileBoard) -> bool {
-    let Size { height, width } = board.size();
-    rules.is_solvable(board) && 5 * rules.manhattan(board) >= height * width * (height + width)
 }
 
 /// All of `head` if it starts with a board. If it only has the look of one, it still gets this reader's error.

@@ -103,8 +103,9 @@ impl Node {
 
     #[inline]
     fn set_blank(&mut self, blank: usize, ways: u8) {
-        self.bytes =
-            self.bytes % (1 << BLANK_SHIFT) | (blank as u64) << BLANK_SHIFT | u64::from(ways) << WAYS_SHIFT;
+        self.bytes = (self.bytes % (1 << BLANK_SHIFT))
+            | ((blank as u64) << BLANK_SHIFT)
+            | u64::from(ways) << WAYS_SHIFT;
     }
 
     #[inline]
