@@ -23,10 +23,14 @@ pub(super) struct PatternTable {
 }
 
 /// Where a board's distance is, found without touching the large arrays.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Index {
     slot: u32,
     rank: u32,
+}
+
+impl Index {
+    pub(super) const FIRST: Self = Self { slot: 0, rank: 0 };
 }
 
 #[derive(Clone, Copy)]

@@ -24,7 +24,7 @@ use gridrace_core::{
 
 use super::orders::MOST_TILES;
 use super::partition::Partition;
-use node::{CELLS, FEWEST_TILES, Lookups, Node, SIDE, Tables};
+use node::{CELLS, FEWEST_TILES, Lookup, Node, SIDE, Tables};
 use recent::RecentBoards;
 
 /// The nodes that are expanded together.
@@ -110,7 +110,7 @@ impl BatchSearch {
         let Self { frontier, order, stack, cut_off, recent } = self;
         let mut waiting = order.iter().map(|&index| frontier[index as usize]);
         let mut children = [Node::default(); BATCH * MOST_CHILDREN];
-        let mut lookups = [Lookups::default(); BATCH * MOST_CHILDREN];
+        let mut lookups = [[Lookup::NONE; 2]; BATCH * MOST_CHILDREN];
         stack.clear();
         loop {
             stack.extend(waiting.by_ref().take(BATCH.saturating_sub(stack.len())));
@@ -126,14 +126,12 @@ impl BatchSearch {
                 for way in parent.ways() {
                     run.generate();
                     let child = parent.child(way);
-                    if recent.is_new(child.board(), child.moves()) {
-                        (children[count], lookups[count]) = (child, tables.lookups(&child, &parent));
-                        count += 1;
-                    }
+                    children[count] = child;
+                    count += usize::from(recent.is_new(child.board(), child.moves()));
                 }
             }
             let children = &mut children[..count];
-            tables.look_up(children, &lookups);
+            tables.look_up(children, &mut lookups);
             keep(children, stack, |child| child.estimate() <= bound);
             if cut_off.len() <= MOST_KEPT {
                 keep(children, cut_off, |child| child.estimate() > bound);

@@ -135,9 +135,18 @@ impl Node {
     }
 }
 
-/// For a child's board and its image: the pattern that moved, and where its distance is.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Lookups([(usize, Index); 2]);
+/// For one view of a child: the pattern that moved, and the steps by which its distance is found.
+#[derive(Clone, Copy)]
+pub(super) struct Lookup<'a> {
+    index: Index,
+    entry: Entry<'a>,
+    pattern: u8,
+    distance: u8,
+}
+
+impl Lookup<'_> {
+    pub(super) const NONE: Self = Self { index: Index::FIRST, entry: Entry::NONE, pattern: 0, distance: 0 };
+}
 
 pub(super) struct Tables {
     partition: Arc<Partition>,
@@ -213,33 +222,29 @@ impl Tables {
         root
     }
 
-    /// The tile that moved is now where the blank of `parent` was.
-    #[inline(always)]
-    pub(super) fn lookups(&self, child: &Node, parent: &Node) -> Lookups {
-        Lookups([self.lookup(0, child, parent.blank()), self.lookup(1, child, parent.blank())])
-    }
-
-    #[inline(always)]
-    fn lookup(&self, view: usize, node: &Node, cell: usize) -> (usize, Index) {
-        let (board, image) = (node.boards[view], &IMAGES[view]);
-        let pattern = self.pattern_of_tile[(board >> (4 * image[cell])) as usize % CELLS].into();
-        (pattern, self.index(pattern, board, image[node.blank()]))
-    }
-
-    /// Each loop is short and has no branch that can miss, so many of its reads are under way at once.
-    pub(super) fn look_up<const MOST: usize>(&self, children: &mut [Node], lookups: &[Lookups; MOST]) {
-        let (mut entries, mut distances) = ([[Entry::NONE; 2]; MOST], [[0; 2]; MOST]);
-        let (entries, lookups) = (&mut entries[..children.len()], &lookups[..children.len()]);
-        for (entries, Lookups(both)) in entries.iter_mut().zip(lookups) {
-            *entries = both.map(|(pattern, index)| self.table(pattern).entry(index));
+    /// Gives each of `children` the distance of the pattern whose tile has just moved, in both views.
+    ///
+    /// The loops that read the large tables are short and have no branch that can miss, so many reads are under way at once.
+    pub(super) fn look_up<'a>(&'a self, children: &mut [Node], lookups: &mut [[Lookup<'a>; 2]]) {
+        let lookups = &mut lookups[..children.len()];
+        for (child, both) in children.iter().zip(lookups.iter_mut()) {
+            let moved = child.blank().wrapping_add_signed(-STEPS[child.trail[0] as usize % 4]) % CELLS;
+            for (view, lookup) in both.iter_mut().enumerate() {
+                let (board, image) = (child.boards[view], &IMAGES[view]);
+                lookup.pattern = self.pattern_of_tile[(board >> (4 * image[moved])) as usize % CELLS];
+                lookup.index = self.index(lookup.pattern.into(), board, image[child.blank()]);
+            }
         }
-        for (distance, entry) in distances.as_flattened_mut().iter_mut().zip(entries.as_flattened()) {
-            *distance = entry.distance();
+        for lookup in lookups.as_flattened_mut() {
+            lookup.entry = self.table(lookup.pattern.into()).entry(lookup.index);
         }
-        for ((child, Lookups(both)), distances) in children.iter_mut().zip(lookups).zip(distances) {
-            for view in 0..2 {
-                let shift = shift_of(view, both[view].0);
-                child.bytes = child.bytes & !(0xff << shift) | u64::from(distances[view]) << shift;
+        for lookup in lookups.as_flattened_mut() {
+            lookup.distance = lookup.entry.distance();
+        }
+        for (child, both) in children.iter_mut().zip(lookups) {
+            for (view, lookup) in both.iter().enumerate() {
+                let shift = shift_of(view, lookup.pattern.into());
+                child.bytes = child.bytes & !(0xff << shift) | u64::from(lookup.distance) << shift;
             }
         }
     }

@@ -21,10 +21,9 @@ impl RecentBoards {
     pub(super) fn is_new(&mut self, board: u64, moves: u8) -> bool {
         let hash = (board ^ board >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOT_BITS);
         let (slot, when) = (&mut self.slots[hash as usize], self.epoch - u64::from(moves));
-        let is_new = slot.0 != board || slot.1 < when;
-        if is_new {
-            *slot = (board, when);
-        }
+        // With no branch, the reads for a whole batch overlap.
+        let is_new = (slot.0 != board) | (slot.1 < when);
+        *slot = (board, std::hint::select_unpredictable(is_new, when, slot.1));
         is_new
     }
 
