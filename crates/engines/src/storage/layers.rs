@@ -154,8 +154,15 @@ impl<T> Layers<T> {
     pub(crate) fn retain_unsorted(&mut self, mut test: impl FnMut(&T) -> bool) -> usize {
         let Stack { entries, sorted, .. } = &mut self.stacks[self.top];
         *sorted = entries.len().min(*sorted);
-        entries.extract_if(*sorted.., |entry| !test(entry)).for_each(drop);
-        entries.len()
+        let mut kept = *sorted;
+        for index in *sorted..entries.len() {
+            if test(&entries[index]) {
+                entries.swap(kept, index);
+                kept += 1;
+            }
+        }
+        entries.truncate(kept);
+        kept
     }
 
     /// The newest entry of the stack that is being emptied.
