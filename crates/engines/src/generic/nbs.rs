@@ -7,8 +7,8 @@ use super::two_ends::{Queue, Side, TwoEnds};
 /// Expands both states of the pair (u, v), one from each end, with the least max(fF(u), fB(v), gF(u) + gB(v) + ε),
 /// where ε is the cheapest edge.
 ///
-/// No path yet unseen through u and v costs less than that. While it is below the answer every admissible search must expand
-/// one of the two, so NBS makes at most twice the necessary expansions of the best.
+/// No path yet unseen through u and v costs less than that. While it is below the answer every admissible search must
+/// expand one of the two, so NBS makes at most twice the necessary expansions of the best.
 ///
 /// - **Needs:** [`Space::predecessors`] and [`Space::goals`]. It reopens if the bounds are not consistent.
 /// - **Time:** under consistent bounds, O(E log E) for the E edges that it looks at.

@@ -1,7 +1,7 @@
 //! The priority queue for keys that often tie: a binary min-heap whose nodes are stacks of entries with one key.
 //!
 //! On a grid most entries tie with many others. A push that finds a recent stack for its key joins it
-//! without sifting, and ties come out newest first, which is the order that A* wants. The stack with the least key
+//! without sifting, and ties come out newest first. The stack with the least key
 //! stays outside the heap, so most pops do not sift either.
 
 use std::cmp::Reverse;
@@ -150,7 +150,7 @@ impl<T> Layers<T> {
         Some(self.stacks[self.top].entries.len())
     }
 
-    /// Keeps those entries of the stack that is being emptied that pass `test`, or that are sorted already. Gives their number.
+    /// Drops the unsorted entries of the stack that is being emptied, unless they pass `test`. Gives how many remain.
     pub(crate) fn retain_unsorted(&mut self, mut test: impl FnMut(&T) -> bool) -> usize {
         let Stack { entries, sorted, .. } = &mut self.stacks[self.top];
         *sorted = entries.len().min(*sorted);

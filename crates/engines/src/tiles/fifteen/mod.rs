@@ -1,17 +1,17 @@
 //! The tuned engine for the 15-puzzle: a search on pattern databases, a batch of nodes at a time.
 //!
-//! Like IDA* it tries every path within a rising bound, and drops only the duplicates that a small table remembers. But it keeps the nodes that a bound
-//! cut off, and the next iteration starts from those, the ones that look nearest to the goal first. That repeats no work,
-//! and the last iteration, which is half of IDA*'s time, ends almost at once. If the nodes grow too many to keep, later
-//! iterations start from the last set that fitted (Bu and Korf 2019).
+//! Like IDA* it tries every path within a rising bound, and drops only the duplicates that a small table remembers.
+//! But it keeps the nodes that a bound cut off, and the next iteration starts from those, the ones that look nearest
+//! to the goal first. That repeats no work, and the last iteration, which is half of IDA*'s time, ends almost at once.
+//! If the nodes grow too many to keep, later iterations start from the last set that fitted (Bu and Korf 2019).
 //!
 //! With large tables a board takes only some thousands of nodes, and nearly all the time would go to waiting for
 //! memory. So the search works out the table index of every child of a batch, and only then reads the tables. Those
 //! reads do not depend on each other, so they overlap.
 //!
-//! **It is exact** because every path from the start passes through a kept node or has a twin that does and is no longer, the sums of the tables are lower bounds,
-//! and an iteration that finds no goal has tried every path within its bound. Every path to the goal has the parity of
-//! the sums, so the bound rises by 2.
+//! **It is exact** because some shortest path always passes through a kept node: a duplicate is dropped only if its
+//! board was reached in as few moves. The sums of the tables are lower bounds, so an iteration that finds no goal shows
+//! that there is none within its bound. Every path to the goal has the parity of the sums, so the bound rises by 2.
 
 mod node;
 mod recent;
@@ -53,9 +53,9 @@ impl<const TILES: usize> Default for Fifteen<TILES> {
 
 #[derive(Default)]
 struct BatchSearch {
-    /// Every path passes through one of these.
+    /// Some shortest path passes through one of these.
     frontier: Vec<Node>,
-    /// The indices of the frontier, each below what it is sorted by.
+    /// The indices of the frontier, from the node that looks nearest to the goal.
     order: Vec<u32>,
     stack: Vec<Node>,
     /// What this iteration has cut off, until that is more than [`MOST_KEPT`].

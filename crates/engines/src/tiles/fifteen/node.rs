@@ -224,7 +224,7 @@ impl Tables {
 
     /// Gives each of `children` the distance of the pattern whose tile has just moved, in both views.
     ///
-    /// The loops that read the large tables are short and have no branch that can miss, so many reads are under way at once.
+    /// The loops that read the large tables are short and have no branch that can miss, so many reads overlap.
     pub(super) fn look_up<'a>(&'a self, children: &mut [Node], lookups: &mut [[Lookup<'a>; 2]]) {
         let lookups = &mut lookups[..children.len()];
         for (child, both) in children.iter().zip(lookups.iter_mut()) {

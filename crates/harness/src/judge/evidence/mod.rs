@@ -1,5 +1,7 @@
 //! Decides who is wrong about one board, and how. It goes by evidence and never by vote.
 
+mod without_proof;
+
 use std::sync::Arc;
 
 use gridrace_core::{Answer, Cost, Guarantee, Stop};
@@ -9,6 +11,7 @@ use crate::{
     AnyPuzzle, Attempt, BoardGaps, Case, Claim, Culprit, Expected, Failure, Fault, FaultKind, Proof,
     Replayed, is_refuted,
 };
+pub use without_proof::WithoutProof;
 
 const PROOF_CUT_SHORT: &str = "the proof ran out of budget: raise --timeout or --max-expanded to settle it";
 const TOO_MANY_STATES: &str = "the board has too many states for a proof";
@@ -32,17 +35,6 @@ pub struct BoardCheck {
     /// For a board with too many states for a proof.
     pub without_proof: Option<WithoutProof>,
     pub faults: Vec<Fault>,
-}
-
-/// What stands in for the proof of one board.
-#[derive(Default)]
-pub struct WithoutProof {
-    /// The attempt of `auto`, if the engines that were asked for left the optimum in doubt.
-    reference: Option<Attempt>,
-    /// The optimal engines whose answer is taken for the optimum.
-    witnesses: Vec<Arc<str>>,
-    /// Whether they contradict the file, and no path settles it.
-    is_disputed: bool,
 }
 
 impl BoardCheck {
@@ -131,57 +123,6 @@ impl BoardCheck {
 
     fn with_reference(&self) -> impl Iterator<Item = &Attempt> {
         self.attempts.iter().chain(self.without_proof.iter().flat_map(|own| &own.reference))
-    }
-
-    /// The attempts of linked optimal engines whose own path bears their answer out, and which no other path beats.
-    fn unrefuted(&self) -> impl Iterator<Item = &Attempt> {
-        let optimal = self.with_reference().filter(|own| own.external.is_none() && own.is_optimal());
-        optimal
-            .filter(|own| own.answer().is_some() && !own.has_wrong_path() && self.refutation(own).is_none())
-    }
-
-    /// Whether it takes a built-in engine to tell the optimum of a board that has no proof. Plug-ins that agree may
-    /// share a fault.
-    pub fn needs_reference(&self, puzzle: &AnyPuzzle, case: &Case) -> bool {
-        let is_in_doubt =
-            match case.expected.as_ref().and_then(|expected| Claim::of_expected(expected, puzzle)) {
-                Some(published) => self.attempts.iter().any(|attempt| breaks_guarantee(attempt, &published)),
-                None => self.answers().next().is_some(),
-            };
-        is_in_doubt && !self.unrefuted().any(|attempt| attempt.is_trusted)
-    }
-
-    /// Settles the answer of a board with too many states for a proof: by its file, or else by optimal engines that
-    /// agree, or else by one that is built in. A file that such an engine contradicts blames no engine.
-    pub fn settle_without_proof(
-        &mut self,
-        puzzle: &AnyPuzzle,
-        case: &Case,
-        reference: Option<Attempt>,
-        is_interrupted: bool,
-    ) {
-        self.without_proof = Some(WithoutProof { reference, ..WithoutProof::default() });
-        let is_trusted = self.unrefuted().any(|attempt| attempt.is_trusted);
-        let agreed = self.unrefuted().filter_map(Attempt::answer).all_equal_value().ok();
-        self.answer = agreed.filter(|_| is_trusted || self.unrefuted().count() > 1);
-        let witnesses =
-            self.unrefuted().filter(|_| self.answer.is_some()).map(|own| own.engine.clone()).collect();
-        self.without_proof.get_or_insert_default().witnesses = witnesses;
-        self.attempts.iter_mut().for_each(|attempt| attempt.resolve_rounding(self.answer));
-        if let Some(expected) = &case.expected {
-            let is_contradicted = is_trusted && self.answer.is_some_and(|own| !puzzle.admits(expected, own));
-            let claim = Claim::of_expected(expected, puzzle);
-            if !is_contradicted || claim.is_some_and(|own| self.legal_path_below(own.meaning(None)).is_some())
-            {
-                self.rely_on_file(puzzle, expected);
-            } else {
-                self.without_proof.get_or_insert_default().is_disputed = true;
-            }
-        }
-        self.blame_engines(puzzle, true);
-        if self.answer.is_some() && !is_interrupted {
-            self.faults.extend(self.remaining_dispute(puzzle, case.expected.as_ref()));
-        }
     }
 
     /// The cheapest legal path and its engine, if that beats `answer`.
