@@ -46,7 +46,7 @@ fn a_wrong_name_or_value_is_refused_with_the_choices() {
         ("dijkstra:w=2", "has no parameters"),
         ("w=2", "give each its whole name"),
         ("nbs:landmark", "choose from: zero, landmarks"),
-        ("dijkstra:zero", "choose from: astar, mm, nbs, bae, wastar, greedy"),
+        ("dijkstra:zero", "choose from: astar, idastar, mm, nbs, bae, wastar, greedy"),
     ];
     for (engine, words) in refusals {
         for verb in ["check board.in", "bench board.in", "solve board.in", "show board.in", "list"] {

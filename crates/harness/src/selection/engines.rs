@@ -38,7 +38,8 @@ impl<'a> EngineSelection<'a> {
             bail!("`{name}` is the name of one of gridrace's engines: give --external another");
         }
         for name in self.named().filter(|&name| is_unknown(name) && !external().contains(name)) {
-            match sets().max_by_key(|set| (set.nearness(name), set.heuristics.len())) {
+            match sets().max_by_key(|set| (set.nearness(name), !set.rules.is_stored(), set.heuristics.len()))
+            {
                 Some(set) if set.nearness(name) > 0 => _ = set.get(name)?,
                 _ => {
                     let known = sets().flat_map(|set| set.names()).chain(external()).chain([ALL]);
