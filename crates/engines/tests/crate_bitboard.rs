@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use gridrace_core::puzzles::crate_chucking::{CrateBoard, CrateChucking};
 use gridrace_core::{
-    Answer, BitGrid, Budget, Cell, Engine, Puzzle, Quiet, Replay, Run, Size, Stop, Tally, text::Input,
+    Answer, BitGrid, Budget, Cell, Engine, Observer, Puzzle, Quiet, Replay, Run, Size, Stop, Tally,
+    text::Input,
 };
 use gridrace_engines::{CrateBitboard, Dijkstra, OnSpace, vector_levels};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -78,19 +79,29 @@ impl Harness {
             let mut quiet = Run::default().with_vector_level(level);
             assert_eq!(self.tuned.solve(&puzzle, board, &mut quiet, None), Ok(expected), "{level} {case}");
 
-            let (mut run, mut replay) = (counting().with_vector_level(level), Replay::new(&puzzle, board));
-            let mut play = |tip| {
-                assert_eq!(replay.play(tip), Ok(()), "{level} {case}");
-                ControlFlow::Continue(())
-            };
-            assert_eq!(
-                self.tuned.solve(&puzzle, board, &mut run, Some(&mut play)),
-                Ok(expected),
-                "{level} {case}"
-            );
-            assert_eq!(replay.finish().ok(), expected.cost(), "{level} {case}");
-            assert_eq!(run.counters(), fresh.counters(), "{level} {case}");
+            // A run that counts has its own copy of the kernel.
+            let (case, mut run) = (format!("{level} {case}"), counting().with_vector_level(level));
+            self.check_path(&puzzle, board, &mut quiet, expected, &case);
+            self.check_path(&puzzle, board, &mut run, expected, &case);
+            assert_eq!(run.counters(), fresh.counters(), "{case}");
         }
+    }
+
+    fn check_path(
+        &mut self,
+        puzzle: &CrateChucking,
+        board: &CrateBoard,
+        run: &mut Run<impl Observer>,
+        expected: Answer,
+        case: &str,
+    ) {
+        let mut replay = Replay::new(puzzle, board);
+        let mut play = |tip| {
+            assert_eq!(replay.play(tip), Ok(()), "{case}");
+            ControlFlow::Continue(())
+        };
+        assert_eq!(self.tuned.solve(puzzle, board, run, Some(&mut play)), Ok(expected), "{case}");
+        assert_eq!(replay.finish().ok(), expected.cost(), "{case}");
     }
 
     fn assert_saw_both_answers(&self) {
@@ -210,7 +221,7 @@ fn a_large_open_board_takes_little_memory_and_few_states() {
     let outcome =
         tuned.solve(&CrateChucking::default(), &corner_to_corner(BitGrid::new(size)), &mut run, None);
     assert!(matches!(outcome, Ok(Answer::Solved(_))), "{outcome:?}");
-    assert!((7 * size.area()..8 * size.area()).contains(&tuned.memory()), "{} bytes", tuned.memory());
+    assert!((8 * size.area()..9 * size.area()).contains(&tuned.memory()), "{} bytes", tuned.memory());
     assert!(run.counters().expanded < size.area() as u64 / 2, "{:?}", run.counters());
 }
 

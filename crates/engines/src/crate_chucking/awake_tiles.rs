@@ -1,16 +1,19 @@
 //! The tiles that hold the frontier of a search, which are called awake.
 //!
-//! A tile wakes when a tip lands in it, and sleeps again once it makes none. Both are rare compared with the
-//! visits between them, so the list of tiles to visit is kept from layer to layer and not built anew.
+//! A tile wakes when a tip can reach something new in it, and sleeps again once it has no new tip to land. Both are rare
+//! compared with the visits between them, so the list of tiles to visit is kept from layer to layer and not built anew.
 
 use fearless_simd::Simd;
 
 use super::costs::LayerCosts;
-use super::delays::DelayRings;
 use super::move_limit::MoveLimit;
-use super::tile_list::{Tile, TileList};
+use super::tile::delays::{DelayRings, Delays};
+use super::tile::placements::{States, moves_towards};
+use super::tile::state::Tile;
+use super::tile::vectors::{load_halves, store_halves};
+use super::tile::visit::{EVEN, ODD, Visit};
+use super::tile_list::TileList;
 use super::tiling::Tiling;
-use super::visit::Visit;
 use super::zeroed_table::ZeroedTable;
 
 /// The storage behind [`AwakeTiles`], kept from search to search.
@@ -19,6 +22,7 @@ pub(super) struct AwakeTilesMemory {
     tiles: ZeroedTable<Tile>,
     listed: Vec<usize>,
     entered: Vec<u32>,
+    entered_count: usize,
     rings: DelayRings,
 }
 
@@ -28,26 +32,26 @@ impl AwakeTilesMemory {
     pub(super) fn view<'a>(
         &'a mut self,
         tiling: Tiling<'a>,
-        costs: LayerCosts,
+        delays: Option<LayerCosts>,
         limit: &'a mut MoveLimit,
     ) -> AwakeTiles<'a> {
-        if self.listed.len() < tiling.len() {
-            *self = Self { listed: vec![0; tiling.len()], ..Self::default() };
+        let len = tiling.len();
+        if self.listed.len() < len {
+            *self = Self { listed: vec![0; len], entered: vec![0; len], ..Self::default() };
         }
-        let tiles = self.tiles.entries(self.listed.len());
-        for &number in &self.entered {
+        let Self { tiles, listed, entered, entered_count, rings } = self;
+        let tiles = tiles.entries(listed.len());
+        for &number in &entered[..std::mem::take(entered_count)] {
             let tile = &mut tiles[number as usize];
-            (tile.due, tile.is_woken, tile.expiry) = (Default::default(), [0; 4], 0);
+            (tile.due, tile.ignored) = Default::default();
         }
-        self.entered.clear();
-        self.rings.clear();
-        let list =
-            TileList::new(&mut tiles[..tiling.len()], tiling.stride(), &mut self.listed[..tiling.len()]);
-        AwakeTiles { list, rings: &mut self.rings, entered: &mut self.entered, tiling, costs, limit }
+        rings.give_all_back();
+        let list = TileList::new(&mut tiles[..len], tiling.stride(), &mut listed[..len]);
+        AwakeTiles { list, entered, entered_count, rings, tiling, delays, limit }
     }
 
     pub(super) fn memory(&self) -> usize {
-        let lists = size_of_val(&self.listed[..]) + self.entered.capacity() * size_of::<u32>();
+        let lists = self.listed.len() * (size_of::<usize>() + size_of::<u32>());
         self.tiles.memory() + lists + self.rings.memory()
     }
 }
@@ -55,11 +59,14 @@ impl AwakeTilesMemory {
 /// Which tiles a search visits, and what is left to do in each.
 pub(super) struct AwakeTiles<'a> {
     list: TileList<'a>,
+    /// The first `entered_count` are the tiles that the next search must clear. A call to grow a `Vec` would push the
+    /// kernel's constants out of their registers.
+    entered: &'a mut [u32],
+    entered_count: &'a mut usize,
     rings: &'a mut DelayRings,
-    /// The tiles that the next search must clear.
-    entered: &'a mut Vec<u32>,
     tiling: Tiling<'a>,
-    costs: LayerCosts,
+    /// The costs, if any tip takes more than one layer.
+    delays: Option<LayerCosts>,
     limit: &'a mut MoveLimit,
 }
 
@@ -70,50 +77,78 @@ impl AwakeTiles<'_> {
         self.list.len()
     }
 
-    /// The address of the tile numbered `number`. A visit has that at hand, but would have to load a number.
+    /// The address of the tile numbered `number`. A visit has that at hand, but would have to work out a number.
     #[inline(always)]
     pub(super) fn address(&mut self, number: usize) -> usize {
         std::ptr::from_ref(self.list.tile(number)).addr()
+    }
+
+    /// The number of the tile at `index` in the list.
+    #[inline(always)]
+    pub(super) fn number(&self, index: usize) -> usize {
+        self.list.number(index)
     }
 
     /// The visit on `layer` to the tile at `index` in the list. Waking adds to its end.
     #[inline(always)]
     pub(super) fn visit(&mut self, index: usize, layer: u32) -> Visit<'_> {
         let (tile, around) = self.list.get(index);
-        Visit { tile, around, rings: self.rings, costs: self.costs, layer }
+        let delays =
+            self.delays.map(|costs| Delays { ring: self.rings.get(tile.returns.ring), costs, layer });
+        Visit { tile, around, delays }
     }
 
     /// Lists a sleeping tile from `layer` on, or drops it if it is past the move limit.
     #[inline(always)]
     pub(super) fn wake<S: Simd>(&mut self, simd: S, number: usize, layer: u32) {
         let tile = self.list.tile(number);
-        if tile.expiry == 0 {
-            self.entered.push(number as u32);
-            (tile.number, tile.expiry) = (number as u32, self.limit.enter(self.tiling, number, layer));
+        // A tile that has been entered ignores the bits that never leave their tile, and the first word has some. Unlike
+        // the expiry, this word has just been read by the tile that wakes it, so it is in the cache.
+        if tile.ignored[0][0] == 0 {
+            self.entered[*self.entered_count] = number as u32;
+            *self.entered_count += 1;
             self.tiling.set_legal_tips(simd, number, tile);
+            tile.returns.expiry = self.limit.enter(self.tiling, number, layer);
         }
-        tile.is_woken = [u64::MAX; 4];
-        if layer >= tile.expiry {
+        tile.ignored = [[u64::MAX; 4]; 2];
+        if tile.has_expired(layer) {
             return self.limit.note_drop();
         }
-        if self.costs != LayerCosts::UNIT {
-            tile.ring = self.rings.take(self.costs);
+        if let Some(costs) = self.delays {
+            tile.returns.ring = self.rings.take(costs, tile.due[EVEN].states(simd));
         }
         self.list.push(number);
     }
 
-    /// Puts the last tile of the list in place of the one at `index`, which sleeps if it `is_idle` and is
-    /// dropped if not.
+    /// Whether the tile at `index` in the list is past the move limit on `layer`.
     #[inline(always)]
-    pub(super) fn retire(&mut self, index: usize, is_idle: bool) {
+    pub(super) fn has_expired(&mut self, index: usize, layer: u32) -> bool {
+        self.list.get(index).0.has_expired(layer)
+    }
+
+    /// Lets the tile at `index` in the list sleep, with all that it has `reached`. The last one takes its place.
+    #[inline(always)]
+    pub(super) fn put_to_sleep<S: Simd>(&mut self, index: usize, reached: States<S>) {
         let (tile, _) = self.list.get(index);
-        if is_idle {
-            tile.is_woken = [0; 4];
-        } else {
-            self.limit.note_drop();
-        }
-        if self.costs != LayerCosts::UNIT {
-            self.rings.give_back(tile.ring);
+        let unreached = load_halves(reached.simd, &tile.legal) ^ reached;
+        store_halves(!moves_towards(unreached), &mut tile.ignored);
+        self.remove(index);
+    }
+
+    /// Drops the tile at `index` in the list, on an even layer. The last one takes its place.
+    #[inline(always)]
+    pub(super) fn drop(&mut self, index: usize) {
+        let (tile, _) = self.list.get(index);
+        // Its neighbours go on reading both parities in turn, and what they read must never shrink.
+        tile.due[ODD] = tile.due[EVEN];
+        self.limit.note_drop();
+        self.remove(index);
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, index: usize) {
+        if self.delays.is_some() {
+            self.rings.give_back(self.list.get(index).0.returns.ring);
         }
         self.list.swap_remove(index);
     }

@@ -11,6 +11,9 @@ use gridrace_core::{Cost, Direction};
 /// proportion to its costs.
 const COSTLIEST: u32 = 5;
 
+/// The most layers that a tip and its reverse take under any costs. Where TOPPLE + STAND is 1, all costs are doubled.
+pub(super) const LONGEST_RETURN: u32 = 4 * COSTLIEST;
+
 /// The layers that each kind of tip takes. None is 0, and a topple takes no more than a stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct LayerCosts {

@@ -4,7 +4,7 @@
 //!
 //! The search keeps no distances, only layers. Under the contest's rules each tip takes one layer
 //! ([`costs`]). Under other small costs a dear tip waits a few layers between being made and landing
-//! ([`delays`]).
+//! ([`tile::delays`]).
 //!
 //! Where no direction may be used twice in a row, a crate that has toppled has three ways to stand up again:
 //!
@@ -13,11 +13,11 @@
 //! 3. After a roll there and back, at either of its ends.
 //!
 //! So a lying crate needs no last direction, and the whole search is eight bits a cell. Four say which topples from the
-//! cell are still to be made. For each axis, two say whether the crate has yet to lie there after a topple, and after
+//! cell have been made. For each axis, two say whether the crate has lain there after a topple, and after
 //! rolls. With repeats allowed those two are the same, and rolls may go on.
 //!
-//! Two vectors hold those bits for 8x8 cells, and a few shifts move them all at once ([`placements`]). The kernel
-//! ([`bfs`]) does that layer by layer, in just the tiles where something moves ([`awake_tiles`]).
+//! Eight words hold those bits for a [`tile`] of 8x8 cells, and a few shifts move them all at once. The kernel ([`bfs`])
+//! does that layer by layer, in just the tiles where something moves ([`awake_tiles`]).
 //!
 //! Most of an open board is too far out of the way to matter, and a [`move_limit`] prunes it:
 //!
@@ -30,9 +30,9 @@
 //!
 //! # Why it is exact
 //!
-//! A third roll would only lead back to where the first did, so the three cases are all there are. A search that drops nothing
-//! is then Dial's algorithm: each edge is taken on the
-//! first layer that allows it, and lands as many layers later as it costs. A search with a limit of *n*
+//! A third roll would only lead back to where the first did, so the three cases are all there are. A search that drops
+//! nothing is then Dial's algorithm: each edge is taken on the first layer that allows it, and lands as many layers later
+//! as it costs. A tile sleeps only while no tip can reach anything new in it. A search with a limit of *n*
 //! layers drops a tile only once, for every tip that it has yet to land, the layer of its making plus a
 //! [`lower_bound`] on the rest is past *n*. So it loses no path of *n* layers or fewer. It makes only legal
 //! tips, and none lands early, so it never arrives too early. Hence an arrival within *n* layers is the
@@ -44,22 +44,20 @@
 //! round, a goal that is boxed in ends the search at once. Before the beam search, a search of a few moves
 //! does the same for the start.
 //!
-//! Time: a visit to a tile for each layer on which it has a part of the frontier. Memory: under 8 bytes a
+//! Time: a visit to a tile for each layer on which it has a part of the frontier. Memory: under 9 bytes a
 //! cell, and 4 more for a path ([`parents`]).
 
 mod awake_tiles;
 mod bfs;
 mod costs;
-mod delays;
 mod descent;
 mod lower_bound;
 mod move_limit;
 mod parents;
-mod placements;
 mod problem;
+mod tile;
 mod tile_list;
 mod tiling;
-mod visit;
 mod zeroed_table;
 
 use fearless_simd::dispatch;
@@ -68,6 +66,7 @@ use gridrace_core::{Answer, BitGrid, Direction, Engine, Observer, Outcome, Run, 
 
 use crate::vector_level::best_up_to;
 use awake_tiles::AwakeTilesMemory;
+use bfs::Options;
 use costs::LayerCosts;
 use descent::Descent;
 use move_limit::MoveLimit;
@@ -133,15 +132,23 @@ impl Engine<CrateChucking> for CrateBitboard {
         let (_, vectors) = best_up_to(run.vector_level());
         let tiling = dispatch!(vectors, simd => tiling.cut(simd, board.walls()));
         let search = |problem: SearchProblem, limit: &mut MoveLimit| {
-            if !run.is_counting() && moves.is_none() && costs == LayerCosts::UNIT && !problem.repeats {
-                // The usual case gets a copy of the kernel in which the rules are constants.
-                return dispatch!(vectors, simd => {
-                    let problem = SearchProblem { costs: LayerCosts::UNIT, repeats: false, ..problem };
-                    bfs::search(simd, tiles, tiling, problem, limit, None, run)
-                });
-            }
             let parent_writer = moves.is_some().then(|| parents.writer(tiling.len()));
-            dispatch!(vectors, simd => bfs::search(simd, tiles, tiling, problem, limit, parent_writer, run))
+            // Each use is a copy of the kernel, in which the options that it is given are constants.
+            macro_rules! kernel {
+                ($has_delays:expr, $repeats:expr, $parent_writer:expr) => {
+                    dispatch!(vectors, simd => {
+                        let options = Options { has_delays: $has_delays, repeats: $repeats, parent_writer: $parent_writer };
+                        bfs::search(simd, tiles, tiling, problem, limit, options, run)
+                    })
+                };
+            }
+            match (costs != LayerCosts::UNIT, problem.repeats, parent_writer) {
+                (has_delays, repeats, writer) if run.is_counting() => kernel!(has_delays, repeats, writer),
+                (false, false, None) => kernel!(false, false, None),
+                (false, true, None) => kernel!(false, true, None),
+                (false, repeats, Some(writer)) => kernel!(false, repeats, Some(writer)),
+                (true, repeats, writer) => kernel!(true, repeats, writer),
+            }
         };
 
         let Some((problem, arrival)) = search_in_stages(forwards, board.walls(), search)? else {

@@ -5,8 +5,8 @@ use std::hint::select_unpredictable;
 use gridrace_core::{BitGrid, Cell};
 
 use super::lower_bound::LowerBound;
-use super::placements::{SIDE, STRIDE};
 use super::problem::SearchProblem;
+use super::tile::placements::{SIDE, STRIDE};
 use super::tiling::Tiling;
 
 /// The moves past the lower bound within which a beam search loses no path. An empty board needs no more.
@@ -80,7 +80,6 @@ impl MoveLimit {
     }
 
     /// The first layer not worth searching in `tile`, which the search first enters on `layer`.
-    /// It is never 0.
     #[inline(always)]
     pub(super) fn enter(&mut self, tiling: Tiling<'_>, tile: usize, layer: u32) -> u32 {
         if self.layers == UNLIMITED {

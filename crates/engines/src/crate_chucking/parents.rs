@@ -3,10 +3,11 @@
 use fearless_simd::{Simd, prelude::*, u64x4};
 use gridrace_core::{Cell, Direction};
 
-use super::placements::{STRIDE, TOPPLES, Words, load, other_axis, other_word, select};
 use super::problem::{Arrival, SearchProblem};
+use super::tile::landed::Landed;
+use super::tile::placements::{STRIDE, States, TOPPLES};
+use super::tile::vectors::{Words, load, swap_pairs, swap_words};
 use super::tiling::Tiling;
-use super::visit::{Landed, Reached};
 use super::zeroed_table::ZeroedTable;
 
 /// The parents of the states in one tile.
@@ -17,8 +18,8 @@ struct TileParents {
     stood: [Words; 4],
     /// The same for [`Landed::stood_back`] of the word `w ^ 2`.
     stood_back: Words,
-    from_low: Words,
-    from_high: Words,
+    going_high: Words,
+    going_low: Words,
 }
 
 #[derive(Debug, Default)]
@@ -61,22 +62,22 @@ impl Parents {
 
 impl ParentWriter<'_> {
     #[inline(always)]
-    pub(super) fn record<S: Simd>(&mut self, tile: usize, landed: &Landed<S>, reached: Reached<S>) {
-        let TileParents { stood, stood_back, from_low, from_high } = &mut self.0[tile];
-        let across = other_axis(landed.stood);
-        overwrite(&mut stood[0], reached.topples, landed.stood);
-        overwrite(&mut stood[1], reached.topples, other_word(landed.stood));
-        overwrite(&mut stood[2], reached.topples, across);
-        overwrite(&mut stood[3], reached.topples, other_word(across));
-        overwrite(stood_back, reached.topples, other_axis(landed.stood_back));
-        overwrite(from_low, reached.lying, landed.from_low);
-        overwrite(from_high, reached.lying, landed.from_high);
+    pub(super) fn record<S: Simd>(&mut self, tile: usize, landed: &Landed<S>, new: States<S>) {
+        let TileParents { stood, stood_back, going_high, going_low } = &mut self.0[tile];
+        let ((topples, lying), across) = (new.split(), swap_pairs(landed.stood()));
+        overwrite(&mut stood[0], topples, landed.stood());
+        overwrite(&mut stood[1], topples, swap_words(landed.stood()));
+        overwrite(&mut stood[2], topples, across);
+        overwrite(&mut stood[3], topples, swap_words(across));
+        overwrite(stood_back, topples, swap_pairs(landed.stood_back()));
+        overwrite(going_high, lying, landed.lay_going_high());
+        overwrite(going_low, lying, landed.lay_going_low());
     }
 }
 
 #[inline(always)]
 fn overwrite<S: Simd>(words: &mut Words, mask: u64x4<S>, bits: u64x4<S>) {
-    select(mask, bits, load(mask.simd, words)).store_array(words);
+    (bits & mask | load(mask.simd, words) & !mask).store_array(words);
 }
 
 /// A walk back along a path. It knows a topple or a stand by its index in [`TOPPLES`]. So `index ^ 1` is the opposite
@@ -111,9 +112,9 @@ impl Walk<'_> {
         self.undo(TOPPLES[stand].opposite(), if stand == toppled { STRIDE } else { 0 });
         let [roll_high, roll_low] = [toppled ^ 2, rolled ^ 2].map(|word| TOPPLES[word]);
         loop {
-            if self.has(|own| &own.from_low, rolled) {
+            if self.has(|own| &own.going_high, rolled) {
                 self.undo(roll_high, 1);
-            } else if self.has(|own| &own.from_high, rolled) {
+            } else if self.has(|own| &own.going_low, rolled) {
                 self.undo(roll_low, 1);
             } else if self.repeats {
                 break;
@@ -130,7 +131,7 @@ impl Walk<'_> {
                 break;
             }
         }
-        let topple = if self.has(|own| &own.from_low, toppled) { toppled } else { rolled };
+        let topple = if self.has(|own| &own.going_high, toppled) { toppled } else { rolled };
         self.undo(TOPPLES[topple], if topple == toppled { STRIDE } else { 0 });
         topple
     }

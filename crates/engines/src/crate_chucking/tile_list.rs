@@ -1,56 +1,18 @@
-//! The state of every tile, and a list of tiles that can be visited with no bounds checks.
+//! A list of tiles that can be visited with no bounds checks.
 //!
 //! A visit reads five tiles in about 50 instructions, and checking their indices costs it 5%. Instead a tile
 //! is checked once, when it is listed.
 #![expect(unsafe_code, reason = "a listed tile's neighbours are known to exist")]
 
-use bytemuck::{Pod, Zeroable};
-
-use super::placements::Words;
-use super::zeroed_table::CACHE_LINE;
-
-/// The tips from a tile that land on one layer.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Due {
-    /// Those that [move](super::placements::MOVES) high, and those that move low.
-    pub(super) moving: [Words; 2],
-    pub(super) topples: Words,
-}
-
-/// What a search knows about a tile. All zeros is a tile that it has not entered.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Tile {
-    /// On an even layer, and on an odd one.
-    pub(super) due: [Due; 2],
-    pub(super) unmade_topples: Words,
-    pub(super) unreached_lying: Words,
-    /// In the second word of each axis, the anchors from which a roll is legal.
-    pub(super) can_roll: Words,
-    /// For each word that moves, the bits that it can take into the next tile.
-    pub(super) can_leave: [Words; 2],
-    /// All ones if a tip that lands here need not wake the tile, as it is awake or has been dropped.
-    pub(super) is_woken: Words,
-    /// The first layer on which the tile is past the limit, once it has been entered.
-    pub(super) expiry: u32,
-    /// While it is awake, its ring of delayed tips.
-    pub(super) ring: u32,
-    /// Its place in the grid, once it has been entered.
-    pub(super) number: u32,
-    to_cache_line: [u32; 13],
-}
-
-const _: () = assert!(size_of::<Tile>().is_multiple_of(CACHE_LINE));
-
-/// What is above a tile and to its left, and what is below it and to its right.
-pub(super) type Around<T> = [[T; 2]; 2];
+use super::tile::state::Tile;
 
 /// A grid of tiles, and a list of some of them.
 pub(super) struct TileList<'a> {
     tiles: &'a mut [Tile],
     /// The tiles in a row. It is at least 1.
     stride: usize,
+    /// The same in bytes.
+    row_bytes: usize,
     /// Each of the first `len` is the address of one of `tiles`, at least `stride` from both ends.
     listed: &'a mut [usize],
     /// At most the length of `listed`.
@@ -62,7 +24,9 @@ impl<'a> TileList<'a> {
     #[inline(always)]
     pub(super) fn new(tiles: &'a mut [Tile], stride: usize, listed: &'a mut [usize]) -> Self {
         assert!((1..tiles.len()).contains(&stride));
-        Self { tiles, stride, listed, len: 0 }
+        // If the compiler knows how this is made, it makes it again on every visit.
+        let row_bytes = std::hint::black_box(stride * size_of::<Tile>());
+        Self { tiles, stride, row_bytes, listed, len: 0 }
     }
 
     #[inline(always)]
@@ -74,6 +38,12 @@ impl<'a> TileList<'a> {
     #[inline(always)]
     pub(super) fn tile(&mut self, number: usize) -> &mut Tile {
         &mut self.tiles[number]
+    }
+
+    /// The number of the tile at `index` in the list.
+    #[inline(always)]
+    pub(super) fn number(&self, index: usize) -> usize {
+        (self.address(index) - self.tiles.as_ptr().addr()) / size_of::<Tile>()
     }
 
     /// Lists the tile numbered `number`, which must not be in the first row or the last.
@@ -92,16 +62,29 @@ impl<'a> TileList<'a> {
         self.len -= 1;
     }
 
-    /// The tile at `index` in the list, and its neighbours.
     #[inline(always)]
-    pub(super) fn get(&mut self, index: usize) -> (&mut Tile, Around<&Tile>) {
+    fn address(&self, index: usize) -> usize {
         assert!(index < self.len);
-        // SAFETY: by the invariants of the fields, `index` is in `listed` and all five tiles are in `tiles`.
-        // As `stride` is not 0, no neighbour is the tile itself.
+        // SAFETY: `len` is at most the length of `listed`.
+        unsafe { *self.listed.get_unchecked(index) }
+    }
+
+    /// The tile at `index` in the list, and those above it, to its left, below it and to its right.
+    #[inline(always)]
+    pub(super) fn get(&mut self, index: usize) -> (&mut Tile, [&Tile; 4]) {
+        let tile = self.tiles.as_mut_ptr().with_addr(self.address(index));
+        // SAFETY: by the invariant of `listed`, all five tiles are in `tiles`. As `stride` is not 0, no neighbour is the
+        // tile itself.
         unsafe {
-            let tile = self.tiles.as_mut_ptr().with_addr(*self.listed.get_unchecked(index));
-            let around = [[&*tile.sub(self.stride), &*tile.sub(1)], [&*tile.add(self.stride), &*tile.add(1)]];
-            (&mut *tile, around)
+            (
+                &mut *tile,
+                [
+                    &*tile.byte_sub(self.row_bytes),
+                    &*tile.sub(1),
+                    &*tile.byte_add(self.row_bytes),
+                    &*tile.add(1),
+                ],
+            )
         }
     }
 }

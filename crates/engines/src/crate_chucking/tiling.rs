@@ -3,8 +3,9 @@
 use fearless_simd::{Simd, prelude::*, u64x4, u64x8};
 use gridrace_core::{BitGrid, Cell, Direction};
 
-use super::placements::{HIGH, LEAVING, LOW, SIDE, along_moves, anchors_on, land, load, pair};
-use super::tile_list::Tile;
+use super::tile::placements::{LEAVING, SIDE, anchors_on, land};
+use super::tile::state::Tile;
+use super::tile::vectors::{load_halves, pair, store_halves, swap_pairs, swap_words};
 
 /// The storage behind [`Tiling`], kept from board to board.
 #[derive(Debug, Default)]
@@ -96,10 +97,11 @@ impl Tiling<'_> {
         Cell::new((row as usize - 1) * SIDE, (column as usize - 1) * SIDE)
     }
 
+    /// What a step towards `direction` adds to the number of a tile.
     #[inline(always)]
-    pub(super) fn beside(self, tile: usize, direction: Direction) -> usize {
+    pub(super) fn step(self, direction: Direction) -> isize {
         let (rows, columns) = direction.delta();
-        tile.wrapping_add_signed(rows * self.stride as isize + columns)
+        rows * self.stride as isize + columns
     }
 
     /// Whether the crate fits at `anchor`, along the axis of this `word`.
@@ -111,7 +113,9 @@ impl Tiling<'_> {
     /// For each axis, the floor of `tile` and the anchors where the crate can lie.
     #[inline(always)]
     fn fitting<S: Simd>(self, simd: S, tile: usize) -> u64x4<S> {
-        let (floor, [vertical, horizontal]) = (self.floor[tile], self.anchors.map(|own| own[tile]));
+        // With equal lengths, one bounds check serves all three.
+        let (floor, [vertical, horizontal]) =
+            (self.floor[tile], self.anchors.map(|own| own[..self.len()][tile]));
         u64x4::load_array(simd, [floor, vertical, floor, horizontal])
     }
 
@@ -125,16 +129,18 @@ impl Tiling<'_> {
         );
         let (below, right) = (self.fitting(simd, number + self.stride), self.fitting(simd, number + 1));
         let (floor, lying) = (pair::<S, 0, 0>(here, here), pair::<S, 1, 1>(here, here));
+        let (below, right) = (pair::<S, 1, 1>(below, below), pair::<S, 1, 1>(right, right));
+        let around = [above.combine(above), left.combine(left), below.combine(below), right.combine(right)];
         // For each axis, where it can stand up and roll by going low, and where it can roll and topple by going high.
-        let low = land::<S, HIGH>(here, along_moves::<S, HIGH>(above, left));
-        let behind = along_moves::<S, LOW>(pair::<S, 1, 1>(below, below), pair::<S, 1, 1>(right, right));
-        let high = land::<S, LOW>(lying, behind);
-        (floor & pair::<S, 1, 1>(high, lying)).store_array(&mut tile.unmade_topples);
-        lying.store_array(&mut tile.unreached_lying);
-        pair::<S, 0, 1>(u64x4::splat(simd, 0), low | pair::<S, 0, 0>(high, high))
-            .store_array(&mut tile.can_roll);
-        (pair::<S, 1, 0>(high, high) & load(simd, &LEAVING[HIGH])).store_array(&mut tile.can_leave[HIGH]);
-        (pair::<S, 1, 0>(low, low) & load(simd, &LEAVING[LOW])).store_array(&mut tile.can_leave[LOW]);
+        let (low, high) = land(here.combine(lying), around).split();
+        let topples = floor & pair::<S, 1, 1>(high, lying);
+        let rolls = pair::<S, 0, 1>(u64x4::splat(simd, 0), low | pair::<S, 0, 0>(high, high));
+        store_halves(topples.combine(lying), &mut tile.legal);
+        store_halves(
+            swap_pairs(topples | swap_words(topples)).combine(rolls),
+            bytemuck::cast_mut(&mut tile.returns),
+        );
+        store_halves(swap_words(high.combine(low)) & load_halves(simd, &LEAVING), &mut tile.can_leave);
     }
 }
 
