@@ -1,7 +1,7 @@
 //! A board of any puzzle, alone and as one case of a workload.
 
 use std::any::Any;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -53,12 +53,15 @@ pub struct Case {
     /// Its group of like difficulty, if its file says.
     pub bucket: Option<u64>,
     /// A file that was read for it besides its own, such as a map.
-    pub other_file: Option<PathBuf>,
+    pub other_file: Option<Box<Path>>,
     /// Its family or its file, where one input may have boards of several.
     pub source: Option<Arc<str>>,
     /// Its right answer, once that is checked.
     pub optimum: Option<Answer>,
 }
+
+// A larger one is moved by a call to `memcpy`, which slows `solve` on tiny boards by a tenth.
+const _: () = assert!(size_of::<Result<Case>>() <= 128);
 
 impl Case {
     /// A board with no expected answer.
@@ -80,7 +83,7 @@ impl Case {
 #[derive(Clone, Display)]
 pub enum Expected {
     /// A length in a scenario, or the like, which the board's own file gives.
-    Published(Published),
+    Published(Box<Published>),
     /// A word of an `.ans` file.
     #[display("{}", _0.escape_debug())]
     Word(String),

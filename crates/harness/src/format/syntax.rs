@@ -47,7 +47,8 @@ impl<P: Puzzle> Syntax for P {
     fn read(&self, input: Input) -> Cases {
         Box::new(Puzzle::read(self, input).zip(1..).map(|(entry, number)| {
             let Entry { board, published, note, other_file, bucket, .. } = entry?;
-            let expected = published.map(Expected::Published);
+            let expected = published.map(Box::new).map(Expected::Published);
+            let other_file = other_file.map(Into::into);
             Ok(Case { expected, note, bucket, other_file, ..Case::new(number, Board::new(board)) })
         }))
     }
