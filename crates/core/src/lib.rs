@@ -9,7 +9,6 @@
 //!
 //! An engine implements [`Search`] to run on any space, or [`Engine`] to serve one puzzle.
 
-mod admissibility;
 pub mod audit;
 mod engine;
 mod geometry;

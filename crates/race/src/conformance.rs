@@ -40,7 +40,8 @@ pub fn conformance(cx: &Context, catalog: &Catalog, only: Option<&str>, engine: 
     let tasks = puzzles.iter().map(|puzzle| Task::of_puzzle(Arc::clone(puzzle), limits)).collect_vec();
     let selection = EngineSelection { named: &[engine.to_owned()], ..EngineSelection::default() };
     selection.verify("engine", &tasks).with_context(no_board)?;
-    puzzles.retain(|own| own.engine(engine).is_ok() && (only.is_some() || !own.engines.is_hopeless(engine)));
+    puzzles
+        .retain(|own| own.engine(engine).is_ok() && (only.is_some() || !own.engines.is_intractable(engine)));
     let variants = puzzles.iter().map(|puzzle| 1 + puzzle.format.standard.tested_variants.len() as u64).sum();
     let (progress, mut answered) = (cx.progress("conformance", Some(variants)), 0);
     let mut test = |puzzle: &Arc<AnyPuzzle>, cases: &[Case]| {

@@ -28,6 +28,7 @@ mod movement_rules;
 mod nothing_lost;
 mod octile;
 mod packages;
+mod packed;
 mod paired;
 mod parameters;
 mod plugged_in;

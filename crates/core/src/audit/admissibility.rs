@@ -7,7 +7,7 @@ use crate::{Cost, Space, State};
 
 /// Describes a state that can be reached and whose bound is above the true cost, if there is one. It takes two
 /// full searches, which end early unless they `may_go_on`.
-pub(crate) fn overestimate<S: Space>(space: &mut S, may_go_on: &mut impl FnMut() -> bool) -> Option<String> {
+pub(super) fn overestimate<S: Space>(space: &mut S, may_go_on: &mut impl FnMut() -> bool) -> Option<String> {
     let (shape, start, mut goals) = (space.shape(), space.start(), Vec::new());
     // For a space with no predecessors: the head, tail and cost of each edge.
     let mut reversed = Vec::new();
@@ -32,7 +32,9 @@ pub(crate) fn overestimate<S: Space>(space: &mut S, may_go_on: &mut impl FnMut()
         ]
     });
     let (which, state, bound, cost) = bounds.find(|(.., bound, cost)| bound > cost)?;
-    Some(format!("the bound {which} is {bound} at state {state}, above the true cost of {cost}"))
+    Some(format!(
+        "the bound {which} is {bound} at state {state}, above the true cost, which is at most {cost}"
+    ))
 }
 
 /// Dijkstra's least costs from `sources`, with [`Cost::MAX`] for no path. `edges` is called once for each state.

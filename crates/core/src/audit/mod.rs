@@ -1,9 +1,14 @@
 //! Checks that a state space keeps the contract of its trait.
 
+mod admissibility;
+mod sample;
+
+use std::fmt;
+
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::admissibility::overestimate;
 use crate::{Cost, Observer, Run, Shape, Space, State, Stop};
+use admissibility::overestimate;
 
 /// How a space breaks the contract of its trait.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,7 +33,7 @@ macro_rules! require {
 /// It takes a byte for each state, and a stack of those that wait. Bounds that are declared
 /// [inconsistent](Shape::with_inconsistent_bounds) are held to the true costs instead, which takes 16 bytes more.
 pub fn audit(space: &mut impl Space) -> Result<(), SpaceFault> {
-    walk(space, || true)
+    audit_while(space, || true)
 }
 
 /// An [`audit`] that stops when the budget of `run` is spent. Each state counts as an expansion.
@@ -37,15 +42,23 @@ pub fn audit_within(
     run: &mut Run<impl Observer>,
 ) -> Result<Result<(), SpaceFault>, Stop> {
     let mut budget = Ok(());
-    let verdict = walk(space, || {
+    let verdict = audit_while(space, || {
         budget = run.expand_many(1);
         budget.is_ok()
     });
     budget.map(|()| verdict)
 }
 
+/// An [`audit`] of a few thousand states of a [stored](crate::Stored) space, which lie round its start, round its goals
+/// and on the way between them. A fault that it finds is real. The space must then be loaded again.
+pub fn audit_sample(space: &mut impl Space) -> Result<(), SpaceFault> {
+    sample::cut_down(space);
+    audit(space)?;
+    if space.shape().is_consistent() { sample::audit_walk(space.walk()) } else { Ok(()) }
+}
+
 /// Audits state after state, for as long as it `may_go_on`.
-fn walk<S: Space>(space: &mut S, mut may_go_on: impl FnMut() -> bool) -> Result<(), SpaceFault> {
+fn audit_while<S: Space>(space: &mut S, mut may_go_on: impl FnMut() -> bool) -> Result<(), SpaceFault> {
     let (shape, start) = (space.shape(), space.start());
     let states = shape.states();
     require!(State::try_from(states).is_ok(), "the space has {states} states, too many to number in 32 bits");
@@ -117,15 +130,24 @@ fn audit_edge<S: Space>(space: &S, shape: Shape, (from, to, cost): Edge) -> Resu
     if !shape.is_consistent() {
         return Ok(());
     }
-    let (before, after) = (space.to_goal(from), space.to_goal(to));
-    require!(
-        before <= after.saturating_add(cost),
-        "the bound to the goal falls from {before} to {after} along an edge of cost {cost} (state {from} to {to})"
-    );
+    audit_edge_to_goal(space.to_goal(from), space.to_goal(to), cost, format_args!("state {from} to {to}"))?;
     let (before, after) = (space.from_start(from), space.from_start(to));
     require!(
         after <= before.saturating_add(cost),
         "the bound from the start rises from {before} to {after} along an edge of cost {cost} (state {from} to {to})"
+    );
+    Ok(())
+}
+
+fn audit_edge_to_goal(
+    before: Cost,
+    after: Cost,
+    cost: Cost,
+    edge: fmt::Arguments<'_>,
+) -> Result<(), SpaceFault> {
+    require!(
+        before <= after.saturating_add(cost),
+        "the bound to the goal falls from {before} to {after} along an edge of cost {cost} ({edge})"
     );
     Ok(())
 }

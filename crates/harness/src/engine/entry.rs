@@ -30,7 +30,7 @@ pub enum Inclusion {
     /// Never, and `list` leaves it out.
     Unlisted,
     /// The same, and the conformance suite leaves it out too, as it would not finish.
-    Hopeless,
+    Intractable,
 }
 
 /// One engine of one puzzle, under any rules.
@@ -84,7 +84,7 @@ impl EngineEntry {
             false => entry,
         });
         // On a grid there are too many paths to each state.
-        let inclusion = if P::Space::IS_STORED { Inclusion::Usual } else { Inclusion::Hopeless };
+        let inclusion = if P::Space::IS_STORED { Inclusion::Usual } else { Inclusion::Intractable };
         let idastar = Self::search::<P, IdaStar>("idastar", "IDA*: depth first within a rising bound");
         chain!(usual, [Self { inclusion, ..idastar }], from_papers)
             .map(|entry| Self { may_prepare: false, ..entry })

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
-use gridrace_core::audit::{SpaceFault, audit_within};
+use gridrace_core::audit::{SpaceFault, audit_sample, audit_within};
 use gridrace_core::proof::{MOST_STORED_STATES, ProofFault, verify};
 use gridrace_core::{
     Answer, Cell, Outcome, Puzzle, Replay, Run, Search, Shape, Sink, Space, State, Stop, Tally,
@@ -83,6 +83,8 @@ pub struct Proof {
 pub trait Prover: Send {
     fn prove(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Proof, Stop>;
     fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Result<(), SpaceFault>, Stop>;
+    /// For a board that is not [provable](Rules::is_provable).
+    fn audit_sample(&mut self, board: &Board) -> Result<(), SpaceFault>;
     fn memory(&self) -> usize;
 }
 
@@ -111,6 +113,12 @@ impl<P: Puzzle> Prover for SpaceProver<P> {
     fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Result<(), SpaceFault>, Stop> {
         self.puzzle.load(board.typed(), &mut self.space);
         audit_within(&mut self.space, run)
+    }
+
+    fn audit_sample(&mut self, board: &Board) -> Result<(), SpaceFault> {
+        self.puzzle.load(board.typed(), &mut self.space);
+        // The test spares compiling it for the other spaces.
+        if P::Space::IS_STORED { audit_sample(&mut self.space) } else { Ok(()) }
     }
 
     fn memory(&self) -> usize {

@@ -105,8 +105,9 @@ impl EngineSet {
     }
 
     /// Whether the engine `name` would not finish on this puzzle's usual boards.
-    pub fn is_hopeless(&self, name: &str) -> bool {
-        self.find(&Settings::split(name).0).is_some_and(|(entry, _)| entry.inclusion == Inclusion::Hopeless)
+    pub fn is_intractable(&self, name: &str) -> bool {
+        self.find(&Settings::split(name).0)
+            .is_some_and(|(entry, _)| entry.inclusion == Inclusion::Intractable)
     }
 
     /// Whether `name` is a search that a heuristic may follow.

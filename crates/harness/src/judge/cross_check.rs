@@ -1,9 +1,10 @@
 //! Runs engines on boards, in parallel, and gathers the evidence for the judge.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use gridrace_core::audit::SpaceFault;
 use gridrace_core::{Guarantee, Quiet, Run, Tally};
-use gridrace_system::memory;
+use gridrace_system::{Caught, memory};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -58,7 +59,7 @@ pub struct CrossCheck {
     pub solvers: Vec<PerThread<dyn Solver>>,
     provers: PerThread<dyn Prover>,
     /// The engine that tells the optimum where there is no proof.
-    reference: Option<(AnyEngine, PerThread<dyn Solver>)>,
+    reference: OnceLock<(AnyEngine, PerThread<dyn Solver>)>,
 }
 
 impl CrossCheck {
@@ -74,10 +75,7 @@ impl CrossCheck {
         let (solvers, rules) =
             (engines.iter().map(AnyEngine::per_thread).collect(), Arc::clone(&puzzle.engines.rules));
         let provers = PerThread::new(Arc::new(move || rules.prover()), Prover::memory);
-        let auto =
-            puzzle.engines.rules.is_stored().then(|| puzzle.engine(AUTO).expect("every puzzle has it"));
-        let reference = auto.map(|auto| (auto.clone(), auto.per_thread()));
-        Self { reference, puzzle, engines, external, plan, solvers, provers }
+        Self { puzzle, engines, external, plan, solvers, provers, reference: OnceLock::new() }
     }
 
     /// Each engine's name and guarantee, in the order of the attempts.
@@ -97,7 +95,8 @@ impl CrossCheck {
     pub fn check_after(&self, earlier: &[Board], case: &Case) -> BoardCheck {
         for board in earlier.iter().take_while(|_| !is_set(self.plan.limits.budget.interrupt)) {
             let limits = self.plan.limits.for_board(self.puzzle.format.size(board));
-            (0..self.engines.len()).for_each(|index| _ = self.attempt(index, board, limits));
+            let is_provable = self.puzzle.engines.rules.is_provable(board);
+            (0..self.engines.len()).for_each(|index| _ = self.attempt(index, board, is_provable, limits));
             self.external.iter().for_each(|engine| _ = engine.ask(&self.puzzle, board, limits.budget, false));
         }
         self.check(case, self.external_attempts(std::slice::from_ref(case)).swap_remove(0), self.plan.limits)
@@ -150,7 +149,8 @@ impl CrossCheck {
         const CELLS_WORTH_SHARING: usize = 400;
         let (size, rules) = (self.puzzle.format.size(&case.board), &self.puzzle.engines.rules);
         let (indices, limits) = (0..self.engines.len(), limits.for_board(size));
-        let attempt = |index| self.attempt(index, &case.board, limits);
+        let is_provable = rules.is_provable(&case.board);
+        let attempt = |index| self.attempt(index, &case.board, is_provable, limits);
         let (mut attempts, runs): (Vec<_>, Vec<_>) = if size.area() < CELLS_WORTH_SHARING || rules.is_stored()
         {
             indices.map(attempt).collect()
@@ -161,7 +161,7 @@ impl CrossCheck {
         };
         attempts.extend(external);
         let mut check = BoardCheck::of(attempts);
-        if rules.is_provable(&case.board) {
+        if is_provable {
             self.settle(case, &mut check, limits);
         } else {
             self.settle_without_proof(case, &mut check, limits);
@@ -177,8 +177,14 @@ impl CrossCheck {
     }
 
     /// If counts are wanted, its run and its floor too. Which expansions were necessary shows once the answer is known.
-    fn attempt(&self, index: usize, board: &Board, limits: SearchLimits) -> (Attempt, Option<CountedRun>) {
-        let is_unbounded = self.engines[index].is_named || self.puzzle.engines.rules.is_provable(board);
+    fn attempt(
+        &self,
+        index: usize,
+        board: &Board,
+        is_provable: bool,
+        limits: SearchLimits,
+    ) -> (Attempt, Option<CountedRun>) {
+        let is_unbounded = self.engines[index].is_named || is_provable;
         let limits = if is_unbounded { limits } else { limits.by_default_within(UNNAMED_EXPANSIONS) };
         let mut run = limits.start(if self.plan.with_counts { Tally::detailed() } else { Tally::default() });
         let mut quiet = None;
@@ -211,8 +217,16 @@ impl CrossCheck {
     }
 
     fn settle_without_proof(&self, case: &Case, check: &mut BoardCheck, limits: SearchLimits) {
-        let reference = self.reference.as_ref().filter(|_| check.needs_reference(&self.puzzle, case));
-        let reference = reference.map(|(engine, solvers)| {
+        // Every built-in search of the space takes its bounds on trust, and no proof will check them.
+        let of_space = self.provers.run(|prover| prover.audit_sample(&case.board));
+        if let Some(fault) = audit_fault(Culprit::Space, of_space) {
+            return check.blame_space_without_proof(&self.puzzle, fault);
+        }
+        let reference = check.needs_reference(&self.puzzle, case).then(|| {
+            let (engine, solvers) = self.reference.get_or_init(|| {
+                let auto = self.puzzle.engine(AUTO).expect("every puzzle has it");
+                (auto.clone(), auto.per_thread())
+            });
             let mut run = limits.by_default_within(REFERENCE_EXPANSIONS).counting();
             Attempt::new(engine, solvers.run(|solver| solver.replay(&case.board, &mut run, None)), &run)
         });
@@ -220,25 +234,26 @@ impl CrossCheck {
     }
 
     fn audit(&self, board: &Board, check: &mut BoardCheck, limits: SearchLimits) {
-        let fault = |culprit, result| match result {
-            Ok(Ok(())) => None,
-            Ok(Err(why)) => {
-                Some(Fault::new(culprit, FaultKind::FailedAudit, format!("fails its audit: {why}")))
-            }
-            Err(panic) => Some(Fault::new(culprit, FaultKind::Panic, panic)),
-        };
         let of_space = match self.provers.run(|prover| prover.audit(board, &mut limits.counting())) {
             Ok(Ok(verdict)) => Ok(verdict),
             // A heuristic's audit would walk the same states.
             Ok(Err(_)) => return check.is_cut_short = true,
             Err(panic) => Err(panic),
         };
-        if let Some(fault) = fault(Culprit::Space, of_space) {
+        if let Some(fault) = audit_fault(Culprit::Space, of_space) {
             return check.faults.push(fault);
         }
         for (index, engine) in self.engines.iter().enumerate() {
             let result = self.solvers[index].run(|solver| solver.audit(board, &mut limits.counting()));
-            check.faults.extend(fault(Culprit::Engine(Arc::clone(&engine.name)), result));
+            check.faults.extend(audit_fault(Culprit::Engine(Arc::clone(&engine.name)), result));
         }
+    }
+}
+
+fn audit_fault(culprit: Culprit, audit: Caught<Result<(), SpaceFault>>) -> Option<Fault> {
+    match audit {
+        Ok(Ok(())) => None,
+        Ok(Err(why)) => Some(Fault::new(culprit, FaultKind::FailedAudit, format!("fails its audit: {why}"))),
+        Err(panic) => Some(Fault::new(culprit, FaultKind::Panic, panic)),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{BoardCheck, breaks_guarantee};
-use crate::{AnyPuzzle, Attempt, Case, Claim};
+use crate::{AnyPuzzle, Attempt, Case, Claim, Fault};
 
 /// What stands in for the proof of one board.
 #[derive(Default)]
@@ -35,6 +35,13 @@ impl BoardCheck {
                 None => self.answers().next().is_some(),
             };
         is_in_doubt && !self.unrefuted().any(|attempt| attempt.is_trusted)
+    }
+
+    /// Leaves the optimum unknown, as the space has this `fault`. An engine cannot be blamed for following it.
+    pub fn blame_space_without_proof(&mut self, puzzle: &AnyPuzzle, fault: Fault) {
+        (self.answer, self.without_proof) = (None, Some(WithoutProof::default()));
+        self.faults.push(fault);
+        self.blame_engines(puzzle, false);
     }
 
     /// Settles the answer of a board with too many states for a proof: by its file, or else by optimal engines that
