@@ -25,7 +25,7 @@ pub trait Walk {
     /// The node that `step` would lead to, and its cost. Most moves are cut off and never made.
     fn child(&self, node: Self::Node, step: Self::Move) -> (Self::Node, Cost);
 
-    /// As [`Space::to_goal`], for the current node or a child of it.
+    /// The value of [`Space::to_goal`], for the current node or a child of it.
     fn to_goal(&self, node: Self::Node) -> Cost;
 
     /// Makes the move `step`.

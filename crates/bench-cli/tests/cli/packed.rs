@@ -71,6 +71,7 @@ impl PackedSpace for Line {
     fn shape(&self) -> Shape {
         let shape = Shape::new(usize::MAX, 1..=1).with_to_goal();
         let shape = if self.has("forwards") { shape } else { shape.with_predecessors() };
+        let shape = if self.has("unsolvable") { shape.with_solvable(false) } else { shape };
         if self.has("inconsistent") { shape.with_inconsistent_bounds() } else { shape }
     }
     fn start(&self) -> i64 {
@@ -88,13 +89,16 @@ impl PackedSpace for Line {
         }
     }
     fn goals(&self, mut visit: impl FnMut(i64)) {
-        Some(0).into_iter().filter(|_| !self.has("forwards")).for_each(&mut visit);
+        if !self.has("forwards") {
+            visit(0);
+        }
     }
     fn to_goal(&self, number: i64) -> Cost {
         let bound = number.unsigned_abs().div_ceil(7);
         match () {
             () if self.has("tripled") => 3 * bound,
             () if self.has("halfway") && number == self.0 / 2 => bound + 50,
+            () if self.has("behind") && number == self.0 + 21 => bound + 50,
             () if self.has("plus-one") => bound + Cost::from(number != 0),
             () if self.has("patchy") && number % 2 == 0 => 0,
             () => bound,
@@ -111,13 +115,16 @@ fn main() {
 
 fn run(command: &str, flaws: &str) -> Ran {
     let sandbox = Sandbox::new();
-    sandbox.write("board.in", format!("5000 {flaws}\n"));
+    // The sample of the far board does not join its ends.
+    sandbox.write("board.in", format!("{} {flaws}\n", if flaws.contains("far") { 50_000 } else { 5000 }));
     plugged_in::run("packed::main", &sandbox, &format!("mine {command} board.in --puzzle countdown"))
 }
 
 #[test]
 fn a_sound_space_passes_on_the_word_of_one_engine() {
-    for flaws in ["none", "forwards", "patchy inconsistent", "patchy inconsistent forwards"] {
+    for flaws in
+        ["none", "forwards", "patchy inconsistent", "far patchy inconsistent", "patchy inconsistent forwards"]
+    {
         run("check --engine dijkstra", flaws).exits(0).says("no findings");
     }
 }
@@ -129,6 +136,10 @@ fn a_space_is_blamed_for_a_bound_that_is_too_high_though_no_engine_disagrees() {
         ("halfway", "the bound to the goal falls from"),
         ("plus-one forwards", "falls from 2 to 0"),
         ("patchy", "the bound to the goal falls from"),
+        ("behind forwards", "the bound to the goal falls from"),
+        ("far tripled inconsistent", "above the true cost"),
+        ("far tripled inconsistent forwards", "and a legal path costs"),
+        ("unsolvable", "declared unsolvable"),
         ("lopsided", "lack the edge"),
         ("tripled inconsistent forwards", "above the true cost"),
     ];

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::{Cost, Space, State};
 
-/// Describes a state that can be reached and whose bound is above the true cost, if there is one. It takes two
+/// Describes a state whose bound is above the true cost, if there is one. It takes two
 /// full searches, which end early unless they `may_go_on`.
 pub(super) fn overestimate<S: Space>(space: &mut S, may_go_on: &mut impl FnMut() -> bool) -> Option<String> {
     let (shape, start, mut goals) = (space.shape(), space.start(), Vec::new());
@@ -19,12 +19,17 @@ pub(super) fn overestimate<S: Space>(space: &mut S, may_go_on: &mut impl FnMut()
         });
     })?;
     reversed.sort_unstable();
+    if shape.is_stored() {
+        // A sample of it may have no path from the start to the states round the goals.
+        space.goals(|goal| goals.push(goal));
+    }
     let to_goals = true_costs(shape.states(), &goals, may_go_on, |state, reach| {
         space.predecessors(state, |_, before, edge| reach(before, edge));
         let entering = reversed[reversed.partition_point(|edge| edge.0 < state)..].iter();
         entering.take_while(|edge| edge.0 == state).for_each(|&(_, before, edge)| reach(before, edge));
     })?;
-    let reached = (0..).zip(from_start.into_iter().zip(to_goals)).filter(|(_, (cost, _))| *cost < Cost::MAX);
+    let is_judged = |&(before, after): &_| before < Cost::MAX || shape.is_stored() && after < Cost::MAX;
+    let reached = (0..).zip(from_start.into_iter().zip(to_goals)).filter(|(_, costs)| is_judged(costs));
     let mut bounds = reached.flat_map(|(state, (before, after))| {
         [
             ("to the goal", state, space.to_goal(state), after),

@@ -1,5 +1,14 @@
 //! Checks that a state space keeps the contract of its trait.
 
+macro_rules! require {
+    ($holds:expr, $($fault:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err(SpaceFault(format!($($fault)+)));
+        }
+    };
+}
+
 mod admissibility;
 mod sample;
 
@@ -9,6 +18,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Cost, Observer, Run, Shape, Space, State, Stop};
 use admissibility::overestimate;
+pub use sample::audit_sample;
 
 /// How a space breaks the contract of its trait.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,15 +26,6 @@ use admissibility::overestimate;
 pub struct SpaceFault(String);
 
 type Edge = (State, State, Cost);
-
-macro_rules! require {
-    ($holds:expr, $($fault:tt)+) => {
-        let holds: bool = $holds;
-        if !holds {
-            return Err(SpaceFault(format!($($fault)+)));
-        }
-    };
-}
 
 /// Checks every state that is connected to the start or a goal: edges stay within the shape, predecessors
 /// mirror successors, the goals are all listed, and the lower bounds are consistent, with `to_goal` 0 at the
@@ -49,14 +50,6 @@ pub fn audit_within(
     budget.map(|()| verdict)
 }
 
-/// An [`audit`] of a few thousand states of a [stored](crate::Stored) space, which lie round its start, round its goals
-/// and on the way between them. A fault that it finds is real. The space must then be loaded again.
-pub fn audit_sample(space: &mut impl Space) -> Result<(), SpaceFault> {
-    sample::cut_down(space);
-    audit(space)?;
-    if space.shape().is_consistent() { sample::audit_walk(space.walk()) } else { Ok(()) }
-}
-
 /// Audits state after state, for as long as it `may_go_on`.
 fn audit_while<S: Space>(space: &mut S, mut may_go_on: impl FnMut() -> bool) -> Result<(), SpaceFault> {
     let (shape, start) = (space.shape(), space.start());
@@ -64,6 +57,7 @@ fn audit_while<S: Space>(space: &mut S, mut may_go_on: impl FnMut() -> bool) -> 
     require!(State::try_from(states).is_ok(), "the space has {states} states, too many to number in 32 bits");
     let mut goals = Vec::new();
     space.goals(|goal| goals.push(goal));
+    goals.sort_unstable();
     for &goal in &goals {
         require!(space.is_goal(goal), "state {goal} is listed as a goal and is not one");
     }
@@ -84,7 +78,10 @@ fn audit_while<S: Space>(space: &mut S, mut may_go_on: impl FnMut() -> bool) -> 
         }
         if space.is_goal(state) {
             require!(space.to_goal(state) == 0, "the bound to the goal is not 0 at goal state {state}");
-            require!(!shape.has_predecessors() || goals.contains(&state), "goal state {state} is not listed");
+            require!(
+                !shape.has_predecessors() || goals.binary_search(&state).is_ok(),
+                "goal state {state} is not listed"
+            );
         }
         for &edge in leaving(space, state, &mut edges) {
             reach(edge.1, &mut pending)?;

@@ -24,7 +24,8 @@ pub trait PackedSpace: Default + Send + 'static {
     type Packed: Pod + Eq + Send;
 
     /// Its count of states may be any that is not too low, such as `usize::MAX`. With a count of up to
-    /// [`MOST_STORED_STATES`](crate::proof::MOST_STORED_STATES), answers are proved and the graph can be audited.
+    /// [`MOST_STORED_STATES`](crate::proof::MOST_STORED_STATES), answers are proved and the whole graph can be audited.
+    /// With more, a [sample](crate::audit::audit_sample) of it is audited for each board.
     fn shape(&self) -> Shape;
 
     /// How many of a state's first bytes are in use on this board. The others must be 0, and are not stored.

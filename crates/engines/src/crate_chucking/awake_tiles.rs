@@ -102,8 +102,8 @@ impl AwakeTiles<'_> {
     #[inline(always)]
     pub(super) fn wake<S: Simd>(&mut self, simd: S, number: usize, layer: u32) {
         let tile = self.list.tile(number);
-        // A tile that has been entered ignores the bits that never leave their tile, and the first word has some. Unlike
-        // the expiry, this word has just been read by the tile that wakes it, so it is in the cache.
+        // This word is 0 only in a tile that has not been entered, as any other ignores the bits that never cross an edge.
+        // The tile that wakes it has just read the word, so it is in the cache.
         if tile.ignored[0][0] == 0 {
             self.entered[*self.entered_count] = number as u32;
             *self.entered_count += 1;

@@ -10,7 +10,7 @@ use anyhow::Result;
 use gridrace_core::audit::{SpaceFault, audit_sample, audit_within};
 use gridrace_core::proof::{MOST_STORED_STATES, ProofFault, verify};
 use gridrace_core::{
-    Answer, Cell, Outcome, Puzzle, Replay, Run, Search, Shape, Sink, Space, State, Stop, Tally,
+    Answer, Cell, Cost, Outcome, Puzzle, Quiet, Replay, Run, Search, Shape, Sink, Space, State, Stop, Tally,
 };
 use gridrace_engines::Dijkstra;
 
@@ -79,12 +79,15 @@ pub struct Proof {
     pub path: Replayed,
 }
 
+/// What an audit found, if it kept to its budget.
+type Audited = Result<Result<(), SpaceFault>, Stop>;
+
 /// Examines a puzzle's state space.
 pub trait Prover: Send {
     fn prove(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Proof, Stop>;
-    fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Result<(), SpaceFault>, Stop>;
+    fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Audited;
     /// For a board that is not [provable](Rules::is_provable).
-    fn audit_sample(&mut self, board: &Board) -> Result<(), SpaceFault>;
+    fn audit_sample(&mut self, board: &Board, legal_cost: Option<Cost>, run: &mut Run<Quiet>) -> Audited;
     fn memory(&self) -> usize;
 }
 
@@ -110,15 +113,13 @@ impl<P: Puzzle> Prover for SpaceProver<P> {
         Ok(Proof { answer, labels, path: replay(puzzle, board.typed(), &mut spell, None, run.interrupt()).1 })
     }
 
-    fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Result<Result<(), SpaceFault>, Stop> {
+    fn audit(&mut self, board: &Board, run: &mut Run<Tally>) -> Audited {
         self.puzzle.load(board.typed(), &mut self.space);
         audit_within(&mut self.space, run)
     }
 
-    fn audit_sample(&mut self, board: &Board) -> Result<(), SpaceFault> {
-        self.puzzle.load(board.typed(), &mut self.space);
-        // The test spares compiling it for the other spaces.
-        if P::Space::IS_STORED { audit_sample(&mut self.space) } else { Ok(()) }
+    fn audit_sample(&mut self, board: &Board, legal_cost: Option<Cost>, run: &mut Run<Quiet>) -> Audited {
+        audit_sample(&mut self.space, |space| self.puzzle.load(board.typed(), space), legal_cost, run)
     }
 
     fn memory(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use gridrace_core::audit::SpaceFault;
-use gridrace_core::{Guarantee, Quiet, Run, Tally};
+use gridrace_core::{Budget, Guarantee, Quiet, Run, Tally};
 use gridrace_system::{Caught, memory};
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -218,8 +218,13 @@ impl CrossCheck {
 
     fn settle_without_proof(&self, case: &Case, check: &mut BoardCheck, limits: SearchLimits) {
         // Every built-in search of the space takes its bounds on trust, and no proof will check them.
-        let of_space = self.provers.run(|prover| prover.audit_sample(&case.board));
-        if let Some(fault) = audit_fault(Culprit::Space, of_space) {
+        // The sample is small, and a user's budget for the engines must not leave it out.
+        let mut budget = Budget::default();
+        budget.interrupt = limits.budget.interrupt;
+        let (legal_cost, run) = (check.cheapest_legal_path(), &mut Run::new(Quiet, budget));
+        let of_space = self.provers.run(|prover| prover.audit_sample(&case.board, legal_cost, run));
+        // It is cut short only by Ctrl-C, after which there is no verdict.
+        if let Some(fault) = audit_fault(Culprit::Space, of_space.map(|audit| audit.unwrap_or(Ok(())))) {
             return check.blame_space_without_proof(&self.puzzle, fault);
         }
         let reference = check.needs_reference(&self.puzzle, case).then(|| {

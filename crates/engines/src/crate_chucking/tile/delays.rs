@@ -24,6 +24,9 @@ pub(crate) struct Ring {
 #[derive(Debug, Default)]
 pub(crate) struct DelayRings {
     rings: Vec<Ring>,
+    /// How many this search has used.
+    used: u32,
+    /// Those of them that it has given back.
     free: Vec<u32>,
 }
 
@@ -31,13 +34,13 @@ impl DelayRings {
     #[inline]
     pub(crate) fn give_all_back(&mut self) {
         self.free.clear();
-        self.free.extend((0..self.rings.len() as u32).rev());
+        self.used = 0;
     }
 
     /// A ring for a tile that has long since `reached` these states.
     #[inline(always)]
     pub(crate) fn take<S: Simd>(&mut self, costs: LayerCosts, reached: States<S>) -> u32 {
-        let ring = self.free.pop().unwrap_or_else(|| self.grow());
+        let ring = self.free.pop().unwrap_or_else(|| self.take_unused());
         for bucket in &mut self.get(ring).buckets[..ring_length(costs)] {
             store_halves(reached, bucket);
         }
@@ -45,9 +48,12 @@ impl DelayRings {
     }
 
     #[cold]
-    fn grow(&mut self) -> u32 {
-        self.rings.push(Ring { buckets: [Halves::default(); _] });
-        self.rings.len() as u32 - 1
+    fn take_unused(&mut self) -> u32 {
+        if self.used as usize == self.rings.len() {
+            self.rings.push(Ring { buckets: [Halves::default(); _] });
+        }
+        self.used += 1;
+        self.used - 1
     }
 
     #[inline]

@@ -5,7 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use super::due::Due;
 use super::vectors::{Halves, Words};
 
-/// What a search knows about a tile. Each vector is a cache line. All zeros is a tile that it has not entered.
+/// What a search knows about a tile. Each vector is a cache line. Until the search enters the tile, `due` and
+/// `ignored` are zeros, and the rest means nothing.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Tile {
@@ -30,7 +31,7 @@ impl Tile {
 }
 
 /// A vector of the states from which the crate can tip and come back. A spare word holds two numbers, which saves a cache
-/// line. As a mask, that word lets a state lead only to itself.
+/// line. Their bits do no harm in the mask, as that word only lets through states that are already reached.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Returns {

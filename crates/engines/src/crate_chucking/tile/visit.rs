@@ -37,7 +37,8 @@ impl Visit<'_> {
     #[inline(always)]
     pub(crate) fn start<S: Simd>(&mut self, simd: S, bit: u64) -> States<S> {
         let topples = self.reach::<S, EVEN>(u64x8::load_array(simd, [bit, bit, bit, bit, 0, 0, 0, 0])).new;
-        // No tip leads to them, so each layer takes them over from the last but one.
+        // No tip leads to these topples. They stay in the set only because each layer keeps the topples of two layers
+        // before, so the layer before the first must have them too.
         self.tile.due[EVEN].set_topples(topples);
         topples
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gridrace_core::{Answer, Cost};
 use itertools::Itertools;
 
 use super::{BoardCheck, breaks_guarantee};
@@ -35,6 +36,11 @@ impl BoardCheck {
                 None => self.answers().next().is_some(),
             };
         is_in_doubt && !self.unrefuted().any(|attempt| attempt.is_trusted)
+    }
+
+    /// The cost of the cheapest path that the literal rules have accepted.
+    pub fn cheapest_legal_path(&self) -> Option<Cost> {
+        self.legal_path_below(Answer::Unsolvable)?.0.cost()
     }
 
     /// Leaves the optimum unknown, as the space has this `fault`. An engine cannot be blamed for following it.
