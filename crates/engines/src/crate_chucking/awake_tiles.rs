@@ -9,9 +9,9 @@ use super::costs::LayerCosts;
 use super::move_limit::MoveLimit;
 use super::tile::delays::{DelayRings, Delays};
 use super::tile::placements::{States, moves_towards};
-use super::tile::state::Tile;
+use super::tile::state::{EVEN, Tile};
 use super::tile::vectors::{load_halves, store_halves};
-use super::tile::visit::{EVEN, ODD, Visit};
+use super::tile::visit::Visit;
 use super::tile_list::TileList;
 use super::tiling::Tiling;
 use super::zeroed_table::ZeroedTable;
@@ -42,8 +42,7 @@ impl AwakeTilesMemory {
         let Self { tiles, listed, entered, entered_count, rings } = self;
         let tiles = tiles.entries(listed.len());
         for &number in &entered[..std::mem::take(entered_count)] {
-            let tile = &mut tiles[number as usize];
-            (tile.due, tile.ignored) = Default::default();
+            tiles[number as usize].forget();
         }
         rings.give_all_back();
         let list = TileList::new(&mut tiles[..len], tiling.stride(), &mut listed[..len]);
@@ -102,9 +101,8 @@ impl AwakeTiles<'_> {
     #[inline(always)]
     pub(super) fn wake<S: Simd>(&mut self, simd: S, number: usize, layer: u32) {
         let tile = self.list.tile(number);
-        // This word is 0 only in a tile that has not been entered, as any other ignores the bits that never cross an edge.
-        // The tile that wakes it has just read the word, so it is in the cache.
-        if tile.ignored[0][0] == 0 {
+        if !tile.is_entered() {
+            tile.clear_states();
             self.entered[*self.entered_count] = number as u32;
             *self.entered_count += 1;
             self.tiling.set_legal_tips(simd, number, tile);
@@ -115,7 +113,7 @@ impl AwakeTiles<'_> {
             return self.limit.note_drop();
         }
         if let Some(costs) = self.delays {
-            tile.returns.ring = self.rings.take(costs, tile.due[EVEN].states(simd));
+            tile.returns.ring = self.rings.take(costs, tile.states(simd, EVEN));
         }
         self.list.push(number);
     }
@@ -138,9 +136,7 @@ impl AwakeTiles<'_> {
     /// Drops the tile at `index` in the list, on an even layer. The last one takes its place.
     #[inline(always)]
     pub(super) fn drop(&mut self, index: usize) {
-        let (tile, _) = self.list.get(index);
-        // Its neighbours go on reading both parities in turn, and what they read must never shrink.
-        tile.due[ODD] = tile.due[EVEN];
+        self.list.get(index).0.freeze();
         self.limit.note_drop();
         self.remove(index);
     }

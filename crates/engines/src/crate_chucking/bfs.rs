@@ -30,8 +30,9 @@ use super::parents::ParentWriter;
 use super::problem::{Arrival, SearchProblem};
 use super::tile::landed::Landed;
 use super::tile::placements::{MOVES, SIDE, STRIDE, States};
+use super::tile::state::{EVEN, ODD};
 use super::tile::vectors::{Words, is_empty};
-use super::tile::visit::{EVEN, ODD, Progress, Visit};
+use super::tile::visit::{Progress, Visit};
 use super::tiling::Tiling;
 
 /// In moves. Retiring idle tiles costs about as much as the idle visits that it saves.

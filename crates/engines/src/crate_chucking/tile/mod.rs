@@ -1,7 +1,6 @@
 //! One tile of 8x8 cells: its bits, and how they advance by a layer.
 
 pub(super) mod delays;
-mod due;
 pub(super) mod landed;
 pub(super) mod placements;
 pub(super) mod state;

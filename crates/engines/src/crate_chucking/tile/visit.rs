@@ -5,12 +5,8 @@ use fearless_simd::{Simd, prelude::*, u64x8};
 use super::delays::Delays;
 use super::landed::Landed;
 use super::placements::{Moves, States, by_direction, land, moves_of};
-use super::state::Tile;
+use super::state::{EVEN, Tile};
 use super::vectors::{is_empty, load_halves};
-
-/// The parities of a layer, which index [`Tile::due`].
-pub(crate) const EVEN: usize = 0;
-pub(crate) const ODD: usize = 1;
 
 /// What a visit has changed.
 #[derive(Clone, Copy)]
@@ -39,27 +35,27 @@ impl Visit<'_> {
         let topples = self.reach::<S, EVEN>(u64x8::load_array(simd, [bit, bit, bit, bit, 0, 0, 0, 0])).new;
         // No tip leads to these topples. They stay in the set only because each layer keeps the topples of two layers
         // before, so the layer before the first must have them too.
-        self.tile.due[EVEN].set_topples(topples);
+        self.tile.set_topples(EVEN, topples);
         topples
     }
 
     #[inline(always)]
     pub(crate) fn landed<S: Simd, const PARITY: usize>(&self, simd: S) -> Landed<S> {
-        let (due, [above, left, below, right]) = (&self.tile.due[PARITY], self.around);
+        let (tile, [above, left, below, right]) = (&*self.tile, self.around);
         let behind = [
-            above.due[PARITY].moves(simd),
-            left.due[PARITY].moves(simd),
-            below.due[PARITY].moves(simd),
-            right.due[PARITY].moves(simd),
+            above.moves(simd, PARITY),
+            left.moves(simd, PARITY),
+            below.moves(simd, PARITY),
+            right.moves(simd, PARITY),
         ];
         Landed {
-            moved: land(due.moves(simd), behind),
-            unmoved: due.states(simd),
+            moved: land(tile.moves(simd, PARITY), behind),
+            unmoved: tile.states(simd, PARITY),
             returning: match &self.delays {
-                None => self.tile.due[1 - PARITY].states(simd),
-                Some(delays) => delays.returning(due.states(simd)),
+                None => tile.states(simd, 1 - PARITY),
+                Some(delays) => delays.returning(tile.states(simd, PARITY)),
             },
-            can_return: load_halves(simd, bytemuck::cast_ref(&self.tile.returns)),
+            can_return: load_halves(simd, bytemuck::cast_ref(&tile.returns)),
         }
     }
 
@@ -69,15 +65,15 @@ impl Visit<'_> {
         let simd = allowed.simd;
         let legal = allowed & load_halves(simd, &self.tile.legal);
         let (last, reached, next) = match &mut self.delays {
-            None => (self.tile.due[PARITY].states(simd), legal, legal),
+            None => (self.tile.states(simd, PARITY), legal, legal),
             Some(delays) => {
                 // No tip leads to the topples from the start.
                 let last = delays.last(simd);
                 (last, legal | last, delays.advance(legal | last))
             }
         };
-        let landing = moves_of(next) ^ self.tile.due[1 - PARITY].moves(simd);
-        self.tile.due[1 - PARITY].set(next);
+        let landing = moves_of(next) ^ self.tile.moves(simd, 1 - PARITY);
+        self.tile.set_states(1 - PARITY, next);
         Progress { reached, new: reached ^ last, landing }
     }
 
