@@ -27,7 +27,7 @@ pub(crate) struct GridReader {
     /// How many have been read whole.
     pub(crate) boards: u64,
     /// Where each mark of the current board stands in the text.
-    mark_locations: Vec<Location>,
+    mark_locations: Vec<(Cell, Location)>,
     mark_counts: Vec<usize>,
     /// The column and letter of each mark of the current row.
     marks_in_row: Vec<(usize, u8)>,
@@ -63,10 +63,9 @@ impl GridReader {
         self.mark_locations.clear();
         self.mark_counts.fill(0);
         self.rows(&mut sketch, header.line)?;
-        let marks = sketch.marks.clone();
         let board = from_sketch(sketch).map_err(|flaw| {
-            let mark = marks.iter().position(|mark| Some(mark.0) == flaw.cell);
-            self.scanner.error(mark.map_or(header, |mark| self.mark_locations[mark]), flaw.cause)
+            let mark = self.mark_locations.iter().find(|(cell, _)| Some(*cell) == flaw.cell);
+            self.scanner.error(mark.map_or(header, |&(_, location)| location), flaw.cause)
         })?;
         self.boards += 1;
         Ok(board)
@@ -253,7 +252,7 @@ impl GridReader {
         {
             self.mark_counts[kind] += 1;
             sketch.marks.push((cell, letter));
-            self.mark_locations.push(location);
+            self.mark_locations.push((cell, location));
         }
     }
 
