@@ -1,5 +1,7 @@
 //! Small changes that lead from one valid board to another.
 
+use gridrace_core::Size;
+
 use crate::Random;
 
 /// The edits that shrinking and evolution make. Every board that comes out is valid.
@@ -14,5 +16,11 @@ pub trait Editor<B>: Send + Sync + 'static {
     /// Valid boards that are equivalent to `board`, such as its mirror images. A program may be far slower on one.
     fn variants(&self, _board: &B) -> Vec<B> {
         Vec::new()
+    }
+
+    /// A board like `board` of another size within `most`, mostly a larger one. It lets inputs grow from small ones
+    /// that a strict validator accepts.
+    fn resized(&self, _board: &B, _most: Size, _random: &mut Random) -> Option<B> {
+        None
     }
 }

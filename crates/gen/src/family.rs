@@ -18,12 +18,19 @@ pub struct Request {
     pub walk_length: Option<u32>,
     /// Whether only boards with no solution will be kept. A family that never makes one by chance may do so now.
     pub is_unsolvable: bool,
+    /// The most queries, numbers in a list or letters in a word, for a board that has such lines.
+    pub longest_list: Option<usize>,
 }
 
 impl Request {
     /// A board of `size`, at the family's own density.
     pub fn new(size: Size) -> Self {
-        Self { size, density: None, walk_length: None, is_unsolvable: false }
+        Self { size, density: None, walk_length: None, is_unsolvable: false, longest_list: None }
+    }
+
+    /// The same, with this [`longest_list`](Self::longest_list).
+    pub fn with_longest_list(self, longest_list: Option<usize>) -> Self {
+        Self { longest_list, ..self }
     }
 }
 

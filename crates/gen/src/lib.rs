@@ -8,8 +8,9 @@ mod evolve;
 mod families;
 mod family;
 mod grid_editor;
-mod header_numbers;
 mod maps;
+#[doc(hidden)]
+pub mod problem;
 mod random;
 mod shrink;
 mod tiles;
@@ -27,11 +28,3 @@ pub use maps::{like_queries, map_queries, repainted};
 pub use random::Random;
 pub use shrink::{shorten, shrink};
 pub use tiles::{TileEditor, tile_enumeration, tile_families};
-
-/// Boards for a user's own problem. This serves the `gridrace` crate, and is no part of the promised API.
-#[doc(hidden)]
-pub mod problem {
-    pub use crate::families::problem_families;
-    pub use crate::grid_editor::ProblemEditor;
-    pub use crate::walks::walk_length;
-}

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::iter::successors;
 
-use gridrace_core::problem::{InputFormat, ProblemBoard};
+use gridrace_core::problem::{Grid, InputFormat, ProblemBoard};
 use gridrace_core::{BitGrid, Cell, Direction};
 
 /// The directions in which a walk can leave `cell`.
@@ -33,13 +33,17 @@ pub(crate) fn shortest_walk(walls: &BitGrid, [start, goal]: [Cell; 2]) -> Vec<Ce
     Vec::new()
 }
 
-/// The fewest steps from the start of `board` to its goal.
-pub fn walk_length(format: &InputFormat, ProblemBoard { sketch, .. }: &ProblemBoard) -> Option<usize> {
+/// The fewest steps from the start of `board` to its goal. Nothing is in the way on a grid of values.
+pub fn walk_length(format: &InputFormat, board: &ProblemBoard) -> Option<usize> {
+    let (Grid::Sketch(sketch), Some(letters)) = (&board.grids[0], format.cells.roles()) else {
+        return Some(board.size().height + board.size().width - 2);
+    };
     let (corners, border) =
-        (format.corner_ends(format.inner_size(sketch.size())), isize::from(format.has_border));
-    let [start, goal] = [0, 1].map(|end| match format.letters.ends[end] {
-        Some(letter) => sketch.marked(letter).next(),
-        None => corners[end].map(|corner| corner.offset(border, border)),
+        (format.corner_ends(letters.inner_size(sketch.size())), isize::from(letters.has_border));
+    let [start, goal] = [0, 1].map(|end| match (letters.ends[end], format.end_positions()[end]) {
+        (Some(letter), _) => sketch.marked(letter).next(),
+        (_, Some(position)) => Some(format.cell_of(board, position, 0)),
+        _ => corners[end].map(|corner| corner.offset(border, border)),
     });
     shortest_walk(sketch.walls(), [start?, goal?]).len().checked_sub(1)
 }

@@ -50,7 +50,8 @@ pub(crate) fn tiles() -> PuzzleEntry<Tiles> {
             let format = own.format();
             let sketch = Arc::new(|board: &Board| Sketch::new(BitGrid::new(typed(board).size())));
             let numbers = Some((|board| typed(board).tiles().to_vec()) as fn(&Board) -> _);
-            format.drawing = Some(Drawing { letters: GridFormat::new(b'.', b'#', &[]), sketch, numbers });
+            format.drawing =
+                Some(Drawing { letters: GridFormat::new(b'.', b'#', &[]), sketch, numbers, details: None });
             let standard = &mut format.standard;
             (standard.is_only_by_name, standard.checked_sizes) = (true, &CHECKED_SIZES);
             standard.checked_exhaustively = Size::new(2, 3);

@@ -1,100 +1,181 @@
-//! Drafts a problem file from sample inputs.
+//! Drafts a problem file from sample inputs, or from a judge's package.
 //!
-//! An input outside the real limits would be a false alarm, so the guesses stay near what the samples show.
+//! `shape` finds how the inputs are laid out, and `narrowing` what they hold. With a package, `limits` then asks its
+//! validator how far each limit goes. What neither shows is a guess, and the draft says so.
 
+mod draft;
+mod guessing;
+mod letter_limits;
+mod limits;
+mod narrowing;
+mod observing;
+mod package;
+mod probing;
+mod programs;
 mod shape;
 mod text;
 
-use anyhow::{Result, bail};
-use gridrace_core::problem::{Framing, InputFormat, Letters, ProblemBoard};
-use gridrace_core::{Cell, Size};
-use gridrace_harness::{BoardFile, covering, read_short_text};
-use gridrace_system::Context;
-use itertools::Itertools;
+use std::path::{Path, PathBuf};
 
-pub(crate) use self::shape::*;
-pub use self::text::*;
+use anyhow::{Context as _, Result, ensure};
+use gridrace_harness::{BoardFile, files_in, read_short_text};
+use gridrace_system::{Context, elapsed, tell};
+use itertools::{Itertools, chain};
 
-/// Samples are small, and hardly any problem's limit on a side or a number is below this.
-const LEAST_LIMIT: usize = 10;
-/// The usual letters of each role, the likeliest first.
-const FLOORS: &[u8] = b".0_-o1";
-const WALLS: &[u8] = b"#X*x@1BW";
-const ENDS: [&[u8]; 2] = [b"Ss@APJ", b"GgETtFfeDB$"];
+pub use self::text::ProblemDraft;
+pub(crate) use self::{
+    draft::*, guessing::*, letter_limits::*, limits::*, narrowing::*, observing::*, package::*, probing::*,
+    programs::*, shape::*, text::Notes,
+};
+use crate::{Margins, parse_problem};
 
-/// What sample inputs show of their problem.
-pub struct ProblemDraft {
-    /// It fits every sample. Its ranges and the roles of its letters are guesses.
-    pub format: InputFormat,
-    pub boards: Vec<ProblemBoard>,
+/// The most that a sample may have, and a package's test.
+const MEGABYTES: [u64; 2] = [4, 256];
+
+/// An input to learn from.
+#[derive(Clone)]
+pub(crate) struct Sample {
+    name: String,
+    text: String,
 }
 
-pub fn draft_problem(cx: &Context, files: &[BoardFile]) -> Result<ProblemDraft> {
-    let read = |file: &BoardFile| read_short_text(cx, file.path(), 4, "a sample");
-    let texts: Vec<_> = files.iter().map(read).try_collect()?;
-    let Some((mut format, samples)) = find_shape(&texts) else {
-        let names = files.iter().map(BoardFile::name).join(", ");
-        let rule = "up to 3 lines of whole numbers that give its size, then its rows, with one ASCII character a cell";
-        bail!("no one format fits {names}: each board must be {rule}");
-    };
-    let most_boards = samples.iter().map(Vec::len).max().unwrap_or(1);
-    let is_one = most_boards == 1 && format.framing == Framing::Plain;
-    format.most_boards = if is_one { 1 } else { most_boards.max(LEAST_LIMIT) };
-    let boards = samples.concat();
-    guess_ranges(&mut format, &boards);
-    format.letters = guess_letters(&format, &boards);
-    guess_edges(&mut format, &boards);
-    Ok(ProblemDraft { format, boards })
-}
-
-fn guess_ranges(format: &mut InputFormat, boards: &[ProblemBoard]) {
-    format.largest = boards.iter().map(|board| board.sketch.size()).fold(Size::square(LEAST_LIMIT), covering);
-    for (index, number) in format.numbers.iter_mut().enumerate() {
-        let values = || boards.iter().map(|board| board.numbers[index]);
-        number.range = values().fold(1, i64::min)..=values().fold(LEAST_LIMIT as i64, i64::max);
+/// `paths` are samples, or one package. The draft names other files as one at `out` must, if it is to be saved there.
+pub fn draft_problem(cx: &Context, paths: &[PathBuf], out: Option<&Path>) -> Result<ProblemDraft> {
+    let (folder, mut notes) = (out.and_then(Path::parent).unwrap_or(Path::new("")), Notes::default());
+    if let Some(root) = paths.iter().find(|path| ExistingPackage::is_at(path)) {
+        ensure!(paths.len() == 1, "{} is a package: give it alone", root.display());
+        return from_package(cx, &ExistingPackage::read(cx, root)?, folder);
     }
+    let files = files_in(cx, paths)?;
+    let format = draft_format(&read_samples(cx, &files, MEGABYTES[0])?, false, None, &mut notes)?;
+    let name = out.and_then(Path::file_stem).map_or("problem".into(), |stem| stem.to_string_lossy());
+    let saved =
+        files.iter().filter(|file| !file.is_pipe()).map(|file| relative(file.path(), folder)).collect_vec();
+    notes.could_not("reference", "name the solution that you trust".to_owned());
+    let top = vec![
+        ("name", Ok(quoted(&name))),
+        ("reference", Ok(quoted("reference.cpp"))),
+        ("unsolvable", Err("\"-1\"")),
+        ("validator", Err("\"validate.py\"")),
+        ("checker", Err("\"check.cpp\"")),
+        ("generator", Err("\"generate.py\"")),
+        ("statement", Err("\"statement.tex\"")),
+        ("samples", if saved.is_empty() { Err("[\"sample.in\"]") } else { Ok(list(&saved)) }),
+    ];
+    Ok(ProblemDraft::new(top, &format, &notes))
 }
 
-fn guess_letters(format: &InputFormat, boards: &[ProblemBoard]) -> Letters {
-    let count = |board: &ProblemBoard| {
-        board.sketch.size().cells().counts_by(|cell| format.grid.letter_at(&board.sketch, cell))
+fn read_samples(cx: &Context, files: &[BoardFile], megabytes: u64) -> Result<Vec<Sample>> {
+    let read = |file: &BoardFile| {
+        Ok(Sample {
+            name: file.name().to_owned(),
+            text: read_short_text(cx, file.path(), megabytes, "a sample")?,
+        })
     };
-    let counts = boards.iter().map(count).collect_vec();
-    let each = |letter: u8| counts.iter().map(move |counts| counts.get(&letter).copied().unwrap_or(0));
-    let mut left = counts.iter().flat_map(|counts| counts.keys().copied()).unique().sorted().collect_vec();
-    let are_weights = left.iter().filter(|letter| letter.is_ascii_digit()).count() > 2;
-    let commonest = left.iter().copied().max_by_key(|&letter| each(letter).sum::<usize>()).unwrap_or(b'.');
-    let mut take = |usual: &[u8], suits: &dyn Fn(u8) -> bool| {
-        let letter = usual.iter().copied().find(|letter| left.contains(letter) && suits(*letter))?;
-        left.retain(|&other| other != letter);
-        Some(letter)
-    };
-    let floor = take(FLOORS, &|_| true).or_else(|| take(&[commonest], &|letter| letter != WALLS[0]));
-    let ends = ENDS.map(|usual| take(usual, &|letter| each(letter).all(|count| count == 1)));
-    let wall = take(WALLS, &|letter| !are_weights || !letter.is_ascii_digit());
-    let other = |letter: u8| match each(letter).minmax().into_option().unwrap_or_default() {
-        _ if are_weights && letter.is_ascii_digit() => (letter, 0..=format.largest.area()),
-        (least, most) => (letter, least.min(1)..=most),
-    };
-    Letters { floor: floor.unwrap_or(FLOORS[0]), wall, ends, others: left.into_iter().map(other).collect() }
+    let samples: Vec<Sample> = files.iter().map(read).collect::<Result<_>>()?;
+    // Groups of tests often share inputs.
+    Ok(samples.into_iter().unique_by(|sample| xxhash_rust::xxh3::xxh3_128(sample.text.as_bytes())).collect())
 }
 
-fn guess_edges(format: &mut InputFormat, boards: &[ProblemBoard]) {
-    let InputFormat { grid, ref letters, .. } = *format;
-    let has_border = boards.iter().all(|ProblemBoard { sketch, .. }| {
-        let Size { height, width } = sketch.size();
-        let is_inside =
-            |cell: &Cell| (1..height - 1).contains(&cell.row) && (1..width - 1).contains(&cell.column);
-        let mut border = sketch.size().cells().filter(|cell| !is_inside(cell));
-        height.min(width) > 2 && border.all(|cell| Some(grid.letter_at(sketch, cell)) == letters.wall)
-    });
-    format.has_border = has_border;
-    format.smallest = Size::square(if has_border { 3 } else { 1 });
-    let border = isize::from(has_border);
-    let are_corners_floor = boards.iter().all(|ProblemBoard { sketch, .. }| {
-        let mut corners = format.corner_ends(format.inner_size(sketch.size())).into_iter().flatten();
-        corners.all(|corner| grid.letter_at(sketch, corner.offset(border, border)) == format.letters.floor)
-    });
-    format.has_open_corners =
-        are_corners_floor && format.letters.wall.is_some() && format.letters.ends == [None; 2];
+fn list(texts: &[String]) -> String {
+    format!("[{}]", texts.iter().map(|text| quoted(text)).join(", "))
+}
+
+fn from_package(cx: &Context, package: &ExistingPackage, folder: &Path) -> Result<ProblemDraft> {
+    let (mut notes, has_tests) = (Notes::default(), !package.tests.is_empty());
+    let inputs =
+        read_samples(cx, &files_in(cx, &[&package.samples[..], &package.tests].concat())?, MEGABYTES[1])?;
+    let commands = choose_validators(cx, package, &inputs, folder, &mut notes)?;
+    let validators = &validators(&commands, folder)?;
+    let prober = (!commands.is_empty()).then_some(Prober { cx, validators });
+    prober.inspect(|_| tell("Trying the validator, to find the limits..."));
+    let format = draft_format(&inputs, has_tests, prober, &mut notes)?;
+    cx.go_on()?;
+
+    tell("Timing the accepted submissions, to choose the reference...");
+    let mut top = package_entries(package, &commands, folder);
+    let unfinished = ProblemDraft::new(top.clone(), &format, &notes).text;
+    let mut problem = parse_problem(&unfinished, &folder.join("draft"))
+        .with_context(|| format!("this draft is no problem file:\n{unfinished}"))?;
+    problem.read_samples(cx);
+    let timings = time_accepted(cx, package, problem)?;
+    let mut set = |key: &str, value: String| {
+        top.iter_mut().filter(|entry| entry.0 == key).for_each(|entry| entry.1 = Ok(value.clone()))
+    };
+    match timings.first() {
+        Some(fastest) => {
+            set("reference", quoted(&gridrace_system::shell::command([relative(&fastest.path, folder)])))
+        }
+        None => notes.could_not(
+            "reference",
+            "no accepted submission runs here and passes the samples: name the solution that you trust"
+                .to_owned(),
+        ),
+    }
+    let slowest = timings
+        .iter()
+        .map(|timing| timing.slowest)
+        .max()
+        .filter(|_| has_tests && timings.iter().all(|own| own.is_complete));
+    match (package.time_limit, slowest) {
+        (Some(seconds), _) => set("time-limit", seconds.to_string()),
+        (None, Some(slowest)) => {
+            let (accepted, slowest_text) = (package.time_multiplier, elapsed(slowest));
+            set(
+                "time-limit",
+                Margins { accepted, slow: 1.0 }.time_limit_for(slowest).as_secs_f64().to_string(),
+            );
+            notes.remark("time-limit", format!("as a judge sets it: {accepted} times the slowest accepted run on the tests, {slowest_text}, rounded up"));
+        }
+        (None, None) => notes.could_not(
+            "time-limit",
+            "the package states none. `stress --submissions` derives one from the accepted submissions"
+                .to_owned(),
+        ),
+    }
+    Ok(ProblemDraft::new(top, &format, &notes))
+}
+
+/// The keys above the tables. The reference and the time limit are still to be set.
+fn package_entries(package: &ExistingPackage, validators: &[String], folder: &Path) -> Vec<Entry> {
+    let path = |path: &Path| quoted(&relative(path, folder));
+    let name = package.root.canonicalize().map_or("problem".to_owned(), |root| file_name(&root));
+    let validator = match validators {
+        [] => vec![("validator", Err("\"validate.py\""))],
+        [only] => vec![("validator", Ok(quoted(only)))],
+        several => vec![("validator", Ok(list(several)))],
+    };
+    let kattis = |key: &'static str| (key, Ok(quoted("kattis")));
+    let (comparison, arguments) = (package.comparison(), package.output_arguments.join(" "));
+    let outputs = match &package.checker {
+        Some(checker) => vec![
+            Some(("checker", Ok(path(checker)))),
+            Some(kattis("checker-convention")),
+            (!arguments.is_empty()).then(|| ("checker-arguments", Ok(quoted(&arguments)))),
+        ],
+        None => vec![
+            comparison.ignores_case.then(|| ("ignore-case", Ok(true.to_string()))),
+            comparison.absolute_error.map(|error| ("absolute-error", Ok(format!("{error:e}")))),
+            comparison.relative_error.map(|error| ("relative-error", Ok(format!("{error:e}")))),
+        ],
+    };
+    let samples = package.samples.iter().map(|sample| relative(sample, folder)).collect_vec();
+    chain!(
+        [
+            ("name", Ok(quoted(&name))),
+            ("reference", Ok(quoted("reference.cpp"))),
+            ("unsolvable", Err("\"-1\""))
+        ],
+        validator,
+        (!validators.is_empty()).then(|| kattis("validator-convention")),
+        outputs.into_iter().flatten(),
+        [("time-limit", Err("1"))],
+        package.memory.map(|mebibytes| (
+            "memory-limit",
+            Ok((mebibytes.saturating_mul(1 << 20) / 1_000_000).to_string())
+        )),
+        [("submissions", Ok(path(&package.root.join("submissions")))), ("samples", Ok(list(&samples)))],
+        package.statement.as_ref().map(|statement| ("statement", Ok(path(statement)))),
+    )
+    .collect()
 }

@@ -1,94 +1,96 @@
 //! A drafted problem file, with a comment on each thing that its owner should check.
 
-use std::fmt::Display;
-
-use gridrace_core::problem::{Framing, InputFormat, Letters, Slot};
 use itertools::{Itertools, chain};
 
-use crate::ProblemDraft;
+use crate::{Entry, FormatDraft};
 
 /// Comments start in this column.
 const COMMENT_COLUMN: usize = 34;
 
-pub fn problem_file(name: &str, ProblemDraft { format, boards }: &ProblemDraft) -> String {
-    let are_square = !format.is_square()
-        && boards.iter().all(|board| board.sketch.size().height == board.sketch.size().width);
-    let mut header = format.header.iter().map(|line| line.iter().map(|&own| format.name_of(own)).join(" "));
-    let sides =
-        if are_square { ". The samples are square: check the order" } else { ", or both if it is alone" };
-    let lines = [
-        "# A problem for gridrace, drafted from samples. Name the reference, and give the statement's limits.".to_owned(),
-        line("name", quoted(name), ""),
-        line("reference", quoted("reference.cpp"), "the solution that you trust: a source file or a command"),
-        optional("unsolvable", "-1", "the answer of a board with no way through"),
-        optional("validator", "validate.py", "exit 0 or 42 accepts an input: for rules that this file cannot state"),
-        optional("checker", "check.cpp", "gets the input, the output and the answer: for several right answers"),
-        optional("generator", "generate.py", "gets a seed, and prints an input"),
-        optional("statement", "statement.tex", "for `suite`: LaTeX, Markdown, plain text or a PDF"),
-        line("# samples", "[\"sample.in\"]", "for `suite`"),
-        "\n[input]".to_owned(),
-        line("header", quoted(&header.join("\n")), &format!("H is the rows and W the columns{sides}")),
-        "# These are guesses. Wider ones find more, and too wide ones raise false alarms.".to_owned(),
-        line("ranges", table(format.header.iter().flatten().map(|&slot| slot_range(format, slot))), ""),
-        line("boards", quoted(&framing(format)), "\"one\", \"counted\", \"until EOF\", or \"until\" and the last line"),
-        line("most-boards", format.most_boards, if format.most_boards > 1 { "a guess" } else { "" }),
-        line("spaced", format.is_spaced, "whether cells have spaces between them"),
-        "\n[cells]".to_owned(),
-    ];
-    lines.into_iter().chain(cells(format)).map(|line| line + "\n").collect()
+/// What each key means, for one who has not read the manual.
+const MEANINGS: [(&str, &str); 15] = [
+    ("reference", "the solution that you trust: a source file or a command"),
+    ("unsolvable", "the answer of a board with no way through"),
+    ("validator", "exit 0 or 42 accepts an input: for rules that this file cannot state"),
+    ("checker", "gets the input, the output and the answer: for several right answers"),
+    ("generator", "gets a seed, and prints an input"),
+    ("time-limit", "in seconds"),
+    ("statement", "for `suite`: LaTeX, Markdown, plain text or a PDF"),
+    ("header", "H is the rows and W the columns, or both if it is alone"),
+    ("positions", "a row and a column, and the letters that their cell may hold"),
+    ("where", "conditions that every board keeps"),
+    ("boards", "\"one\", \"counted\", \"until EOF\", or \"until\" and the last line"),
+    ("guessed", "delete this line once the limits are the statement's"),
+    ("start", "exactly one. Without it, the start is the top left"),
+    ("goal", "exactly one. Without it, the goal is the bottom right"),
+    ("others", "the least and the most of each other letter"),
+];
+
+/// What `init` has to say, each thing about one key.
+#[derive(Default)]
+pub(crate) struct Notes {
+    all: Vec<(&'static str, String)>,
+    has_guess: bool,
 }
 
-fn cells(format: &InputFormat) -> Vec<String> {
-    let Letters { floor, wall, ends: [start, goal], others } = &format.letters;
-    let letter = |letter: u8| quoted(&char::from(letter).to_string());
-    let role = |key, own: &Option<u8>, usual, comment| {
-        own.map_or_else(|| optional(key, usual, comment), |own| line(key, letter(own), comment))
-    };
-    let others =
-        others.iter().map(|(own, range)| format!("{} = [{}, {}]", letter(*own), range.start(), range.end()));
-    let flag = |is_set: bool, key, comment| is_set.then(|| line(key, true, comment));
-    let border = flag(format.has_border, "border", "the outermost cells are walls, as in the samples");
-    let corners =
-        flag(format.has_open_corners, "open-corners", "those two corners are floor, as in the samples");
-    let lines = [
-        line("floor", letter(*floor), ""),
-        role("wall", wall, "#", ""),
-        role("start", start, "S", "exactly one. Without it, the start is the top left"),
-        role("goal", goal, "G", "exactly one. Without it, the goal is the bottom right"),
-        "# The least and the most of each other letter. These are guesses too.".to_owned(),
-        line("others", table(others), ""),
-    ];
-    chain!(lines, border, corners).collect()
-}
+impl Notes {
+    /// A limit that was made up, which no pass may rest on.
+    pub(crate) fn guess(&mut self, key: &'static str, what: String) {
+        self.has_guess = true;
+        self.all.push((key, format!("a guess: {what}")));
+    }
 
-fn slot_range(format: &InputFormat, slot: Slot) -> String {
-    let (least, most) = format.range_of(slot).into_inner();
-    format!("{} = [{least}, {most}]", format.name_of(slot))
-}
+    pub(crate) fn could_not(&mut self, key: &'static str, what: String) {
+        self.all.push((key, format!("not done: {what}")));
+    }
 
-fn framing(format: &InputFormat) -> String {
-    match &format.framing {
-        Framing::Plain => if format.most_boards == 1 { "one" } else { "until EOF" }.to_owned(),
-        Framing::Counted => "counted".to_owned(),
-        Framing::Until(words) => format!("until {}", words.join(" ")),
+    pub(crate) fn remark(&mut self, key: &'static str, what: String) {
+        self.all.push((key, what));
     }
 }
 
-fn line(key: &str, value: impl Display, comment: &str) -> String {
-    let line = format!("{key} = {value}");
-    if comment.is_empty() { line } else { format!("{line:COMMENT_COLUMN$}# {comment}") }
+/// A problem file, and what its owner should know of it.
+pub struct ProblemDraft {
+    pub text: String,
+    /// Each with the number of its line.
+    pub notes: Vec<(usize, String)>,
+    pub has_guesses: bool,
+    pub has_submissions: bool,
 }
 
-/// A key that is commented out.
-fn optional(key: &str, example: &str, comment: &str) -> String {
-    line(&format!("# {key}"), quoted(example), comment)
-}
+impl ProblemDraft {
+    /// `top` has the keys above the tables. Each note is also a comment above its key.
+    pub(crate) fn new(top: Vec<Entry>, format: &FormatDraft, notes: &Notes) -> Self {
+        let has_submissions = top.iter().any(|entry| entry.0 == "submissions");
+        let text = "# A problem for gridrace, drafted by `init`.\n".to_owned();
+        let mut draft = Self { text, notes: Vec::new(), has_guesses: notes.has_guess, has_submissions };
+        let input = chain(format.input_entries(), notes.has_guess.then(|| ("guessed", Ok(true.to_string()))))
+            .collect_vec();
+        for (heading, entries) in [("", top), ("\n[input]\n", input), ("\n[cells]\n", format.cell_entries())]
+        {
+            draft.text += heading;
+            entries.into_iter().for_each(|entry| draft.add(entry, notes));
+        }
+        draft
+    }
 
-fn table(mut entries: impl Iterator<Item = String>) -> String {
-    format!("{{ {} }}", entries.join(", ")).replace("{  }", "{}")
-}
-
-/// TOML takes a string as JSON writes it.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+    fn add(&mut self, (key, value): Entry, notes: &Notes) {
+        let is_about = |own: &str| own == key || own == "format" && key == "header";
+        let own_notes = notes
+            .all
+            .iter()
+            .filter(|note| is_about(note.0))
+            .map(|note| note.1.replace(char::is_control, " "))
+            .collect_vec();
+        self.text
+            .extend(own_notes.iter().map(|note| format!("# {}{}.\n", note[..1].to_uppercase(), &note[1..])));
+        let number = self.text.lines().count() + 1;
+        self.notes.extend(own_notes.into_iter().map(|note| (number, note)));
+        let line =
+            value.map_or_else(|example| format!("# {key} = {example}"), |value| format!("{key} = {value}"));
+        self.text += &match MEANINGS.iter().find(|meaning| meaning.0 == key) {
+            Some((_, meaning)) => format!("{line:width$}  # {meaning}\n", width = COMMENT_COLUMN - 2),
+            None => line + "\n",
+        };
+    }
 }

@@ -4,20 +4,19 @@ use std::any::Any;
 use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use gridrace_core::Size;
 use gridrace_core::problem::{InputFormat, ProblemBoard};
 use gridrace_core::text::{ContestLimits, Input};
 use gridrace_gen::Family;
 use gridrace_gen::problem::{ProblemEditor, problem_families};
 use gridrace_harness::{
-    AnyFamily, Board, BoardFormat, Case, Cases, Contest, Draw, Drawing, ErasedEditor, GENERATOR, Syntax,
-    Task, erased_family,
+    AnyFamily, Board, BoardFormat, Case, Cases, Contest, Draw, ErasedEditor, GENERATOR, Syntax, Task,
 };
 use gridrace_system::{Context, Ending, ProcessLimits, Program};
 use itertools::Itertools;
 
-use crate::Problem;
+use crate::{Problem, drawing};
 
 impl Problem {
     pub fn task(self: &Arc<Self>) -> Task {
@@ -30,32 +29,32 @@ impl Problem {
         (&*task.answers as &dyn Any).downcast_ref()
     }
 
-    fn board_format(&self) -> BoardFormat {
+    fn board_format(self: &Arc<Self>) -> BoardFormat {
         let (input, summary) = (&self.format, "A problem from a file, whose reference is the truth");
-        let families = problem_families(input).into_iter().map(erased_family);
+        let families = problem_families(input).into_iter().map(built_family);
         let generator = self.generator.clone().map(|own| generator_family(own, Arc::clone(input)));
-        let sketch = Arc::new(|board: &Board| board.typed::<ProblemBoard>().sketch.clone());
         BoardFormat {
             selector: ["--problem".to_owned(), self.path.clone()],
             families: families.chain(generator).collect(),
-            usual_size: input.largest,
-            longest_side: input.grid.longest_side(),
+            usual_size: input.largest(),
+            longest_side: InputFormat::LONGEST_SIDE,
             editor: Some(Arc::new(ErasedEditor(Box::new(ProblemEditor(Arc::clone(input)))))),
-            drawing: Some(Drawing { letters: input.grid, sketch, numbers: None }),
+            drawing: Some(drawing(input)),
             contest: Some(self.contest()),
             ..BoardFormat::new(self.name.clone().leak(), summary, Arc::new(ProblemSyntax(Arc::clone(input))))
         }
     }
 
-    fn contest(&self) -> Contest {
+    fn contest(self: &Arc<Self>) -> Contest {
         let (input, most_boards) = (Arc::clone(&self.format), self.format.most_boards);
-        let limits = ContestLimits::new(input.smallest, input.largest);
+        let limits = ContestLimits::new(input.smallest(), input.largest());
         Contest {
             limits: if most_boards > 1 { limits.with_datasets() } else { limits },
             most_boards,
             bound_file: Some(self.path.clone()),
             is_square: input.is_square(),
-            validator: self.validator.clone(),
+            rules: self.has_rules().then(|| self.clone() as _),
+            sample_boards: self.sample_boards.concat(),
             has_generator: self.generator.is_some(),
             read_strictly: Arc::new(move |name, stream| {
                 let boards = input.validate(name, stream)?.into_iter().map(Board::new).collect_vec();
@@ -63,6 +62,16 @@ impl Problem {
             }),
         }
     }
+}
+
+fn built_family(family: Family<Option<ProblemBoard>>) -> AnyFamily {
+    let remedy = "take the hardest out of `where`, and give the problem a `validator` for it";
+    family.map(move |board| {
+        let board = board.map(Board::new);
+        Arc::new(move |_: &Context| {
+            board.clone().with_context(|| format!("gridrace cannot meet the problem's conditions: {remedy}"))
+        }) as Draw
+    })
 }
 
 fn generator_family(generator: Program, input: Arc<InputFormat>) -> AnyFamily {
@@ -100,7 +109,7 @@ impl Syntax for ProblemSyntax {
     }
 
     fn size(&self, board: &Board) -> Size {
-        board.typed::<ProblemBoard>().sketch.size()
+        board.typed::<ProblemBoard>().size()
     }
 
     fn check_size(&self, size: Size) -> Result<()> {
@@ -108,7 +117,12 @@ impl Syntax for ProblemSyntax {
     }
 
     fn numbers(&self, board: &Board) -> Vec<String> {
-        let numbers = self.0.numbers.iter().zip(&board.typed::<ProblemBoard>().numbers);
-        numbers.map(|(number, value)| format!("{} = {value}", number.name)).collect()
+        let (format, board) = (&self.0, board.typed::<ProblemBoard>());
+        let is_shown =
+            |&own: &usize| format.is_single(own) && !format.is_side(own) && format.position_of(own).is_none();
+        let numbers = (0..format.variables.len()).filter(is_shown);
+        numbers
+            .map(|own| format!("{} = {}", format.variables[own].name, board.fields[own].number(0)))
+            .collect()
     }
 }

@@ -9,11 +9,13 @@ use gridrace_core::Answer;
 use gridrace_core::problem::InputFormat;
 use gridrace_gen::problem::walk_length;
 use gridrace_harness::{
-    AnswerSource, Answered, Board, Case, Culprit, Fault, FaultKind, JudgedRun, NoScore, Objective,
-    OutputChecker, Task, Test, judge_text,
+    AnswerSource, Answered, Board, Case, Comparison, Culprit, Fault, FaultKind, JudgedRun, NoScore,
+    Objective, OutputChecker, Task, Test, judge_text,
 };
 use gridrace_system::{Context, Ending, ProcessLimits, Program};
 use itertools::{Itertools, chain};
+
+use crate::Validators;
 
 pub struct Problem {
     pub name: String,
@@ -21,21 +23,32 @@ pub struct Problem {
     pub path: String,
     pub format: Arc<InputFormat>,
     pub reference: Program,
-    pub validator: Option<Program>,
+    pub validators: Validators,
     pub checker: Option<Arc<OutputChecker>>,
+    /// How outputs are compared if there is no checker.
+    pub comparison: Comparison,
     pub generator: Option<Program>,
+    /// For a solution, unless a flag says otherwise.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    /// The folder that has a folder of solutions for each verdict.
+    pub submissions: Option<PathBuf>,
+    /// Whether its limits are still those that `init` made up.
+    pub is_guessed: bool,
     /// The answer of a board with no way through.
     pub unsolvable: Option<String>,
-    /// These three are for `suite`.
+    /// These two are for `suite`.
     pub statement: Option<PathBuf>,
     pub language: String,
     pub samples: Vec<PathBuf>,
+    /// The boards of each sample.
+    pub sample_boards: Vec<Vec<Board>>,
 }
 
 impl Problem {
     pub(crate) fn programs(&self) -> impl Iterator<Item = &Program> {
         let checker = self.checker.as_ref().map(|checker| &checker.program);
-        chain!(&self.validator, checker, &self.generator, [&self.reference])
+        chain!(&self.validators.programs, checker, &self.generator, [&self.reference])
     }
 
     /// Whether the first line of the `output` for one board ends in the answer for no way through.
@@ -49,6 +62,7 @@ impl Problem {
         let limits = time.map_or(ProcessLimits::for_helper(), ProcessLimits::only_cpu);
         let mut run = JudgedRun::of(cx, &self.reference, test, limits)?;
         run.test.checker.clone_from(&self.checker);
+        run.test.comparison = self.comparison;
         let Some(rejection) = &mut run.rejection else {
             run.test.answers = String::from_utf8_lossy(&run.execution.stdout).into();
             return Ok(run);

@@ -1,96 +1,151 @@
 //! Turns the `[input]` and `[cells]` of a problem file into a format, and refuses one that no input could fit.
 
-use std::ops::RangeInclusive;
+use std::iter::successors;
+use std::sync::Arc;
 
 use anyhow::anyhow;
 use gridrace_core::Size;
-use gridrace_core::problem::{Framing, InputFormat, Letters, Number, Slot};
+use gridrace_core::problem::{
+    Cells, Choices, Expression, Formula, Framing, InputFormat, Obstacle, Position, Shape, Statement, Unknown,
+};
+use gridrace_gen::Request;
+use gridrace_gen::problem::problem_families;
 use gridrace_harness::{MOST_DATASETS, unknown};
 use itertools::Itertools;
-use toml::Spanned;
 
-use crate::{CellKeys, InputKeys, Located, Text};
+use crate::{InputKeys, Layout, Located, Scope, Text, TopKeys, cell_kind, fail_at, letter_set};
 
-const MOST_BOARDS: usize = 1_000_000;
+pub(crate) const MOST_BOARDS: usize = 1_000_000;
+const SOLVABLE: &str = "solvable";
 
-pub(crate) fn fail_at<T, U>(at: &Spanned<T>, cause: impl Into<String>) -> Located<U> {
-    Err((at.span().start, anyhow!(cause.into())))
+/// `source` is the whole file.
+pub(crate) fn input_format(keys: &TopKeys, source: &str) -> Located<Arc<InputFormat>> {
+    let (format, conditions) = unchecked_format(keys, source)?;
+    let format = Arc::new(format);
+    ensure_closing_line_is_no_header(&format, keys)?;
+    ensure_possible(&format, keys, &conditions).map(|()| format)
 }
 
-pub(crate) fn input_format(input: &InputKeys, cells: &CellKeys) -> Located<InputFormat> {
-    let letters = letters(cells)?;
-    let grid = letters.grid_format();
-    let (header, numbers) = header(input)?;
-    let side = |name: &str| {
-        let Some((key, bounds)) = input.ranges.get_ref().get_key_value(name) else { return Ok(None) };
-        let ((least, most), limit) = (range(key, bounds)?.into_inner(), grid.longest_side());
-        if least < 1 || most > limit as i64 {
-            return fail_at(key, format!("`{name}` is a side, so its range must be within 1 to {limit}"));
-        }
-        Ok(Some((least as usize, most as usize)))
+/// It may have no board, or boards that are too large. With it comes the byte of each of its conditions.
+pub(crate) fn unchecked_format(keys: &TopKeys, source: &str) -> Located<(InputFormat, Vec<usize>)> {
+    let (input, layout) = (keys.input.get_ref(), Layout::parse(&keys.input, source)?);
+    let is_position = |own: &usize| {
+        input
+            .positions
+            .keys()
+            .any(|pair| pair.get_ref().split_whitespace().contains(&*layout.variables[*own].name))
     };
-    let (rows, columns) = (side("H")?, side("W")?);
-    let Some((rows, columns)) = rows.or(columns).zip(columns.or(rows)) else {
-        let cause = "the header must have H for the rows and W for the columns, or one for both";
-        return fail_at(&input.header, cause);
-    };
+    let above_grids = layout.statements.iter().map_while(|own| {
+        if let Statement::Line { variables, .. } = own { Some(variables.clone()) } else { None }
+    });
+    let above_grids = above_grids.flatten().filter(|own| layout.singles.contains(own) && !is_position(own));
+    let (kind, counts) = cell_kind(
+        &keys.cells,
+        &layout.scope(above_grids, "it must be one number above the grid, and no position"),
+    )?;
     let (framing, most_boards) = framing(input)?;
-    let format = InputFormat {
-        header,
-        numbers,
-        smallest: Size::new(rows.0, columns.0),
-        largest: Size::new(rows.1, columns.1),
+    let solvable = input.conditions.iter().find(|condition| condition.get_ref().trim() == SOLVABLE);
+    if let Some(solvable) = solvable.filter(|_| keys.unsolvable.is_none()) {
+        return fail_at(
+            solvable,
+            "`solvable` needs the key `unsolvable`, the answer of a board with no way through",
+        );
+    }
+    if let Some(first) = input.first_index.as_ref().filter(|first| !(0..=1).contains(first.get_ref())) {
+        return fail_at(first, "`first-index` is 0 or 1");
+    }
+    let mut format = InputFormat {
+        statements: layout.statements.clone(),
+        variables: layout.variables.clone(),
+        cells: Cells::new(kind, input.spaced),
+        positions: Vec::new(),
+        first_index: input.first_index.as_ref().map_or(1, |first| *first.get_ref()),
+        conditions: Vec::new(),
+        must_be_solvable: solvable.is_some(),
         framing,
         most_boards,
-        is_spaced: input.spaced,
-        letters,
-        grid,
-        has_border: cells.border.as_ref().is_some_and(|border| *border.get_ref()),
-        has_open_corners: cells.open_corners,
     };
-    if let Some(border) = cells.border.as_ref().filter(|_| format.has_border && cells.wall.is_none()) {
-        return fail_at(border, "a border needs a `wall`");
+    for (pair, letters) in &input.positions {
+        format.positions.push(position(&format, &layout, pair, letters)?);
     }
-    if let Some(boards) = input.boards.as_ref().filter(|_| could_close_early(&format)) {
-        return fail_at(boards, "the closing line could be a board's header: narrow the ranges");
-    }
-    format.check_size(format.largest).or_else(|flaw| fail_at(&input.ranges, flaw.to_string()))?;
-    Ok(format)
+    format.positions.sort_by_key(|position| position.variables[0].min(position.variables[1]));
+
+    let stated = input.conditions.iter().filter(|own| own.get_ref().trim() != SOLVABLE);
+    let conditions = stated.map(|own| (own.get_ref().clone(), own.span().start)).chain(counts).collect_vec();
+    let numbers = (0..format.variables.len()).filter(|&own| format.variables[own].shape == Shape::Number);
+    let scope = Scope {
+        alphabet: &format.cells.alphabet,
+        ..layout.scope(numbers, "it is a list or a word, and not one number")
+    };
+    let parsed = conditions.iter().map(|(text, at)| condition(&format, &scope, text, *at)).try_collect()?;
+    format.conditions = parsed;
+
+    ensure_readable(&format, keys).map(|()| (format, conditions.iter().map(|own| own.1).collect()))
 }
 
-fn range(name: &Text, bounds: &[i64]) -> Located<RangeInclusive<i64>> {
-    match *bounds {
-        [least, most] if least <= most => Ok(least..=most),
-        _ => fail_at(name, format!("give `{name}` its least and then its most, such as [1, 100]")),
-    }
+fn position(format: &InputFormat, layout: &Layout<'_>, pair: &Text, letters: &str) -> Located<Position> {
+    let at = pair.span().start;
+    let variable = |name: &str| {
+        let names = format.variables.iter().map(|own| &*own.name);
+        let variable =
+            layout.index_of(name).ok_or_else(|| (at, unknown("name in the format", name, names)))?;
+        let has_another_job =
+            format.is_side(variable) || format.is_length(variable) || format.position_of(variable).is_some();
+        let is_free = format.variables[variable].shape == Shape::Number && !has_another_job;
+        if is_free {
+            Ok(variable)
+        } else {
+            fail_at(pair, format!("`{name}` must be one number that is only in this position"))
+        }
+    };
+    let variables: Vec<_> = pair.get_ref().split_whitespace().map(variable).try_collect()?;
+    let variables = match variables[..] {
+        [row, column]
+            if row != column
+                && are_on_one_line(format, [row, column])
+                && format.is_single(row) == format.is_single(column) =>
+        {
+            [row, column]
+        }
+        _ => {
+            return fail_at(
+                pair,
+                "a position is the names of a row and a column, as in \"r c\". If one is repeated, both are on that line",
+            );
+        }
+    };
+    let index = |letter: u8| match format.cells.alphabet.iter().position(|&own| own == letter) {
+        Some(index) => Ok(index as i64),
+        None if format.cells.alphabet.is_empty() => {
+            fail_at(pair, "the cells are numbers, so a position may be \"any\"")
+        }
+        None => fail_at(
+            pair,
+            format!("`{}` is no letter of the cells: give letters, or \"any\"", char::from(letter)),
+        ),
+    };
+    let letters = (letters != "any").then(|| letter_set(letters, at)?.into_iter().map(index).try_collect());
+    Ok(Position { variables, letters: letters.transpose()? })
 }
 
-fn header(InputKeys { header, ranges, .. }: &InputKeys) -> Located<(Vec<Vec<Slot>>, Vec<Number>)> {
-    let names = header.get_ref().split_whitespace().collect_vec();
-    if let Some(name) = names.iter().duplicates().next() {
-        return fail_at(header, format!("the header has `{name}` twice"));
-    }
-    if let Some(key) = ranges.get_ref().keys().find(|key| !names.contains(&key.get_ref().as_str())) {
-        return Err((key.span().start, unknown("name in the header", key.get_ref(), names)));
-    }
-    let (mut numbers, is_square) = (Vec::new(), !names.contains(&"H") || !names.contains(&"W"));
-    let mut slot = |name: &str| {
-        let Some((key, bounds)) = ranges.get_ref().get_key_value(name) else {
-            return fail_at(ranges, format!("`{name}` has no range"));
-        };
-        Ok(match name {
-            "H" | "W" if is_square => Slot::Side,
-            "H" => Slot::Height,
-            "W" => Slot::Width,
-            _ => {
-                numbers.push(Number { name: name.to_owned(), range: range(key, bounds)? });
-                Slot::Number(numbers.len() - 1)
-            }
-        })
+/// Whether all of `variables` that are repeated are on the same line.
+fn are_on_one_line(format: &InputFormat, variables: impl IntoIterator<Item = usize>) -> bool {
+    let repeated = variables.into_iter().filter(|&own| !format.is_single(own));
+    repeated.map(|own| format.lines().position(|line| line.0.contains(&own))).all_equal()
+}
+
+fn condition(format: &InputFormat, scope: &Scope<'_>, text: &str, at: usize) -> Located<Formula> {
+    let condition = scope.condition(text, at)?;
+    let is_plain_sum = |leaf: &&Expression| matches!(leaf, Expression::Sum(term) if !term.has_sum() && term.variables().all(|own| format.is_single(own)));
+    let cause = match &condition.tree {
+        tree if !tree.is_condition() => "it compares nothing",
+        tree if tree.has_sum() && !tree.leaves().iter().all(is_plain_sum) => {
+            "a `sum` is over the boards, of numbers that each has once, and is compared with a constant or another sum"
+        }
+        tree if !are_on_one_line(format, tree.variables()) => "it is about two different repeated lines",
+        _ => return Ok(condition),
     };
-    let lines = header.get_ref().lines().filter(|line| !line.trim().is_empty());
-    let lines = lines.map(|line| line.split_whitespace().map(&mut slot).try_collect()).try_collect()?;
-    Ok((lines, numbers))
+    Err((at, anyhow!("`{condition}` is no condition, as {cause}")))
 }
 
 fn framing(InputKeys { boards, most_boards, .. }: &InputKeys) -> Located<(Framing, usize)> {
@@ -115,33 +170,88 @@ fn framing(InputKeys { boards, most_boards, .. }: &InputKeys) -> Located<(Framin
     }
 }
 
-/// Whether the first line of some header reads as the closing line.
-fn could_close_early(format: &InputFormat) -> bool {
-    let Framing::Until(words) = &format.framing else { return false };
-    let fits = |(word, &slot): (&String, &Slot)| {
-        word.parse().is_ok_and(|value| format.range_of(slot).contains(&value))
-    };
-    words.len() == format.header[0].len() && words.iter().zip(&format.header[0]).all(fits)
+/// The reader measures a hidden side on the rest of the file.
+fn ensure_readable(format: &InputFormat, keys: &TopKeys) -> Located<()> {
+    let ends_with_its_grid =
+        format.grids().count() == 1 && matches!(format.statements.last(), Some(Statement::Grid(_)));
+    let is_simple = ends_with_its_grid && format.lines().all(|line| line.1.is_none());
+    if format.hides_a_side() && !(is_simple && format.most_boards == 1 && format.framing == Framing::Plain) {
+        let rule = "then an input must be one board that ends with its only grid, and has no `repeat`";
+        return fail_at(&keys.input, format!("a side of the grid is on no line of the format: {rule}"));
+    }
+    Ok(())
 }
 
-fn letters(CellKeys { floor, wall, start, goal, others, .. }: &CellKeys) -> Located<Letters> {
-    let mut taken = Vec::new();
-    let mut letter = |text: &Text| match *text.get_ref().as_bytes() {
-        [letter] if taken.contains(&letter) => fail_at(text, format!("the letter `{text}` is used twice")),
-        [letter] if letter.is_ascii_graphic() => Ok(*taken.push_mut(letter)),
-        _ => fail_at(
-            text,
-            format!("a cell is one printable ASCII character, which {:?} is not", text.as_ref()),
-        ),
+fn ensure_closing_line_is_no_header(format: &InputFormat, keys: &TopKeys) -> Located<()> {
+    let (Framing::Until(words), Statement::Line { variables, .. }) = (&format.framing, &format.statements[0])
+    else {
+        return Ok(());
     };
-    let floor = letter(floor)?;
-    let [wall, start, goal] = [wall, start, goal].map(|text| text.as_ref().map(&mut letter).transpose());
-    let other = |(key, bounds): (&Text, &Vec<i64>)| match range(key, bounds)?.into_inner() {
-        (least @ 0.., most) => Ok((letter(key)?, least as usize..=most as usize)),
-        _ => fail_at(key, format!("a board cannot have fewer than 0 of `{key}`")),
+    let fits = |(word, variable): (&String, usize)| {
+        word.parse().is_ok_and(|value| Choices::new(format).allows(Unknown::Number(variable), value))
     };
-    let (wall, ends) = (wall?, [start?, goal?]);
-    // The order of a table's keys means nothing, so it must not change a seed's boards.
-    let others = others.iter().sorted_by_key(|other| other.0.get_ref()).map(other).try_collect()?;
-    Ok(Letters { floor, wall, ends, others })
+    match &keys.input.get_ref().boards {
+        Some(boards) if words.len() == variables.len() && words.iter().zip(variables.clone()).all(fits) => {
+            fail_at(boards, "the closing line could be a board's header: narrow the ranges")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a format that has no board, or boards that are too large. `conditions` has the byte of each.
+fn ensure_possible(format: &Arc<InputFormat>, keys: &TopKeys, conditions: &[usize]) -> Located<()> {
+    let (input, limit) = (keys.input.get_ref(), InputFormat::MOST_VALUES);
+    let at_ranges = input.ranges.keys().next().map_or(keys.input.span().start, |key| key.span().start);
+    match Choices::new(format).obstacle() {
+        Some(Obstacle::Condition(index)) => {
+            return Err((
+                conditions[index],
+                anyhow!("no board within the ranges has `{}`", format.conditions[index]),
+            ));
+        }
+        Some(_) => {
+            return Err((at_ranges, anyhow!("even the largest board has no room for the problem's letters")));
+        }
+        None => {}
+    }
+    let heights = successors(Some(1), |&height| (height < InputFormat::LONGEST_SIDE).then_some(2 * height));
+    for (sides, height) in format.grids().flat_map(|sides| heights.clone().map(move |height| (sides, height)))
+    {
+        let mut choices = Choices::new(format);
+        let Some(size) = choices.choose_size(sides, Size::new(height, InputFormat::LONGEST_SIDE)) else {
+            continue;
+        };
+        if size.area() > limit {
+            let remedy = "narrow the ranges, or bound `H * W` in `where`";
+            return Err((
+                at_ranges,
+                anyhow!("a grid may be {size}, past the limit of {limit} cells: {remedy}"),
+            ));
+        }
+        for length in format.lengths().filter(|_| sides == format.sides()) {
+            let mut choices = choices.clone();
+            length
+                .tree
+                .variables()
+                .for_each(|variable| _ = choices.choose(Unknown::Number(variable), i64::MAX));
+            if choices.bounds(length).most > limit as i128 {
+                return Err((
+                    at_ranges,
+                    anyhow!("`{length}` may be past the limit of {limit} lines or values: narrow its range"),
+                ));
+            }
+        }
+    }
+    let request = Request::new(format.smallest()).with_longest_list(Some(1));
+    let has_board = || {
+        problem_families(format)
+            .iter()
+            .any(|family| family.generate(&request, 1, 0).is_ok_and(|board| board.is_some()))
+    };
+    match conditions.first().copied().or(input.positions.keys().next().map(|key| key.span().start)) {
+        Some(at) if !has_board() => {
+            Err((at, anyhow!("gridrace finds no board that keeps all the conditions and positions")))
+        }
+        _ => Ok(()),
+    }
 }

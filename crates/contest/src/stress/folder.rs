@@ -14,8 +14,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::StressReport;
 
-/// The files of the failure, of that as it was first met, of a time limit, and of the slowest run.
-const NAMES: [&str; 4] = ["failure", "original", "time-limit", "slowest"];
+/// The files of the failure, of that as it was first met, of a time limit, of the slowest run, and of a skipped input.
+const NAMES: [&str; 5] = ["failure", "original", "time-limit", "slowest", "skipped"];
+/// It has a folder like this one for each submission of a package.
+pub(crate) const SUBMISSIONS_FOLDER: &str = "by-submission";
 const RUN_PREFIX: &str = "run-";
 
 type NamedRuns<'a> = Vec<(&'static str, &'a mut JudgedRun)>;
@@ -32,6 +34,7 @@ impl<'a> StressFolder<'a> {
         let _lock = opened.lock();
         let is_own = |entry: fs::DirEntry| {
             opened.latest_files().contains(&entry.path())
+                || entry.file_name() == SUBMISSIONS_FOLDER
                 || (entry.file_name().to_string_lossy().starts_with(RUN_PREFIX) && entry.path().is_dir())
         };
         let is_free = force || fs::read_dir(folder).into_iter().flatten().flatten().all(is_own);
@@ -51,8 +54,9 @@ impl<'a> StressFolder<'a> {
     /// Saves the test of each run of `report`, and notes its path there. If the folder cannot be written, the
     /// system's temporary folder is tried. A finding is worth printing even if neither can.
     pub(crate) fn save(&self, report: &mut StressReport, inputs: &[&Path]) {
-        let StressReport { failure, original, time_limit, unfinished, slowest, .. } = report;
-        let runs = [failure, original, if time_limit.is_some() { time_limit } else { unfinished }, slowest];
+        let StressReport { failure, original, time_limit, unfinished, slowest, skipped, .. } = report;
+        let runs =
+            [failure, original, if time_limit.is_some() { time_limit } else { unfinished }, slowest, skipped];
         let mut runs: NamedRuns<'_> =
             NAMES.into_iter().zip(runs).filter_map(|(name, run)| Some((name, run.as_mut()?))).collect();
         if runs.is_empty() {

@@ -19,7 +19,7 @@ pub struct InputName {
 impl InputName {
     /// As many of its boards as are valid, which may be none.
     pub fn boards(self, source: &InputSource<'_>) -> Result<Vec<Board>> {
-        Ok(boards_of(&source.made_valid(source.draw(self.scale, self.index)?)?))
+        Ok(boards_of(&source.valid(self.scale, self.index)?))
     }
 
     /// The flags with which `gen` makes it.

@@ -4,6 +4,8 @@
 //! again until they are solvable, and many are then edited towards a larger answer, which makes the best path
 //! depend on every rule. Some of those take one more edit that makes them barely unsolvable.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use derive_more::Display;
 use gridrace_core::text::ContestLimits;
@@ -16,8 +18,12 @@ use gridrace_harness::{
 use gridrace_system::Context;
 use itertools::Itertools;
 
+use crate::{Ancestors, EDITS};
+
 const LONGEST_SMALL_SIDE: usize = 12;
 const LONGEST_MEDIUM_SIDE: usize = 48;
+/// The most queries, or values in a list, on a small board and on a medium one.
+const SHORT_LISTS: [usize; 2] = [12, 200];
 /// How often a board is drawn again before one that is unsolvable will do.
 const REDRAWS: usize = 12;
 /// Drawing more boards to choose among would take seconds.
@@ -32,7 +38,7 @@ const RECORD_CELLS: usize = 1_500_000;
 /// The share of a problem's boards that its generator makes, if it has one.
 const GENERATOR_SHARE: f64 = 0.3;
 
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Hash)]
 #[display(rename_all = "lowercase")]
 pub enum Scale {
     Small,
@@ -58,6 +64,9 @@ pub struct InputSource<'a> {
     pub families: Vec<&'a AnyFamily>,
     /// Whether the user chose the families, whose boards are then not edited.
     pub is_restricted: bool,
+    /// See [`Request::longest_list`].
+    pub longest_list: Option<usize>,
+    pub ancestors: Arc<Ancestors>,
 }
 
 impl<'a> InputSource<'a> {
@@ -70,7 +79,17 @@ impl<'a> InputSource<'a> {
         ensure!(!families.is_empty(), "no family of `{name}` can fill {largest}");
         let order = [Kind::Edge, Kind::Trap, Kind::Rule];
         families.sort_by_key(|own| order.iter().position(|&kind| kind == own.kind()).unwrap_or(order.len()));
-        Ok(Self { cx, task, contest, seed, sizes, families, is_restricted: false })
+        Ok(Self {
+            cx,
+            task,
+            contest,
+            seed,
+            sizes,
+            families,
+            is_restricted: false,
+            longest_list: None,
+            ancestors: Arc::default(),
+        })
     }
 
     /// With boards as large as are valid, up to `most` or else the contest's limit.
@@ -109,7 +128,26 @@ impl<'a> InputSource<'a> {
         Size::new(self.sizes.largest.height.min(side), self.sizes.largest.width.min(side))
     }
 
-    /// Input number `index` of `scale`.
+    /// The size that boards of `scale` grow towards.
+    pub(crate) fn largest_of(&self, scale: Scale) -> Size {
+        let side = match scale {
+            Scale::Small | Scale::Record => LONGEST_SMALL_SIDE,
+            Scale::Medium => LONGEST_MEDIUM_SIDE,
+            Scale::Large | Scale::Extreme => usize::MAX,
+        };
+        clamped(Size::square(side), Size::default(), self.sizes.wanted)
+    }
+
+    fn with_lists_up_to(&self, length: usize) -> Self {
+        Self { longest_list: Some(length), ..self.clone() }
+    }
+
+    /// The valid boards of input number `index` of `scale`, which may be none.
+    pub fn valid(&self, scale: Scale, index: u64) -> Result<Vec<Case>> {
+        self.made_valid(self.draw(scale, index)?, scale, index)
+    }
+
+    /// Input number `index` of `scale`, which a problem's validator may reject.
     pub fn draw(&self, scale: Scale, index: u64) -> Result<Vec<Case>> {
         let random = &mut Random::for_item(self.seed, &scale.to_string(), index);
         let turn = index as usize;
@@ -117,7 +155,7 @@ impl<'a> InputSource<'a> {
             // The first inputs are the smallest, so a plain fault is met on a board that is easy to read.
             Scale::Small => self.several(MOST_DATASETS, random, &|random| self.small(5 + turn / 16, random)),
             Scale::Medium => self.several(MOST_DATASETS / 3, random, &|random| self.medium(random)),
-            Scale::Record => Ok(vec![self.record(turn, random)?]),
+            Scale::Record => Ok(vec![self.with_lists_up_to(SHORT_LISTS[0]).record(turn, random)?]),
             Scale::Extreme => self.extreme(turn, random),
             Scale::Large if turn < self.families.len() => {
                 self.large_input(self.families[turn], self.sizes.largest, random)
@@ -128,20 +166,31 @@ impl<'a> InputSource<'a> {
                 let size = match elongated.get(turn % 4) {
                     Some(&size) => size,
                     None if random.chance(0.4) => self.sizes.largest,
-                    None => self.extreme_size(random),
+                    None => self.other_shape(random).unwrap_or_else(|| self.extreme_size(random)),
                 };
                 self.large_input(self.families[turn % self.families.len()], size, random)
             }
         }
     }
 
-    /// As many of `cases` as a problem's validator passes together, which may be none.
-    pub fn made_valid(&self, cases: Vec<Case>) -> Result<Vec<Case>> {
+    /// As many of `cases` as a problem's validator passes together. If that is none, a board is grown in their place.
+    pub(crate) fn made_valid(&self, cases: Vec<Case>, scale: Scale, index: u64) -> Result<Vec<Case>> {
+        let valid = self.valid_part(cases)?;
+        let grown = if valid.is_empty() { self.grown(scale, index)? } else { None };
+        Ok(grown.map_or(valid, |board| vec![Case::from_source(EDITS, board)]))
+    }
+
+    fn valid_part(&self, cases: Vec<Case>) -> Result<Vec<Case>> {
         let (cx, format, mut kept) = (self.cx, &self.task.format, Vec::new());
         if format.accepts(cx, &boards_of(&cases))? {
             return Ok(cases);
         }
-        // Each costs a run of the validator.
+        // Each board on its own costs a run of the validator. An input that only has too many is cut short.
+        let has_too_many =
+            cases.len() > MOST_DATASETS && format.rules().is_some_and(|rules| rules.bounds_a_total());
+        if has_too_many {
+            return Ok(cases[..format.accepted_prefix(cx, &boards_of(&cases))?].to_vec());
+        }
         for case in cases.iter().take(if cases.len() > 1 { MOST_DATASETS } else { 0 }) {
             kept.extend(format.accepts(cx, std::slice::from_ref(&case.board))?.then(|| case.clone()));
         }
@@ -161,7 +210,19 @@ impl<'a> InputSource<'a> {
 
     /// As many boards as an input may have. Every other one has the largest size.
     fn fullest_input(&self, random: &mut Random) -> Result<Vec<Case>> {
-        let count = self.task.format.boards_to_fill(self.sizes.largest);
+        let format = &self.task.format;
+        // Under a bound on a total, large boards would leave room for only a few.
+        if format.rules().is_some_and(|rules| rules.bounds_a_total()) && random.chance(0.7) {
+            let side = random.within(1..=LONGEST_SMALL_SIDE);
+            let boards = self.several(MOST_DATASETS, random, &|random| self.small(side, random))?;
+            return Ok(boards
+                .iter()
+                .cycle()
+                .take(format.boards_to_fill(format.largest(&boards)))
+                .cloned()
+                .collect());
+        }
+        let count = format.boards_to_fill(self.sizes.largest);
         let board = |turn| {
             self.any(if turn % 2 == 0 { self.sizes.largest } else { self.extreme_size(random) }, random)
         };
@@ -214,13 +275,25 @@ impl<'a> InputSource<'a> {
     fn small(&self, side: usize, random: &mut Random) -> Result<Case> {
         let most = self.capped(side.min(LONGEST_SMALL_SIDE));
         let least = if random.chance(0.15) { 1 } else { 4 };
-        self.adversarial(self.size_between(least, most, random), random)
+        self.with_lists_up_to(SHORT_LISTS[0]).adversarial(self.size_between(least, most, random), random)
     }
 
     fn medium(&self, random: &mut Random) -> Result<Case> {
         let half = self.sizes.largest.height.max(self.sizes.largest.width) / 2;
         let most = self.capped(random.within(LONGEST_SMALL_SIDE..=LONGEST_MEDIUM_SIDE.min(half + 6)));
-        self.adversarial(self.size_between(5, most, random), random)
+        self.with_lists_up_to(SHORT_LISTS[1]).adversarial(self.size_between(5, most, random), random)
+    }
+
+    /// Where the format bounds the area: a size with about the largest, between the thinnest and the square.
+    fn other_shape(&self, random: &mut Random) -> Option<Size> {
+        let (ValidSizes { most, largest, .. }, syntax) = (&self.sizes, &self.task.format.syntax);
+        syntax.check_size(*most).err()?;
+        let longest_short = largest.height.min(largest.width);
+        let short =
+            (random.within(1..=longest_short) >> random.below(longest_short.ilog2() as usize + 1)).max(2);
+        let long = largest.area() / short;
+        let size = if random.chance(0.5) { Size::new(short, long) } else { Size::new(long, short) };
+        Some(clamped(size, self.contest.smallest(), *most)).filter(|&size| syntax.check_size(size).is_ok())
     }
 
     /// Any size, or more often one with a side at the limit or just short of it.
@@ -323,7 +396,7 @@ impl<'a> InputSource<'a> {
     }
 
     fn generate(&self, family: &AnyFamily, size: Size, random: &mut Random) -> Result<Option<Case>> {
-        let mut request = Request::new(size);
+        let mut request = Request::new(size).with_longest_list(self.longest_list);
         request.density = random.chance(0.6).then(|| random.within(0..=24) as f64 / 100.0);
         let fits = |made: Size| self.contest.allows(made) && made.fits_in(self.sizes.most);
         let board = draw_board(self.cx, family, request, self.seed, random.word())?;

@@ -3,7 +3,9 @@
 //! An `InputSource` makes boards, the task turns them into tests with answers, and a `StressRun` runs the program on
 //! those. [`StressTest`] is the whole experiment.
 
+mod climbing;
 mod folder;
+mod growth;
 mod input_name;
 mod input_source;
 mod report;
@@ -20,8 +22,9 @@ use gridrace_harness::{BoardFile, Gap, Shard, Task, Test, Verdict};
 use gridrace_system::{Context, ProcessLimits, Program, unless_stopped};
 use itertools::{Itertools, chain};
 
-pub(crate) use self::{folder::*, run::*, schedule::*};
-pub use self::{input_name::*, input_source::*, report::*};
+pub(crate) use self::{folder::*, schedule::*};
+pub use self::{growth::*, input_name::*, input_source::*, report::*, run::*};
+use crate::Problem;
 
 /// However short `--time-limit` is, a problem's reference gets this long. It is often the slower program.
 const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(2);
@@ -33,33 +36,46 @@ pub struct StressTest<'a> {
     pub limits: ProcessLimits,
     /// The inputs. With no files they are generated from `seed`, up to `size`, from `families` or else from all.
     pub files: &'a [BoardFile],
+    /// These come before the generated inputs.
+    pub samples: &'a [BoardFile],
     pub families: &'a [String],
     pub size: Option<Size>,
     pub seed: u64,
     pub shard: Option<Shard>,
     /// For the search and the shrinking together.
     pub time: Duration,
+    pub purpose: Purpose,
 }
 
 impl StressTest<'_> {
     /// Saves the inputs that the report names in `folder`, which may hold other work only with `force`.
     pub fn run(&self, cx: &Context, folder: &Path, force: bool) -> Result<StressReport> {
         let (task, seed) = (&self.ready_task(cx, "`stress`")?, self.files.is_empty().then_some(self.seed));
-        let (cx, Self { program, limits, .. }) = (&cx.within(self.time), *self);
-        let stress = StressRun { cx, task, program, limits, stops_at_time_limit: false };
-        let schedule = |seed| {
-            let source = InputSource::up_to(cx, task, seed, self.size)?.only(self.families)?;
-            anyhow::Ok(InputSchedule::new(source, self.shard))
-        };
-        let inputs = self.given_inputs(cx).and_then(|given| Ok((seed.map(schedule).transpose()?, given)));
-        let Some((schedule, given)) = unless_stopped(inputs)? else {
+        let (cx, Self { program, limits, purpose, .. }) = (&cx.within(self.time), *self);
+        let stress = StressRun { cx, task, program, limits, purpose };
+        let source = |seed| InputSource::up_to(cx, task, seed, self.size)?.only(self.families);
+        let inputs = self.given_inputs(cx).and_then(|given| Ok((seed.map(source).transpose()?, given)));
+        let Some((source, given)) = unless_stopped(inputs)? else {
             return Ok(StressReport { not_run: self.files.len(), ..StressReport::default() });
         };
         let folder = StressFolder::open(cx, folder, force)?;
         cx.catch_interrupts();
-        let mut report = stress.run(schedule, given)?;
+        // A climb edits boards, and the user who names families wants only theirs.
+        let share = if self.families.is_empty() && task.format.editor.is_some() {
+            purpose.share_for_climbing()
+        } else {
+            0.0
+        };
+        let mut report = stress
+            .run(source.clone().map(|source| InputSchedule::new(source, self.shard, share)), given.clone())?;
+        if let Some(source) = source.filter(|_| share > 0.0) {
+            stress.climb(&source, self.shard, &mut report)?;
+        }
         if report.passed.inputs == 0 && report.failure.iter().any(|run| run.other_culprit().is_none()) {
-            report.fails_samples = stress.fails_all(&task.samples()?)?;
+            let answered =
+                given.into_iter().filter(|_| self.files.is_empty()).map(|test| task.answer(cx, test));
+            let samples = chain(task.samples()?, answered.flatten().flatten()).collect_vec();
+            report.fails_samples = stress.fails_all(&samples)?;
         }
 
         stress.shrink(&mut report, seed)?;
@@ -71,7 +87,7 @@ impl StressTest<'_> {
     pub fn shrink(&self, cx: &Context) -> Result<StressReport> {
         let (task, inputs) = (&self.ready_task(cx, "`shrink`")?, self.given_inputs(cx)?);
         let (cx, Self { program, limits, .. }) = (&cx.within(self.time), *self);
-        let stress = StressRun { cx, task, program, limits, stops_at_time_limit: true };
+        let stress = StressRun { cx, task, program, limits, purpose: Purpose::AnyFailure };
         ensure!(!inputs.is_empty(), "there is no board to run the program on");
         cx.catch_interrupts();
         let mut report = stress.run(None, inputs)?;
@@ -90,7 +106,7 @@ impl StressTest<'_> {
     /// This shard's inputs.
     fn given_inputs(&self, cx: &Context) -> Result<Vec<Test>> {
         let (format, mut inputs) = (&self.task.format, Vec::new());
-        for file in self.files {
+        for file in chain(self.files, self.samples) {
             let cases = file.contest_cases(format, "`stress`")?;
             inputs.extend(Test::of_file(file, format, &format.inputs_of_file(cx, file.name(), &cases)?)?);
         }
@@ -111,7 +127,8 @@ impl StressTest<'_> {
         let has_passed_nothing = report.passed.inputs == 0 && report.failure.is_none();
         let nothing = has_passed_nothing.then(|| self.why_nothing_passed(report));
         let gap = cx.is_interrupted().then(Gap::interrupted).or(nothing);
-        verdict.with_gaps(chain(gap, report.gaps()))
+        let guesses = Problem::of(self.task).filter(|_| self.files.is_empty()).and_then(Problem::guess_gap);
+        verdict.with_gaps(chain!(gap, guesses, report.gaps()))
     }
 
     fn why_nothing_passed(&self, report: &StressReport) -> Gap {

@@ -8,6 +8,8 @@ use gridrace_harness::{BoardFormat, Culprit, FaultKind, Gap, JudgedRun};
 use gridrace_system::{bytes, counted};
 use itertools::Itertools;
 
+use crate::EDITS;
+
 const MORE_TIME: &str = "raise --seconds, or lower --time-limit";
 const FEWEST_LARGE_INPUTS: u64 = 3;
 
@@ -37,6 +39,8 @@ pub struct StressReport {
     pub unfinished: Option<JudgedRun>,
     /// The slowest run that passed.
     pub slowest: Option<JudgedRun>,
+    /// The first run in which another than the program failed, if the search then went on.
+    pub skipped: Option<JudgedRun>,
     pub passed: Passed,
     /// Whether the program passed nothing, not even a sample, and so may not be running at all.
     pub fails_samples: bool,
@@ -84,7 +88,11 @@ impl StressReport {
         if passed.inputs > 0 {
             let families = &format.families;
             let sources = match families.iter().filter(|own| passed.sources.contains(own.name())).count() {
+                0 if passed.sources.contains(EDITS) => "edits of the samples".to_owned(),
                 0 => counted(passed.sources.len(), "file"),
+                covered if passed.sources.contains(EDITS) => {
+                    format!("{covered} of {} families and edits of valid boards", families.len())
+                }
                 covered => format!("{covered} of {} families", families.len()),
             };
             let (boards, memory) = (counted(passed.boards, "board"), bytes(passed.peak_memory));

@@ -8,7 +8,7 @@ use anyhow::Result;
 use gridrace_harness::{
     Board, Case, Culprit, Fault, FaultKind, JudgedRun, Task, Test, ValidSizes, ValidatorCrash,
 };
-use gridrace_system::{Context, Execution, ProcessLimits, Program, unless_stopped};
+use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program, unless_stopped};
 use indicatif::ProgressBar;
 use itertools::chain;
 use parking_lot::Mutex;
@@ -26,8 +26,39 @@ pub(crate) struct StressRun<'a> {
     pub task: &'a Task,
     pub program: &'a Program,
     pub limits: ProcessLimits,
-    /// Whether a time limit ends the search, as any other failure does.
-    pub stops_at_time_limit: bool,
+    pub purpose: Purpose,
+}
+
+/// What a search is after.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// A fault of the program or of anything else. After a time limit it goes on, as a wrong answer would tell more.
+    #[default]
+    AnyFault,
+    /// The same, but a time limit ends it too.
+    AnyFailure,
+    /// A fault of the program. It skips an input on which another fails.
+    OwnFault,
+    /// The same, but a time limit ends it too.
+    FirstFailure,
+    /// As that, for a program that is known to be slow.
+    TimeLimit,
+}
+
+impl Purpose {
+    fn stops_at_time_limit(self) -> bool {
+        !matches!(self, Self::AnyFault | Self::OwnFault)
+    }
+
+    /// The share of its time in which it climbs towards the slowest input, if nothing has failed by then.
+    pub(crate) fn share_for_climbing(self) -> f64 {
+        match self {
+            Self::AnyFailure => 0.0,
+            Self::AnyFault | Self::OwnFault => 0.3,
+            Self::FirstFailure => 0.5,
+            Self::TimeLimit => 0.8,
+        }
+    }
 }
 
 /// What the threads of one stress run share.
@@ -50,10 +81,10 @@ struct State<'a> {
 }
 
 impl<'a> StressRun<'a> {
-    /// On the inputs of `schedule`, or without one on those that are `given`.
+    /// On the inputs that are `given`, and then on those of any `schedule`.
     pub(crate) fn run(self, schedule: Option<InputSchedule<'a>>, given: Vec<Test>) -> Result<StressReport> {
         let mut state = State { given: given.into_iter(), schedule, ..State::default() };
-        state.report.wanted_size = state.schedule.as_ref().map(|own| own.source.sizes.wanted());
+        state.report.wanted_size = state.schedule.as_ref().map(|own| own.source.sizes.wanted);
         let (end, progress) = (Arc::new(usize::MAX.into()), self.cx.progress("runs", None));
         let shared = SharedRun { stress: self, state: Mutex::new(state), end, progress };
         // The first run is alone, so a program that always hangs costs one time limit and not two.
@@ -82,6 +113,20 @@ impl<'a> StressRun<'a> {
         answered.map_or_else(|run| Ok(*run), |test| self.try_on(&test))
     }
 
+    /// The run of a program that is known to exceed the limit of `time` on `boards`.
+    pub(crate) fn timed_out(&self, boards: &[Board], time: Duration) -> Result<JudgedRun> {
+        let answered = self.task.answer(self.cx, Test::new(&self.task.format, Case::numbered(boards)))?;
+        let execution =
+            Execution { ending: Ending::TimeLimit, cpu_time: time, wall_time: time, ..Execution::default() };
+        let fault = Fault::new(Culprit::Program, FaultKind::TimeLimit, "");
+        Ok(answered.map_or_else(|run| *run, |test| JudgedRun::new(test, execution, Some(fault))))
+    }
+
+    /// Whether `run` shows a fault in another than the program, which the search is not after.
+    pub(crate) fn skips(&self, run: &JudgedRun) -> bool {
+        run.other_culprit().is_some() && !matches!(self.purpose, Purpose::AnyFault | Purpose::AnyFailure)
+    }
+
     /// Whether the program fails on each of `tests`, of which there must be one.
     pub(crate) fn fails_all(&self, tests: &[Test]) -> Result<bool> {
         let fails = |test| Ok(unless_stopped(self.try_on(test))?.is_some_and(|run| run.rejection.is_some()));
@@ -108,12 +153,15 @@ impl SharedRun<'_> {
     fn step(&self) -> Result<bool> {
         let mut state = self.state.lock();
         let needed = state.report.has_reached_size().then(|| 2 * state.longest_run);
+        let may_climb = state.report.has_reached_size() && state.report.time_limit.is_none();
         let (index, started) = (state.handed_out, Instant::now());
         if self.stress.cx.must_stop() || self.is_past_end(index) {
             return Ok(false);
         }
-        let generated = state.schedule.as_mut().and_then(|own| Some((own.next(needed)?, own.source.clone())));
         let given = state.given.next();
+        let schedule =
+            state.schedule.as_mut().filter(|own| given.is_none() && !(may_climb && own.is_time_to_climb()));
+        let generated = schedule.and_then(|own| Some((own.next(needed)?, own.source.clone())));
         state.handed_out += usize::from(generated.is_some() || given.is_some());
         // An input takes long to make, so that is done outside the lock.
         drop(state);
@@ -154,7 +202,7 @@ impl SharedRun<'_> {
             let wanted = &mut self.state.lock().report.wanted_size;
             *wanted = chain(*wanted, [task.format.largest(&drawn)]).min_by_key(|size| size.area());
         }
-        let (first, valid) = (drawn[0].board.clone(), source.made_valid(drawn)?);
+        let (first, valid) = (drawn[0].board.clone(), source.made_valid(drawn, scale, index)?);
         if !valid.is_empty() {
             return Ok(Some(Test::new(&task.format, valid)));
         }
@@ -202,8 +250,9 @@ impl SharedRun<'_> {
                 *longest = run.execution.wall_time.max(*longest);
                 result.slowest = chain([run], result.slowest.take()).max_by_key(|run| run.execution.cpu_time);
             }
+            Some(_) if self.stress.skips(&run) => _ = result.skipped.get_or_insert(run),
             Some(FaultKind::TimeLimit) => {
-                if self.stress.stops_at_time_limit {
+                if self.stress.purpose.stops_at_time_limit() {
                     self.end_at(index);
                 }
                 let side = sizes.map(|size| size.height.max(size.width)).max().unwrap_or(0);

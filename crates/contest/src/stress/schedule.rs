@@ -19,6 +19,8 @@ pub(crate) struct InputSchedule<'a> {
     pub source: InputSource<'a>,
     shard: Shard,
     small_until: Instant,
+    /// When the rest of the time is for the climb towards the slowest input.
+    climbs_from: Instant,
     length: Duration,
     /// The inputs handed out, by scale.
     taken: [u64; 4],
@@ -27,11 +29,24 @@ pub(crate) struct InputSchedule<'a> {
 }
 
 impl<'a> InputSchedule<'a> {
-    /// For the time that is left until the deadline.
-    pub(crate) fn new(source: InputSource<'a>, shard: Option<Shard>) -> Self {
+    /// For the time that is left until the deadline, less a `share_for_climbing`.
+    pub(crate) fn new(source: InputSource<'a>, shard: Option<Shard>, share_for_climbing: f64) -> Self {
         let (length, shard) = (source.cx.time_left(), shard.unwrap_or(Shard { index: 1, count: 1 }));
-        let (small_until, taken, spent) = (Instant::now() + length / 4, [0; 4], [Duration::ZERO; 4]);
-        Self { source, shard, small_until, length, taken, spent }
+        let (now, own_time) = (Instant::now(), length.mul_f64(1.0 - share_for_climbing));
+        let (taken, spent) = ([0; 4], [Duration::ZERO; 4]);
+        Self {
+            source,
+            shard,
+            small_until: now + own_time / 4,
+            climbs_from: now + own_time,
+            length,
+            taken,
+            spent,
+        }
+    }
+
+    pub(crate) fn is_time_to_climb(&self) -> bool {
+        Instant::now() >= self.climbs_from
     }
 
     /// If a run is known to need some time, the inputs end so far before the deadline that the last can finish. One that

@@ -9,7 +9,7 @@ use gridrace_harness::{Board, Culprit, FaultKind, JudgedRun, ValidSizes, Validat
 use gridrace_system::Stopped;
 use itertools::Itertools;
 
-use crate::{InputName, InputSource, Scale, StressReport, StressRun};
+use crate::{InputName, InputSource, Purpose, Scale, StressReport, StressRun};
 
 /// A failure of this many cells is small enough to read.
 const READABLE: Size = Size::new(5, 6);
@@ -35,7 +35,7 @@ impl StressRun<'_> {
         let time = self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1));
         let (stress, progress) = (self.with_time_limit(time), self.cx.progress("shrinking", None));
         let mut shrinker = Shrinker { stress, best: first.clone(), error: None, progress };
-        if !stays && (self.stops_at_time_limit || !is_slow) {
+        if !stays && (self.purpose == Purpose::AnyFailure || !is_slow) {
             let _ = shrinker.shrink_fully();
             report.is_shrinking_cut_short = self.cx.must_stop();
             // No new board is likely to be as slow.

@@ -35,12 +35,11 @@ pub(super) fn faults_of_helpers(cx: &Context, package: &Package) -> Result<Vec<S
         program.files.len() > 1 || program.build.is_empty() || !program.is_submission
     };
     let helpers = &package.helpers;
-    let validator = helpers.validator.as_ref().filter(may_differ).map(scripts::input_validator);
+    let validators = helpers.validators.iter().filter(may_differ).map(scripts::input_validator);
     let is_checked = test.given.is_none() && helpers.checker.as_ref().filter(may_differ).is_some();
     let checker = package.output_validator.clone().filter(|_| is_checked);
-    for (role, files, stdin) in [("validator", validator, test.input()), ("checker", checker, &test.answers)]
-    {
-        let Some(files) = files else { continue };
+    let validators = validators.map(|files| ("validator", files, test.input()));
+    for (role, files, stdin) in validators.chain(checker.map(|files| ("checker", files, &*test.answers))) {
         let failure = failure_of_scripts(cx, &files, test, stdin)?;
         let fault = |how| format!("The package's copy of the {role} does not work by itself: {how}");
         faults.extend(failure.map(fault));
@@ -70,15 +69,18 @@ pub(super) fn other_comparisons(package: &Package, folder: &PackageFolder) -> Ve
         let is_written = |(_, contents): &NamedFile| folder.contents(file).as_ref() == Some(contents);
         file.starts_with("output_validator") && !written.iter().any(is_written)
     };
+    let own_flags = package.comparison.judge_flags();
     let sets_flags = |file: &str| {
         let is_setting =
             file == CONFIGURATION || file.ends_with(".yaml") && !file.starts_with("data/valid_output");
         let text = is_setting.then(|| folder.text(file)).flatten().unwrap_or_default();
         // These keys change how a judge compares outputs.
         let flags = regex!(r"(?m)^(?:validator_flags|output_validator_(?:flags|args)):([^#\n]*)");
-        flags
-            .captures_iter(&text)
-            .any(|found| found[1].replace("case_sensitive", "").contains(char::is_alphanumeric))
+        flags.captures_iter(&text).any(|found| {
+            regex!(r"[\w.+-]+").find_iter(&found[1]).any(|flag| {
+                flag.as_str() != "case_sensitive" && !own_flags.iter().any(|own| own == flag.as_str())
+            })
+        })
     };
     let files =
         folder.files("").filter(|file| folder.is_users(file) && (is_other_checker(file) || sets_flags(file)));

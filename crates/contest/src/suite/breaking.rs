@@ -35,7 +35,7 @@ fn breaking_input(matrix: &Matrix<'_>, solution: &Solution, program: &Program) -
     let cx = &matrix.cx.within(matrix.suite.search_time);
     let stress = StressRun { cx, ..matrix.stress(program, matrix.limit.time) };
     let source = InputSource { cx, ..matrix.set.source.clone() };
-    let report = stress.run(Some(InputSchedule::new(source, None)), Vec::new())?;
+    let report = stress.run(Some(InputSchedule::new(source, None, 0.0)), Vec::new())?;
     let Some(run) = report.failure.or(report.time_limit) else { return Ok(None) };
     let purpose =
         format!("Found by search: a known wrong solution gets \"{}\" here", run.fault().iter().join(""));

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use crate::{PackageTest, Role, Solution, StressRun, TestRun, TestSet, TestSuite, TimeLimit};
+use crate::{PackageTest, Purpose, Role, Solution, StressRun, TestRun, TestSet, TestSuite, TimeLimit};
 
 /// What an accepted solution may take while there is no limit yet.
 const LONGEST_ACCEPTED: Duration = Duration::from_secs(30);
@@ -57,7 +57,7 @@ impl<'a> Matrix<'a> {
 
     pub(crate) fn stress<'s>(&'s self, program: &'s Program, time: Duration) -> StressRun<'s> {
         let limits = ProcessLimits { time, ..self.suite.limits };
-        StressRun { cx: self.cx, task: self.suite.task, program, limits, stops_at_time_limit: true }
+        StressRun { cx: self.cx, task: self.suite.task, program, limits, purpose: Purpose::AnyFailure }
     }
 
     fn fill_row(&mut self, row: usize, time: Duration) -> Result<()> {

@@ -23,6 +23,7 @@ use crate::InputSource;
 
 pub(crate) use self::{answer_kinds::*, matrix::*, selection::*, statement::*, test_set::*};
 pub use self::{package::*, request::*, writing::*};
+use crate::Problem;
 
 impl TestSuite<'_> {
     /// `None` means that the user interrupted.
@@ -49,7 +50,7 @@ impl TestSuite<'_> {
 
         tell("Making the tests, and their answers...");
         let (plan, source) = (materials.plan(seed, &helpers), &InputSource::up_to(cx, task, seed, None)?);
-        let mut set = TestSet::new(self, source, self.has_outdated_tests(&plan, &helpers))?;
+        let mut set = TestSet::new(self, source, self.has_outdated_tests(&plan))?;
         faults.append(&mut set.faults);
         let mut matrix = Matrix::new(self, set, solutions);
         matrix.fill()?;
@@ -58,11 +59,13 @@ impl TestSuite<'_> {
         let (tests, solutions, time_limit) = matrix.finish();
         let mut gaps = AnswerKind::all_of(task).filter_map(|kind| kind.gap(&tests, task)).collect_vec();
         gaps.extend(size_gap(&tests, source));
+        gaps.extend(Problem::of(task).and_then(Problem::guess_gap));
         gaps.extend(solutions.iter().filter_map(|solution| interpreter_gap(solution, time_limit.time)));
         let mut package = Package {
             task: task.clone(),
             format: folder.format,
             statement,
+            comparison: Problem::of(task).map(|problem| problem.comparison).unwrap_or_default(),
             format_validator: materials.format_validator(),
             output_validator: materials.output_validator(&helpers),
             helpers,
@@ -82,10 +85,10 @@ impl TestSuite<'_> {
         Ok(package)
     }
 
-    fn has_outdated_tests(&self, plan: &str, helpers: &Helpers) -> bool {
+    fn has_outdated_tests(&self, plan: &str) -> bool {
         self.folder.manifest.as_ref().is_some_and(|manifest| {
-            // The first manifest's plan covers the validator's files as they were laid out then.
-            let is_comparable = !manifest.is_first_version() || helpers.validator.is_none();
+            // The first manifest's plan covers a problem as that release held it in memory.
+            let is_comparable = !manifest.is_first_version() || Problem::of(self.task).is_none();
             manifest.seed != self.seed || is_comparable && manifest.plan != plan
         })
     }
@@ -94,7 +97,7 @@ impl TestSuite<'_> {
 /// A validator that wants a rare shape may pass only tiny boards, which break no slow solution.
 fn size_gap(tests: &[PackageTest], source: &InputSource<'_>) -> Option<Gap> {
     let (largest, wanted) =
-        (tests.iter().map(|own| own.test.largest()).max_by_key(|size| size.area())?, source.sizes.wanted());
+        (tests.iter().map(|own| own.test.largest()).max_by_key(|size| size.area())?, source.sizes.wanted);
     let remedy = "give a large one to --add, or give the problem a `generator` of them";
     let gap = Gap::partial(format!("no test has a board above {largest}, of up to {wanted}"), remedy);
     (!source.sizes.is_bound_clear && !ValidSizes::is_about(largest, wanted)).then_some(gap)

@@ -71,14 +71,19 @@ impl<'a> Materials<'a> {
     }
 
     pub(crate) fn helpers(self, cx: &Context, reference: &Program) -> Result<Helpers> {
-        let Self::Problem(Problem { validator, checker, .. }) = self else {
+        let Self::Problem(Problem { validators, checker, format, unsolvable, .. }) = self else {
             // A plug-in's solution may be in a language that gridrace cannot build.
             let reference = reference.export(cx).ok().filter(|own| own.is_submission);
             return Ok(Helpers { reference, ..Helpers::default() });
         };
         Ok(Helpers {
             reference: Some(reference.export(cx)?),
-            validator: validator.as_ref().map(|validator| validator.export(cx)).transpose()?,
+            validators: validators
+                .programs
+                .iter()
+                .map(|validator| validator.export(cx))
+                .collect::<Result<_>>()?,
+            forbidden_answer: unsolvable.clone().filter(|_| format.must_be_solvable),
             checker: checker.as_ref().map(|checker| checker.program.export(cx)).transpose()?,
         })
     }
@@ -93,13 +98,16 @@ impl<'a> Materials<'a> {
 
     /// The files of the output validator, if there is one. A checker's convention is known once it has accepted an output.
     pub(crate) fn output_validator(self, helpers: &Helpers) -> Option<Vec<NamedFile>> {
-        let convention = self.problem()?.checker.as_ref()?.convention().unwrap_or(Convention::Testlib);
-        Some(scripts::output_validator(helpers.checker.as_ref()?, convention))
+        let checker = self.problem()?.checker.as_ref()?;
+        let convention = checker.convention().unwrap_or(Convention::Testlib);
+        Some(scripts::output_validator(helpers.checker.as_ref()?, &checker.arguments, convention))
     }
 
     /// A hash of all that the generated tests follow from.
     pub(crate) fn plan(self, seed: u64, helpers: &Helpers) -> String {
-        let format = self.problem().map(|problem| &problem.format);
-        format!("{:016x}", xxh3_64(format!("{seed} {format:?} {:?}", helpers.validator).as_bytes()))
+        // The exported validator states the whole format. A puzzle has neither part.
+        let format = self.problem().map(|problem| strict_validator(&problem.format));
+        let rules = self.problem().map(|_| (&helpers.validators, &helpers.forbidden_answer));
+        format!("{:016x}", xxh3_64(format!("{seed} {format:?} {rules:?}").as_bytes()))
     }
 }

@@ -107,10 +107,7 @@ fn build_as_judged(cx: &Context, solution: &mut Solution, folder: &Path, memory:
         given.build(cx)?;
     }
     let folder = format!("{}/", folder.display());
-    solution.program = judged.map_err(|error| match error {
-        BuildError::Rejected(text) => BuildError::Rejected(text.replace(&folder, "")),
-        BuildError::Unavailable(text) => BuildError::Unavailable(text.replace(&folder, "")),
-    });
+    solution.program = judged.map_err(|error| error.map(|text| text.replace(&folder, "")));
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Component, Path};
 
 use anyhow::{Context as _, Result};
-use gridrace_core::problem::InputFormat;
+use gridrace_core::problem::{InputFormat, Shape, Variable};
 use gridrace_harness::read_text;
 use gridrace_system::{Context, escape, files};
 use itertools::{Itertools, chain};
@@ -82,14 +82,18 @@ fn named_in_latex(latex: &str) -> Vec<String> {
 }
 
 fn placeholder(format: &InputFormat) -> String {
-    let limit = |&slot| {
-        let range = format.range_of(slot);
-        format!("${} \\le {} \\le {}$", range.start(), escape::latex(format.name_of(slot)), range.end())
+    let limit = |(index, variable): (usize, &Variable)| {
+        let has_range = !matches!(variable.shape, Shape::Word(..)) && format.position_of(index).is_none();
+        has_range.then(|| format!("{} <= {} <= {}", variable.range[0], variable.name, variable.range[1]))
     };
-    let limits = format.header.iter().flatten().map(limit).join(", ");
+    let limits = chain(
+        format.variables.iter().enumerate().filter_map(limit),
+        format.conditions.iter().map(ToString::to_string),
+    );
+    let limits = limits.map(|limit| format!("\n\n\\texttt{{{}}}", escape::latex(&limit))).join("");
     format!(
         "This statement is a placeholder: tell the story here.\n\n\\section*{{Input}}\n\n\
-         A board is a header with {limits}, and then its rows.\n\n\\section*{{Output}}\n\nSay what to print here."
+         Describe a board here.{limits}\n\n\\section*{{Output}}\n\nSay what to print here."
     )
 }
 

@@ -1,38 +1,65 @@
-//! What an input of a problem may hold.
+//! What an input of a problem may hold, as a syntax tree.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use crate::{Cell, Flaw, GridFormat, Mark, Size, Sketch};
+use super::{Cells, Expression, Formula, ProblemBoard};
+use crate::{Cell, Size};
 
-/// A grid, with the numbers of its header.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ProblemBoard {
-    /// Every letter but the floor and the wall is a mark.
-    pub sketch: Sketch,
-    /// In the order of [`InputFormat::numbers`].
-    pub numbers: Vec<i64>,
+/// What a variable stands for on one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// One number.
+    Number,
+    /// This many numbers.
+    List(Formula),
+    /// This many of these letters, with no space between them.
+    Word(Formula, Vec<u8>),
 }
 
-/// One word of a header.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
-    /// The rows.
-    Height,
-    /// The columns.
-    Width,
-    /// Both, of a square grid.
-    Side,
-    /// The problem's own number at this place in [`InputFormat::numbers`].
-    Number(usize),
+impl Shape {
+    /// How many values it has, unless that is always one.
+    pub fn length(&self) -> Option<&Formula> {
+        match self {
+            Self::Number => None,
+            Self::List(length) | Self::Word(length, _) => Some(length),
+        }
+    }
 }
 
-/// One of a problem's own numbers.
-#[derive(Clone, Debug)]
-pub struct Number {
-    /// What the header calls it.
+/// A name in a format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    /// As the user typed it.
     pub name: String,
-    /// Its values.
-    pub range: RangeInclusive<i64>,
+    /// What it stands for.
+    pub shape: Shape,
+    /// The least and the most of each value, in terms of earlier numbers.
+    pub range: [Formula; 2],
+    /// A side of a grid or the length of a word may be left out of the input, which then only shows it.
+    pub is_written: bool,
+}
+
+/// A part of a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Statement {
+    /// A line that has `variables`.
+    Line {
+        /// Their indices.
+        variables: Range<usize>,
+        /// How often the line comes, unless that is once.
+        repeat: Option<Formula>,
+    },
+    /// A grid, with its rows and its columns. Each is a constant or a variable.
+    Grid([Formula; 2]),
+}
+
+/// Two numbers that name a cell of the first grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The variables of its row and its column.
+    pub variables: [usize; 2],
+    /// What the cell may hold, as indices in the alphabet, unless that is anything.
+    pub letters: Option<Vec<i64>>,
 }
 
 /// How an input says where its boards end.
@@ -46,158 +73,144 @@ pub enum Framing {
     Until(Vec<String>),
 }
 
-/// The letters of the cells, which are all different and printable ASCII.
-#[derive(Clone, Debug)]
-pub struct Letters {
-    /// A plain cell.
-    pub floor: u8,
-    /// A grid of weights may have none.
-    pub wall: Option<u8>,
-    /// The start and the goal, each on exactly one cell. One with no letter is in its corner.
-    pub ends: [Option<u8>; 2],
-    /// The other letters, with the number of cells that each may have.
-    pub others: Vec<(u8, RangeInclusive<usize>)>,
-}
-
-impl Letters {
-    /// The letters as the reader and the pictures take them. It leaks a few bytes, so keep the result.
-    pub fn grid_format(&self) -> GridFormat {
-        let marks = self.counts().map(|(letter, range)| Mark::new(letter).at_most(*range.end()));
-        let wall = self.wall.unwrap_or(GridFormat::NO_LETTER);
-        GridFormat { case_matters: true, ..GridFormat::new(self.floor, wall, Vec::from_iter(marks).leak()) }
-    }
-
-    /// Each mark, with the number of cells that it may have.
-    pub fn counts(&self) -> impl Iterator<Item = (u8, RangeInclusive<usize>)> {
-        self.ends.into_iter().flatten().map(|letter| (letter, 1..=1)).chain(self.others.iter().cloned())
-    }
-}
-
 /// The exact form and the limits of an input.
 #[derive(Clone, Debug)]
 pub struct InputFormat {
-    /// The lines above each grid.
-    pub header: Vec<Vec<Slot>>,
-    /// The header's numbers other than the height and the width.
-    pub numbers: Vec<Number>,
-    /// The least height and width.
-    pub smallest: Size,
-    /// The greatest height and width.
-    pub largest: Size,
+    /// The parts of one board, in order. At least one is a grid.
+    pub statements: Vec<Statement>,
+    /// In the order of the statements.
+    pub variables: Vec<Variable>,
+    /// What every grid is made of.
+    pub cells: Cells,
+    /// In the order of their variables.
+    pub positions: Vec<Position>,
+    /// The number of the first row, and of the first column.
+    pub first_index: i64,
+    /// What must hold. One about a repeated line holds for each, and one with a sum for the whole input.
+    pub conditions: Vec<Formula>,
+    /// Whether every board must have a way through, which only the reference can tell.
+    pub must_be_solvable: bool,
     /// How an input shows the number of its boards.
     pub framing: Framing,
     /// The most boards in one input.
     pub most_boards: usize,
-    /// Whether cells have spaces between them.
-    pub is_spaced: bool,
-    /// What the cells may be.
-    pub letters: Letters,
-    /// [`Letters::grid_format`] of `letters`.
-    pub grid: GridFormat,
-    /// Whether the outermost cells are all walls.
-    pub has_border: bool,
-    /// Whether an end that has no letter is always plain floor.
-    pub has_open_corners: bool,
 }
 
 impl InputFormat {
-    /// Whether one number gives both sides.
-    pub fn is_square(&self) -> bool {
-        self.header.iter().flatten().any(|&slot| slot == Slot::Side)
+    /// The most rows or columns of a grid.
+    pub const LONGEST_SIDE: usize = 1_000_000;
+    /// The most cells of a grid, and the most values of one variable on a board.
+    pub const MOST_VALUES: usize = 4096 * 4096;
+
+    /// The rows and the columns of each grid.
+    pub fn grids(&self) -> impl Iterator<Item = &[Formula; 2]> {
+        self.statements
+            .iter()
+            .filter_map(|own| if let Statement::Grid(sides) = own { Some(sides) } else { None })
     }
 
-    /// The values that `slot` may have.
-    pub fn range_of(&self, slot: Slot) -> RangeInclusive<i64> {
-        let Self { smallest, largest, .. } = *self;
-        match slot {
-            Slot::Height | Slot::Side => smallest.height as i64..=largest.height as i64,
-            Slot::Width => smallest.width as i64..=largest.width as i64,
-            Slot::Number(place) => self.numbers[place].range.clone(),
-        }
+    /// Those of the first, which give a board its size.
+    pub fn sides(&self) -> &[Formula; 2] {
+        self.grids().next().expect("a format has a grid")
     }
 
-    /// What the header calls `slot`.
-    pub fn name_of(&self, slot: Slot) -> &str {
-        match slot {
-            Slot::Height | Slot::Side => "H",
-            Slot::Width => "W",
-            Slot::Number(place) => &self.numbers[place].name,
-        }
-    }
-
-    /// `size` without the border.
-    pub fn inner_size(&self, size: Size) -> Size {
-        let border = 2 * usize::from(self.has_border);
-        Size::new(size.height.saturating_sub(border), size.width.saturating_sub(border))
-    }
-
-    /// The ends that have no letter, within an `inner` size: the top-left corner and the bottom-right.
-    pub fn corner_ends(&self, inner: Size) -> [Option<Cell>; 2] {
-        let corners = [Cell::default(), Cell::new(inner.height - 1, inner.width - 1)];
-        [0, 1].map(|end| self.letters.ends[end].is_none().then_some(corners[end]))
-    }
-
-    /// Whether an `inner` size has a cell for each letter that a board must have.
-    pub fn has_room(&self, inner: Size) -> bool {
-        let letters =
-            self.letters.counts().fold(0_usize, |sum, (_, range)| sum.saturating_add(*range.start()));
-        let corners = self.letters.ends.iter().filter(|end| end.is_none() && self.has_open_corners).count();
-        inner.area() > 0 && letters <= inner.area() - corners.min(inner.area())
-    }
-
-    /// Checks that some board has `size`.
-    pub fn check_size(&self, size: Size) -> Result<(), Flaw> {
-        let Self { smallest, largest, .. } = *self;
-        let cause = if !smallest.fits_in(size) || !size.fits_in(largest) {
-            format!("is outside the problem's {smallest} to {largest}")
-        } else if self.is_square() && size.height != size.width {
-            "is not square, as the problem's boards are".to_owned()
-        } else if !self.has_room(self.inner_size(size)) {
-            "has no room for the problem's letters".to_owned()
-        } else {
-            return Ok(());
-        };
-        Err(Flaw::new(format!("the size {size} {cause}")))
-    }
-
-    /// The board of `sketch` and `numbers`, or the first rule that they break. The numbers must be in their ranges.
-    pub fn board(&self, sketch: Sketch, numbers: Vec<i64>) -> Result<ProblemBoard, Flaw> {
-        self.check_size(sketch.size())?;
-        self.check_letters(&sketch)?;
-        self.check_edges(&sketch)?;
-        Ok(ProblemBoard { sketch, numbers })
-    }
-
-    fn check_letters(&self, sketch: &Sketch) -> Result<(), Flaw> {
-        if self.letters.wall.is_none() && sketch.walls().count() > 0 {
-            return Err(Flaw::new("the board has a letter that the problem does not"));
-        }
-        self.letters.counts().try_for_each(|(letter, range)| {
-            let (count, (least, most), shown) =
-                (sketch.marked(letter).count(), range.into_inner(), letter as char);
-            match sketch.marked(letter).nth(most.min(count)) {
-                Some(extra) => {
-                    Err(Flaw::at(extra, format!("more `{shown}` than the {most} that a board may have")))
-                }
-                None if count < least => {
-                    Err(Flaw::new(format!("the board has {count} `{shown}`, and needs {least}")))
-                }
-                None => Ok(()),
-            }
+    /// The variables of each line, and how often it is repeated.
+    pub fn lines(&self) -> impl Iterator<Item = (Range<usize>, Option<&Formula>)> {
+        self.statements.iter().filter_map(|statement| match statement {
+            Statement::Line { variables, repeat } => Some((variables.clone(), repeat.as_ref())),
+            Statement::Grid(_) => None,
         })
     }
 
-    fn check_edges(&self, sketch: &Sketch) -> Result<(), Flaw> {
-        let (size, border) = (sketch.size(), isize::from(self.has_border));
-        let is_on_border = |cell: &Cell| !self.inner_size(size).contains(cell.offset(-border, -border));
-        if self.has_border && size.cells().filter(is_on_border).any(|cell| sketch.walls().is_clear(cell)) {
-            return Err(Flaw::new("the board's border is not all walls"));
-        }
-        let is_floor = |cell: Cell| sketch.walls().is_clear(cell) && sketch.mark_at(cell).is_none();
-        let mut corners = self.corner_ends(self.inner_size(size)).into_iter().flatten();
-        if self.has_open_corners && !corners.all(|corner| is_floor(corner.offset(border, border))) {
-            return Err(Flaw::new("a corner that is the start or the goal is not floor"));
-        }
-        Ok(())
+    /// How often the line of `variable` comes, unless that is once.
+    pub fn repeat_of(&self, variable: usize) -> Option<&Formula> {
+        self.lines().find(|line| line.0.contains(&variable))?.1
+    }
+
+    /// Whether `variable` is one number for the whole board.
+    pub fn is_single(&self, variable: usize) -> bool {
+        self.variables[variable].shape == Shape::Number && self.repeat_of(variable).is_none()
+    }
+
+    /// Whether `variable` is the rows or the columns of a grid.
+    pub fn is_side(&self, variable: usize) -> bool {
+        self.grids().flatten().any(|side| side.tree == Expression::Number(variable))
+    }
+
+    /// Whether `variable` comes before the first grid, so that the cells may depend on it.
+    pub fn is_above_grids(&self, variable: usize) -> bool {
+        let mut above = self.statements.iter().take_while(|own| !matches!(own, Statement::Grid(_)));
+        above.any(|own| matches!(own, Statement::Line { variables, .. } if variables.contains(&variable)))
+    }
+
+    /// The formulas that say how many lines, numbers or letters there are.
+    pub fn lengths(&self) -> impl Iterator<Item = &Formula> {
+        self.lines()
+            .filter_map(|line| line.1)
+            .chain(self.variables.iter().filter_map(|own| own.shape.length()))
+    }
+
+    /// Whether one of the [`lengths`](Self::lengths) depends on `variable`.
+    pub fn is_length(&self, variable: usize) -> bool {
+        self.lengths().any(|length| length.tree.variables().any(|own| own == variable))
+    }
+
+    /// The range of `variable` on `line` of `board`, which needs only the numbers that come before.
+    pub fn range_on(&self, board: &ProblemBoard, variable: usize, line: usize) -> RangeInclusive<i64> {
+        board.range(&self.variables[variable].range, line)
+    }
+
+    /// The position that `variable` is a half of.
+    pub fn position_of(&self, variable: usize) -> Option<&Position> {
+        self.positions.iter().find(|position| position.variables.contains(&variable))
+    }
+
+    /// The cell of `position`, on `line` of any `repeat` that it is in. It may be off the grid.
+    pub fn cell_of(&self, board: &ProblemBoard, position: &Position, line: usize) -> Cell {
+        let [row, column] = position.variables.map(|own| board.fields[own].number(line));
+        Cell::new(row.wrapping_sub(self.first_index) as usize, column.wrapping_sub(self.first_index) as usize)
+    }
+
+    /// Whether one number gives both sides of a board.
+    pub fn is_square(&self) -> bool {
+        self.sides()[0].tree == self.sides()[1].tree
+    }
+
+    /// The positions that stand for a start and a goal with no letter: the first ones that a board has just once.
+    pub fn end_positions(&self) -> [Option<&Position>; 2] {
+        let mut singles = self.positions.iter().filter(|position| self.is_single(position.variables[0]));
+        self.end_letters().map(|letter| if letter.is_some() { None } else { singles.next() })
+    }
+
+    /// The ends that are neither a letter nor a position, within an `inner` size: the top left and the bottom right.
+    pub fn corner_ends(&self, inner: Size) -> [Option<Cell>; 2] {
+        let corners = [Cell::default(), Cell::new(inner.height - 1, inner.width - 1)];
+        let (letters, positions) = (self.end_letters(), self.end_positions());
+        [0, 1].map(|end| (letters[end].is_none() && positions[end].is_none()).then_some(corners[end]))
+    }
+
+    /// The cells of a grid of `size` that must be plain floor.
+    pub fn open_corners(&self, size: Size) -> impl Iterator<Item = Cell> {
+        self.cells.roles().filter(|letters| letters.has_open_corners).into_iter().flat_map(move |letters| {
+            let (corners, border) =
+                (self.corner_ends(letters.inner_size(size)), isize::from(letters.has_border));
+            corners.into_iter().flatten().map(move |corner| corner.offset(border, border))
+        })
+    }
+
+    /// Whether an `inner` size has a cell for each letter with a role that a board must have.
+    pub fn has_room(&self, inner: Size) -> bool {
+        inner.area() > 0
+            && self.cells.roles().is_none_or(|letters| {
+                let marks =
+                    letters.marks().fold(0_usize, |sum, (_, range)| sum.saturating_add(*range.start()));
+                let corners =
+                    self.corner_ends(inner).iter().flatten().filter(|_| letters.has_open_corners).count();
+                marks <= inner.area() - corners.min(inner.area())
+            })
+    }
+
+    fn end_letters(&self) -> [Option<u8>; 2] {
+        self.cells.roles().map_or([None; 2], |letters| letters.ends)
     }
 }

@@ -22,10 +22,12 @@ pub(crate) struct GridReader {
     pub(crate) scanner: Scanner,
     /// The first word of the line that ends a file, if that could be taken for a row.
     closing_word: Option<String>,
+    /// Whether what follows a grid may be letters too, and so is no extra row.
+    pub(crate) may_have_lines_after: bool,
     format: GridFormat,
     level: Level,
     /// How many have been read whole.
-    pub(crate) boards: u64,
+    boards: u64,
     /// Where each mark of the current board stands in the text.
     mark_locations: Vec<(Cell, Location)>,
     mark_counts: Vec<usize>,
@@ -38,6 +40,7 @@ impl GridReader {
         Self {
             scanner: Scanner::new(input),
             closing_word,
+            may_have_lines_after: false,
             format,
             level: Level::new(),
             boards: 0,
@@ -175,7 +178,7 @@ impl GridReader {
             row += plain.max(1);
         }
         match self.scanner.skip_space()? {
-            Some(next) if next.is_ascii_digit() => Ok(()),
+            Some(next) if next.is_ascii_digit() || self.may_have_lines_after => Ok(()),
             Some(_) if self.closing_word.is_some() && self.scanner.peek_token().ok() == self.closing_word => {
                 Ok(())
             }

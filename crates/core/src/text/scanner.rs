@@ -124,6 +124,14 @@ impl Scanner {
         }
     }
 
+    /// The next character, unless a word ends here.
+    pub(crate) fn next_in_word(&mut self) -> Result<Option<char>, ReadError> {
+        Ok(self
+            .character_at(0)?
+            .map(|found| found.0)
+            .filter(|&found| !is_blank(found) && !is_line_end(found)))
+    }
+
     /// The text up to the next blank or line end.
     pub(crate) fn peek_token(&mut self) -> Result<String, ReadError> {
         Ok(self.text_until(|character| is_blank(character) || is_line_end(character), "a token")?.0)
@@ -209,10 +217,10 @@ impl Scanner {
     }
 
     /// The rest of the line if it is exactly `width` bytes, followed by 64 bytes of arbitrary padding, and
-    /// the length of its line end.
+    /// the length of its line end. A line that the buffer cannot hold is never given.
     #[inline]
     pub(crate) fn line_of_width(&mut self, width: usize) -> Result<Option<(&[u8], usize)>, ReadError> {
-        let ending = match self.ahead(width + 2)?.get(width..) {
+        let ending = match self.ahead((width + 2).min(BUFFER_SIZE))?.get(width..) {
             Some([b'\n', ..]) => 1,
             Some([b'\r', b'\n', ..]) => 2,
             _ => return Ok(None),

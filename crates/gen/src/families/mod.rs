@@ -26,7 +26,7 @@ use gridrace_core::puzzles::octile::Query;
 use gridrace_core::puzzles::sliding::SlidingBoard;
 
 use self::pieces::FamilyBoard;
-pub use self::problem::problem_families;
+pub(crate) use self::problem::{any_maze, framed, wall_families};
 use self::symmetry::turned;
 use crate::{Family, Kind};
 

@@ -1,9 +1,9 @@
-//! The families of a user's own problem: the wall layouts of the built-in puzzles, mostly one cell wide.
+//! The families of a problem whose letters have roles: the wall layouts of the built-in puzzles, mostly one cell wide.
 
 use std::sync::Arc;
 
-use gridrace_core::problem::{InputFormat, ProblemBoard};
-use gridrace_core::{BitGrid, Cell, Size};
+use gridrace_core::problem::{Grid, InputFormat, ProblemBoard};
+use gridrace_core::{BitGrid, Cell, Size, Sketch};
 
 use super::blocks::Blocks;
 use super::drawing::{DrawWalls, WallLayout, noise};
@@ -11,9 +11,9 @@ use super::layouts;
 use super::problem_letters::Lettering;
 use super::symmetry::{Reflect, mirrored, transposed, walls_image};
 use super::winding::winding;
-use crate::grid_editor::framed;
+use crate::problem::{Canvas, Drawn, family};
 use crate::walks::shortest_walk;
-use crate::{Family, Kind, Random, Request, header_numbers};
+use crate::{Family, Kind, Random};
 
 /// Walls, with places for the start and the goal.
 struct Plan {
@@ -39,15 +39,11 @@ type Draw = fn(Size, Option<f64>, &mut Random) -> Plan;
 const OPEN: &str = "open";
 const SEALED: &str = "sealed";
 
-/// The families whose boards fit `format`. A size that the format forbids becomes the nearest that it allows.
-pub fn problem_families(format: &Arc<InputFormat>) -> Vec<Family<ProblemBoard>> {
+pub(crate) fn wall_families(format: &Arc<InputFormat>) -> Vec<Family<Option<ProblemBoard>>> {
     let family = |name: &'static str, claim: &'static str, draw: Draw| {
-        let format = Arc::clone(format);
-        Family::new(name, claim, Size::square(1), move |request, random| {
-            board(&format, name, draw, request, random)
-        })
+        family(format, name, claim, move |canvas, random| grid(canvas, name, draw, random))
     };
-    vec![
+    let mut families = vec![
         family(
             "random",
             "Each cell is a wall by chance, and the ends are in opposite corners",
@@ -102,7 +98,27 @@ pub fn problem_families(format: &Arc<InputFormat>) -> Vec<Family<ProblemBoard>> 
         })
         .of_kind(Kind::Trap)
         .in_benchmark(),
-    ]
+    ];
+    families.retain(|family| family.name() != SEALED || !format.must_be_solvable);
+    families
+}
+
+/// Corridors in any of the layouts, with the top left and the bottom right open.
+pub(crate) fn any_maze(size: Size, random: &mut Random) -> BitGrid {
+    let layout = [layouts::maze, layouts::braid, layouts::spiral, layouts::snake][random.below(4)];
+    let Plan { mut walls, .. } = turned(size, random, |size, random| corridors(layout, size, random));
+    across(BitGrid::new(size)).ends.into_iter().for_each(|corner| walls.set(corner, false));
+    walls
+}
+
+/// What `draw` makes, turned and mirrored at random.
+fn turned(size: Size, random: &mut Random, draw: impl Fn(Size, &mut Random) -> Plan) -> Plan {
+    let plan = if random.chance(0.5) {
+        transposed(&draw(Size::new(size.width, size.height), random))
+    } else {
+        draw(size, random)
+    };
+    mirrored(plan, random)
 }
 
 fn across(walls: BitGrid) -> Plan {
@@ -117,29 +133,23 @@ fn corridors(layout: fn(Size, usize, &mut Random) -> WallLayout, size: Size, ran
     Plan { walls, ends: [start, Cell::default()] }
 }
 
-fn board(
-    format: &InputFormat,
+fn grid(
+    &Canvas { format, size, density, .. }: &Canvas<'_>,
     name: &str,
     draw: Draw,
-    request: &Request,
     random: &mut Random,
-) -> ProblemBoard {
-    let size = nearest_size(format, request.size);
+) -> Drawn {
+    let letters = format.cells.roles().expect("these families are for such letters");
     // Some boards get a border anyway, in case the problem's validator demands one.
     let inside = Size::new(size.height.saturating_sub(2), size.width.saturating_sub(2));
     let may_have_border = name != OPEN
-        && format.letters.wall.is_some()
-        && format.letters.ends.iter().all(Option::is_some)
+        && letters.wall.is_some()
+        && letters.ends.iter().all(Option::is_some)
         && format.has_room(inside);
-    let has_border = format.has_border || may_have_border && random.chance(0.1);
+    let has_border = letters.has_border || may_have_border && random.chance(0.1);
     let inner = if has_border { inside } else { size };
 
-    let plan = if random.chance(0.5) {
-        transposed(&draw(Size::new(inner.width, inner.height), request.density, random))
-    } else {
-        draw(inner, request.density, random)
-    };
-    let Plan { mut walls, mut ends } = mirrored(plan, random);
+    let Plan { mut walls, mut ends } = turned(inner, random, |size, random| draw(size, density, random));
     random.shuffle(&mut ends);
     let corners = format.corner_ends(inner);
     // Where only one end is fixed in its corner, the other keeps away from it.
@@ -153,35 +163,30 @@ fn board(
         walls.fill(span(ends[1].row), span(ends[1].column));
     }
     // Unless the problem rules it out, a corner is now and then blocked, as programs forget that it can be.
-    let may_block = !format.has_open_corners && name != SEALED && random.chance(0.1);
+    let may_block = !letters.has_open_corners && name != SEALED && random.chance(0.1);
     for end in (0..2).filter(|&end| corners[end].is_none() || !may_block) {
         walls.set(ends[end], false);
     }
 
-    let walk = shortest_walk(&walls, ends);
+    let mut walk = shortest_walk(&walls, ends);
+    if walk.is_empty() && format.must_be_solvable {
+        let span = |one: usize, other: usize| one.min(other)..=one.max(other);
+        span(ends[0].row, ends[1].row).for_each(|row| walls.set(Cell::new(row, ends[0].column), false));
+        span(ends[0].column, ends[1].column)
+            .for_each(|column| walls.set(Cell::new(ends[1].row, column), false));
+        walk = shortest_walk(&walls, ends);
+    }
     let steps = walk.len().checked_sub(1).unwrap_or(inner.height + inner.width - 2);
-    let sketch = Lettering::new(format, walls, ends, walk, name != SEALED).finish(random);
-    let numbers =
-        format.numbers.iter().map(|number| header_numbers::drawn(&number.range, steps, random)).collect();
-    let sketch = if has_border { framed(&sketch) } else { sketch };
-    format.board(sketch, numbers).expect("a family keeps to the format")
+    let sketch = Lettering::new(format, letters, walls, ends, walk, name != SEALED).finish(random);
+    let (sketch, border) = if has_border { (framed(&sketch), 1) } else { (sketch, 0) };
+    Drawn { grid: Grid::Sketch(sketch), ends: ends.map(|end| end.offset(border, border)), walk: steps }
 }
 
-/// The size nearest to `asked` that `format` allows, and that has room for its letters.
-fn nearest_size(format: &InputFormat, asked: Size) -> Size {
-    let InputFormat { smallest, largest, .. } = *format;
-    let mut size = if format.is_square() { Size::square(asked.height.min(asked.width)) } else { asked };
-    loop {
-        size = Size::new(
-            size.height.clamp(smallest.height, largest.height),
-            size.width.clamp(smallest.width, largest.width),
-        );
-        if size == largest || format.has_room(format.inner_size(size)) {
-            return size;
-        }
-        let grows_down =
-            size.width == largest.width || size.height < largest.height && size.height < size.width;
-        size.height += usize::from(grows_down || format.is_square());
-        size.width += usize::from(!grows_down || format.is_square());
-    }
+/// `sketch` with walls all round it.
+pub(crate) fn framed(sketch: &Sketch) -> Sketch {
+    let size = Size::new(sketch.size().height + 2, sketch.size().width + 2);
+    let mut framed =
+        Sketch::new(BitGrid::from_fn(size, |cell| !sketch.walls().is_clear(cell.offset(-1, -1))));
+    sketch.marks().iter().for_each(|&(cell, letter)| framed.mark(cell.offset(1, 1), letter));
+    framed
 }

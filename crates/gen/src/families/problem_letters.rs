@@ -1,6 +1,6 @@
 //! Puts a problem's letters on a wall layout. What they mean is not known, so each goes where any might matter.
 
-use gridrace_core::problem::InputFormat;
+use gridrace_core::problem::{InputFormat, Letters};
 use gridrace_core::{BitGrid, Cell, Direction, Sketch};
 
 use crate::Random;
@@ -22,6 +22,7 @@ const PLACES: [Place; 5] = [Place::Floor, Place::OnWalk, Place::DeadEnd, Place::
 
 pub(super) struct Lettering<'a> {
     format: &'a InputFormat,
+    letters: &'a Letters,
     walls: BitGrid,
     ends: [Cell; 2],
     walk: Vec<Cell>,
@@ -37,29 +38,29 @@ impl<'a> Lettering<'a> {
     /// The format must [have room](InputFormat::has_room) on `walls`. `walk` joins the `ends`, if anything does.
     pub(super) fn new(
         format: &'a InputFormat,
+        letters: &'a Letters,
         walls: BitGrid,
         ends: [Cell; 2],
         walk: Vec<Cell>,
         may_replace_walls: bool,
     ) -> Self {
         let (taken, places, marks) = (BitGrid::new(walls.size()), Default::default(), Vec::new());
-        Self { format, walls, ends, walk, may_replace_walls, places, taken, marks }
+        Self { format, letters, walls, ends, walk, may_replace_walls, places, taken, marks }
     }
 
     pub(super) fn finish(mut self, random: &mut Random) -> Sketch {
-        let (format, size) = (self.format, self.walls.size());
+        let (format, letters, size) = (self.format, self.letters, self.walls.size());
         self.find_places(random);
-        if format.has_open_corners {
+        if letters.has_open_corners {
             format.corner_ends(size).into_iter().flatten().for_each(|corner| self.taken.set(corner, true));
         }
-        for (letter, end) in format.letters.ends.into_iter().zip(self.ends) {
+        for (letter, end) in letters.ends.into_iter().zip(self.ends) {
             if let Some(letter) = letter.filter(|&letter| !self.put(end, letter)) {
                 self.put_required(letter, Place::Floor);
             }
         }
         self.put_others(random);
-        let mut sketch =
-            Sketch::new(if format.letters.wall.is_some() { self.walls } else { BitGrid::new(size) });
+        let mut sketch = Sketch::new(if letters.wall.is_some() { self.walls } else { BitGrid::new(size) });
         // In this order each mark is added at the end.
         self.marks.sort_unstable();
         self.marks.into_iter().for_each(|(cell, letter)| sketch.mark(cell, letter));
@@ -78,7 +79,7 @@ impl<'a> Lettering<'a> {
     }
 
     fn put_others(&mut self, random: &mut Random) {
-        let letters = &self.format.letters;
+        let letters = self.letters;
         let mut others = letters.others.clone();
         random.shuffle(&mut others);
         let kinds = PLACES.len() - usize::from(!self.may_replace_walls);

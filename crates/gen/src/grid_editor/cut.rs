@@ -7,9 +7,10 @@ use gridrace_core::{Cell, Size};
 
 use super::draft::Draft;
 use super::piece::Piece;
+use super::selection::Selection;
 
 /// The rectangle of `size` at `corner`, or as near it as fits.
-pub(super) fn cropped(draft: &Draft, corner: Cell, size: Size) -> Option<Draft> {
+pub(crate) fn cropped(draft: &Draft, corner: Cell, size: Size) -> Option<Draft> {
     let span = |start: usize, length: usize, whole: usize| {
         let end = (start + length).min(whole);
         (end.saturating_sub(length)..end).collect::<Vec<_>>()
@@ -37,8 +38,9 @@ pub(super) fn without(draft: &Draft, rows: Range<usize>, columns: Range<usize>) 
 
 /// Only `rows` and `columns`, which ascend, unless that leaves no room for the pieces.
 fn keeping(draft: &Draft, rows: &[usize], columns: &[usize]) -> Option<Draft> {
-    let size = Some(Size::new(rows.len(), columns.len())).filter(|size| size.area() > 0)?;
-    let mut kept = draft.ground_from(size, |cell| Cell::new(rows[cell.row], columns[cell.column]));
+    let selection =
+        Some(Selection::upright(rows.to_vec(), columns.to_vec())).filter(|own| own.size().area() > 0)?;
+    let mut kept = draft.ground_from(&selection);
     let new_place = |cell: Cell| {
         Some(Cell::new(rows.binary_search(&cell.row).ok()?, columns.binary_search(&cell.column).ok()?))
     };

@@ -5,7 +5,7 @@ mod draft;
 mod mutate;
 mod octile;
 mod piece;
-mod problem;
+mod selection;
 mod simplify;
 mod single_steps;
 
@@ -13,10 +13,9 @@ use std::iter::empty;
 
 use gridrace_core::GridBoard;
 
-use self::draft::Draft;
 pub use self::octile::OctileEditor;
-pub use self::problem::ProblemEditor;
-pub(crate) use self::problem::framed;
+pub(crate) use self::simplify::{complexity, halvings, simpler};
+pub(crate) use self::{cut::cropped, draft::Draft, mutate::mutated, mutate::nearby, selection::Selection};
 use crate::{Editor, Random};
 
 /// Edits any board of letters through its sketch.

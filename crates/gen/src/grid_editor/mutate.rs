@@ -11,7 +11,7 @@ use crate::Random;
 const WIDEST_PATCH: usize = 8;
 
 /// `draft` after one random edit, unless a piece did not fit where it was sent.
-pub(super) fn mutated(draft: &Draft, random: &mut Random) -> Option<Draft> {
+pub(crate) fn mutated(draft: &Draft, random: &mut Random) -> Option<Draft> {
     match random.below(20) {
         0..8 if draft.has_costs() => Some(with_cost_spread(draft, random)),
         0..16 => Some(with_cells_flipped(draft, random)),
@@ -25,7 +25,7 @@ pub(super) fn changed(draft: &Draft, random: &mut Random) -> Option<Draft> {
     mutated(draft, random).filter(|mutant| mutant != draft)
 }
 
-pub(super) fn nearby(cell: Cell, reach: usize, random: &mut Random) -> Cell {
+pub(crate) fn nearby(cell: Cell, reach: usize, random: &mut Random) -> Cell {
     let [rows, columns] = [(); 2].map(|()| random.within(0..=2 * reach) as isize - reach as isize);
     cell.offset(rows, columns)
 }

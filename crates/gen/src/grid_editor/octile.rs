@@ -47,7 +47,7 @@ fn to_draft(query: &Query) -> Draft {
         let cheapest = cheapest_land(map).thousandths();
         let surcharge =
             |cell| if let Ground::Land(cost) = map.ground(cell) { cost.thousandths() - cheapest } else { 0 };
-        draft = draft.with_surcharges(map.size().cells().map(surcharge).collect());
+        draft = draft.with_surcharges(map.size().cells().map(surcharge).map(u64::from).collect());
     }
     draft.mark(query.start(), ENDS[0]);
     draft.mark(query.goal(), ENDS[1]);
@@ -59,9 +59,8 @@ fn to_query(draft: Draft, cheapest: CellCost) -> Option<Query> {
     let [start, goal] = ENDS.map(|end| draft.marks().iter().find(|mark| mark.1 == end).map(|mark| mark.0));
     let (start, goal, cheapest) = (start?, goal?, cheapest.thousandths());
     let map = Map::from_fn(draft.size(), |cell| match draft.terrain(cell) {
-        Some(Terrain::Land) => {
-            CellCost::from_thousandths(cheapest + draft.surcharge(cell)).map_or(Ground::Blocked, Ground::Land)
-        }
+        Some(Terrain::Land) => CellCost::from_thousandths(cheapest + draft.surcharge(cell) as u32)
+            .map_or(Ground::Blocked, Ground::Land),
         Some(Terrain::Water) => Ground::Water,
         _ => Ground::Blocked,
     });

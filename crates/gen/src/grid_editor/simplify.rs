@@ -19,7 +19,7 @@ const READABLE_AREA: usize = 30;
 const RANDOM_CUTS: usize = 1500;
 
 /// Drafts of a lower [`complexity`] than `draft`: first those among the puzzle's own `guesses`, then edits.
-pub(super) fn simpler(draft: Rc<Draft>, guesses: impl Iterator<Item = Draft>) -> impl Iterator<Item = Draft> {
+pub(crate) fn simpler(draft: Rc<Draft>, guesses: impl Iterator<Item = Draft>) -> impl Iterator<Item = Draft> {
     let own_complexity = complexity(&draft);
     let edits = guesses
         .chain(small_crops(Rc::clone(&draft)))
@@ -32,7 +32,7 @@ pub(super) fn simpler(draft: Rc<Draft>, guesses: impl Iterator<Item = Draft>) ->
 }
 
 /// Compared in lexicographic order. It cannot fall for ever, so shrinking ends.
-pub(super) fn complexity(draft: &Draft) -> [usize; 5] {
+pub(crate) fn complexity(draft: &Draft) -> [usize; 5] {
     let (area, walls) = (draft.size().area(), draft.walls().count());
     let from_corner = draft.marks().iter().map(|(cell, _)| cell.row + cell.column).sum();
     [
@@ -45,7 +45,7 @@ pub(super) fn complexity(draft: &Draft) -> [usize; 5] {
 }
 
 /// `length`, its half, and so on down to 1.
-fn halvings(length: usize) -> impl Iterator<Item = usize> + Clone {
+pub(crate) fn halvings(length: usize) -> impl Iterator<Item = usize> + Clone {
     successors(Some(length), |&length| (length > 1).then(|| length.div_ceil(2)))
 }
 
@@ -87,7 +87,7 @@ fn band_deletions(draft: Rc<Draft>) -> impl Iterator<Item = Draft> {
 /// Makes all land the cheapest and leaves the walls, and then all land of each cost in turn.
 fn flattenings(draft: Rc<Draft>) -> impl Iterator<Item = Draft> {
     let cells = draft.size().cells().take(if draft.has_costs() { usize::MAX } else { 0 });
-    let surcharges: BTreeSet<u32> = cells.clone().map(|cell| draft.surcharge(cell)).collect();
+    let surcharges: BTreeSet<u64> = cells.clone().map(|cell| draft.surcharge(cell)).collect();
     surcharges.into_iter().map(move |wiped| {
         let mut flat = Draft::clone(&draft);
         let is_wiped = |&cell: &Cell| wiped == 0 || draft.surcharge(cell) == wiped;

@@ -8,11 +8,13 @@ use anyhow::{Result, anyhow};
 use gridrace_core::text::{ContestLimits, ReadError};
 use gridrace_core::{GridFormat, Size, Sketch};
 use gridrace_gen::{Editor, Enumeration, Family};
-use gridrace_system::{Context, Program};
+use gridrace_system::Context;
 use itertools::{Itertools, chain};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{ALL, AnyFamily, Board, Case, Cases, FlagSettings, Flags, MIXED, Maps, Syntax, Usage, unknown};
+use crate::{
+    ALL, AnyFamily, Board, Case, Cases, FlagSettings, Flags, InputRules, MIXED, Maps, Syntax, Usage, unknown,
+};
 
 /// [`PuzzleEntry`](crate::PuzzleEntry) documents the optional parts.
 #[derive(Clone)]
@@ -62,6 +64,16 @@ pub struct Drawing {
     pub sketch: Arc<dyn Fn(&Board) -> Sketch + Send + Sync>,
     /// For a board of numbered tiles: the number on each cell, or 0 where there is no tile.
     pub numbers: Option<fn(&Board) -> Vec<u8>>,
+    /// For a problem's board: what a picture shows besides its sketch.
+    pub details: Option<Arc<dyn Fn(&Board) -> BoardDetails + Send + Sync>>,
+}
+
+#[derive(Default)]
+pub struct BoardDetails {
+    /// For a grid of numbers: each cell's, in reading order.
+    pub values: Option<Vec<i64>>,
+    /// Sentences for below the picture.
+    pub remarks: Vec<String>,
 }
 
 impl BoardFormat {
@@ -208,8 +220,9 @@ pub struct Contest {
     /// Whether one number gives both sides of a board.
     pub is_square: bool,
     pub read_strictly: Arc<ReadStrictly>,
-    /// It knows the rules for inputs that the format cannot state.
-    pub validator: Option<Program>,
+    pub rules: Option<Arc<dyn InputRules>>,
+    /// The boards of a problem's samples, from which others can be grown.
+    pub sample_boards: Vec<Board>,
     /// Whether one of the families is a program, which chooses its own sizes.
     pub has_generator: bool,
 }

@@ -1,17 +1,27 @@
 //! Boards as the inputs of a contest's programs, which its validator must accept.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use derive_more::Display;
 use gridrace_core::Size;
-use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program};
+use gridrace_system::{Context, Execution};
 
 use crate::{Board, BoardFormat, Case, Contest, boards_of};
 
 /// The most cells in a generated input, however many boards it may have.
 const MOST_INPUT_CELLS: usize = 16 << 20;
 
-/// The exit codes with which testlib's validators and Kattis's accept an input.
-const ACCEPTING_CODES: [i32; 2] = [0, 42];
+/// The rules for a problem's inputs that a board is not built to keep: its validators, and its conditions on all the
+/// boards together or on the answer.
+pub trait InputRules: Send + Sync {
+    /// Why the input of `boards` is not valid, in words that follow "with".
+    fn rejection(&self, cx: &Context, boards: &[Board]) -> Result<Option<String>>;
+
+    /// Whether a program is asked, which may reject a board for anything, such as its size.
+    fn has_validator(&self) -> bool;
+
+    /// Whether they bound a total over the boards, so that an input has either large boards or many.
+    fn bounds_a_total(&self) -> bool;
+}
 
 /// The error of a validator that neither accepted nor rejected an input.
 #[derive(Debug, Display, derive_more::Error)]
@@ -43,21 +53,13 @@ impl BoardFormat {
         self.contest.as_ref().is_some_and(|contest| contest.has_generator)
     }
 
-    pub fn validator(&self) -> Option<&Program> {
-        self.contest.as_ref()?.validator.as_ref()
+    pub fn rules(&self) -> Option<&dyn InputRules> {
+        self.contest.as_ref()?.rules.as_deref()
     }
 
-    /// Why the validator rejects the input of `boards`, if it does. No program may be given a generated input before this.
+    /// Why the input of `boards` is not valid, if it is not. No program may be given a generated input before this.
     pub fn rejection(&self, cx: &Context, boards: &[Board]) -> Result<Option<String>> {
-        let Some(validator) = self.validator() else { return Ok(None) };
-        let input = self.text(boards);
-        let execution = validator.run(cx, input.as_bytes(), ProcessLimits::for_helper())?;
-        if ACCEPTING_CODES.map(Ending::Exit).contains(&execution.ending) {
-            return Ok(None);
-        }
-
-        ensure!(execution.has_decided(), ValidatorCrash { input, execution });
-        Ok(Some(execution.describe_end()))
+        self.rules().map_or(Ok(None), |rules| rules.rejection(cx, boards))
     }
 
     pub fn accepts(&self, cx: &Context, boards: &[Board]) -> Result<bool> {

@@ -1,4 +1,4 @@
-//! The largest boards that a problem's validator lets through.
+//! The largest boards that a problem's conditions and its validator let through.
 //!
 //! Drawing a board of millions of cells takes seconds, and a validator that bounds the area rejects it anyway. So
 //! sides are doubled from below, and then bisected.
@@ -49,47 +49,55 @@ pub struct ValidSizes {
     /// Whether larger boards are rejected for their size. If not, the validator wants a shape that the families
     /// seldom have, and larger boards may well be valid.
     pub is_bound_clear: bool,
+    /// The size that tests should reach.
+    pub wanted: Size,
 }
 
 impl ValidSizes {
     /// Without asking a validator.
     pub fn up_to(most: Size) -> Self {
-        Self { most, largest: most, elongated: Vec::new(), is_bound_clear: true }
+        Self { most, largest: most, elongated: Vec::new(), is_bound_clear: true, wanted: most }
     }
 
     /// Those of `format` up to `most`. Nothing here looks at a clock, so a `seed` always gives the same ones.
     pub fn find(cx: &Context, format: &BoardFormat, most: Size, seed: u64) -> Result<Self> {
         let Some(mut search) = Search::new(cx, format, seed) else { return Ok(Self::up_to(most)) };
-        let (least, unclear) =
-            (search.contest.limits.smallest(), Self { is_bound_clear: false, ..Self::up_to(most) });
+        let least = search.contest.limits.smallest();
+        let mut by_format = Search { asks_validator: false, ..search.clone() };
+        let allowed = by_format
+            .furthest(least, most)?
+            .map_or(Ok(Self::up_to(most)), |size| by_format.around(size, most))?;
+        if !search.asks_validator {
+            return Ok(allowed);
+        }
+        let unclear = Self { is_bound_clear: false, ..allowed.clone() };
         let Some(largest) = search.furthest(least, most)? else { return Ok(unclear) };
-        if largest == most {
-            return Ok(Self::up_to(most));
+        if largest == allowed.largest {
+            return Ok(allowed);
         }
         if !search.passes_often(largest)? {
             return Ok(if format.has_generator() { unclear } else { Self { largest, ..unclear } });
         }
-        let lines = [Size::new(least.height, most.width), Size::new(most.height, least.width)];
-        let lines = lines.into_par_iter().filter(|_| !search.contest.is_square);
-        let elongated = lines.map(|line| search.clone().elongated(line, largest));
-        let elongated = elongated.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        Ok(Self { most, largest, elongated, is_bound_clear: true })
+        search.around(largest, most)
     }
 
     /// The size for a command that is given none: the usual one, or else the largest that is valid.
     pub fn usual(cx: &Context, format: &BoardFormat, seed: u64) -> Result<Size> {
         let Some(mut search) = Search::new(cx, format, seed) else { return Ok(format.usual_size) };
-        Ok(search.furthest(search.contest.limits.smallest(), format.usual_size)?.unwrap_or(format.usual_size))
+        let (least, most) = (search.contest.limits.smallest(), format.usual_size);
+        let valid = search.furthest(least, most)?;
+        search.asks_validator = false;
+        Ok(valid.or(search.furthest(least, most)?).unwrap_or(most))
+    }
+
+    /// The largest size, and the flattest and the thinnest.
+    pub fn shapes(&self) -> Vec<Size> {
+        chain([self.largest], self.elongated.iter().copied()).collect()
     }
 
     /// Whether a board of the size `reached` may stand for one of the size `wanted`.
     pub fn is_about(reached: Size, wanted: Size) -> bool {
         5 * reached.area() >= 4 * wanted.area()
-    }
-
-    /// The size that tests should reach.
-    pub fn wanted(&self) -> Size {
-        if self.is_bound_clear { self.largest } else { self.most }
     }
 }
 
@@ -103,16 +111,29 @@ struct Search<'a> {
     seed: u64,
     /// Whether a size has passed only once it was made one less.
     minds_parity: bool,
+    /// If not, a size passes if the format allows it.
+    asks_validator: bool,
 }
 
 impl<'a> Search<'a> {
-    /// There is nothing to search for without a validator.
+    /// Only a problem's sizes can be other than all within its limits.
     fn new(cx: &'a Context, format: &'a BoardFormat, seed: u64) -> Option<Self> {
-        let contest = format.contest.as_ref().filter(|contest| contest.validator.is_some())?;
+        let contest = format.contest.as_ref().filter(|contest| contest.bound_file.is_some())?;
         let families = format.families.iter().filter(|family| family.name() != GENERATOR);
         // It is the quickest to draw, and breaks the fewest rules.
         let families = families.sorted_by_key(|family| family.name() != "open").collect();
-        Some(Self { cx, format, contest, families, seed, minds_parity: false })
+        let asks_validator = format.rules().is_some_and(|rules| rules.has_validator());
+        Some(Self { cx, format, contest, families, seed, minds_parity: false, asks_validator })
+    }
+
+    /// All the sizes up to `most`, given the `largest` that is about square.
+    fn around(&self, largest: Size, most: Size) -> Result<ValidSizes> {
+        let least = self.contest.limits.smallest();
+        let lines = [Size::new(least.height, most.width), Size::new(most.height, least.width)];
+        let lines = lines.into_par_iter().filter(|_| !self.contest.is_square && largest != most);
+        let elongated = lines.map(|line| self.clone().elongated(line, largest));
+        let elongated = elongated.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        Ok(ValidSizes { most, largest, elongated, is_bound_clear: true, wanted: largest })
     }
 
     /// The valid size that is longest in the direction of `line` and then widest, if that is longer than `largest`.
@@ -126,7 +147,7 @@ impl<'a> Search<'a> {
     fn furthest(&mut self, least: Size, most: Size) -> Result<Option<Size>> {
         let at = |side: usize| clamped(Size::square(side), least, most);
         let (last, every_family) = (most.height.max(most.width), self.families.len());
-        if most.area() <= CHEAP_AREA
+        if (most.area() <= CHEAP_AREA || !self.asks_validator)
             && let Some(size) = self.valid_near(most, 2 * every_family, true)?
         {
             return Ok(Some(size));
@@ -145,7 +166,7 @@ impl<'a> Search<'a> {
         while let Some(side) = invalid.map(|side| valid.midpoint(side))
             && side > valid
         {
-            match self.valid_near(at(side), 2, self.minds_parity)? {
+            match self.valid_near(at(side), 2, self.minds_parity || !self.asks_validator)? {
                 Some(size) => (best, valid) = (Some(size), side),
                 None => invalid = Some(side),
             }
@@ -183,6 +204,10 @@ impl<'a> Search<'a> {
     }
 
     fn passes(&self, family: &AnyFamily, size: Size, index: u64) -> Result<bool> {
+        let is_allowed = self.format.syntax.check_size(size).is_ok();
+        if !is_allowed || !self.asks_validator {
+            return Ok(is_allowed);
+        }
         let board = draw_board(self.cx, family, Request::new(size), self.seed, index)?;
         let board = board.filter(|board| self.format.size(board) == size);
         board.map_or(Ok(false), |board| self.format.accepts(self.cx, &[board]))

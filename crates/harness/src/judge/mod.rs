@@ -5,6 +5,7 @@
 
 mod attempt;
 mod board_gaps;
+mod comparison;
 mod cross_check;
 mod evidence;
 mod fault;
@@ -14,6 +15,6 @@ mod search_counts;
 mod test;
 
 pub use self::{
-    attempt::*, board_gaps::*, cross_check::*, evidence::*, fault::*, output_checker::*, run::*,
-    search_counts::*, test::*,
+    attempt::*, board_gaps::*, comparison::*, cross_check::*, evidence::*, fault::*, output_checker::*,
+    run::*, search_counts::*, test::*,
 };

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::{Culprit, Fault, FaultKind};
 
 /// How a checker is called, and how it answers.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
     /// `checker INPUT OUTPUT ANSWER` accepts with 0, and exits with 3 if the answer is wrong.
@@ -22,12 +22,14 @@ pub enum Convention {
 
 pub struct OutputChecker {
     pub program: Program,
+    /// They come after the three paths.
+    pub arguments: Vec<String>,
     convention: OnceLock<Convention>,
 }
 
 impl OutputChecker {
-    pub fn new(program: Program, convention: Option<Convention>) -> Self {
-        Self { program, convention: convention.map(OnceLock::from).unwrap_or_default() }
+    pub fn new(program: Program, arguments: Vec<String>, convention: Option<Convention>) -> Self {
+        Self { program, arguments, convention: convention.map(OnceLock::from).unwrap_or_default() }
     }
 
     /// It is known from the problem file, or once the checker has accepted an output.
@@ -82,7 +84,11 @@ impl OutputChecker {
             Convention::Testlib => ([&input, &output, &answer], &b""[..]),
             Convention::Kattis => ([&input, &answer, &feedback], texts[1]),
         };
-        let execution = self.program.with_arguments(arguments).run(cx, stdin, ProcessLimits::for_helper())?;
+        let execution = self.program.with_arguments(arguments).with_arguments(&self.arguments).run(
+            cx,
+            stdin,
+            ProcessLimits::for_helper(),
+        )?;
         let said = remark(&execution, &feedback);
         let words = said.clone().unwrap_or_else(|| execution.ending.to_string());
 

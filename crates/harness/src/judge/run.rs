@@ -4,10 +4,7 @@ use anyhow::Result;
 use gridrace_core::Guarantee;
 use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program};
 
-use crate::{
-    AnyPuzzle, Case, Claim, Culprit, Failure, FatalFault, Fault, FaultKind, Test, difference,
-    first_difference,
-};
+use crate::{AnyPuzzle, Case, Claim, Culprit, Failure, FatalFault, Fault, FaultKind, Test, difference};
 
 /// What is wrong with a process that had this `ending` and `output` on `test`, if anything is. The fault has no detail
 /// where the ending says all.
@@ -22,7 +19,9 @@ pub fn judge_text(cx: &Context, test: &Test, output: &[u8], name: &str) -> Resul
     let wrong = |detail: &str| Fault::new(Culprit::Program, FaultKind::WrongAnswer, detail);
     Ok(match &test.checker {
         _ if test.answers.is_empty() => output.trim_ascii().is_empty().then(|| wrong("it printed nothing")),
-        None => first_difference(&test.answers, output)
+        None => test
+            .comparison
+            .first_difference(&test.answers, output)
             .map(|(_, detail)| wrong(&detail).on_board(test.cases[test.first_wrong_board(output)].number)),
         Some(_) if test.accepted_output.as_deref() == Some(output) => None,
         Some(checker) => checker.check(cx, test.input(), &test.answers, output)?.map(|fault| {

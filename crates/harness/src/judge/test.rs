@@ -1,5 +1,4 @@
-//! Boards that are run as one input, and what must come of them. Output is compared with that as a judge does it: token by
-//! token, whatever the white space.
+//! Boards that are run as one input, and what must come of them.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +10,7 @@ use itertools::Itertools;
 use tempfile::TempDir;
 
 use crate::{
-    AnswerFile, AnyPuzzle, Board, BoardFile, BoardFormat, Case, OutputChecker, Usage, boards_of, shortened,
+    AnswerFile, AnyPuzzle, Board, BoardFile, BoardFormat, Case, Comparison, OutputChecker, Usage, boards_of,
 };
 
 #[derive(Clone)]
@@ -28,6 +27,8 @@ pub struct Test {
     maps: Option<Arc<TempDir>>,
     /// What judges an output that is not `answers`, if the problem allows several.
     pub checker: Option<Arc<OutputChecker>>,
+    /// How an output is compared with `answers` if there is no checker.
+    pub comparison: Comparison,
     /// An output that the checker has accepted already.
     pub accepted_output: Option<Arc<[u8]>>,
 }
@@ -36,7 +37,18 @@ impl Test {
     /// With no answers yet.
     pub fn new(format: &Arc<BoardFormat>, cases: Vec<Case>) -> Self {
         let (format, input, answers) = (Arc::clone(format), Arc::default(), String::new());
-        Self { format, cases, input, answers, given: None, maps: None, checker: None, accepted_output: None }
+        let comparison = Comparison::default();
+        Self {
+            format,
+            cases,
+            input,
+            answers,
+            comparison,
+            given: None,
+            maps: None,
+            checker: None,
+            accepted_output: None,
+        }
     }
 
     /// With this very text as its input.
@@ -92,48 +104,10 @@ impl Test {
 
     /// The index in [`cases`](Self::cases) of the first board that `output` answers wrongly, or else 0.
     pub fn first_wrong_board(&self, output: &[u8]) -> usize {
-        let Some((token, _)) = first_difference(&self.answers, output) else { return 0 };
+        let Some((token, _)) = self.comparison.first_difference(&self.answers, output) else { return 0 };
         // A board's answer is a line, which may have several words.
         let lines = self.answers.lines().filter(|line| !line.trim().is_empty()).enumerate();
         let mut boards = lines.flat_map(|(board, line)| line.split_ascii_whitespace().map(move |_| board));
         boards.nth(token).unwrap_or(usize::MAX).min(self.cases.len() - 1)
-    }
-}
-
-/// The index of the token at which `output` first differs from `expected`, if it does, and how. Letter case counts.
-pub(crate) fn first_difference(expected: &str, output: &[u8]) -> Option<(usize, String)> {
-    let pairs = tokens(expected.as_bytes()).zip(tokens(output)).take_while(|pair| *pair != (None, None));
-    let (index, pair) = pairs.enumerate().find(|(_, (expected, actual))| expected != actual)?;
-    Some((index, difference(index, pair.into())))
-}
-
-/// Says that the answer at `index` is not the first of `tokens` but the second. `None` is the end of the output.
-pub(crate) fn difference(index: usize, tokens: [Option<&[u8]>; 2]) -> String {
-    let shown = |token: &[u8]| {
-        format!("`{}`", shortened(&token.escape_ascii().take(99).map(char::from).join(""), 40))
-    };
-    let [expected, actual] = tokens.map(|token| token.map_or("the end of the output".to_owned(), shown));
-    format!("answer {}: expected {expected}, got {actual}", index + 1)
-}
-
-/// The tokens, then `None` for ever.
-fn tokens(text: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
-    let words = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'\x0b');
-    words.filter(|word| !word.is_empty()).map(Some).chain(std::iter::repeat(None))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_white_space_is_forgiven() {
-        let compare = |output: &[u8]| Some(first_difference("12\nimpossible\n", output)?.1);
-        assert_eq!(compare(b" 12\t\x0bimpossible\r\n\n"), None);
-        assert_eq!(compare(b"012 impossible").unwrap(), "answer 1: expected `12`, got `012`");
-        assert_eq!(compare(b"12 Impossible").unwrap(), "answer 2: expected `impossible`, got `Impossible`");
-        assert_eq!(compare(b"12").unwrap(), "answer 2: expected `impossible`, got the end of the output");
-        let too_long = compare(b"12 impossible \xff\x1b").unwrap();
-        assert_eq!(too_long, "answer 3: expected the end of the output, got `\\xff\\x1b`");
     }
 }

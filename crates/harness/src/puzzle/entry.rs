@@ -98,7 +98,9 @@ impl<P: Puzzle> PuzzleEntry<P> {
     /// Says what a board looks like, and in which letters, for `show`.
     pub fn drawing(self, format: GridFormat, sketch: fn(&P::Board) -> Sketch) -> Self {
         let sketch = Arc::new(move |board: &Board| sketch(board.typed()));
-        self.with_format(|own| own.drawing = Some(Drawing { letters: format, sketch, numbers: None }))
+        self.with_format(|own| {
+            own.drawing = Some(Drawing { letters: format, sketch, numbers: None, details: None })
+        })
     }
 
     /// Sets the texts that `suite` needs, beside the [contest's limits](Self::contest) and the families.
@@ -119,14 +121,15 @@ impl<P: Puzzle<Board: GridBoard>> PuzzleEntry<P> {
         let count = move |name: &str, stream| text::validate_grids::<P::Board>(name, stream, limits);
         let read_strictly = Arc::new(move |name: &str, stream| Ok((count(name, stream)?, Vec::new())));
         let most_boards = if limits.has_datasets() { MOST_DATASETS } else { 1 };
-        let (bound_file, validator, is_square, has_generator) = (None, None, false, false);
+        let (bound_file, rules, is_square, has_generator) = (None, None, false, false);
         let contest = Some(Contest {
             limits,
             most_boards,
             bound_file,
             is_square,
             read_strictly,
-            validator,
+            rules,
+            sample_boards: Vec::new(),
             has_generator,
         });
         self.with_format(|format| (format.contest, format.usual_size) = (contest, limits.largest()))

@@ -10,7 +10,9 @@ use anyhow::Result;
 use gridrace_core::{GridFormat, Sketch, Stop, Tally};
 use itertools::{Itertools, chain};
 
-use crate::{AnyEngine, AnyPuzzle, Board, Drawing, Gap, SearchLimits, Task, Verdict, contradict};
+use crate::{
+    AnyEngine, AnyPuzzle, Board, BoardDetails, Drawing, Gap, SearchLimits, Task, Verdict, contradict,
+};
 
 pub use self::{cost_shades::*, path_drawing::*, trace::*};
 
@@ -21,6 +23,7 @@ pub struct Scene {
     pub sketch: Sketch,
     /// For a board of numbered tiles: the number on each cell, or 0. Its path is then listed, and its search not drawn.
     pub numbers: Option<Vec<u8>>,
+    pub details: BoardDetails,
     pub costs: Option<CostShades>,
     /// A problem has no engine, and so none.
     pub traces: Vec<Trace>,
@@ -32,7 +35,8 @@ impl Scene {
     /// What each of `engines` explores, and its path. With none, only the path that `auto` finds, if there is a puzzle.
     pub fn of(task: &Task, board: &Board, engines: &[AnyEngine], limits: SearchLimits) -> Result<Self> {
         let (format, shows_search) = (&task.format, !engines.is_empty());
-        let Drawing { letters, sketch, numbers } = format.require(&format.drawing, "drawing", "a picture")?;
+        let Drawing { letters, sketch, numbers, details } =
+            format.require(&format.drawing, "drawing", "a picture")?;
         let size = format.size(board);
         let tally = || if shows_search { Tally::tracing(size) } else { Tally::default() };
         let run = || limits.for_board(size).start(tally());
@@ -43,9 +47,18 @@ impl Scene {
         let title = format!("{} {size}", format.title());
         let title = chain([title], format.syntax.numbers(board)).join(", ");
         let traces = task.puzzle.as_ref().map(trace).unwrap_or_default();
-        let costs = format.maps.as_deref().and_then(|maps| CostShades::of(maps, board, size));
         let (sketch, numbers) = (sketch(board), numbers.map(|numbers| numbers(board)));
-        Ok(Self { title, format: *letters, sketch, numbers, costs, traces, shows_search })
+        let details = details.as_ref().map(|details| details(board)).unwrap_or_default();
+        let costs = match (&details.values, format.maps.as_deref().filter(|maps| maps.is_weighted(board))) {
+            (Some(values), _) => Some(CostShades::of(size, |cell| {
+                sketch.walls().is_clear(cell).then(|| values[cell.row * size.width + cell.column] as f64)
+            })),
+            (_, Some(maps)) => Some(CostShades::of(size, |cell| {
+                Some(maps.cost(board, cell).abs()).filter(|&cost| cost > 0.0)
+            })),
+            _ => None,
+        };
+        Ok(Self { title, format: *letters, sketch, numbers, details, costs, traces, shows_search })
     }
 
     /// The trace of each panel. With none, there is one panel of the bare board.

@@ -9,8 +9,8 @@ use gridrace_core::{Answer, Outcome, Shape};
 use gridrace_system::{Caught, Context, Execution, Program};
 
 use crate::{
-    AnswerFile, AnyPuzzle, Board, Case, CheckPlan, CrossCheck, Culprit, Fault, FaultKind, JudgedRun,
-    SearchLimits, Test, boards_of, first_difference,
+    AnswerFile, AnyPuzzle, Board, Case, CheckPlan, Comparison, CrossCheck, Culprit, Fault, FaultKind,
+    JudgedRun, SearchLimits, Test, boards_of,
 };
 
 /// A test, or the run that shows a fault in the reference, the checker or the user's answers.
@@ -85,7 +85,8 @@ impl AnswerSource for Proofs {
         let Some(AnswerFile { name, text }) = given.clone() else { return Ok(Ok(test)) };
         test.given = given;
         // People type such files, so letter case is free.
-        let difference = first_difference(&test.answers.to_lowercase(), text.to_lowercase().as_bytes());
+        let difference = Comparison { ignores_case: true, ..test.comparison }
+            .first_difference(&test.answers, text.as_bytes());
         let Some((_, difference)) = difference else { return Ok(Ok(test)) };
         let cause = format!("{name} differs from the proof at {difference}");
         let rejection = Fault::new(Culprit::ExpectedAnswer, FaultKind::WrongAnswer, cause);

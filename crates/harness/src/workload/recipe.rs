@@ -121,7 +121,7 @@ impl Recipe {
     pub fn cases(&self, cx: &Context, task: &Task, keep: impl Fn(u64) -> bool + Send + 'static) -> Cases {
         let (recipe, cx, task, numbers) = (self.clone(), cx.clone(), task.clone(), 1..=self.count);
         let case = |number, board| Some(unless_stopped(board).transpose()?.map(|own| Case::new(number, own)));
-        if self.solvable.is_none() && task.format.validator().is_none() && !task.format.has_generator() {
+        if self.solvable.is_none() && task.format.rules().is_none() && !task.format.has_generator() {
             let numbers = numbers.filter(move |&number| keep(number));
             return Box::new(numbers.map_while(move |number| case(number, recipe.board(&cx, number - 1))));
         }

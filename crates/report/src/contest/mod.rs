@@ -2,6 +2,7 @@
 
 mod slowest;
 mod stress;
+mod submissions;
 mod suite;
 
-pub use self::{slowest::*, stress::*, suite::*};
+pub use self::{slowest::*, stress::*, submissions::*, suite::*};

@@ -1,6 +1,6 @@
 //! What `stress` and `shrink` say at the end.
 
-use gridrace_contest::{StressReport, boards_in, fault_name};
+use gridrace_contest::{Problem, StressReport, boards_in, fault_name};
 use gridrace_harness::{JudgedRun, Ruling, STANDARD_INPUT, Scene, Task, Verdict, trusted_reference};
 use gridrace_system::{Ending, ProcessLimits, Program, bytes, counted, elapsed, printable};
 use itertools::{Itertools, chain};
@@ -107,6 +107,7 @@ impl StressView<'_> {
             "wall_ns": execution.wall_time.as_nanos() as u64,
             "cpu_ns": execution.cpu_time.as_nanos() as u64,
         "memory_bytes": execution.peak_memory,
+            "guesses": fault.and(Problem::of(self.task)).and_then(|problem| problem.guesses_behind(&test.boards())),
             "file": run.path,
             "command": self.rerun_command(run),
         })
@@ -141,6 +142,7 @@ impl StressView<'_> {
         if !execution.stderr_end.is_empty() {
             parts.push(format!("End of standard error:\n{}", excerpt(&execution.stderr_end, true)));
         }
+        parts.extend(Problem::of(self.task).and_then(|problem| problem.guesses_behind(&test.boards())));
         if let Some(scene) = &self.best_path {
             let number = test.first_wrong_board(&execution.stdout) + 1;
             parts.push(format!("A best path on board {number}:\n{}", terminal::plain(scene)));

@@ -40,7 +40,7 @@ pub(super) fn cost_ranges(scene: &Scene) -> Vec<String> {
 
 /// The sentences below the panels.
 pub(super) fn remarks(scene: &Scene) -> Vec<String> {
-    let mut remarks = Vec::new();
+    let mut remarks = scene.details.remarks.clone();
     for trace @ Trace { attempt, explored, .. } in &scene.traces {
         let engine = &attempt.engine;
         remarks.extend(trouble(trace).map(|trouble| format!("{engine} {trouble}.")));

@@ -11,6 +11,7 @@ use crate::{
     Colour, MARGIN, NOTE_LINE, Squares, TEXT, at, engine_colour, fitted, note_lines, svg_card, text_width,
 };
 
+const SMALLEST_NUMBERS: f64 = 7.0;
 const BANDS: usize = 16;
 const MOST_COLUMNS: usize = 4;
 const GAP: f64 = 24.0;
@@ -41,8 +42,9 @@ pub fn picture(scene: &Scene) -> String {
     };
     let mut remarks = captions::remarks(scene);
     let costs = captions::cost_ranges(scene).join(", ");
+    let what = if scene.details.values.is_some() { "Values" } else { "Costs" };
     remarks.extend(
-        scene.costs.as_ref().map(|_| format!("Costs, from the palest ground to the darkest: {costs}.")),
+        scene.costs.as_ref().map(|_| format!("{what}, from the palest ground to the darkest: {costs}.")),
     );
     let side = layout.squares.cells_per_side;
     remarks.extend((side > 1).then(|| format!("Each square is {side}x{side} cells.")));
@@ -139,6 +141,11 @@ impl<'a> Layout<'a> {
         // A wider line beneath sets the path off from the shades, and from walls as thin as the path.
         let (outline, spread) = if scene.shows_search { (Colour::WHITE, 2.4) } else { (PATH_CELLS, 5.0) };
         let width = squares.size.width as f64 * scale;
+        // The numbers of a grid are written if the longest fits in a cell.
+        let digits =
+            scene.details.values.iter().flatten().map(|value| value.to_string().len()).max().unwrap_or(0);
+        let value_size = (scale * 1.5 / digits.max(3) as f64).floor();
+        let values = scene.details.values.iter().filter(|_| value_size >= SMALLEST_NUMBERS).flatten();
         html! {
             rect width=(width) height=(self.height()) fill=(FLOOR) stroke=(Colour::WALL) {}
             g transform={ "scale(" (scale) ")" } fill="none" {
@@ -163,6 +170,10 @@ impl<'a> Layout<'a> {
                 (at(x, y, html! { circle r="4.5" stroke=(Colour::WHITE) stroke-width="1.5" {} }))
             }
             g text-anchor="middle" font-weight="bold" {
+                @for (cell, value) in cells().zip(values) {
+                    @let (x, y) = self.centre(&[cell]);
+                    text x=(x) y=(y) dy="0.36em" font-size=(value_size) font-weight="normal" { (value) }
+                }
                 @for (&letter, cells) in &letters { (self.marks(&char::from(letter).to_string(), cells)) }
                 @for (cell, number) in cells().zip(scene.numbers.iter().flatten()).filter(|own| *own.1 > 0) {
                     (self.marks(&number.to_string(), &[cell]))

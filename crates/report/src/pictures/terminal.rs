@@ -34,7 +34,11 @@ pub fn coloured(scene: &Scene) -> String {
     let key = "Explored cells go from 1, the first, to 9, the last. Arrows are the path.";
     let grounds =
         GROUNDS.iter().zip(captions::cost_ranges(scene)).map(|(letter, range)| format!("`{letter}` {range}"));
-    let grounds = scene.costs.as_ref().map(|_| format!("Costs: {}.", grounds.format(", ")));
+    let grounds = scene
+        .costs
+        .as_ref()
+        .filter(|_| scene.details.values.is_none())
+        .map(|_| format!("Costs: {}.", grounds.format(", ")));
     let notes = chain!(
         (scene.shows_search && scene.numbers.is_none()).then(|| key.to_owned()),
         grounds,
@@ -75,7 +79,9 @@ fn board_lines(scene: &Scene, trace: Option<&Trace>, cell_width: usize) -> Vec<S
         let tile = |&number: &u8| if number == 0 { " .".to_owned() } else { format!("{number:2}") };
         return numbers.chunks(scene.sketch.size().width).map(|row| row.iter().map(tile).join(" ")).collect();
     }
-    let on = |paper: Colour| Style::new().bg_color(Some(paper.into())).fg_color(Some(paper.ink().into()));
+    if let Some(values) = &scene.details.values {
+        return value_lines(scene, values);
+    }
     let search = trace.map(|trace| (&trace.explored, engine_colour(scene, trace)));
     let look = |cell: Cell| {
         let letter = char::from(scene.format.letter_at(&scene.sketch, cell));
@@ -106,6 +112,26 @@ fn board_lines(scene: &Scene, trace: Option<&Trace>, cell_width: usize) -> Vec<S
         cells.chunk_by(|one, other| one.1 == other.1).map(paint).collect()
     };
     (0..size.height).map(line).collect()
+}
+
+fn on(paper: Colour) -> Style {
+    Style::new().bg_color(Some(paper.into())).fg_color(Some(paper.ink().into()))
+}
+
+/// A grid of numbers in columns. The mark of a position comes before its cell's number.
+fn value_lines(scene: &Scene, values: &[i64]) -> Vec<String> {
+    let Size { height, width } = scene.sketch.size();
+    let text = |cell: Cell| {
+        let mark = scene.sketch.mark_at(cell).map(char::from);
+        format!("{}{}", mark.iter().join(""), values[cell.row * width + cell.column])
+    };
+    let longest = scene.sketch.size().cells().map(|cell| text(cell).len()).max().unwrap_or(0);
+    let painted = |cell: Cell| {
+        let shade = scene.costs.as_ref().and_then(|costs| costs.at(cell));
+        let style = on(shade.map_or(Colour::WALL, |shade| Colour::EARTH.shade(shade, MOST_SHADES + 1)));
+        format!("{style}{:>longest$} {style:#}", text(cell))
+    };
+    (0..height).map(|row| (0..width).map(|column| painted(Cell::new(row, column))).collect()).collect()
 }
 
 fn side_by_side(panels: &[Vec<String>], pitch: usize) -> String {

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use gridrace_contest::Problem;
 use gridrace_core::VectorLevel;
 use gridrace_engines::vector_levels;
-use gridrace_harness::{SearchLimits, TaskSelection, refuse_unused};
+use gridrace_harness::{SearchLimits, Task, TaskSelection, refuse_unused};
 use gridrace_system::ProcessLimits;
 use itertools::Itertools;
 
@@ -52,10 +53,10 @@ const MEGABYTE: u64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits, for each run of a program")]
 pub(crate) struct ProcessLimitOptions {
-    /// CPU time; a program that sleeps gets 3 times as long, and a second [default: 5]
+    /// CPU time; a program that sleeps gets 3 times as long, and a second [default: the problem's, or 5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Resident memory, in megabytes [default: 1000]
+    /// Resident memory, in megabytes [default: the problem's, or 1000]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(16..=1 << 30))]
     memory_limit: Option<u64>,
 }
@@ -63,18 +64,27 @@ pub(crate) struct ProcessLimitOptions {
 impl ProcessLimitOptions {
     /// For a run of no program. `why` follows the word "as".
     pub(crate) fn refuse(&self, why: &str) -> Result<()> {
-        let (own, usual) = (self.limits(None), ProcessLimits::default());
+        let (own, usual) = (self.or(None, None), ProcessLimits::default());
         refuse_unused(own.time != usual.time, "--time-limit", why)?;
         refuse_unused(own.memory != usual.memory, "--memory-limit", why)
     }
 
-    /// `memory` stands in for its flag.
-    pub(crate) fn limits(&self, memory: Option<u64>) -> ProcessLimits {
+    /// The time limit of the flag, or else of a problem's file.
+    pub(crate) fn given_time(&self, task: &Task) -> Option<Duration> {
+        self.time_limit.or_else(|| Problem::of(task)?.time_limit)
+    }
+
+    /// A problem's file stands in for the flags, and after that `memory` does.
+    pub(crate) fn limits(&self, task: &Task, memory: Option<u64>) -> ProcessLimits {
+        self.or(self.given_time(task), Problem::of(task).and_then(|problem| problem.memory_limit).or(memory))
+    }
+
+    fn or(&self, time: Option<Duration>, memory: Option<u64>) -> ProcessLimits {
         let usual = ProcessLimits::default();
         let memory =
             self.memory_limit.map(|megabytes| megabytes * MEGABYTE).or(memory).unwrap_or(usual.memory);
         // Judges let the stack use all of the memory limit.
-        ProcessLimits { time: self.time_limit.unwrap_or(usual.time), memory, stack: memory, ..usual }
+        ProcessLimits { time: self.time_limit.or(time).unwrap_or(usual.time), memory, stack: memory, ..usual }
     }
 
     /// The flags that were given.

@@ -83,7 +83,7 @@ impl Options {
         let Self { size, seconds: time, steps, seed, .. } = self;
         let plan = SearchPlan { task, files, size, time, steps, seed };
         if let Some(program) = &program {
-            let limits = self.limits.limits(None);
+            let limits = self.limits.limits(task, None);
             return write_slowest(cx, SlowestSearch { plan, program, limits, overtime: OVERTIME }, out);
         }
         let (goal, is_answer) = (&self.maximize, self.maximize == ANSWER);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use gridrace_contest::{StressTest, out_of_time};
+use gridrace_contest::{Purpose, StressTest, out_of_time};
 use gridrace_harness::{
     Board, BoardFile, CheckPlan, DEFAULT_SEED, EngineSelection, Excerpt, Gap, Source, TaskSelection, Verdict,
     Workload,
@@ -111,11 +111,22 @@ impl Options {
         self.budget.refuse("it is for engines, and a program's limit is --time-limit")?;
         let files = &[BoardFile::new(cx, self.file)];
         let task = &tasks.one(self.puzzle.as_deref(), files)?;
-        let (program, limits) = (&self.program.program(cx)?, self.limits.limits(None));
+        let (program, limits) = (&self.program.program(cx)?, self.limits.limits(task, None));
         cx.ensure_writable(&self.out)?;
         let (seed, time) = (self.seed, self.seconds);
-        let stress =
-            StressTest { task, program, limits, files, families: &[], size: None, seed, shard: None, time };
+        let stress = StressTest {
+            task,
+            program,
+            limits,
+            files,
+            samples: &[],
+            families: &[],
+            size: None,
+            seed,
+            shard: None,
+            time,
+            purpose: Purpose::AnyFailure,
+        };
         let mut report = stress.shrink(cx)?;
         let Some(failure) = &mut report.failure else {
             if cx.is_interrupted() || report.not_run > 0 {

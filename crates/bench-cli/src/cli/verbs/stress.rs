@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use gridrace_contest::StressTest;
+use gridrace_contest::{Purpose, StressTest, Submission, SubmissionsTest, Trial};
 use gridrace_core::Size;
 use gridrace_harness::{DEFAULT_SEED, Shard, TaskSelection, Verdict, files_in};
-use gridrace_system::{Context, print};
+use gridrace_report::SubmissionsView;
+use gridrace_system::{Context, Program, print, shell};
 use itertools::chain;
 
 use crate::cli::{
@@ -20,10 +21,11 @@ const USUAL_FOLDER: &str = "gridrace-stress";
 /// Find an input on which your program fails, and shrink it
 #[derive(clap::Args)]
 #[command(
-    override_usage = "gridrace stress [OPTIONS] [FILE]... --program <CMD>",
+    override_usage = "gridrace stress [OPTIONS] [FILE]... --program <CMD>\n       gridrace stress [OPTIONS] --problem <FILE> --submissions",
     after_help = "Examples:
   gridrace stress --puzzle crate --program solution.cpp
   gridrace stress --problem gems.toml --program ./solution
+  gridrace stress --problem gems.toml --submissions
   gridrace stress --puzzle sliding --size 20 --seconds 60 --program 'python3 solution.py'
   gridrace stress tests --time-limit 1 -- java Main      # after --, a command needs no quotes
 
@@ -36,6 +38,9 @@ pub(crate) struct Options {
     /// The puzzle [default: what the first file holds]
     #[arg(long, value_name = "NAME", required_unless_present_any = ["files", PROBLEM], help_heading = BOARDS)]
     puzzle: Option<String>,
+    /// Test every submission of the problem's package, each for --seconds, and print a table
+    #[arg(long, requires = PROBLEM, conflicts_with_all = ["files", "program", "words"])]
+    submissions: bool,
     /// Use only these families, which `list` shows [default: all, with random edits]
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "files", help_heading = BOARDS)]
     family: Vec<String>,
@@ -74,9 +79,25 @@ impl Options {
         refuse_unused_seed(self.seed, !self.files.is_empty())?;
         let (files, families) = (&files_in(cx, &self.files)?, &self.family);
         let task = &tasks.one(self.puzzle.as_deref(), files)?;
-        let (program, limits) = (&self.program.program(cx)?, self.limits.limits(None));
+        let program = &if self.submissions { Program::default() } else { self.program.program(cx)? };
         let Self { size, seed, shard, seconds: time, .. } = self;
-        let stress = StressTest { task, program, limits, files, families, size, seed, shard, time };
+        let (limits, purpose) = (self.limits.limits(task, None), Purpose::AnyFault);
+        let stress = StressTest {
+            task,
+            program,
+            limits,
+            files,
+            samples: &[],
+            families,
+            size,
+            seed,
+            shard,
+            time,
+            purpose,
+        };
+        if self.submissions {
+            return self.test_submissions(cx, stress);
+        }
         let report = &stress.run(cx, &self.out, self.force)?;
         let verdict = stress.verdict(cx, report).allowing_partial(self.allow_partial);
         // The default of --seconds may be too short for runs this long.
@@ -84,11 +105,35 @@ impl Options {
         let flags = chain!(
             self.limits.arguments(),
             seconds.map(|seconds| format!("--seconds={seconds}")),
-            (self.out != Path::new(USUAL_FOLDER)).then(|| format!("--out={}", self.out.display())),
-            self.force.then(|| "--force".to_owned()),
+            self.output_flags(),
         );
         let view = stress_view(cx, &stress, report, &self.limits, flags.collect());
         print(&if self.format == Format::Json { view.json(&verdict) } else { view.text(&verdict) })?;
         Ok(verdict)
+    }
+
+    fn test_submissions(&self, cx: &Context, stress: StressTest<'_>) -> Result<Verdict> {
+        let (task, is_time_limit_given) = (stress.task, self.limits.given_time(stress.task).is_some());
+        let report = &SubmissionsTest { stress, is_time_limit_given }.run(cx, &self.out, self.force)?;
+        let verdict = report.verdict.clone().allowing_partial(self.allow_partial);
+        let rerun = &|submission: &Submission, trial: &Trial, path: &str| {
+            let derived = trial.time_limit().filter(|&time| time != stress.limits.time);
+            let flags = chain!(
+                self.limits.arguments(),
+                derived.map(|time| format!("--time-limit={}", time.as_secs_f64())),
+                self.output_flags(),
+                ["--program".to_owned(), shell::path_argument(&submission.path)],
+            );
+            cx.command(&["stress", path], task.format.arguments(flags))
+        };
+        let view = SubmissionsView { report, task, rerun };
+        print(&if self.format == Format::Json { view.json(&verdict) } else { view.text(&verdict) })?;
+        Ok(verdict)
+    }
+
+    /// Those that a replay needs, to save its files where this run does.
+    fn output_flags(&self) -> impl Iterator<Item = String> {
+        let out = (self.out != Path::new(USUAL_FOLDER)).then(|| format!("--out={}", self.out.display()));
+        chain(out, self.force.then(|| "--force".to_owned()))
     }
 }

@@ -107,10 +107,12 @@ impl Options {
         let RightsOptions { license, rights_owner: owner, source } = self.rights;
         let configuration = Rights { license, owner, source }.apply(folder, materials.texts())?;
 
-        let limits =
-            ProcessLimits { output: folder.output_limit(), ..self.limits.limits(folder.memory_limit()) };
+        let limits = ProcessLimits {
+            output: folder.output_limit(),
+            ..self.limits.limits(task, folder.memory_limit())
+        };
         let time_limit =
-            self.limits.time_limit.map_or_else(|| folder.given_time_limit(), |time| Ok(Some(time)))?;
+            self.limits.given_time(task).map_or_else(|| folder.given_time_limit(), |time| Ok(Some(time)))?;
         let seed =
             self.seed.or(folder.manifest.as_ref().map(|manifest| manifest.seed)).unwrap_or(DEFAULT_SEED);
         let suite =

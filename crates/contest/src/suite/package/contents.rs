@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use gridrace_harness::{BoardFormat, Gap, Task, Test, Verdict, count_findings};
+use gridrace_harness::{BoardFormat, Comparison, Gap, Task, Test, Verdict, count_findings};
 use gridrace_system::{ExportedProgram, NamedFile, counted};
 use itertools::chain;
 
@@ -14,6 +14,8 @@ pub struct Package {
     pub format: PackageFormat,
     pub statement: Statement,
     pub helpers: Helpers,
+    /// How a judge is to compare outputs if there is no checker.
+    pub comparison: Comparison,
     pub format_validator: NamedFile,
     pub output_validator: Option<Vec<NamedFile>>,
     /// The samples, and then the secret tests, in the order in which a judge runs them.
@@ -113,7 +115,9 @@ pub enum StatementBody {
 pub struct Helpers {
     /// What makes the answers.
     pub reference: Option<ExportedProgram>,
-    pub validator: Option<ExportedProgram>,
+    pub validators: Vec<ExportedProgram>,
+    /// The answer that no board may have, if all must be solvable.
+    pub forbidden_answer: Option<String>,
     pub checker: Option<ExportedProgram>,
 }
 

@@ -8,16 +8,36 @@ pub(crate) fn input_validator(validator: &ExportedProgram) -> Vec<NamedFile> {
     wrapped(validator, &format!("{}\ncase $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac", validator.run))
 }
 
+/// Rejects an input for which the reference gives `answer`, on its first line or, with `several` boards, on any.
+pub(crate) fn solvable_validator(reference: &ExportedProgram, answer: &str, several: bool) -> Vec<NamedFile> {
+    let ending = shell::command([format!(" {}", answer.split_whitespace().collect::<Vec<_>>().join(" "))]);
+    let is_read = if several { "NF" } else { "NF && !lines++" };
+    let ends_in_it = r#"{ $1 = $1; line = " " $0; end = ENVIRON["ending"]; if (substr(line, length(line) - length(end) + 1) "" == end "") found = 1 }"#;
+    wrapped(
+        reference,
+        &format!(
+            "{} | ending={ending} awk '{is_read} {ends_in_it} END {{ exit found ? 43 : 42 }}'",
+            reference.run
+        ),
+    )
+}
+
 /// Any other exit code tells a judge that the checker failed, and convicts no one.
-pub(crate) fn output_validator(checker: &ExportedProgram, convention: Convention) -> Vec<NamedFile> {
+pub(crate) fn output_validator(
+    checker: &ExportedProgram,
+    arguments: &[String],
+    convention: Convention,
+) -> Vec<NamedFile> {
     let run = &checker.run;
+    let arguments: String = arguments.iter().map(|word| format!(" {}", shell::command([word]))).collect();
     let marks = shell::command(CRASH_MARKS.into_iter().flat_map(|mark| ["-e", mark]));
     let body = match convention {
-        Convention::Kattis => format!("exec {run} \"$@\""),
+        Convention::Kattis if arguments.is_empty() => format!("exec {run} \"$@\""),
+        Convention::Kattis => format!("exec {run} \"$1\" \"$2\" \"$3\"{arguments}"),
         Convention::Testlib => format!(
             r#"said=$3/judgemessage.txt
 cat >"$3/output"
-{run} "$1" "$3/output" "$2" >"$said" 2>&1
+{run} "$1" "$3/output" "$2"{arguments} >"$said" 2>&1
 code=$?
 rm "$3/output"
 [ $code = 0 ] && exit 42

@@ -1,7 +1,7 @@
 //! What goes in `problem.yaml`.
 
 use anyhow::{Result, ensure};
-use gridrace_harness::KattisPackage;
+use gridrace_harness::{Comparison, KattisPackage};
 use serde_json::Value;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -61,6 +61,13 @@ impl Rights {
 }
 
 impl Configuration {
+    pub(crate) fn set_comparison(&mut self, comparison: Comparison) {
+        match comparison.judge_flags().join(" ") {
+            flags if flags.is_empty() => self.remove("validator_flags"),
+            flags => self.set("validator_flags", flags),
+        }
+    }
+
     /// Adds what follows from `package`.
     pub(crate) fn complete(&mut self, package: &Package, title: &str, folder: &PackageFolder) {
         let (is_legacy, has_checker) =
@@ -86,9 +93,11 @@ impl Configuration {
             if self.get("validator_flags") == Some("case_sensitive") {
                 self.remove("validator_flags");
             }
-        } else if is_legacy && (is_new || had_checker) {
+        } else if is_legacy
+            && (is_new || had_checker || !folder.is_users(CONFIGURATION) && !folder.has_users_checker())
+        {
             self.remove("validation");
-            self.set("validator_flags", "case_sensitive");
+            self.set_comparison(package.comparison);
         }
         self.set("limits.memory", package.memory.div_ceil(1 << 20));
         let output = package.tests.iter().map(|own| 2 * own.test.answers.len()).max().unwrap_or(0);

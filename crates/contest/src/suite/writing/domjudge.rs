@@ -53,7 +53,7 @@ fn as_legacy(package: &Package, files: Files, mut configuration: Configuration) 
     if files.keys().any(|file| file.starts_with(&checker[1])) {
         configuration.set("validation", "custom");
     } else {
-        configuration.set("validator_flags", "case_sensitive");
+        configuration.set_comparison(package.comparison);
     }
     files.insert(CONFIGURATION.to_owned(), configuration.to_string().into());
     files.insert(TIME_LIMIT.to_owned(), format!("{}\n", limit.as_secs_f64()).into());

@@ -77,8 +77,16 @@ impl Writer<'_> {
     fn validators(&mut self) {
         let Package { helpers, format, format_validator, output_validator, .. } = self.package;
         self.write_all("input_validators", vec![format_validator.clone()]);
-        if let Some(validator) = &helpers.validator {
-            self.write_all("input_validators/rules", scripts::input_validator(validator));
+        for (number, validator) in (1..).zip(&helpers.validators) {
+            let name = if number == 1 { "rules".to_owned() } else { format!("rules{number}") };
+            self.write_all(&format!("input_validators/{name}"), scripts::input_validator(validator));
+        }
+        if let (Some(reference), Some(answer)) = (&helpers.reference, &helpers.forbidden_answer) {
+            let several = self.package.task.format.boards_per_input() > 1;
+            self.write_all(
+                "input_validators/solvable",
+                scripts::solvable_validator(reference, answer, several),
+            );
         }
         match (output_validator.clone(), &helpers.reference) {
             (Some(_), _) if self.folder.has_users_checker() => {}
@@ -153,7 +161,11 @@ impl Writer<'_> {
 
     fn groups(&mut self) {
         let has_checker = self.package.helpers.checker.is_some();
-        let arguments = if has_checker { "" } else { "case_sensitive" };
+        let arguments = if has_checker { Vec::new() } else { self.package.comparison.judge_flags() };
+        // A number among them must be a string all the same.
+        let quoted =
+            |flag: String| if flag.starts_with(char::is_alphabetic) { flag } else { format!("\"{flag}\"") };
+        let arguments = arguments.into_iter().map(quoted).collect::<Vec<_>>().join(", ");
         let secret = self.package.tests.iter().filter_map(|own| own.stem.strip_prefix(SECRET));
         let groups = secret.filter_map(|stem| Some(stem.split_once('/')?.0));
         for folder in groups.map(|group| format!("{SECRET}{group}/")).chain([SAMPLES.to_owned()]) {

@@ -17,7 +17,10 @@ impl SourceCode {
     /// The words that run it, from any folder.
     pub(crate) fn build(&self, cx: &Context) -> Result<Vec<OsString>, BuildError> {
         let words = match self.language {
-            Language::Python => vec![python::check(cx, self)?.interpreter.into(), self.main().into()],
+            // With `-B`, Python leaves no compiled modules beside the user's files.
+            Language::Python => {
+                vec![python::check(cx, self)?.interpreter.into(), "-B".into(), self.main().into()]
+            }
             Language::Java => {
                 let draft = draft()?;
                 let class = java::compile(cx, self, draft.path())?.main_class;

@@ -24,6 +24,24 @@ pub enum BuildError {
     Unavailable(#[error(ignore)] String),
 }
 
+impl BuildError {
+    /// The same kind of error, with its text passed through `change`.
+    pub fn map(self, change: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Rejected(text) => Self::Rejected(change(text)),
+            Self::Unavailable(text) => Self::Unavailable(change(text)),
+        }
+    }
+
+    /// One line, without the compiler's output.
+    pub fn summary(&self) -> String {
+        match self {
+            Self::Rejected(_) => "it does not compile".to_owned(),
+            Self::Unavailable(text) => text.rsplit("`: ").next().unwrap_or(text).to_owned(),
+        }
+    }
+}
+
 impl From<std::io::Error> for BuildError {
     fn from(error: std::io::Error) -> Self {
         Self::Unavailable(error.to_string())
