@@ -187,10 +187,7 @@ impl<'a> Climb<'a> {
     fn filled(&self, board: &Board, copies: usize) -> Result<Vec<Board>> {
         let size = self.format.size(board);
         let is_allowed = self.contest.allows(size) && size.fits_in(self.plan.size.unwrap_or(size));
-        let count = if is_allowed { copies.min(self.format.boards_to_fill(size)) } else { 0 };
-        let mut boards = vec![board.clone(); count];
-        boards.truncate(self.format.accepted_prefix(self.cx, &boards)?);
-        Ok(boards)
+        if is_allowed { self.format.filled(self.cx, board, copies) } else { Ok(Vec::new()) }
     }
 
     /// Valid boards with random walls, or of the first family if none has those.

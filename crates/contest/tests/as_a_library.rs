@@ -4,7 +4,7 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
-use gridrace_contest::{StressTest, read_problem};
+use gridrace_contest::{Purpose, StressTest, read_problem};
 use gridrace_system::{Context, Host, ProcessLimits, Program, serve_as_supervisor};
 
 /// Its answer is the number of rows.
@@ -45,6 +45,8 @@ fn any_host_can_stress_a_program_and_its_inputs_are_its_own() {
         program,
         limits,
         files: &[],
+        samples: &[],
+        purpose: Purpose::AnyFault,
         families: &[],
         size: None,
         seed: 1,

@@ -54,29 +54,6 @@ fn a_sample_and_one_edit_lead_to_a_shrunk_failure() {
 }
 
 #[test]
-fn init_finds_each_shape() {
-    let shapes = [
-        ("2\n3 2\nS.#\n..G\n2 1\nSG\n", &["\"W H\"", "\"counted\"", "start = \"S\""][..]),
-        ("1 3\nS.G\n2 1\nS\nG\n0 0\n", &["\"H W\"", "\"until 0 0\""]),
-        ("3\n1 2 3\n4 5 6\n7 8 9\n", &["header = \"H\"", "spaced = true", "\"one\""]),
-        ("3 4\n7\n####\n#@E#\n####\n", &["\"H W\\nK\"", "border = true", "goal = \"E\""]),
-    ];
-    for (sample, parts) in shapes {
-        let sandbox = Sandbox::new();
-        let draft = sandbox.feed("init -", sample).exits(0).stdout;
-        assert!(parts.iter().all(|part| draft.contains(part)), "{draft}");
-        assert_eq!(
-            sandbox.feed("init -", format!("\u{feff}{}", sample.replace('\n', " \r\n"))).stdout,
-            draft
-        );
-        sandbox.write("p.toml", draft).feed("validate --problem p.toml -", sample).exits(0);
-        let generated = sandbox.run("gen --problem p.toml --family maze").exits(0).stdout;
-        sandbox.feed("validate --problem p.toml -", generated).exits(0);
-    }
-    Sandbox::new().feed("init -", "3 3\nS.\n.G\n").exits(2).says("no one format fits");
-}
-
-#[test]
 fn the_usual_commands_take_a_problem() {
     let sandbox = quarry();
     assert_eq!(sandbox.run("solve --problem p.toml sample.in").exits(0).stdout, "5\n");

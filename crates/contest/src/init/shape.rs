@@ -304,8 +304,12 @@ impl Candidate {
                     + usize::from(*spelling == Spelling::SpacedLetters) * 2
             }
         };
-        let second_grid =
-            self.grids().skip(1).map(|grid| if Some(grid) == self.grids().next() { 110 } else { 160 });
+        // A second grid has the sides of the first, or else mostly sides of its own.
+        let second_grid = self.grids().tuple_windows().map(|(first, second)| match second.0 {
+            _ if first == second => 110,
+            sides if sides != first.0 && sides.iter().any(|side| first.0.contains(side)) => 400,
+            _ => 160,
+        });
         100 * unexplained + self.parts.iter().map(of_part).sum::<usize>() + second_grid.sum::<usize>()
     }
 

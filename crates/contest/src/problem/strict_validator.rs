@@ -11,7 +11,7 @@ use itertools::{Itertools, chain};
 pub const STRICT_READER: &str = include_str!("../../kattis/strict_reader.hpp");
 const HELPERS: &str = include_str!("../../kattis/validate.cpp");
 
-pub(crate) fn strict_validator(format: &InputFormat) -> String {
+pub fn strict_validator(format: &InputFormat) -> String {
     let (totals, conditions): (Vec<_>, Vec<_>) = format.conditions.iter().partition(|own| own.tree.has_sum());
     let sums = totals.iter().flat_map(|total| total.tree.leaves()).collect();
     let code = Code { format, sums };

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridrace_harness::{FaultKind, SearchPlan, Shard};
-use gridrace_system::unless_stopped;
+use gridrace_harness::{Case, FaultKind, JudgedRun, SearchPlan, Shard, Test};
+use gridrace_system::{Execution, unless_stopped};
 use itertools::chain;
 
-use crate::{Climb, InputSource, SlowestEnd, StressReport, StressRun};
+use crate::{Climb, InputSource, SUSPICIOUS_DELAY, SlowestEnd, StressReport, StressRun};
 
 /// The input that the climb ends with must still be answered and judged, in this share of the time at least.
 const SHARE_FOR_JUDGING: f64 = 0.05;
@@ -43,10 +43,22 @@ impl StressRun<'_> {
         let found = climb.finish();
         let run = match found.end {
             _ if found.boards.is_empty() => None,
-            SlowestEnd::StillRunning(_) => None,
+            SlowestEnd::StillRunning(wall_time) => {
+                let (test, execution) = (
+                    Test::new(format, Case::numbered(&found.boards)),
+                    Execution { wall_time, ..Execution::default() },
+                );
+                let seems_to_hang = wall_time > 2 * slowest.execution.wall_time + SUSPICIOUS_DELAY;
+                report.unfinished =
+                    report.unfinished.take().or(seems_to_hang.then(|| JudgedRun::new(test, execution, None)));
+                None
+            }
             // To run it again would only take the time limit once more.
             SlowestEnd::TimeLimit(time) => unless_stopped(self.timed_out(&found.boards, time))?,
-            _ => unless_stopped(self.try_boards(&found.boards))?,
+            SlowestEnd::Failed(_) => unless_stopped(self.try_boards(&found.boards))?,
+            SlowestEnd::Finished(_) => unless_stopped(
+                format.filled(self.cx, &found.boards[0], usize::MAX).and_then(|all| self.try_boards(&all)),
+            )?,
         };
         let Some(mut run) = run else { return Ok(()) };
         run.test

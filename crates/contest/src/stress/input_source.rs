@@ -358,7 +358,10 @@ impl<'a> InputSource<'a> {
         let score = |(): &mut (), board: &Board| Some(self.task.answers.guess(board).cost()? as f64);
         let evolution = Evolution::new(random.word(), size.area()).with_interrupt(self.cx.host.interrupt);
         let evolution = evolution.with_steps((RECORD_CELLS / size.area()) as u64);
-        let editor = self.task.format.editor.as_deref();
+        // Where nothing is in the way of a walk, a guess is the same for all boards, and so guides no search.
+        let has_score = self.task.has_quick_answers()
+            || !starts.iter().map(|own| self.task.answers.guess(own)).all_equal();
+        let editor = self.task.format.editor.as_deref().filter(|_| has_score);
         let fitting = starts.iter().filter(|board| self.task.format.size(board) == size).cloned().collect();
         let best = editor.and_then(|editor| evolution.run(editor, fitting, || (), score, |_, _| {}));
         Ok(Case::from_source("record", best.map_or_else(|| starts[0].clone(), |best| best.board)))

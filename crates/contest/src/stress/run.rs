@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use crate::{InputName, InputSchedule, InputSource, Scale, StressReport};
 
 /// A run that the deadline cuts short may be hanging if it has taken this much more than twice the slowest that passed.
-const SUSPICIOUS_DELAY: Duration = Duration::from_millis(250);
+pub(crate) const SUSPICIOUS_DELAY: Duration = Duration::from_millis(250);
 
 /// It stops when its context does.
 #[derive(Clone, Copy)]

@@ -80,6 +80,13 @@ impl BoardFormat {
         Ok(accepted)
     }
 
+    /// As many `copies` of `board` as make a valid input, which may be none.
+    pub fn filled(&self, cx: &Context, board: &Board, copies: usize) -> Result<Vec<Board>> {
+        let mut boards = vec![board.clone(); copies.min(self.boards_to_fill(self.size(board)))];
+        boards.truncate(self.accepted_prefix(cx, &boards)?);
+        Ok(boards)
+    }
+
     /// `cases` in as many inputs as a contest's program needs. One that the validator rejects is an error.
     pub fn inputs<'a>(&self, cx: &Context, source: &str, mut cases: &'a [Case]) -> Result<Vec<&'a [Case]>> {
         let mut inputs = Vec::new();

@@ -37,8 +37,14 @@ impl SubmissionsView<'_> {
         let others = others
             .unique_by(|own| fault_name(own.0))
             .map(|(run, submission, trial)| self.failure(&fault_name(run), submission, trial, run));
+        let is_in_doubt = |row: &(Submission, Trial)| {
+            row.1.other_failure().is_some() || row.0.role == Role::Accepted && row.1.failure().is_some()
+        };
+        let doubt = "A trusted program fails on an input that the problem file allows. If the statement rules that input out, \
+            the fault is in the file or the validator. Mend that first, as the other failures may need it too.";
+        let doubt = rows.iter().any(is_in_doubt).then(|| doubt.to_owned());
         let last = verdict.last_line().map(|line| paint(verdict.ruling(), &printable(&line)));
-        chain!(failures, others, reference, limit, [table.text()], last)
+        chain!(failures, others, doubt, reference, limit, [table.text()], last)
             .map(|part| format!("{}\n", part.trim_end()))
             .join("\n")
     }
@@ -80,9 +86,8 @@ impl SubmissionsView<'_> {
 
 fn result(submission: &Submission, trial: &Trial) -> &'static str {
     match (submission.role == Role::Accepted, trial.failure().map(JudgedRun::fault)) {
-        _ if trial.report().is_none_or(|report| report.failure.is_some() != trial.failure().is_some()) => {
-            "not tested"
-        }
+        _ if trial.report().is_none() => "not tested",
+        (_, None) if trial.report().is_some_and(|report| report.failure.is_some()) => "no verdict",
         (true, None) => "passed",
         (true, Some(Some(FaultKind::WrongAnswer))) => "DISAGREES",
         (true, Some(_)) => "FAILED",

@@ -37,7 +37,10 @@ impl BuildError {
     pub fn summary(&self) -> String {
         match self {
             Self::Rejected(_) => "it does not compile".to_owned(),
-            Self::Unavailable(text) => text.rsplit("`: ").next().unwrap_or(text).to_owned(),
+            Self::Unavailable(text) => {
+                let cause = text.split_once("`: ").map_or(&**text, |parts| parts.1);
+                cause.split(", but only").next().unwrap_or(cause).to_owned()
+            }
         }
     }
 }
