@@ -5,12 +5,24 @@
 __extension__ typedef __int128 Number;
 const Number NO_WALL = Number(LLONG_MAX) + 1;
 
+// A result that is too large for that is taken as the largest, with its sign.
+const Number HUGE_NUMBER = (Number(1) << 126) - 1 + (Number(1) << 126);
+Number add(Number left, Number right) {
+    Number result;
+    return __builtin_add_overflow(left, right, &result) ? (left < 0 ? -HUGE_NUMBER : HUGE_NUMBER) : std::max(result, -HUGE_NUMBER);
+}
+Number multiply(Number left, Number right) {
+    if (left == 0 || right == 0) return 0;
+    const Number most = HUGE_NUMBER / (right < 0 ? -right : right);
+    return -most <= left && left <= most ? left * right : (left < 0) != (right < 0) ? -HUGE_NUMBER : HUGE_NUMBER;
+}
+Number subtract(Number left, Number right) { return add(left, -right); }
 Number quotient(Number left, Number right) { return right ? left / right : 0; }
 Number rest(Number left, Number right) { return right ? left % right : 0; }
 Number power(Number base, Number exponent) {
     if (exponent <= 0) return 1;
     Number root = power(base, exponent / 2);
-    return root * root * (exponent % 2 ? base : 1);
+    return multiply(multiply(root, root), exponent % 2 ? base : 1);
 }
 
 // The whole input, and how far it has been read.

@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 
 use crate::{
     PackageFormat, Problem, Purpose, Role, SUBMISSIONS_FOLDER, StressFolder, StressReport, StressTest,
+    out_of_time,
 };
 
 /// Its submissions may only be scored lower, which is no failure that a test could show.
@@ -172,7 +173,7 @@ impl SubmissionsTest<'_> {
         Ok(match own_failure.map(|run| (run.fault(), run)) {
             // It may be in Python 2, or need a library that this machine lacks.
             Some((Some(FaultKind::Crash), run))
-                if report.fails_samples && !submission.is_in("run_time_error") =>
+                if report.fails_samples && (!submission.is_in("run_time_error") || lacks_something(run)) =>
             {
                 Trial::NotRun(format!("it fails every sample, with {}", run.execution.describe_end()))
             }
@@ -210,6 +211,12 @@ impl Trial {
     }
 }
 
+/// Whether Python missed a module or a name, which is no crash that a test has caused.
+fn lacks_something(run: &JudgedRun) -> bool {
+    let line = run.execution.last_error_line().unwrap_or_default();
+    ["ImportError", "ModuleNotFoundError", "NameError"].iter().any(|error| line.starts_with(error))
+}
+
 fn slowest_run(rows: &[(Submission, Trial)]) -> Option<Duration> {
     rows.iter().filter_map(|(_, trial)| Some(trial.report()?.slowest.as_ref()?.execution.cpu_time)).max()
 }
@@ -232,10 +239,8 @@ fn verdict(rows: &[(Submission, Trial)]) -> Verdict {
         Trial::NotRun(_) => vec![Gap::partial(format!("{name} was not tested"), "see the table")],
         Trial::Tested(report, _) if report.failure.is_some() => Vec::new(),
         Trial::Tested(report, _) if submission.role == Role::Accepted => {
-            let is_short = report.passed.inputs == 0 || report.gaps().next().is_some();
-            Vec::from_iter(
-                is_short.then(|| Gap::partial(format!("{name} was tested only in part"), "raise --seconds")),
-            )
+            let nothing = (report.passed.inputs == 0).then(out_of_time);
+            report.gaps().chain(nothing).map(|gap| gap.of(name)).collect()
         }
         Trial::Tested(..) => {
             let gap = Gap::partial(

@@ -15,7 +15,14 @@ use itertools::{Itertools, iproduct};
 use rayon::prelude::*;
 
 /// The `[input]` and `[cells]` of problems that between them use the whole language.
-const FORMATS: [(&str, &str); 9] = [
+const FORMATS: [(&str, &str); 10] = [
+    (
+        r##"header = "H W\nsr sc tr tc wr wc"
+            ranges = { H = [1, 12], W = [1, 12] }
+            positions = { "sr sc" = ".", "tr tc" = ".", "wr wc" = "#" }
+            where = ["sr != tr or sc != tc"]"##,
+        "floor = \".\"\nwall = \"#\"",
+    ),
     (
         r#"format = "H W Q\nsr sc\ngrid\nrepeat Q: r c"
            ranges = { H = [1, 40000], W = [1, 40000], Q = [1, "H * W"] }
@@ -44,7 +51,7 @@ const FORMATS: [(&str, &str); 9] = [
     ),
     (
         r#"format = "T\nN K\ngrid N N\ngrid N N"
-           ranges = { T = [0, 5], N = [1, 9], K = [0, "10^9 / N"] }
+           ranges = { T = [0, 5], N = [1, 9], K = [0, "min(10^9 / N, 1e9 ^ N * 7)"] }
            where = ["N % 2 == 1"]"#,
         "values = [1, 1000]\nwall = -1",
     ),
@@ -151,7 +158,7 @@ fn shrinking_ends_at_a_tiny_input() {
 
 #[test]
 fn a_position_stays_on_its_cell_when_the_board_is_turned_or_cut() {
-    let format = &formats()[1];
+    let format = &formats()[2];
     let text = "3 4\n1 2 3 4\n5 6 7 8\n9 10 11 12\n1\n2 1 2 1 0\n";
     let (board, editor) = (&read_strictly(format, text).unwrap()[0], ProblemEditor(Arc::clone(format)));
     let under = |board: &ProblemBoard| {

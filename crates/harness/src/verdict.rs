@@ -78,6 +78,11 @@ impl Gap {
         if is_asked_for { self } else { Self::incidental(self.what) }
     }
 
+    /// The same, for one of several things that were tested.
+    pub fn of(self, name: &str) -> Self {
+        Self { what: format!("for {name} {}", self.what), ..self }
+    }
+
     pub fn interrupted() -> Self {
         Self::essential("the run was interrupted", "run it again")
     }

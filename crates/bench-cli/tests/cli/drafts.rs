@@ -21,6 +21,8 @@ fn init_finds_each_shape() {
         ("3 4\n5 20 7\n.#..\n....\n##..\nURRDLLU\n", &["A[H]\ngrid\nS[L] of DLRU\n"]),
         ("2 3\n.#.\n...\n#..\n..#\n", &["grid\ngrid\n"]),
         ("2 3\n.#.\n...\n10 20 30\n40 50 60\n", &["grid\nrepeat H: A[W]\n"]),
+        ("3 4 2\n.#..\n....\n##..\n1 1 2 3\n2 2 3 4\n", &["where = [\"r <= r2\", \"c <= c2\"]"]),
+        ("2 3\n.#.\n...\n3\nL 2\nR 5\nL 7\n", &["grid\nQ\nrepeat Q: S[1] of LR a\n"]),
         ("2 3\n5 -1 7\n-1 30 2\n", &["wall = -1"]),
         ("..#\n#..\n", &["grid 2 3"]),
     ];
@@ -58,6 +60,10 @@ fn what_cannot_be_explained_is_named_with_its_line() {
         .exits(2)
         .says("no one format fits")
         .says(": line ");
+    Sandbox::new()
+        .feed("init -", "1 2\n0.5 1.25\n")
+        .exits(2)
+        .says("line 2: a problem file cannot state fractions");
     Sandbox::new().feed("init -", "").exits(2).says("no one format fits");
 }
 
@@ -78,7 +84,7 @@ fn guessed_limits_give_no_pass_and_are_named_in_a_failure() {
     stress(&format!("{UNHURRIED} -- echo 2"))
         .exits(1)
         .says("relies on them")
-        .says("H may be 1 (in the samples, 3)");
+        .says("H may be 2 (in the samples, 3)");
     edit(&sandbox, "guessed = true", "");
     assert!(!stress("--seconds 3 --allow-partial -- echo 1").exits(0).stdout.contains("guess"));
 }

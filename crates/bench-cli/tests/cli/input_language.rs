@@ -29,7 +29,7 @@ fn a_mistake_in_the_language_names_its_line() {
         ("\"H * W\"]", "1e9]", 14, "`Q` may be past the limit"),
         ("\"H * W <= 40000\"", "", 14, "bound `H * W` in `where`"),
         ("= \".\",", "= \"x\",", 15, "`x` is no letter of the cells"),
-        ("\"r c\"", "\"r c sr\"", 15, "only in this position"),
+        ("\"r c\"", "\"r c sr\"", 15, "the names of a row and a column"),
         ("H * W <= 40000", "H * W", 16, "compares nothing"),
         ("H * W <= 40000", "H * W < 1", 16, "no board within the ranges"),
         ("<= 40000\"", "<= 40000\", \"sum(r) < 9\"", 16, "a `sum` is over the boards"),
@@ -177,4 +177,29 @@ fn outputs_are_compared_as_the_file_says() {
     add_keys(&sandbox, "ignore-case = true\nabsolute-error = 0.01");
     stress("YES 1.004").exits(0);
     stress("YES 1.02").exits(1);
+}
+
+#[test]
+fn the_most_boards_come_early_even_if_a_validator_bounds_their_total() {
+    let sandbox = example("ridge");
+    edit(&sandbox, "[cells]", "boards = \"counted\"\nmost-boards = 500\n[cells]");
+    add_keys(&sandbox, "validator = \"sh -c '[ $(wc -w) -le 20000 ]'\"");
+    let input = sandbox.run("gen --problem p.toml --test small:7").exits(0).stdout;
+    assert!(input.starts_with("500\n"), "{input:.20}");
+}
+
+#[test]
+fn an_empty_output_is_right_only_with_no_queries_or_if_the_file_says_so() {
+    let sandbox = example("ferry");
+    edit(&sandbox, "echo 0", "true");
+    edit(&sandbox, "Q = [1,", "Q = [0,");
+    sandbox.write("none.in", "1 1 0\n1 1\n.\n");
+    let stress = |file: &str, program: &str| {
+        sandbox.run(&format!("stress {file} --problem p.toml --seconds 2 -- {program}"))
+    };
+    stress("none.in", "true").exits(0);
+    stress("none.in", "echo 1").exits(1).says("expected the end of the output");
+    stress("sample.in", "true").exits(1).says("it printed nothing");
+    add_keys(&sandbox, "may-print-nothing = true");
+    stress("sample.in", "true").exits(0);
 }

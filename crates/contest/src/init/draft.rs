@@ -54,6 +54,19 @@ impl FormatDraft {
         Some(Arc::new(unchecked_format(&parse_keys(&text).ok()?, &text).ok()?.0))
     }
 
+    /// The format on one line, for a message.
+    pub(crate) fn outline(&self) -> String {
+        self.lines
+            .iter()
+            .map(|line| line.iter().map(|word| word.split(" of ").next().unwrap_or(word)).join(" "))
+            .join(" / ")
+    }
+
+    /// The same with one more condition.
+    pub(crate) fn with(&self, condition: String) -> Self {
+        Self { conditions: chain(self.conditions.clone(), [condition]).collect(), ..self.clone() }
+    }
+
     pub(crate) fn rename(&mut self, old: &str, new: &str) {
         self.lines.iter_mut().flatten().filter(|word| *word == old).for_each(|word| new.clone_into(word));
         self.ranges.get_index_of(old).map(|index| self.ranges.replace_index(index, new.to_owned()));

@@ -3,10 +3,12 @@
 use anyhow::Result;
 use gridrace_core::problem::InputFormat;
 use itertools::Itertools;
+use lazy_regex::regex_is_match;
 
 use crate::{
     CELL_VALUES, CellDraft, FormatDraft, LETTERS, LimitSearch, MOST_BOARDS_KEY, Notes, Observed, Prober,
-    Sample, Unchecked, area_bound, bounds, find_shapes, guessed, narrowed, numbers_of, with_accepted_letters,
+    Sample, Unchecked, add_order_rules, area_bound, bounds, find_shapes, guessed, narrowed, numbers_of,
+    with_accepted_letters,
 };
 
 /// Formats that fit equally are compared on this many of the shortest inputs.
@@ -33,22 +35,25 @@ pub(crate) fn draft_format(
     let scores = shapes.iter().map(|shape| if shapes.len() > 1 { score(shape) } else { None }).collect_vec();
     let best = scores.iter().position_min_by_key(|&score| std::cmp::Reverse(score)).unwrap_or(0);
     if let Some(other) = (best + 1..shapes.len()).find(|&other| scores[other] == scores[best]) {
-        let lines = shapes[other]
-            .lines
-            .iter()
-            .map(|line| line.iter().map(|word| word.split(" of ").next().unwrap_or(word)).join(" "));
         notes.remark(
             "format",
             format!(
                 "check this against the statement, as the samples also read as `{}`",
-                { lines }.join(" / ")
+                shapes[other].outline()
             ),
         );
     }
+    if inputs.iter().any(|input| regex_is_match!(r"\S[ \t\r]*\n[ \t\r]*\n\s*\S", &input.text)) {
+        notes.could_not(
+            "format",
+            "the samples have blank lines, and the inputs that gridrace writes will not".to_owned(),
+        );
+    }
     let mut draft = narrowed(&shapes[best], inputs, &is_position)?;
+    add_order_rules(&mut draft, inputs, prober, notes)?;
     let observed = Observed::new(&draft, inputs)?;
     let unchecked = match prober {
-        Some(prober) => probe(prober, &mut draft, inputs, &observed)?,
+        Some(prober) => probe(prober, &mut draft, inputs, &observed, notes)?,
         None => {
             let names =
                 draft.ranges.keys().map(String::as_str).chain([CELL_VALUES, MOST_BOARDS_KEY, LETTERS]);
@@ -86,6 +91,7 @@ fn probe(
     draft: &mut FormatDraft,
     inputs: &[Sample],
     observed: &Observed,
+    notes: &mut Notes,
 ) -> Result<Unchecked> {
     let (wider, are_letters_checked) =
         with_accepted_letters(prober, draft, &LimitSearch::new(prober, draft, inputs)?.maker.samples);
@@ -98,7 +104,12 @@ fn probe(
         search.sides(known_area)?;
     }
     search.counts();
-    search.boards();
+    if let Some(count) = search.boards() {
+        let what = format!(
+            "the validator takes only {count} large boards in an input. State its bound, such as \"sum(H * W) <= 100000\""
+        );
+        notes.could_not("where", what);
+    }
     search.unchecked.extend((!are_letters_checked).then(|| (LETTERS.to_owned(), true)));
     *draft = search.found;
     Ok(search.unchecked)

@@ -1,31 +1,27 @@
 //! Drafts a problem file from sample inputs, or from a judge's package.
 //!
-//! `shape` finds how the inputs are laid out, and `narrowing` what they hold. With a package, `limits` then asks its
-//! validator how far each limit goes. What neither shows is a guess, and the draft says so.
+//! `samples` finds what the inputs show. With a package, `validator` then finds how far each limit goes. What neither
+//! shows is a guess, and the draft says so.
 
 mod draft;
 mod guessing;
-mod letter_limits;
-mod limits;
-mod narrowing;
-mod observing;
+mod order_rules;
 mod package;
-mod probing;
 mod programs;
-mod shape;
+mod samples;
 mod text;
+mod validator;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use gridrace_harness::{BoardFile, files_in, read_short_text};
-use gridrace_system::{Context, elapsed, tell};
+use gridrace_system::{Context, elapsed, shell, tell};
 use itertools::{Itertools, chain};
 
 pub use self::text::ProblemDraft;
 pub(crate) use self::{
-    draft::*, guessing::*, letter_limits::*, limits::*, narrowing::*, observing::*, package::*, probing::*,
-    programs::*, shape::*, text::Notes,
+    draft::*, guessing::*, order_rules::*, package::*, programs::*, samples::*, text::Notes, validator::*,
 };
 use crate::{Margins, parse_problem};
 
@@ -103,9 +99,7 @@ fn from_package(cx: &Context, package: &ExistingPackage, folder: &Path) -> Resul
         top.iter_mut().filter(|entry| entry.0 == key).for_each(|entry| entry.1 = Ok(value.clone()))
     };
     match timings.first() {
-        Some(fastest) => {
-            set("reference", quoted(&gridrace_system::shell::command([relative(&fastest.path, folder)])))
-        }
+        Some(fastest) => set("reference", quoted(&shell::command([relative(&fastest.path, folder)]))),
         None => notes.could_not(
             "reference",
             "no accepted submission runs here and passes the samples: name the solution that you trust"

@@ -123,7 +123,9 @@ impl ExistingPackage {
                 .or_else(|| in_file(TIME_LIMIT)?.trim().parse().ok())
                 .or_else(in_properties),
             memory: number(&limits["memory"]).map(|memory| memory as u64),
-            time_multiplier: number(multiplier).unwrap_or(format.margins().accepted),
+            time_multiplier: number(multiplier)
+                .filter(|own| (1.0..=1000.0).contains(own))
+                .unwrap_or(format.margins().accepted),
         })
     }
 

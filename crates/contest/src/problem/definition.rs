@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use gridrace_core::Answer;
-use gridrace_core::problem::InputFormat;
+use gridrace_core::problem::{InputFormat, ProblemBoard};
 use gridrace_gen::problem::walk_length;
 use gridrace_harness::{
     AnswerSource, Answered, Board, Case, Comparison, Culprit, Fault, FaultKind, JudgedRun, NoScore,
@@ -27,6 +27,8 @@ pub struct Problem {
     pub checker: Option<Arc<OutputChecker>>,
     /// How outputs are compared if there is no checker.
     pub comparison: Comparison,
+    /// Whether an empty output may be right.
+    pub may_print_nothing: bool,
     pub generator: Option<Program>,
     /// For a solution, unless a flag says otherwise.
     pub time_limit: Option<Duration>,
@@ -57,12 +59,26 @@ impl Problem {
         self.unsolvable.as_ref().is_some_and(|answer| ends_in(first, answer))
     }
 
+    /// Whether some repeated line comes 0 times, so that there may be nothing to answer.
+    fn has_no_queries(&self, board: &ProblemBoard) -> bool {
+        self.format.lines().any(|(variables, _)| board.fields[variables.start].lines().len() == 0)
+    }
+
     /// Runs the reference on one valid input. If the run has no fault, its test has the answers.
     pub fn run_reference(&self, cx: &Context, test: &Test, time: Option<Duration>) -> Result<JudgedRun> {
         let limits = time.map_or(ProcessLimits::for_helper(), ProcessLimits::only_cpu);
         let mut run = JudgedRun::of(cx, &self.reference, test, limits)?;
         run.test.checker.clone_from(&self.checker);
         run.test.comparison = self.comparison;
+        let is_silent =
+            run.execution.ending == Ending::Exit(0) && run.fault() == Some(FaultKind::WrongAnswer);
+        if is_silent
+            && (self.may_print_nothing
+                || test.cases.iter().all(|case| self.has_no_queries(case.board.typed())))
+        {
+            // Answers that are empty would count as unknown.
+            (run.rejection, run.execution.stdout) = (None, b"\n".to_vec());
+        }
         let Some(rejection) = &mut run.rejection else {
             run.test.answers = String::from_utf8_lossy(&run.execution.stdout).into();
             return Ok(run);

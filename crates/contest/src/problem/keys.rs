@@ -19,7 +19,7 @@ const TABLES: [(&str, &str); 3] = [
 ];
 const TOP_KEYS: &str = "name reference unsolvable validator validator-convention checker checker-convention \
     checker-arguments ignore-case absolute-error relative-error generator time-limit memory-limit submissions \
-    statement language samples guessed input cells";
+    may-print-nothing statement language samples guessed input cells";
 
 pub(crate) type Text = Spanned<String>;
 /// Names, each with its least and its most.
@@ -39,6 +39,8 @@ pub(crate) struct TopKeys {
     pub ignore_case: Option<Spanned<bool>>,
     pub absolute_error: Option<Spanned<f64>>,
     pub relative_error: Option<Spanned<f64>>,
+    #[serde(default)]
+    pub may_print_nothing: bool,
     pub generator: Option<Text>,
     pub time_limit: Option<Spanned<f64>>,
     pub memory_limit: Option<Spanned<u64>>,

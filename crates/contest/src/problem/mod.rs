@@ -100,6 +100,7 @@ fn problem(text: &str, path: &Path) -> Located<Problem> {
         validators,
         checker,
         comparison,
+        may_print_nothing: keys.may_print_nothing,
         generator: keys.generator.as_ref().map(of_key).transpose()?,
         time_limit,
         memory_limit: within(&keys.memory_limit, MEMORY_LIMITS, "megabytes")?

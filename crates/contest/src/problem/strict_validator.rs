@@ -190,9 +190,9 @@ impl Code<'_> {
         let call = |function: &str| format!("{function}({left}, {right})");
         let sign = |sign: &str| format!("Number({left} {sign} {right})");
         match operator {
-            Operator::Add => sign("+"),
-            Operator::Subtract => sign("-"),
-            Operator::Multiply => sign("*"),
+            Operator::Add => call("add"),
+            Operator::Subtract => call("subtract"),
+            Operator::Multiply => call("multiply"),
             Operator::Divide => call("quotient"),
             Operator::Remainder => call("rest"),
             Operator::Power => call("power"),

@@ -11,7 +11,6 @@ use gridrace_core::Size;
 use gridrace_gen::Random;
 use gridrace_harness::{Board, ValidSizes, covering};
 use itertools::Itertools;
-use parking_lot::Mutex;
 
 use crate::{InputSource, Scale};
 
@@ -25,7 +24,10 @@ const MOST_KEPT_CELLS: usize = 20_000_000;
 
 /// A valid board, if there is one, for each scale, index and largest size that was asked for. It only saves work.
 #[derive(Default)]
-pub struct Ancestors(Mutex<(HashMap<(Scale, u64, Size), Option<Board>>, usize)>);
+pub struct Ancestors {
+    boards: HashMap<(Scale, u64, Size), Option<Board>>,
+    cells: usize,
+}
 
 impl InputSource<'_> {
     /// A valid board in place of input number `index` of `scale`.
@@ -70,7 +72,7 @@ impl InputSource<'_> {
     }
 
     fn ancestor(&self, scale: Scale, index: u64) -> Result<Option<Board>> {
-        let kept = self.ancestors.0.lock().0.get(&(scale, index, self.sizes.largest)).cloned();
+        let kept = self.ancestors.lock().boards.get(&(scale, index, self.sizes.largest)).cloned();
         kept.map_or_else(
             || Ok(self.keep(scale, index, self.valid(scale, index)?.first().map(|case| case.board.clone()))),
             Ok,
@@ -78,7 +80,7 @@ impl InputSource<'_> {
     }
 
     fn keep(&self, scale: Scale, index: u64, board: Option<Board>) -> Option<Board> {
-        let (boards, cells) = &mut *self.ancestors.0.lock();
+        let Ancestors { boards, cells } = &mut *self.ancestors.lock();
         *cells += board.as_ref().map_or(1, |board| self.task.format.size(board).area());
         if *cells > MOST_KEPT_CELLS {
             (*boards, *cells) = Default::default();

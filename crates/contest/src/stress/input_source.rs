@@ -17,6 +17,7 @@ use gridrace_harness::{
 };
 use gridrace_system::Context;
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use crate::{Ancestors, EDITS};
 
@@ -66,7 +67,7 @@ pub struct InputSource<'a> {
     pub is_restricted: bool,
     /// See [`Request::longest_list`].
     pub longest_list: Option<usize>,
-    pub ancestors: Arc<Ancestors>,
+    pub ancestors: Arc<Mutex<Ancestors>>,
 }
 
 impl<'a> InputSource<'a> {
@@ -152,6 +153,9 @@ impl<'a> InputSource<'a> {
         let random = &mut Random::for_item(self.seed, &scale.to_string(), index);
         let turn = index as usize;
         match scale {
+            Scale::Small if turn % 32 == 7 && self.task.format.boards_per_input() > MOST_DATASETS => {
+                self.most_boards(random)
+            }
             // The first inputs are the smallest, so a plain fault is met on a board that is easy to read.
             Scale::Small => self.several(MOST_DATASETS, random, &|random| self.small(5 + turn / 16, random)),
             Scale::Medium => self.several(MOST_DATASETS / 3, random, &|random| self.medium(random)),
@@ -185,12 +189,13 @@ impl<'a> InputSource<'a> {
         if format.accepts(cx, &boards_of(&cases))? {
             return Ok(cases);
         }
-        // Each board on its own costs a run of the validator. An input that only has too many is cut short.
-        let has_too_many =
-            cases.len() > MOST_DATASETS && format.rules().is_some_and(|rules| rules.bounds_a_total());
-        if has_too_many {
-            return Ok(cases[..format.accepted_prefix(cx, &boards_of(&cases))?].to_vec());
+        // A bound on a total only asks for fewer boards.
+        let prefix =
+            if cases.len() > MOST_DATASETS { format.accepted_prefix(cx, &boards_of(&cases))? } else { 0 };
+        if prefix > MOST_DATASETS {
+            return Ok(cases[..prefix].to_vec());
         }
+        // Each costs a run of the validator.
         for case in cases.iter().take(if cases.len() > 1 { MOST_DATASETS } else { 0 }) {
             kept.extend(format.accepts(cx, std::slice::from_ref(&case.board))?.then(|| case.clone()));
         }
@@ -213,20 +218,28 @@ impl<'a> InputSource<'a> {
         let format = &self.task.format;
         // Under a bound on a total, large boards would leave room for only a few.
         if format.rules().is_some_and(|rules| rules.bounds_a_total()) && random.chance(0.7) {
-            let side = random.within(1..=LONGEST_SMALL_SIDE);
-            let boards = self.several(MOST_DATASETS, random, &|random| self.small(side, random))?;
-            return Ok(boards
-                .iter()
-                .cycle()
-                .take(format.boards_to_fill(format.largest(&boards)))
-                .cloned()
-                .collect());
+            return self.most_boards(random);
         }
         let count = format.boards_to_fill(self.sizes.largest);
         let board = |turn| {
             self.any(if turn % 2 == 0 { self.sizes.largest } else { self.extreme_size(random) }, random)
         };
         (0..count).map(board).try_collect()
+    }
+
+    /// As many tiny boards as an input may have. It breaks a program that clears all its memory for each.
+    fn most_boards(&self, random: &mut Random) -> Result<Vec<Case>> {
+        let (format, longest) = (&self.task.format, 1 << random.below(3));
+        let tiny = |_| {
+            self.with_lists_up_to(longest).any(
+                self.size_between(1, covering(self.capped(longest), self.contest.smallest()), random),
+                random,
+            )
+        };
+        let boards: Vec<_> = (0..MOST_DATASETS).map(tiny).try_collect()?;
+        let boards =
+            Some(self.valid_part(boards.clone())?).filter(|valid| !valid.is_empty()).unwrap_or(boards);
+        Ok(boards.iter().cycle().take(format.boards_to_fill(format.largest(&boards))).cloned().collect())
     }
 
     /// An input of up to `most` boards, a few of them repeated, or of one if the contest has no datasets.

@@ -7,7 +7,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{CellKind, Expression, Formula, InputFormat, Interval, Operator};
+use super::{CellKind, Expression, Formula, InputFormat, Interval, Operator, Position};
 use crate::{Flaw, Size};
 
 /// A search for one value gives up after this many intervals.
@@ -141,7 +141,8 @@ impl<'a> Choices<'a> {
         })
     }
 
-    /// Narrows the counts of the letters in `grid`, and says whether they can add up to its area.
+    /// Narrows the counts of the letters in `grid`, and says whether they can add up to its area, with a cell for
+    /// each position.
     fn letters_fit(&mut self, grid: usize) -> bool {
         let (format, first) = (self.format, self.format.variables.len());
         let [rows, columns] =
@@ -176,7 +177,17 @@ impl<'a> Choices<'a> {
             self.open[index] = self.chosen[index].within(allowed);
         }
         let counts = &self.open[first..];
-        !counts.iter().any(|count| count.is_empty()) && !total(counts.iter().copied()).within(area).is_empty()
+        let has_a_cell = |position: &Position| {
+            let is_needed = grid == 0
+                && format.repeat_of(position.variables[0]).is_none_or(|lines| self.bounds(lines).least > 0);
+            position
+                .letters
+                .as_ref()
+                .is_none_or(|letters| !is_needed || letters.iter().any(|&own| counts[own as usize].most > 0))
+        };
+        format.positions.iter().all(has_a_cell)
+            && !counts.iter().any(|count| count.is_empty())
+            && !total(counts.iter().copied()).within(area).is_empty()
     }
 
     fn allows_any(&mut self, index: usize, values: Interval) -> bool {

@@ -143,10 +143,19 @@ impl<'a> Builder<'a> {
     }
 
     fn repeat(&mut self, variables: Range<usize>, count: usize, random: &mut Random) -> Option<()> {
-        let styles = variables
+        let mut styles = variables
             .clone()
             .map(|variable| self.style(variable, count, random))
             .collect::<Option<Vec<_>>>()?;
+        let on_line =
+            Vec::from_iter(self.format.positions.iter().filter(|own| variables.contains(&own.variables[0])));
+        if on_line.len() == 2 && random.chance(0.25) {
+            for style in &mut styles {
+                if let Style::Position(position, picker) = style {
+                    *picker = CellPicker::at_corner(*position == on_line[1]);
+                }
+            }
+        }
         let share_repeated = *random.pick(&[0.0, 0.0, 0.0, 0.1, 0.3, 0.95])?;
         for line in 0..count {
             let first = match self.wanted_line(variables.start, line) {
@@ -291,8 +300,19 @@ impl<'a> Builder<'a> {
         };
         // A condition may move it again, and perhaps onto a letter that it must not hold.
         self.reopen(position, self.board.size());
-        let row = self.number(position.variables[0], cell.row as i64 + first)?;
-        let column = self.number(position.variables[1], cell.column as i64 + first)?;
+        let mut coordinate = |axis: usize, value: usize| {
+            let (variable, mut value) = (position.variables[axis], value as i64 + first);
+            // The nearest allowed value would often be the other corner's, and make a rectangle of one row.
+            if wanted[axis].is_none()
+                && !self.is_free[variable]
+                && !self.choices.allows(Unknown::Number(variable), value)
+            {
+                let (least, most) = self.choices.range(Unknown::Number(variable))?.into_inner();
+                value = numbers::between(least, most, random);
+            }
+            self.number(variable, value)
+        };
+        let (row, column) = (coordinate(0, cell.row)?, coordinate(1, cell.column)?);
         let cell = Cell::new((row - first) as usize, (column - first) as usize);
         CellPicker::allows(cells, &self.board.grids[0], position, cell).then_some(())?;
         position

@@ -13,7 +13,7 @@ use crate::families::wall_families;
 use crate::{Family, Random, Request};
 
 /// Conditions that tie many values together can lead the builder into a dead end. It then starts again.
-const TRIES: usize = 40;
+const TRIES: usize = 80;
 /// Unless a request says otherwise, a board far from the largest size has lists as long as its area, or this long.
 const SHORT_LIST: usize = 8;
 
@@ -49,9 +49,15 @@ pub(crate) fn family(
     let format = Arc::clone(format);
     Family::new(name, claim, Size::square(1), move |request, random| {
         (0..TRIES).find_map(|tries| {
-            // The size itself may be the dead end.
-            let less = if tries < TRIES / 2 { Cell::default() } else { random.cell(request.size) };
-            let size = Size::new(request.size.height - less.row, request.size.width - less.column);
+            // The size itself may be the dead end: a little too small, or too large for a condition that is seldom met.
+            let Size { height, width } = request.size;
+            let mut side = |side: usize| match 4 * tries / TRIES {
+                0 => side,
+                1 => side + random.within(0..=2),
+                2 => side + random.within(0..=20),
+                _ => random.within(1..=side),
+            };
+            let size = Size::new(side(height), side(width));
             board(&format, &Request { size, ..*request }, &draw, random)
         })
     })

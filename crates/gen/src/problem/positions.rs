@@ -21,6 +21,10 @@ enum Spread {
     Border,
     /// At the layout's start or goal.
     End(Cell),
+    /// Near the top left, or the bottom right.
+    Corner {
+        is_last: bool,
+    },
 }
 
 const SPREADS: [Spread; 5] = [Spread::Anywhere, Spread::Anywhere, Spread::Near, Spread::Far, Spread::Border];
@@ -40,6 +44,11 @@ impl CellPicker {
         let at_end = end.filter(|_| random.chance(0.6)).map(|end| Spread::End(ends[end]));
         let spread = at_end.or_else(|| random.pick(&SPREADS).copied().filter(|_| random.chance(0.5)));
         Self { spread, ends, allowed: OnceCell::new() }
+    }
+
+    /// For one of the two corners of rectangles that cover nearly the whole grid.
+    pub(super) fn at_corner(is_last: bool) -> Self {
+        Self { spread: Some(Spread::Corner { is_last }), ends: Default::default(), allowed: OnceCell::new() }
     }
 
     pub(super) fn allows(cells: &Cells, grid: &Grid, position: &Position, cell: Cell) -> bool {
@@ -77,6 +86,10 @@ impl CellPicker {
                 )?
             }
             Spread::End(end) => end,
+            Spread::Corner { is_last } => {
+                let Cell { row, column } = random.cell(Size::new(height.div_ceil(10), width.div_ceil(10)));
+                if is_last { Cell::new(height - 1 - row, width - 1 - column) } else { Cell::new(row, column) }
+            }
         };
         self.nearest(cells, grid, position, wanted)
     }

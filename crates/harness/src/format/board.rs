@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use derive_more::Display;
-use gridrace_core::Answer;
 use gridrace_core::text::Published;
+use gridrace_core::{Answer, Size};
 use gridrace_gen::{Editor, Random};
 
 /// A board that only its own [`BoardFormat`](crate::BoardFormat) can look into. A clone is cheap.
@@ -38,6 +38,10 @@ impl<B: Send + Sync + 'static> Editor<Board> for ErasedEditor<B> {
 
     fn variants(&self, board: &Board) -> Vec<Board> {
         self.0.variants(board.typed()).into_iter().map(Board::new).collect()
+    }
+
+    fn resized(&self, board: &Board, most: Size, random: &mut Random) -> Option<Board> {
+        self.0.resized(board.typed(), most, random).map(Board::new)
     }
 }
 

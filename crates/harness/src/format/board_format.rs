@@ -65,8 +65,10 @@ pub struct Drawing {
     /// For a board of numbered tiles: the number on each cell, or 0 where there is no tile.
     pub numbers: Option<fn(&Board) -> Vec<u8>>,
     /// For a problem's board: what a picture shows besides its sketch.
-    pub details: Option<Arc<dyn Fn(&Board) -> BoardDetails + Send + Sync>>,
+    pub details: Option<Arc<Detailer>>,
 }
+
+type Detailer = dyn Fn(&Board) -> BoardDetails + Send + Sync;
 
 #[derive(Default)]
 pub struct BoardDetails {

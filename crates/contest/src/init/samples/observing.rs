@@ -16,6 +16,9 @@ const ENDS: [&[u8]; 2] = [b"Ss@APJ", b"GgETtFfeDB$"];
 /// The letters of one of these may be all alike to a problem.
 const CLASSES: [fn(&u8) -> bool; 3] = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
 
+/// How many cells of one grid have some letter, and the area of that grid.
+type Share = (usize, usize);
+
 /// The samples as one draft reads them.
 pub(crate) struct Observed {
     pub format: Arc<InputFormat>,
@@ -66,7 +69,7 @@ impl Observed {
             |index: usize| counts.iter().map(|(area, counts)| (counts[index], *area)).collect_vec();
         let seen = (0..cells.alphabet.len()).map(|index| (cells.alphabet[index], of_letter(index)));
         let seen = seen.filter(|own| own.1.iter().any(|count| count.0 > 0)).sorted().collect_vec();
-        let is_once = |own: &(u8, Vec<(usize, usize)>)| {
+        let is_once = |own: &(u8, Vec<Share>)| {
             ENDS.concat().contains(&own.0) && own.1.len() > 1 && own.1.iter().all(|count| count.0 == 1)
         };
         let is_free = seen.len() > 2
@@ -99,7 +102,7 @@ impl Observed {
     }
 
     /// A number may say how many letters are in use, if on each board that is just the first so many.
-    fn free_letters(&self, seen: &[(u8, Vec<(usize, usize)>)]) -> CellDraft {
+    fn free_letters(&self, seen: &[(u8, Vec<Share>)]) -> CellDraft {
         let (first, last) = (seen[0].0, seen[seen.len() - 1].0);
         let on_boards = |index: usize| {
             seen.iter().filter(move |own| own.1[index * self.format.grids().count()].0 > 0).map(|own| own.0)
@@ -215,14 +218,14 @@ impl Observed {
     }
 }
 
-/// `seen` has each letter with its count and the area, for each grid.
-fn roles(mut seen: Vec<(u8, Vec<(usize, usize)>)>) -> Letters {
+/// `seen` has each letter with its share of each grid.
+fn roles(mut seen: Vec<(u8, Vec<Share>)>) -> Letters {
     let are_weights = seen.iter().filter(|own| own.0.is_ascii_digit()).count() > 2;
     let commonest = seen
         .iter()
         .max_by_key(|own| own.1.iter().map(|count| count.0).sum::<usize>())
         .map_or(b'.', |own| own.0);
-    let mut take = |usual: &[u8], suits: &dyn Fn(u8, &[(usize, usize)]) -> bool| {
+    let mut take = |usual: &[u8], suits: &dyn Fn(u8, &[Share]) -> bool| {
         let index = usual
             .iter()
             .find_map(|&letter| seen.iter().position(|own| own.0 == letter && suits(letter, &own.1)))?;
@@ -231,7 +234,7 @@ fn roles(mut seen: Vec<(u8, Vec<(usize, usize)>)>) -> Letters {
     let floor = take(FLOORS, &|_, _| true).or_else(|| take(&[commonest], &|letter, _| letter != WALLS[0]));
     let ends = ENDS.map(|usual| take(usual, &|_, counts| counts.iter().all(|count| count.0 == 1)));
     let wall = take(WALLS, &|letter, _| !are_weights || !letter.is_ascii_digit());
-    let other = |(letter, counts): (u8, Vec<(usize, usize)>)| {
+    let other = |(letter, counts): (u8, Vec<Share>)| {
         let (least, most) = counts.iter().map(|count| count.0).minmax().into_option().unwrap_or_default();
         let is_common = counts.iter().any(|&(count, area)| count > 2 && 8 * count >= area && least != most);
         (

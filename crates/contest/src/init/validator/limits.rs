@@ -9,8 +9,8 @@ use gridrace_gen::problem::fitted;
 use itertools::{Itertools, chain, iproduct};
 
 use crate::{
-    BoardMaker, Bounds, CellDraft, FormatDraft, Observed, Prober, Sample, bounds, furthest, numbers_of,
-    with_any_sides,
+    BoardMaker, Bounds, CellDraft, FormatDraft, MOST_BOARDS, Observed, Prober, Sample, bounds, furthest,
+    numbers_of, with_any_sides,
 };
 
 const MOST_SAMPLE_BOARDS: usize = 3;
@@ -46,106 +46,6 @@ impl<'a> LimitSearch<'a> {
         let samples = small.into_iter().rev().chain(large).take(MOST_SAMPLE_BOARDS).collect();
         let maker = BoardMaker { prober, samples, last_way: Cell::new(0) };
         Ok(Self { narrow: draft.clone(), found: draft.clone(), unchecked: Vec::new(), maker })
-    }
-
-    /// How many of some sizes near a sample's have an accepted board. Few do if the format is a misreading.
-    pub(crate) fn sizes_accepted(&self) -> usize {
-        let Size { height, width } = self.maker.samples[0].size();
-        let is_square = self.narrow.format().is_some_and(|format| format.is_square());
-        let steps = [(2, 2), (-2, -2), (2, 0), (0, 2), (-2, 0), (0, -2)]
-            .map(|(down, across)| (down, if is_square { down + across } else { across }));
-        let sizes = steps.map(|(down, across)| {
-            Size::new(
-                height.saturating_add_signed(if is_square { across } else { down }).max(1),
-                width.saturating_add_signed(across).max(1),
-            )
-        });
-        sizes.into_iter().filter(|&size| self.maker.accepted(&self.narrow, size).is_some()).count()
-    }
-
-    /// Finds the ranges of the sides, any rule on their parity, and any bound on the area.
-    pub(crate) fn sides(&mut self, known_area: usize) -> Result<()> {
-        let (format, base) =
-            (self.narrow.format().context("the draft states no format")?, self.maker.samples[0].size());
-        let names = format.sides().each_ref().map(|side| side.tree.as_variable().map(|_| side.text.clone()));
-        let sized = |axis: usize, side: i64, other: usize| match axis {
-            _ if format.is_square() => Size::square(side as usize),
-            0 => Size::new(side as usize, other),
-            _ => Size::new(other, side as usize),
-        };
-        let (starts, mut steps, mut ranges) =
-            ([base.height, base.width], [1; 2], [[base.height as i64; 2], [base.width as i64; 2]]);
-        let passes = |size: Size| self.maker.accepted(&self.narrow, size).is_some();
-        self.found.conditions.clear();
-        self.unchecked.retain(|own| !names.contains(&Some(own.0.clone())));
-        let axes =
-            (0..2).filter(|&axis| names[axis].is_some() && !(axis == 1 && format.is_square())).collect_vec();
-        // A side is made to have the parity of the sample's, if only that is accepted.
-        let stepped = |side: i64, axis: usize, step: i64| side - (side - starts[axis] as i64) % step;
-        for &axis in &axes {
-            let (start, other) = (starts[axis] as i64, starts[1 - axis]);
-            let near = |distance: i64| {
-                [start + distance, start - distance]
-                    .into_iter()
-                    .any(|side| side > 0 && passes(sized(axis, side, other)))
-            };
-            steps[axis] = if !near(1) && near(2) { 2 } else { 1 };
-            ranges[axis] = numbers_of(&self.narrow.ranges[names[axis].as_ref().expect("it has a name")]);
-            ranges[axis][0] = stepped(
-                furthest(ranges[axis][0], 1, |side| {
-                    passes(sized(axis, stepped(side, axis, steps[axis]), other))
-                }),
-                axis,
-                steps[axis],
-            );
-        }
-        for &axis in &axes {
-            // Under a bound on the area, the longest boards are the thinnest.
-            let thinnest = |side: i64| {
-                [ranges[1 - axis][0] as usize, starts[1 - axis]]
-                    .into_iter()
-                    .dedup()
-                    .any(|other| passes(sized(axis, side, other)))
-            };
-            let end =
-                if format.is_square() { InputFormat::MOST_VALUES.isqrt() } else { InputFormat::LONGEST_SIDE }
-                    as i64;
-            ranges[axis][1] =
-                furthest(ranges[axis][1], end, |side| thinnest(stepped(side, axis, steps[axis])));
-            let name = names[axis].clone().expect("it has a name");
-            if ranges[axis][1] == end && end != InputFormat::LONGEST_SIDE as i64
-                || ranges[axis][1] == end && passes(sized(axis, end, 16))
-            {
-                ranges[axis][1] = numbers_of(&self.narrow.ranges[&name])[1];
-                self.unchecked.push((name.clone(), true));
-            }
-            // A validator that lets no other size through more likely has a rule that these boards break.
-            if ranges[axis][0] == ranges[axis][1] {
-                self.unchecked.extend([false, true].map(|is_most| (name.clone(), is_most)));
-            }
-            self.found
-                .conditions
-                .extend((steps[axis] == 2).then(|| format!("{name} % 2 == {}", starts[axis] % 2)));
-            self.found.ranges[&name] = bounds(ranges[axis][0], ranges[axis][1]);
-        }
-        let at = |height: i64, width: i64| {
-            Size::new(stepped(height, 0, steps[0]) as usize, stepped(width, 1, steps[1]) as usize)
-        };
-        let ([least_height, most_height], [_, most_width]) = ranges.into();
-        if axes.len() == 2 && !passes(at(most_height, most_width)) {
-            // The widest board of each of a few heights gives an area that is allowed. The largest of those is the bound.
-            let heights = [least_height, 10, 100, 1000, most_height]
-                .into_iter()
-                .filter(|own| (least_height..=most_height).contains(own));
-            let widest = |height| {
-                at(height, furthest(ranges[1][0], most_width, |width| passes(at(height, width)))).area()
-            };
-            let area = heights.unique().map(widest).fold(known_area, usize::max);
-            self.found.conditions.push(format!("H * W <= {area}"));
-        }
-        let parities = self.found.conditions.iter().filter(|own| own.contains('%')).cloned().collect();
-        self.narrow.conditions = parities;
-        Ok(())
     }
 
     /// Takes over each range that was found to depend on other numbers, and says whether there is one. The samples' values
@@ -295,28 +195,35 @@ impl<'a> LimitSearch<'a> {
         [bound(0, least), formula.unwrap_or_else(|| bound(1, most))]
     }
 
-    /// Finds how many boards an input may have, by repeating the smallest.
-    pub(crate) fn boards(&mut self) {
-        let (Some(format), true) = (self.found.format(), self.narrow.boards != "one") else { return };
+    /// Finds how many boards an input may have, by repeating the smallest. Gives the number of large ones, if that is less.
+    pub(crate) fn boards(&mut self) -> Option<i64> {
+        let (Some(format), true) = (self.found.format(), self.narrow.boards != "one") else { return None };
         let smallest =
             self.maker.accepted(&self.narrow, format.smallest()).and_then(|board| fitted(&format, board, 0));
         let board = smallest.unwrap_or_else(|| self.maker.samples[0].clone());
         let (known, end) = (
             self.narrow.most_boards as i64,
-            (LONGEST_TRIED / board.size().area() as i64).clamp(1000, crate::MOST_BOARDS as i64),
+            (LONGEST_TRIED / board.size().area() as i64).clamp(1000, MOST_BOARDS as i64),
         );
-        let passes = |count: i64| {
-            self.maker.prober.accepts_text(&format.text(std::iter::repeat_n(&board, count as usize)))
+        let passes = |board: &ProblemBoard, count: i64| {
+            self.maker.prober.accepts_text(&format.text(std::iter::repeat_n(board, count as usize)))
         };
-        match furthest(known, end.max(known), passes) {
-            most if most >= end => self.unchecked.push((MOST_BOARDS_KEY.to_owned(), true)),
-            most => self.found.most_boards = most as usize,
+        let most = furthest(known, end.max(known), |count| passes(&board, count));
+        if most >= end {
+            self.unchecked.push((MOST_BOARDS_KEY.to_owned(), true));
+        } else {
+            self.found.most_boards = most as usize;
         }
+        let large = self.middling_base()?;
+        let end = most.min(LONGEST_TRIED / large.size().area() as i64).max(1);
+        Some(furthest(1, end, |count| passes(&large, count))).filter(|&count| count < end)
     }
 }
 
 /// A formula that a limit may be, and its value on a board.
 type Quantity = (String, Box<dyn Fn(&ProblemBoard) -> i64>);
+
+type Join = fn(i64, i64) -> i64;
 
 /// The `earlier` numbers, and what statements often make of the two sides if those are among them.
 fn quantities(format: &InputFormat, earlier: impl Iterator<Item = usize>) -> Vec<Quantity> {
@@ -328,7 +235,7 @@ fn quantities(format: &InputFormat, earlier: impl Iterator<Item = usize>) -> Vec
         )
     });
     let [rows, columns] = format.sides();
-    let joined: [(String, fn(i64, i64) -> i64); 4] = [
+    let joined: [(String, Join); 4] = [
         (format!("{rows} * {columns}"), |a, b| a * b),
         (format!("{rows} + {columns}"), |a, b| a + b),
         (format!("min({rows}, {columns})"), i64::min),

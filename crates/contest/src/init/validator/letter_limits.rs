@@ -141,9 +141,11 @@ impl LimitSearch<'_> {
         // A few cells may have to hold other letters, and half of the board is more than any real limit.
         let (half, unlimited) = (area / 2 + 1, InputFormat::MOST_VALUES as i64);
         let passes = |draft: &FormatDraft, letter: u8, count: i64, base: &ProblemBoard| {
-            let mut draft = draft.clone();
-            draft.conditions.push(format!("{} == {count}", count_of(letter)));
-            self.maker.prober.accepts_fitted(&draft, base, WAYS_TO_SCATTER)
+            self.maker.prober.accepts_fitted(
+                &draft.with(format!("{} == {count}", count_of(letter))),
+                base,
+                WAYS_TO_SCATTER,
+            )
         };
         match self.narrow.cells.clone() {
             CellDraft::Numbers { .. } => {}
@@ -215,7 +217,7 @@ impl LimitSearch<'_> {
         let (format, floor, sample) = (free.format()?, count_of(letters.floor), &self.maker.samples[0]);
         let area = format.sides().iter().join(" * ");
         let is_rejected = |condition: String| {
-            let format = FormatDraft { conditions: vec![condition], ..free.clone() }.format();
+            let format = free.with(condition).format();
             format.is_some_and(|format| {
                 fitted(&format, sample.clone(), 0)
                     .is_some_and(|board| !self.maker.prober.accepts(&format, Some(board)))

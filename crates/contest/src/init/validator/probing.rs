@@ -1,4 +1,4 @@
-//! Asks a package's validator about boards at which one limit of a draft is pushed.
+//! Makes boards for a variant of a draft, asks the validator about them, and searches for the furthest value it accepts.
 
 use std::cell::Cell;
 use std::sync::Arc;
