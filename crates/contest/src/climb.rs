@@ -8,6 +8,7 @@
 //! and a gain is measured against the part of it that is work. Most boards are seen to be faster after one run.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,11 +17,13 @@ use gridrace_core::Size;
 use gridrace_core::text::ContestLimits;
 use gridrace_gen::{Editor, Random, Request};
 use gridrace_harness::{
-    AnyFamily, Board, BoardFormat, Case, Fault, NoSample, ProcessTimer, SearchPlan, Test, Timer, draw_board,
+    AnyFamily, Board, BoardFormat, Case, Fault, NoSample, ProcessTimer, SearchPlan, Test, draw_board,
 };
-use gridrace_system::{Context, ProcessLimits, Program, Stopped, elapsed};
+use gridrace_system::{Context, Execution, ProcessLimits, Program, Stopped, elapsed};
 use indicatif::ProgressBar;
 use itertools::Itertools;
+
+use crate::Problem;
 
 /// The input that the search ended with.
 pub struct Slowest {
@@ -50,7 +53,7 @@ const LEAST_GAIN: f64 = 0.02;
 /// With this share more, two runs are proof enough.
 const CLEAR_GAIN: f64 = 0.5;
 /// The runs that prove a gain: as many as fit in the time, within these bounds.
-const PROVING_RUNS: std::ops::RangeInclusive<u32> = 1..=6;
+const PROVING_RUNS: RangeInclusive<u32> = 1..=6;
 const PROVING_TIME: Duration = Duration::from_millis(250);
 /// Of the search's time. The rest is for edits.
 const SHARE_FOR_STARTS: f64 = 0.35;
@@ -354,7 +357,12 @@ impl<'a> Climb<'a> {
         let started = Instant::now();
         let is_longest =
             |time| !self.cx.is_interrupted() && self.record.iter().any(|record| time / 2 > record.time);
-        let end = match self.timer.sample(&timed.test, None) {
+        // With no answers to go by, the only wrong output is an empty one.
+        let takes_any = Problem::of(self.plan.task).is_some_and(|problem| problem.may_be_silent(&timed.test));
+        let verify = |run: Execution| {
+            self.timer.verify(&timed.test, &run, if takes_any { b"any" } else { &run.stdout })
+        };
+        let end = match self.timer.run(&timed.test, None).and_then(verify) {
             Ok(sample) => {
                 timed.time = timed.time.min(sample.cpu_time);
                 return Ok(());

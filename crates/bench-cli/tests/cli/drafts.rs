@@ -18,7 +18,7 @@ fn init_finds_each_shape() {
         ),
         ("2 3\n..#\n#..\n1\n0 2\n", &["first-index = 0"]),
         ("3 5 4\nABCDA\nBCDAB\nCADBD\n", &["letters = \"A-D\"", "letters-used = \"K\""]),
-        ("3 4\n5 20 7\n.#..\n....\n##..\nURRDLLU\n", &["A[H]\ngrid\nS[L] of DLRU\n"]),
+        ("3 4\n5 20 9\n.#..\n....\n##..\nURRDLLU\n", &["A[H]\ngrid\nS[L] of DLRU\n"]),
         ("2 3\n.#.\n...\n#..\n..#\n", &["grid\ngrid\n"]),
         ("2 3\n.#.\n...\n10 20 30\n40 50 60\n", &["grid\nrepeat H: A[W]\n"]),
         ("3 4 2\n.#..\n....\n##..\n1 1 2 3\n2 2 3 4\n", &["where = [\"r <= r2\", \"c <= c2\"]"]),

@@ -200,6 +200,10 @@ fn an_empty_output_is_right_only_with_no_queries_or_if_the_file_says_so() {
     stress("none.in", "true").exits(0);
     stress("none.in", "echo 1").exits(1).says("expected the end of the output");
     stress("sample.in", "true").exits(1).says("it printed nothing");
+    sandbox.write("each.sh", "read h w q; seq $q");
+    edit(&sandbox, "\"true\"", "\"sh each.sh\"");
+    sandbox.run("evolve --problem p.toml --maximize time --size 3 --steps 5 -- sh each.sh").exits(0);
+    edit(&sandbox, "sh each.sh", "true");
     add_keys(&sandbox, "may-print-nothing = true");
     stress("sample.in", "true").exits(0);
 }

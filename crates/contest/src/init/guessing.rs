@@ -7,8 +7,8 @@ use lazy_regex::regex_is_match;
 
 use crate::{
     CELL_VALUES, CellDraft, FormatDraft, LETTERS, LimitSearch, MOST_BOARDS_KEY, Notes, Observed, Prober,
-    Sample, Unchecked, add_order_rules, area_bound, bounds, find_shapes, guessed, narrowed, numbers_of,
-    with_accepted_letters,
+    SIZE_STEPS, Sample, Unchecked, add_order_rules, area_bound, bounds, find_shapes, guessed, narrowed,
+    numbers_of, with_accepted_letters,
 };
 
 /// Formats that fit equally are compared on this many of the shortest inputs.
@@ -32,9 +32,17 @@ pub(crate) fn draft_format(
             LimitSearch::new(prober?, &narrowed(shape, &shortest, &is_position).ok()?, &shortest).ok()?;
         Some(search.sizes_accepted())
     };
-    let scores = shapes.iter().map(|shape| if shapes.len() > 1 { score(shape) } else { None }).collect_vec();
+    // A validator may be slow, so the search ends one shape after the first at which it accepts every size.
+    let mut scores = Vec::new();
+    for shape in shapes.iter().filter(|_| shapes.len() > 1) {
+        let is_last = scores.contains(&Some(SIZE_STEPS.len()));
+        scores.push(score(shape));
+        if is_last {
+            break;
+        }
+    }
     let best = scores.iter().position_min_by_key(|&score| std::cmp::Reverse(score)).unwrap_or(0);
-    if let Some(other) = (best + 1..shapes.len()).find(|&other| scores[other] == scores[best]) {
+    if let Some(other) = (best + 1..scores.len()).find(|&other| scores[other] == scores[best]) {
         notes.remark(
             "format",
             format!(

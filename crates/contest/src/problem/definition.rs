@@ -59,9 +59,12 @@ impl Problem {
         self.unsolvable.as_ref().is_some_and(|answer| ends_in(first, answer))
     }
 
-    /// Whether some repeated line comes 0 times, so that there may be nothing to answer.
-    fn has_no_queries(&self, board: &ProblemBoard) -> bool {
-        self.format.lines().any(|(variables, _)| board.fields[variables.start].lines().len() == 0)
+    /// Whether an empty output may be right for `test`, as it is where a repeated line comes 0 times on every board.
+    pub(crate) fn may_be_silent(&self, test: &Test) -> bool {
+        let has_no_queries = |ProblemBoard { fields, .. }: &ProblemBoard| {
+            self.format.lines().any(|(variables, _)| fields[variables.start].lines().len() == 0)
+        };
+        self.may_print_nothing || test.cases.iter().all(|case| has_no_queries(case.board.typed()))
     }
 
     /// Runs the reference on one valid input. If the run has no fault, its test has the answers.
@@ -72,10 +75,7 @@ impl Problem {
         run.test.comparison = self.comparison;
         let is_silent =
             run.execution.ending == Ending::Exit(0) && run.fault() == Some(FaultKind::WrongAnswer);
-        if is_silent
-            && (self.may_print_nothing
-                || test.cases.iter().all(|case| self.has_no_queries(case.board.typed())))
-        {
+        if is_silent && self.may_be_silent(test) {
             // Answers that are empty would count as unknown.
             (run.rejection, run.execution.stdout) = (None, b"\n".to_vec());
         }

@@ -47,7 +47,20 @@ pub struct StressTest<'a> {
     pub purpose: Purpose,
 }
 
-impl StressTest<'_> {
+impl<'a> StressTest<'a> {
+    /// For any fault on `files`, or without them on inputs of every family and size.
+    pub fn new(
+        task: &'a Task,
+        program: &'a Program,
+        limits: ProcessLimits,
+        files: &'a [BoardFile],
+        seed: u64,
+        time: Duration,
+    ) -> Self {
+        let (size, shard, purpose) = (None, None, Purpose::AnyFault);
+        Self { task, program, limits, files, samples: &[], families: &[], size, seed, shard, time, purpose }
+    }
+
     /// Saves the inputs that the report names in `folder`, which may hold other work only with `force`.
     pub fn run(&self, cx: &Context, folder: &Path, force: bool) -> Result<StressReport> {
         let (task, seed) = (&self.ready_task(cx, "`stress`")?, self.files.is_empty().then_some(self.seed));

@@ -84,16 +84,23 @@ fn named_in_latex(latex: &str) -> Vec<String> {
 fn placeholder(format: &InputFormat) -> String {
     let limit = |(index, variable): (usize, &Variable)| {
         let has_range = !matches!(variable.shape, Shape::Word(..)) && format.position_of(index).is_none();
-        has_range.then(|| format!("{} <= {} <= {}", variable.range[0], variable.name, variable.range[1]))
+        let [least, name, most] =
+            [&variable.range[0].text, &variable.name, &variable.range[1].text].map(|own| escape::latex(own));
+        has_range.then(|| format!("${least} \\le {name} \\le {most}$"))
     };
-    let limits = chain(
-        format.variables.iter().enumerate().filter_map(limit),
-        format.conditions.iter().map(ToString::to_string),
-    );
-    let limits = limits.map(|limit| format!("\n\n\\texttt{{{}}}", escape::latex(&limit))).join("");
+    let conditions =
+        format.conditions.iter().map(|condition| format!("\\texttt{{{}}}", escape::latex(&condition.text)));
+    let limits = chain(format.variables.iter().enumerate().filter_map(limit), conditions).join(", ");
+    let is_header =
+        format.grids().count() == 1 && (0..format.variables.len()).all(|own| format.is_above_grids(own));
+    let board = if is_header {
+        format!("is a header with {limits}, and then its rows")
+    } else {
+        format!("has {limits}")
+    };
     format!(
         "This statement is a placeholder: tell the story here.\n\n\\section*{{Input}}\n\n\
-         Describe a board here.{limits}\n\n\\section*{{Output}}\n\nSay what to print here."
+         A board {board}.\n\n\\section*{{Output}}\n\nSay what to print here."
     )
 }
 

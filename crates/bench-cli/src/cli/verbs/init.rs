@@ -7,7 +7,7 @@ use gridrace_contest::draft_problem;
 use gridrace_harness::Verdict;
 use gridrace_system::{Context, printable, shell, tell};
 
-/// Draft the file that describes your own problem, from sample inputs or a judge's package
+/// Draft the file that describes your own problem, from samples or a judge's package
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridrace init sample.in --out gems.toml

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use gridrace_contest::{Purpose, StressTest, out_of_time};
+use gridrace_contest::{StressTest, out_of_time};
 use gridrace_harness::{
     Board, BoardFile, CheckPlan, DEFAULT_SEED, EngineSelection, Excerpt, Gap, Source, TaskSelection, Verdict,
     Workload,
@@ -113,20 +113,7 @@ impl Options {
         let task = &tasks.one(self.puzzle.as_deref(), files)?;
         let (program, limits) = (&self.program.program(cx)?, self.limits.limits(task, None));
         cx.ensure_writable(&self.out)?;
-        let (seed, time) = (self.seed, self.seconds);
-        let stress = StressTest {
-            task,
-            program,
-            limits,
-            files,
-            samples: &[],
-            families: &[],
-            size: None,
-            seed,
-            shard: None,
-            time,
-            purpose: Purpose::AnyFailure,
-        };
+        let stress = StressTest::new(task, program, limits, files, self.seed, self.seconds);
         let mut report = stress.shrink(cx)?;
         let Some(failure) = &mut report.failure else {
             if cx.is_interrupted() || report.not_run > 0 {

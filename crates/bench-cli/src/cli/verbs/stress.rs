@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use gridrace_contest::{Purpose, StressTest, Submission, SubmissionsTest, Trial};
+use gridrace_contest::{StressTest, Submission, SubmissionsTest, Trial};
 use gridrace_core::Size;
 use gridrace_harness::{DEFAULT_SEED, Shard, TaskSelection, Verdict, files_in};
 use gridrace_report::SubmissionsView;
@@ -81,20 +81,9 @@ impl Options {
         let task = &tasks.one(self.puzzle.as_deref(), files)?;
         let program = &if self.submissions { Program::default() } else { self.program.program(cx)? };
         let Self { size, seed, shard, seconds: time, .. } = self;
-        let (limits, purpose) = (self.limits.limits(task, None), Purpose::AnyFault);
-        let stress = StressTest {
-            task,
-            program,
-            limits,
-            files,
-            samples: &[],
-            families,
-            size,
-            seed,
-            shard,
-            time,
-            purpose,
-        };
+        let limits = self.limits.limits(task, None);
+        let stress =
+            StressTest { families, size, shard, ..StressTest::new(task, program, limits, files, seed, time) };
         if self.submissions {
             return self.test_submissions(cx, stress);
         }

@@ -21,7 +21,7 @@ const MOST_TRIED: usize = 500;
 const LONGEST_MODEL: usize = 20_000;
 /// Other formats that fit are kept if they cost at most this much more than the best.
 const CLOSE_COST: usize = 200;
-const MOST_KEPT: usize = 6;
+const MOST_KEPT: usize = 16;
 
 /// The formats that fit all of `samples`, the likeliest first. They have the widest ranges, and take any letter.
 pub(crate) fn find_shapes(samples: &[Sample]) -> Result<Vec<FormatDraft>> {

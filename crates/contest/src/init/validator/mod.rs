@@ -5,4 +5,4 @@ mod limits;
 mod probing;
 mod side_limits;
 
-pub(crate) use self::{letter_limits::*, limits::*, probing::*};
+pub(crate) use self::{letter_limits::*, limits::*, probing::*, side_limits::*};

@@ -7,18 +7,17 @@ use itertools::Itertools;
 
 use crate::{LimitSearch, bounds, furthest, numbers_of};
 
+/// The rows and the columns that are added to a sample to test a reading of it. They keep the parity of each side.
+pub(crate) const SIZE_STEPS: [(isize, isize); 6] = [(2, 2), (-2, -2), (2, 0), (0, 2), (-2, 0), (0, -2)];
+
 impl LimitSearch<'_> {
     /// How many of some sizes near a sample's have an accepted board. Few do if the format is a misreading.
     pub(crate) fn sizes_accepted(&self) -> usize {
         let Size { height, width } = self.maker.samples[0].size();
         let is_square = self.narrow.format().is_some_and(|format| format.is_square());
-        let steps = [(2, 2), (-2, -2), (2, 0), (0, 2), (-2, 0), (0, -2)]
-            .map(|(down, across)| (down, if is_square { down + across } else { across }));
-        let sizes = steps.map(|(down, across)| {
-            Size::new(
-                height.saturating_add_signed(if is_square { across } else { down }).max(1),
-                width.saturating_add_signed(across).max(1),
-            )
+        let sizes = SIZE_STEPS.map(|(down, across)| {
+            let [down, across] = if is_square { [down + across; 2] } else { [down, across] };
+            Size::new(height.saturating_add_signed(down).max(1), width.saturating_add_signed(across).max(1))
         });
         sizes.into_iter().filter(|&size| self.maker.accepted(&self.narrow, size).is_some()).count()
     }
