@@ -56,11 +56,14 @@ pub(crate) fn choose_validators(
     let sets = package.validator_arguments.iter().rev().map(commands).unique().collect_vec();
     let tried = inputs.iter().step_by(inputs.len().div_ceil(INPUTS_FOR_ARGUMENTS)).collect_vec();
     let accepted = |commands: &Vec<String>| {
-        let Ok(validators) = &validators(commands, folder) else { return 0 };
-        tried.par_iter().filter(|input| Prober { cx, validators }.accepts_text(&input.text)).count()
+        let Ok(validators) = &validators(commands, folder) else { return (false, 0) };
+        let verdicts: Vec<_> =
+            tried.par_iter().map(|input| Prober { cx, validators }.accepts_text(&input.text)).collect();
+        // The first is a sample, which every submission is given.
+        (verdicts[0], verdicts.iter().filter(|&&is_accepted| is_accepted).count())
     };
     // The last group is usually the one with no further limits.
-    let Some((count, chosen)) =
+    let Some(((_, count), chosen)) =
         sets.iter().map(|set| (accepted(set), set)).min_by_key(|own| std::cmp::Reverse(own.0))
     else {
         return Ok(Vec::new());

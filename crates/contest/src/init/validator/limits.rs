@@ -36,14 +36,15 @@ pub(crate) struct LimitSearch<'a> {
 
 impl<'a> LimitSearch<'a> {
     pub(crate) fn new(prober: Prober<'a>, draft: &FormatDraft, samples: &[Sample]) -> Result<Self> {
-        let boards = Observed::new(draft, samples)?
-            .inputs
-            .concat()
-            .into_iter()
-            .sorted_by_key(|board| board.size().area());
+        let Observed { format, inputs } = Observed::new(draft, samples)?;
+        let boards = inputs.into_iter().flatten().sorted_by_key(|board| board.size().area());
         // The tiniest tests are special cases, and large ones are slow.
         let (small, large): (Vec<_>, Vec<_>) = boards.partition(|board| board.size().area() <= 100);
-        let samples = small.into_iter().rev().chain(large).take(MOST_SAMPLE_BOARDS).collect();
+        // A test of another group may need other arguments.
+        let in_order = small.into_iter().rev().chain(large).collect_vec();
+        let accepted = in_order.iter().filter(|&board| prober.accepts(&format, Some(board.clone())));
+        let mut samples = accepted.take(MOST_SAMPLE_BOARDS).cloned().collect_vec();
+        samples.extend(in_order.into_iter().take(usize::from(samples.is_empty())));
         let maker = BoardMaker { prober, samples, last_way: Cell::new(0) };
         Ok(Self { narrow: draft.clone(), found: draft.clone(), unchecked: Vec::new(), maker })
     }
