@@ -9,7 +9,8 @@ const Number NO_WALL = Number(LLONG_MAX) + 1;
 const Number HUGE_NUMBER = (Number(1) << 126) - 1 + (Number(1) << 126);
 Number add(Number left, Number right) {
     Number result;
-    return __builtin_add_overflow(left, right, &result) ? (left < 0 ? -HUGE_NUMBER : HUGE_NUMBER) : std::max(result, -HUGE_NUMBER);
+    if (__builtin_add_overflow(left, right, &result)) return left < 0 ? -HUGE_NUMBER : HUGE_NUMBER;
+    return std::max(result, -HUGE_NUMBER);
 }
 Number multiply(Number left, Number right) {
     if (left == 0 || right == 0) return 0;
@@ -147,7 +148,8 @@ void check_positions(const Cells &cells, const std::vector<Number> &rows, const 
     for (size_t line = 0; line < rows.size(); line++) {
         const Number row = rows[line] - first, column = columns[line] - first;
         require(0 <= row && row < cells.height && 0 <= column && column < cells.width, "a position on the grid");
-        require(letters.empty() || std::count(letters.begin(), letters.end(), cells.at(row, column)), "a position on its letters");
+        require(letters.empty() || std::count(letters.begin(), letters.end(), cells.at(row, column)),
+                "a position on its letters");
     }
 }
 

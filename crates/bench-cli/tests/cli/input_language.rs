@@ -145,6 +145,15 @@ fn only_solvable_boards_are_used_if_the_file_says_so() {
     sandbox.write("reference.sh", "read h w k; [ $h = 2 ] && echo -1 || echo 0");
     sandbox.run("stress --problem p.toml --size 4 --seconds 3 --allow-partial -- echo 0").exits(0);
     sandbox.run("validate --problem p.toml sample.in").exits(1).says("`solvable`");
+
+    edit(&sandbox, "H = [1, 300], W = [1, 300]", "H = [1, 4], W = [1, 4]");
+    edit(&sandbox, "samples = [\"sample.in\"]", "absolute-error = 0.5");
+    let said = sandbox.run("suite --problem p.toml --out p --allow-partial").exits(0).stdout;
+    assert!(!said.contains("unsolvable"), "{said}");
+    assert!(sandbox.read("p/problem.yaml").contains("case_sensitive float_absolute_tolerance 0.5"));
+    let validate = |input: &str| sandbox.shell(&format!("echo {input} | sh p/input_validators/solvable/run"));
+    validate("2 1 0").exits(43);
+    validate("3 1 0").exits(42);
 }
 
 #[test]

@@ -177,7 +177,8 @@ fn fill_in(draft: &mut FormatDraft, unchecked: &Unchecked, are_tests: bool, note
 fn note_unconfirmed_rules(draft: &FormatDraft, are_tests: bool, notes: &mut Notes) {
     let source = if are_tests { "test" } else { "sample" };
     if !draft.positions.is_empty() {
-        notes.remark("positions", format!("in every {source} these numbers name such a cell. If they are plain numbers, give them ranges instead"));
+        let advice = "If they are plain numbers, give them ranges instead";
+        notes.remark("positions", format!("in every {source} these numbers name such a cell. {advice}"));
     }
     match &draft.cells {
         CellDraft::Roles(letters) => {

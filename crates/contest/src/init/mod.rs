@@ -119,7 +119,8 @@ fn from_package(cx: &Context, package: &ExistingPackage, folder: &Path) -> Resul
                 "time-limit",
                 Margins { accepted, slow: 1.0 }.time_limit_for(slowest).as_secs_f64().to_string(),
             );
-            notes.remark("time-limit", format!("as a judge sets it: {accepted} times the slowest accepted run on the tests, {slowest_text}, rounded up"));
+            let rule = format!("{accepted} times the slowest accepted run on the tests, {slowest_text}");
+            notes.remark("time-limit", format!("as a judge sets it: {rule}, rounded up"));
         }
         (None, None) => notes.could_not(
             "time-limit",

@@ -136,7 +136,10 @@ fn are_on_one_line(format: &InputFormat, variables: impl IntoIterator<Item = usi
 
 fn condition(format: &InputFormat, scope: &Scope<'_>, text: &str, at: usize) -> Located<Formula> {
     let condition = scope.condition(text, at)?;
-    let is_plain_sum = |leaf: &&Expression| matches!(leaf, Expression::Sum(term) if !term.has_sum() && term.variables().all(|own| format.is_single(own)));
+    let is_plain_sum = |leaf: &&Expression| match leaf {
+        Expression::Sum(term) => !term.has_sum() && term.variables().all(|own| format.is_single(own)),
+        _ => false,
+    };
     let cause = match &condition.tree {
         tree if !tree.is_condition() => "it compares nothing",
         tree if tree.has_sum() && !tree.leaves().iter().all(is_plain_sum) => {

@@ -206,7 +206,8 @@ fn parse_line<'a>(keys: &InputKeys, line: &'a str) -> anyhow::Result<Line<'a>> {
         }),
         ["grid"] => match ["H", "W"].map(|name| Some(name).filter(has_range)) {
             [None, None] => Err(anyhow!(
-                "a grid needs a range for H, its rows, and for W, its columns, or for one if it is square. For other names, write a `format` with a line such as `grid n m`"
+                "a grid needs a range for H, its rows, and for W, its columns, or for one if it is square. \
+                 For other names, write a `format` with a line such as `grid n m`"
             )),
             [rows, columns] => {
                 Ok(Line::Grid([rows.or(columns), columns.or(rows)].map(Option::unwrap_or_default)))

@@ -7,7 +7,7 @@ use gridrace_core::Size;
 use gridrace_gen::Request;
 use gridrace_harness::{Gap, MIXED, Recipe, Task, Test, clamped};
 
-use crate::{Choice, Description, InputName, InputSource, PackageTest, Scale, ends_in};
+use crate::{Choice, Description, InputName, InputSource, PackageTest, Problem, Scale, ends_in};
 
 const GROUP: &str = "5-answers";
 /// How many inputs are tried for each kind. Each costs a run of the reference.
@@ -24,9 +24,10 @@ pub(crate) enum AnswerKind {
 }
 
 impl AnswerKind {
-    /// Both, if `task` has an answer for no way through.
+    /// Both, if `task` has an answer for no way through, and allows boards that have it.
     pub(crate) fn all_of(task: &Task) -> impl Iterator<Item = Self> + use<> {
-        let has_both = task.answers.unsolvable().is_some();
+        let must_be_solvable = Problem::of(task).is_some_and(|problem| problem.format.must_be_solvable);
+        let has_both = task.answers.unsolvable().is_some() && !must_be_solvable;
         [Self::Unsolvable, Self::Solvable].into_iter().filter(move |_| has_both)
     }
 

@@ -40,8 +40,9 @@ impl SubmissionsView<'_> {
         let is_in_doubt = |row: &(Submission, Trial)| {
             row.1.other_failure().is_some() || row.0.role == Role::Accepted && row.1.failure().is_some()
         };
-        let doubt = "A trusted program fails on an input that the problem file allows. If the statement rules that input out, \
-            the fault is in the file or the validator. Mend that first, as the other failures may need it too.";
+        let doubt = "A trusted program fails on an input that the problem file allows. If the statement \
+            rules that input out, the fault is in the file or the validator. Mend that first, as the other \
+            failures may be on such inputs too.";
         let doubt = rows.iter().any(is_in_doubt).then(|| doubt.to_owned());
         let last = verdict.last_line().map(|line| paint(verdict.ruling(), &printable(&line)));
         chain!(failures, others, doubt, reference, limit, [table.text()], last)
@@ -55,7 +56,8 @@ impl SubmissionsView<'_> {
                 let command = run.path.as_ref().map(|path| (self.rerun)(submission, trial, path));
                 let culprit = run.rejection.as_ref().map(|rejection| rejection.culprit.to_string());
                 let kind = run.fault().map(|kind| kind.to_string());
-                json!({ "culprit": culprit, "kind": kind, "message": run.describe_failure(), "file": run.path, "command": command })
+                let (message, file) = (run.describe_failure(), &run.path);
+                json!({ "culprit": culprit, "kind": kind, "message": message, "file": file, "command": command })
             };
             json!({
                 "name": submission.name,

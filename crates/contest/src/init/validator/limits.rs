@@ -144,8 +144,8 @@ impl<'a> LimitSearch<'a> {
         Ok(())
     }
 
-    /// The range of `name`, which is `known` so far and within `ends`. `pinned` is the draft in which it has one value. Its
-    /// most may be one of `quantities`, give or take a little.
+    /// The range of `name`, which is `known` so far and within `ends`. `pinned` is the draft in which it has one
+    /// value. Its most may be one of `quantities`, give or take a little.
     fn range(
         &mut self,
         name: &str,
@@ -196,7 +196,8 @@ impl<'a> LimitSearch<'a> {
         [bound(0, least), formula.unwrap_or_else(|| bound(1, most))]
     }
 
-    /// Finds how many boards an input may have, by repeating the smallest. Gives the number of large ones, if that is less.
+    /// Finds how many boards an input may have, by repeating the smallest. If it may have fewer large ones, their
+    /// number is returned.
     pub(crate) fn boards(&mut self) -> Option<i64> {
         let (Some(format), true) = (self.found.format(), self.narrow.boards != "one") else { return None };
         let smallest =

@@ -31,7 +31,8 @@ impl Prober<'_> {
         board.is_some_and(|board| self.accepts_text(&format.text([&board].into_iter())))
     }
 
-    /// Whether `board` is accepted once it is made to fit `draft`, in any of so many `ways` to choose the cells that change.
+    /// Whether `board` is accepted once it is made to fit `draft`, in any of so many `ways` to choose the cells
+    /// that change.
     pub(crate) fn accepts_fitted(&self, draft: &FormatDraft, board: &ProblemBoard, ways: u64) -> bool {
         draft.format().is_some_and(|format| {
             (0..ways).any(|seed| self.accepts(&format, fitted(&format, board.clone(), seed)))

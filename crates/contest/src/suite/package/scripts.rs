@@ -12,7 +12,8 @@ pub(crate) fn input_validator(validator: &ExportedProgram) -> Vec<NamedFile> {
 pub(crate) fn solvable_validator(reference: &ExportedProgram, answer: &str, several: bool) -> Vec<NamedFile> {
     let ending = shell::command([format!(" {}", answer.split_whitespace().collect::<Vec<_>>().join(" "))]);
     let is_read = if several { "NF" } else { "NF && !lines++" };
-    let ends_in_it = r#"{ $1 = $1; line = " " $0; end = ENVIRON["ending"]; if (substr(line, length(line) - length(end) + 1) "" == end "") found = 1 }"#;
+    let ends_in_it = r#"{ $1 = $1; line = " " $0; end = ENVIRON["ending"]
+    if (substr(line, length(line) - length(end) + 1) "" == end "") found = 1 }"#;
     wrapped(
         reference,
         &format!(
