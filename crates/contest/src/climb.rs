@@ -4,7 +4,7 @@
 //! slower to take it. The search first tries the families' boards, in every orientation, and then edits the record.
 //!
 //! On a small board nearly all of a run is the start of the process, which varies by more than the work does. But noise
-//! only adds time, so the least of several runs is steady to some tens of microseconds. A board's time is that least one,
+//! only adds time, so the least of several runs is far steadier than one. A board's time is that least one,
 //! and a gain is measured against the part of it that is work. Most boards are seen to be faster after one run.
 
 use std::cmp::Reverse;
