@@ -54,7 +54,8 @@ impl SlowestSearch<'_> {
             return Ok((Verdict::finding_if(matches!(slowest.end, SlowestEnd::Failed(_))), None));
         };
         let (cx, Self { plan, program, limits, .. }) = (&cx.within(OVERTIME + 3 * time), *self);
-        let stress = StressRun { cx, task: plan.task, program, limits, purpose: Purpose::AnyFailure };
+        let stress =
+            StressRun { cx, task: plan.task, program, limits, purpose: Purpose::AnyFaultOrTimeLimit };
         let Some(run) = unless_stopped(stress.try_boards(&slowest.boards))? else {
             let what = "the time was up before the answer was checked";
             return Ok((Gap::essential(what, "give the input to `stress`").into(), None));

@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::{
-    PackageFormat, Problem, Purpose, Role, SUBMISSIONS_FOLDER, StressFolder, StressReport, StressTest,
-    out_of_time,
+    CONFIGURATION, PackageFormat, Problem, Purpose, Role, SUBMISSIONS_FOLDER, Solution, StressFolder,
+    StressReport, StressTest, out_of_time,
 };
 
 /// Its submissions may only be scored lower, which is no failure that a test could show.
@@ -53,8 +53,7 @@ impl Submission {
             } else {
                 _ = fs::copy(entry.path(), &copy)?
             }
-            let is_note = [".md", ".txt", "~"].iter().any(|ending| name.ends_with(ending));
-            names.extend((entry.depth() == 2 && !is_note).then_some(name));
+            names.extend((entry.depth() == 2 && !Solution::is_note(&name)).then_some(name));
         }
         let roles =
             names.into_iter().map(|name| (Role::of_folder(name.split('/').next().unwrap_or_default()), name));
@@ -104,7 +103,7 @@ impl SubmissionsTest<'_> {
         };
         let folder = problem.submissions.as_ref().with_context(lacks_key)?;
         let real = folder.canonicalize().with_context(|| format!("cannot read {}", folder.display()))?;
-        let package = real.parent().filter(|parent| parent.join("problem.yaml").exists()).unwrap_or(&real);
+        let package = real.parent().filter(|parent| parent.join(CONFIGURATION).exists()).unwrap_or(&real);
         let existing = std::path::absolute(out)?.ancestors().find_map(|path| path.canonicalize().ok());
         let is_inside = existing.is_some_and(|path| path.starts_with(package));
         ensure!(
@@ -165,8 +164,8 @@ impl SubmissionsTest<'_> {
         let purpose = match submission.role {
             _ if reference == submission.path.canonicalize().ok() => Purpose::AnyFault,
             Role::Accepted => Purpose::OwnFault,
-            Role::Slow => Purpose::TimeLimit,
-            Role::Wrong => Purpose::FirstFailure,
+            Role::Slow => Purpose::KnownSlow,
+            Role::Wrong => Purpose::OwnFaultOrTimeLimit,
         };
         let report = StressTest { program, purpose, ..stress }.run(cx, out, force)?;
         let own_failure = report.original.as_ref().filter(|run| run.other_culprit().is_none());

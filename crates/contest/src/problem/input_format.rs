@@ -29,12 +29,7 @@ pub(crate) fn input_format(keys: &TopKeys, source: &str) -> Located<Arc<InputFor
 /// It may have no board, or boards that are too large. With it comes the byte of each of its conditions.
 pub(crate) fn unchecked_format(keys: &TopKeys, source: &str) -> Located<(InputFormat, Vec<usize>)> {
     let (input, layout) = (keys.input.get_ref(), Layout::parse(&keys.input, source)?);
-    let is_position = |own: &usize| {
-        input
-            .positions
-            .keys()
-            .any(|pair| pair.get_ref().split_whitespace().contains(&*layout.variables[*own].name))
-    };
+    let is_position = |own: &usize| input.is_in_position(&layout.variables[*own].name);
     let above_grids = layout.statements.iter().map_while(|own| {
         if let Statement::Line { variables, .. } = own { Some(variables.clone()) } else { None }
     });

@@ -90,6 +90,13 @@ pub(crate) struct InputKeys {
     pub guessed: Option<Spanned<bool>>,
 }
 
+impl InputKeys {
+    /// Whether `name` is the row or the column of one of the `positions`.
+    pub(crate) fn is_in_position(&self, name: &str) -> bool {
+        self.positions.keys().any(|pair| pair.get_ref().split_whitespace().contains(name))
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct CellKeys {

@@ -164,15 +164,13 @@ impl<'a> Layout<'a> {
             (Some(length), None) => Shape::List(length),
             (Some(length), Some(letters)) => Shape::Word(length, letter_set(letters, at)?),
         };
-        let is_position =
-            self.keys.positions.keys().any(|pair| pair.get_ref().split_whitespace().contains(name));
         let range = match (self.keys.ranges.get_key_value(name), &shape) {
             (None, Shape::Word(_, letters)) => [0, letters.len() as i64 - 1].map(Formula::from),
             (Some((key, _)), Shape::Word(..)) => {
                 return fail_at(key, format!("`{name}` is a word, which has letters and no range"));
             }
             (Some((key, bounds)), _) => scope.range(name, bounds, key.span().start)?,
-            (None, _) if is_position => [i64::MIN, i64::MAX].map(Formula::from),
+            (None, _) if self.keys.is_in_position(name) => [i64::MIN, i64::MAX].map(Formula::from),
             (None, _) => {
                 return Err((at, anyhow!("`{name}` has no range: add it to `ranges` or to `positions`")));
             }

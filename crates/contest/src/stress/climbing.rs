@@ -7,7 +7,7 @@ use gridrace_harness::{Case, FaultKind, JudgedRun, SearchPlan, Shard, Test};
 use gridrace_system::{Execution, unless_stopped};
 use itertools::chain;
 
-use crate::{Climb, InputSource, SUSPICIOUS_DELAY, SlowestEnd, StressReport, StressRun};
+use crate::{Climb, InputSource, SlowestEnd, StressReport, StressRun, seems_to_hang};
 
 /// The input that the climb ends with must still be answered and judged, in this share of the time at least.
 const SHARE_FOR_JUDGING: f64 = 0.05;
@@ -48,9 +48,9 @@ impl StressRun<'_> {
                     Test::new(format, Case::numbered(&found.boards)),
                     Execution { wall_time, ..Execution::default() },
                 );
-                let seems_to_hang = wall_time > 2 * slowest.execution.wall_time + SUSPICIOUS_DELAY;
+                let may_hang = seems_to_hang(wall_time, slowest.execution.wall_time);
                 report.unfinished =
-                    report.unfinished.take().or(seems_to_hang.then(|| JudgedRun::new(test, execution, None)));
+                    report.unfinished.take().or(may_hang.then(|| JudgedRun::new(test, execution, None)));
                 None
             }
             // To run it again would only take the time limit once more.

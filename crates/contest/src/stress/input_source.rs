@@ -1,41 +1,30 @@
 //! An endless seeded stream of inputs that are likely to break programs.
-//!
-//! A random board is usually unsolvable for a trivial reason, or solved by a straight run. So most are drawn
-//! again until they are solvable, and many are then edited towards a larger answer, which makes the best path
-//! depend on every rule. Some of those take one more edit that makes them barely unsolvable.
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use derive_more::Display;
+use gridrace_core::Size;
 use gridrace_core::text::ContestLimits;
-use gridrace_core::{Answer, Size};
-use gridrace_gen::{Evolution, Kind, Random, Request};
+use gridrace_gen::{Kind, Random, Request};
 use gridrace_harness::{
-    ALL, AnyFamily, Board, Case, GENERATOR, MIXED, MOST_DATASETS, Task, ValidSizes, boards_of, clamped,
-    covering, draw_board, ensure_allowed,
+    ALL, AnyFamily, Case, GENERATOR, MIXED, MOST_DATASETS, Task, ValidSizes, clamped, covering, draw_board,
+    ensure_allowed,
 };
 use gridrace_system::Context;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
-use crate::{Ancestors, EDITS};
+use crate::Ancestors;
 
 const LONGEST_SMALL_SIDE: usize = 12;
 const LONGEST_MEDIUM_SIDE: usize = 48;
 /// The most queries, or values in a list, on a small board and on a medium one.
 const SHORT_LISTS: [usize; 2] = [12, 200];
 /// How often a board is drawn again before one that is unsolvable will do.
-const REDRAWS: usize = 12;
+pub(super) const REDRAWS: usize = 12;
 /// Drawing more boards to choose among would take seconds.
 const MOST_CANDIDATE_CELLS: usize = 2_000_000;
-/// The cells that the engine may search while one board is made harder.
-const HARDENING_CELLS: usize = 20_000;
-const MOST_EDITS: usize = 150;
-/// The sizes of the record boards, in turn. Thin boards have the largest answers for their area.
-const RECORD_SIZES: [(usize, usize); 6] = [(3, 20), (8, 8), (4, 16), (3, 30), (12, 12), (6, 14)];
-/// The cells that the engine may search while one record board is evolved.
-const RECORD_CELLS: usize = 1_500_000;
 /// The share of a problem's boards that its generator makes, if it has one.
 const GENERATOR_SHARE: f64 = 0.3;
 
@@ -143,11 +132,6 @@ impl<'a> InputSource<'a> {
         Self { longest_list: Some(length), ..self.clone() }
     }
 
-    /// The valid boards of input number `index` of `scale`, which may be none.
-    pub fn valid(&self, scale: Scale, index: u64) -> Result<Vec<Case>> {
-        self.made_valid(self.draw(scale, index)?, scale, index)
-    }
-
     /// Input number `index` of `scale`, which a problem's validator may reject.
     pub fn draw(&self, scale: Scale, index: u64) -> Result<Vec<Case>> {
         let random = &mut Random::for_item(self.seed, &scale.to_string(), index);
@@ -175,32 +159,6 @@ impl<'a> InputSource<'a> {
                 self.large_input(self.families[turn % self.families.len()], size, random)
             }
         }
-    }
-
-    /// As many of `cases` as a problem's validator passes together. If that is none, a board is grown in their place.
-    pub(crate) fn made_valid(&self, cases: Vec<Case>, scale: Scale, index: u64) -> Result<Vec<Case>> {
-        let valid = self.valid_part(cases)?;
-        let grown = if valid.is_empty() { self.grown(scale, index)? } else { None };
-        Ok(grown.map_or(valid, |board| vec![Case::from_source(EDITS, board)]))
-    }
-
-    fn valid_part(&self, cases: Vec<Case>) -> Result<Vec<Case>> {
-        let (cx, format, mut kept) = (self.cx, &self.task.format, Vec::new());
-        if format.accepts(cx, &boards_of(&cases))? {
-            return Ok(cases);
-        }
-        // A bound on a total only asks for fewer boards.
-        let prefix =
-            if cases.len() > MOST_DATASETS { format.accepted_prefix(cx, &boards_of(&cases))? } else { 0 };
-        if prefix > MOST_DATASETS {
-            return Ok(cases[..prefix].to_vec());
-        }
-        // Each costs a run of the validator.
-        for case in cases.iter().take(if cases.len() > 1 { MOST_DATASETS } else { 0 }) {
-            kept.extend(format.accepts(cx, std::slice::from_ref(&case.board))?.then(|| case.clone()));
-        }
-        kept.truncate(format.accepted_prefix(cx, &boards_of(&kept))?);
-        Ok(kept)
     }
 
     fn extreme(&self, turn: usize, random: &mut Random) -> Result<Vec<Case>> {
@@ -327,61 +285,8 @@ impl<'a> InputSource<'a> {
         Size::new(side(allowed.height, most.height), side(allowed.width, most.width))
     }
 
-    fn adversarial(&self, size: Size, random: &mut Random) -> Result<Case> {
-        let mut drawn = self.any(size, random)?;
-        // What a rough guess calls unsolvable or easy may not be, so it is trusted less.
-        let (kept_as_drawn, hardened) = if self.task.has_quick_answers() { (0.1, 0.6) } else { (0.3, 0.25) };
-        if random.chance(kept_as_drawn) {
-            return Ok(drawn);
-        }
-        for _ in 0..REDRAWS {
-            match self.task.answers.guess(&drawn.board) {
-                Answer::Unsolvable => drawn = self.any(size, random)?,
-                answer if !self.is_restricted && random.chance(hardened) => {
-                    return Ok(Case { board: self.harden(drawn.board, answer, random), ..drawn });
-                }
-                _ => break,
-            }
-        }
-        Ok(drawn)
-    }
-
-    /// Edits `board` at random, keeping what does not lower its `answer`.
-    fn harden(&self, mut board: Board, mut answer: Answer, random: &mut Random) -> Board {
-        let Some(editor) = &self.task.format.editor else { return board };
-        let mut barely_unsolvable = None;
-        let most_edits = MOST_EDITS.min(HARDENING_CELLS / self.task.format.size(&board).area());
-        for _ in 0..random.within(1..=most_edits) {
-            let Some(edited) = editor.mutate(&board, random) else { continue };
-            match self.task.answers.guess(&edited) {
-                Answer::Unsolvable => barely_unsolvable = Some(edited),
-                costlier if costlier >= answer => (board, answer) = (edited, costlier),
-                _ => {}
-            }
-        }
-        barely_unsolvable.filter(|_| random.chance(0.15)).unwrap_or(board)
-    }
-
-    fn record(&self, turn: usize, random: &mut Random) -> Result<Case> {
-        let (height, width) = RECORD_SIZES[turn % RECORD_SIZES.len()];
-        let size = if random.chance(0.5) { Size::new(height, width) } else { Size::new(width, height) };
-        let size = clamped(size, self.contest.smallest(), self.sizes.largest);
-        let starts: Vec<_> =
-            (0..REDRAWS).map(|_| self.any(size, random).map(|own| own.board)).try_collect()?;
-        let score = |(): &mut (), board: &Board| Some(self.task.answers.guess(board).cost()? as f64);
-        let evolution = Evolution::new(random.word(), size.area()).with_interrupt(self.cx.host.interrupt);
-        let evolution = evolution.with_steps((RECORD_CELLS / size.area()) as u64);
-        // Where nothing is in the way of a walk, a guess is the same for all boards, and so guides no search.
-        let has_score = self.task.has_quick_answers()
-            || !starts.iter().map(|own| self.task.answers.guess(own)).all_equal();
-        let editor = self.task.format.editor.as_deref().filter(|_| has_score);
-        let fitting = starts.iter().filter(|board| self.task.format.size(board) == size).cloned().collect();
-        let best = editor.and_then(|editor| evolution.run(editor, fitting, || (), score, |_, _| {}));
-        Ok(Case::from_source("record", best.map_or_else(|| starts[0].clone(), |best| best.board)))
-    }
-
     /// A board of any family. Half are random walls, which have no regular pattern that could hide a fault.
-    fn any(&self, mut size: Size, random: &mut Random) -> Result<Case> {
+    pub(super) fn any(&self, mut size: Size, random: &mut Random) -> Result<Case> {
         let generator = self.families.iter().find(|family| family.name() == GENERATOR);
         let generator =
             generator.filter(|_| self.task.format.has_generator() && random.chance(GENERATOR_SHARE));

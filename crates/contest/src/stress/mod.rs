@@ -6,12 +6,14 @@
 mod climbing;
 mod folder;
 mod growth;
+mod hardening;
 mod input_name;
 mod input_source;
 mod report;
 mod run;
 mod schedule;
 mod shrinking;
+mod validity;
 
 use std::path::Path;
 use std::time::Duration;
@@ -100,7 +102,7 @@ impl<'a> StressTest<'a> {
     pub fn shrink(&self, cx: &Context) -> Result<StressReport> {
         let (task, inputs) = (&self.ready_task(cx, "`shrink`")?, self.given_inputs(cx)?);
         let (cx, Self { program, limits, .. }) = (&cx.within(self.time), *self);
-        let stress = StressRun { cx, task, program, limits, purpose: Purpose::AnyFailure };
+        let stress = StressRun { cx, task, program, limits, purpose: Purpose::AnyFaultOrTimeLimit };
         ensure!(!inputs.is_empty(), "there is no board to run the program on");
         cx.catch_interrupts();
         let mut report = stress.run(None, inputs)?;

@@ -16,8 +16,10 @@ use rayon::prelude::*;
 
 use crate::{InputName, InputSchedule, InputSource, Scale, StressReport};
 
-/// A run that the deadline cuts short may be hanging if it has taken this much more than twice the slowest that passed.
-pub(crate) const SUSPICIOUS_DELAY: Duration = Duration::from_millis(250);
+/// Whether a run that the deadline cut short after `time` may be hanging, if the `longest` that passed took so long.
+pub(crate) fn seems_to_hang(time: Duration, longest: Duration) -> bool {
+    time >= 2 * longest + Duration::from_millis(250)
+}
 
 /// It stops when its context does.
 #[derive(Clone, Copy)]
@@ -35,14 +37,14 @@ pub enum Purpose {
     /// A fault of the program or of anything else. After a time limit it goes on, as a wrong answer would tell more.
     #[default]
     AnyFault,
-    /// The same, but a time limit ends it too.
-    AnyFailure,
+    /// A fault of the program or of anything else, or a time limit.
+    AnyFaultOrTimeLimit,
     /// A fault of the program. It skips an input on which another fails.
     OwnFault,
-    /// The same, but a time limit ends it too.
-    FirstFailure,
-    /// As that, for a program that is known to be slow.
-    TimeLimit,
+    /// A fault of the program, or a time limit. It skips an input on which another fails.
+    OwnFaultOrTimeLimit,
+    /// The same for a program that is known to be slow, so most of the time goes to the climb.
+    KnownSlow,
 }
 
 impl Purpose {
@@ -53,10 +55,10 @@ impl Purpose {
     /// The share of its time in which it climbs towards the slowest input, if nothing has failed by then.
     pub(crate) fn share_for_climbing(self) -> f64 {
         match self {
-            Self::AnyFailure => 0.0,
+            Self::AnyFaultOrTimeLimit => 0.0,
             Self::AnyFault | Self::OwnFault => 0.3,
-            Self::FirstFailure => 0.5,
-            Self::TimeLimit => 0.8,
+            Self::OwnFaultOrTimeLimit => 0.5,
+            Self::KnownSlow => 0.8,
         }
     }
 }
@@ -97,7 +99,7 @@ impl<'a> StressRun<'a> {
         }
         let State { mut report, given, longest_run, .. } = shared.state.into_inner();
         report.not_run += given.len();
-        report.unfinished.take_if(|run| run.execution.wall_time < 2 * longest_run + SUSPICIOUS_DELAY);
+        report.unfinished.take_if(|run| !seems_to_hang(run.execution.wall_time, longest_run));
         Ok(report)
     }
 
@@ -124,7 +126,8 @@ impl<'a> StressRun<'a> {
 
     /// Whether `run` shows a fault in another than the program, which the search is not after.
     pub(crate) fn skips(&self, run: &JudgedRun) -> bool {
-        run.other_culprit().is_some() && !matches!(self.purpose, Purpose::AnyFault | Purpose::AnyFailure)
+        run.other_culprit().is_some()
+            && !matches!(self.purpose, Purpose::AnyFault | Purpose::AnyFaultOrTimeLimit)
     }
 
     /// Whether the program fails on each of `tests`, of which there must be one.

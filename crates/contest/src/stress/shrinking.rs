@@ -35,7 +35,7 @@ impl StressRun<'_> {
         let time = self.limits.time.min(first.execution.wall_time * 10 + Duration::from_secs(1));
         let (stress, progress) = (self.with_time_limit(time), self.cx.progress("shrinking", None));
         let mut shrinker = Shrinker { stress, best: first.clone(), error: None, progress };
-        if !stays && (self.purpose == Purpose::AnyFailure || !is_slow) {
+        if !stays && (self.purpose == Purpose::AnyFaultOrTimeLimit || !is_slow) {
             let _ = shrinker.shrink_fully();
             report.is_shrinking_cut_short = self.cx.must_stop();
             // No new board is likely to be as slow.

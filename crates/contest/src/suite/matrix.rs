@@ -57,7 +57,13 @@ impl<'a> Matrix<'a> {
 
     pub(crate) fn stress<'s>(&'s self, program: &'s Program, time: Duration) -> StressRun<'s> {
         let limits = ProcessLimits { time, ..self.suite.limits };
-        StressRun { cx: self.cx, task: self.suite.task, program, limits, purpose: Purpose::AnyFailure }
+        StressRun {
+            cx: self.cx,
+            task: self.suite.task,
+            program,
+            limits,
+            purpose: Purpose::AnyFaultOrTimeLimit,
+        }
     }
 
     fn fill_row(&mut self, row: usize, time: Duration) -> Result<()> {

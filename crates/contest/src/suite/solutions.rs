@@ -157,7 +157,7 @@ fn held_solutions(cx: &Context, folder: &PackageFolder) -> Result<Vec<Solution>>
     let entries = files.chunk_by(|&(_, (verdict, name))| (verdict, name.split('/').next().unwrap_or(name)));
     let mut solutions = Vec::new();
     for ((verdict, entry), files) in &entries {
-        if [".md", ".txt", "~"].iter().any(|ending| entry.ends_with(ending)) {
+        if Solution::is_note(entry) {
             continue;
         }
         let (files, name) = (files.collect_vec(), format!("submissions/{verdict}/{entry}"));

@@ -75,6 +75,11 @@ impl Solution {
     /// The origin of a puzzle's own solution.
     pub const BUILT_IN: &str = "(built in)";
 
+    /// Whether the file `name` among the submissions is a note or a backup, and no solution.
+    pub(crate) fn is_note(name: &str) -> bool {
+        [".md", ".txt", "~"].iter().any(|ending| name.ends_with(ending))
+    }
+
     /// With no files and no runs.
     pub fn new(name: String, role: Role, program: Result<Program, BuildError>) -> Self {
         let (files, earlier_copy, runs, origin, old_folder) = (vec![], vec![], vec![], None, None);
