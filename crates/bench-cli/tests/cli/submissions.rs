@@ -128,6 +128,31 @@ fn each_submission_is_held_to_its_folder() {
 }
 
 #[test]
+fn no_one_is_blamed_for_an_input_that_may_be_illegal() {
+    let sandbox = package();
+    sandbox.run("init pkg --out p.toml").exits(0);
+    let stress = || sandbox.run("stress --problem p.toml --submissions --seconds 2 --allow-partial");
+    let blames_no_one = |why: &str| {
+        let text = stress().exits(2).says(why).stdout;
+        assert!(!text.contains("FAILED") && !text.contains("DISAGREES"), "{text}");
+    };
+    // The statement says that K is positive, and the validator does not.
+    write_submission(&sandbox, "accepted/plain.sh", "[ $k = 0 ] && exit 1; echo $first");
+    blames_no_one("1 of 1 accepted submission failed on inputs that may not be legal");
+    write_submission(&sandbox, "accepted/divides.sh", "echo $((first * k / k))");
+    blames_no_one("2 of 2 accepted submissions failed");
+
+    write_submission(&sandbox, "accepted/plain.sh", "echo $first");
+    stress().exits(1).says("FAILED");
+    sandbox.write("pkg/problem.yaml", "validation: custom score\n");
+    sandbox.run("init pkg").exits(0).says("guessed = true");
+    edit(&sandbox, "[input]", "[input]\nguessed = true");
+    blames_no_one("rests on the file's guesses");
+    write_submission(&sandbox, "accepted/divides.sh", "echo 0");
+    stress().exits(1).says("DISAGREES");
+}
+
+#[test]
 fn nothing_is_written_into_the_package() {
     let sandbox = package();
     sandbox.run("init pkg --out p.toml").exits(0);

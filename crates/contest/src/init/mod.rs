@@ -87,6 +87,11 @@ fn from_package(cx: &Context, package: &ExistingPackage, folder: &Path) -> Resul
     prober.inspect(|_| tell("Trying the validator, to find the limits..."));
     let format = draft_format(&inputs, has_tests, prober, &mut notes)?;
     cx.go_on()?;
+    if package.is_scored_by_checker {
+        let what = "that the checker and the submissions work on new inputs. A scored problem often has a few open \
+            tests, and programs written for those";
+        notes.guess("checker", what.to_owned());
+    }
 
     tell("Timing the accepted submissions, to choose the reference...");
     let mut top = package_entries(package, &commands, folder);

@@ -28,6 +28,8 @@ pub(crate) struct ExistingPackage {
     pub validator_arguments: Vec<Vec<Vec<String>>>,
     pub has_secret_groups: bool,
     pub checker: Option<PathBuf>,
+    /// Whether the checker gives each output a score, as where no best answer is known.
+    pub is_scored_by_checker: bool,
     /// For the checker, or else for the judge's own comparison.
     pub output_arguments: Vec<String>,
     pub statement: Option<PathBuf>,
@@ -115,6 +117,7 @@ impl ExistingPackage {
             validator_arguments,
             has_secret_groups: !groups.is_empty(),
             checker,
+            is_scored_by_checker: kinds.iter().any(|kind| kind == "score"),
             output_arguments,
             statement: statements
                 .filter(is_statement)

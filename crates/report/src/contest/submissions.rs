@@ -20,8 +20,8 @@ impl SubmissionsView<'_> {
     pub fn text(&self, verdict: &Verdict) -> String {
         let SubmissionsReport { rows, derived_limit, .. } = self.report;
         let mut table = Table::new(["submission", "result", "how"]);
-        for (submission, trial) in rows {
-            table.add([submission.name.clone(), result(submission, trial).to_owned(), how(trial)]);
+        for row @ (submission, trial) in rows {
+            table.add([submission.name.clone(), self.result(row).to_owned(), how(trial)]);
         }
         let limit = derived_limit.map(|(slowest, limit)| {
             let (slowest, limit) = (elapsed(slowest), elapsed(limit));
@@ -37,13 +37,13 @@ impl SubmissionsView<'_> {
         let others = others
             .unique_by(|own| fault_name(own.0))
             .map(|(run, submission, trial)| self.failure(&fault_name(run), submission, trial, run));
-        let is_in_doubt = |row: &(Submission, Trial)| {
-            row.1.other_failure().is_some() || row.0.role == Role::Accepted && row.1.failure().is_some()
-        };
         let doubt = "A trusted program fails on an input that the problem file allows. If the statement \
             rules that input out, the fault is in the file or the validator. Mend that first, as the other \
             failures may be on such inputs too.";
-        let doubt = rows.iter().any(is_in_doubt).then(|| doubt.to_owned());
+        let has_trusted_failed = |row: &(Submission, Trial)| {
+            row.1.other_failure().is_some() || row.0.role == Role::Accepted && row.1.failure().is_some()
+        };
+        let doubt = rows.iter().any(has_trusted_failed).then(|| doubt.to_owned());
         let last = verdict.last_line().map(|line| paint(verdict.ruling(), &printable(&line)));
         chain!(failures, others, doubt, reference, limit, [table.text()], last)
             .map(|part| format!("{}\n", part.trim_end()))
@@ -51,7 +51,7 @@ impl SubmissionsView<'_> {
     }
 
     pub fn json(&self, verdict: &Verdict) -> String {
-        let row = |(submission, trial): &(Submission, Trial)| {
+        let row = |row @ (submission, trial): &(Submission, Trial)| {
             let run = |run: &JudgedRun| {
                 let command = run.path.as_ref().map(|path| (self.rerun)(submission, trial, path));
                 let culprit = run.rejection.as_ref().map(|rejection| rejection.culprit.to_string());
@@ -61,7 +61,7 @@ impl SubmissionsView<'_> {
             };
             json!({
                 "name": submission.name,
-                "result": result(submission, trial),
+                "result": self.result(row),
                 "how": how(trial),
                 "passed": trial.report().map_or(0, |report| report.passed.inputs),
                 "failure": trial.failure().map(run),
@@ -84,17 +84,18 @@ impl SubmissionsView<'_> {
         let lines = chain!(replay, guesses.iter().flat_map(|text| text.lines().map(str::to_owned)));
         chain([printable(&format!("{title}: {what}"))], lines.map(|line| format!("  {line}"))).join("\n")
     }
-}
 
-fn result(submission: &Submission, trial: &Trial) -> &'static str {
-    match (submission.role == Role::Accepted, trial.failure().map(JudgedRun::fault)) {
-        _ if trial.report().is_none() => "not tested",
-        (_, None) if trial.report().is_some_and(|report| report.failure.is_some()) => "no verdict",
-        (true, None) => "passed",
-        (true, Some(Some(FaultKind::WrongAnswer))) => "DISAGREES",
-        (true, Some(_)) => "FAILED",
-        (false, None) => "not broken",
-        (false, Some(_)) => "broken",
+    fn result(&self, row @ (submission, trial): &(Submission, Trial)) -> &'static str {
+        match (submission.role == Role::Accepted, trial.failure().map(JudgedRun::fault)) {
+            _ if trial.report().is_none() => "not tested",
+            (_, None) if trial.report().is_some_and(|report| report.failure.is_some()) => "no verdict",
+            (true, None) => "passed",
+            (true, Some(_)) if self.report.is_in_doubt(row) => "no verdict",
+            (true, Some(Some(FaultKind::WrongAnswer))) => "DISAGREES",
+            (true, Some(_)) => "FAILED",
+            (false, None) => "not broken",
+            (false, Some(_)) => "broken",
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Stress-tests every submission of a package, each against what its folder says of it.
 
+mod doubt;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,12 +9,14 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 use gridrace_harness::{FaultKind, Gap, JudgedRun, Verdict, files_in};
 use gridrace_system::{
-    BuildError, Context, ProcessLimits, Program, counted, elapsed, files, printable, tell,
+    BuildError, Context, ProcessLimits, Program, counted, elapsed, files, printable, tell, unless_stopped,
 };
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
+pub use self::doubt::Doubt;
+use self::doubt::failures_on_generated_inputs;
 use crate::{
     CONFIGURATION, PackageFormat, Problem, Purpose, Role, SUBMISSIONS_FOLDER, Solution, StressFolder,
     StressReport, StressTest, out_of_time,
@@ -84,7 +88,15 @@ pub struct SubmissionsReport {
     pub rows: Vec<(Submission, Trial)>,
     /// If no time limit was given: the slowest accepted run, and the limit that follows for the others.
     pub derived_limit: Option<(Duration, Duration)>,
+    pub doubt: Option<Doubt>,
     pub verdict: Verdict,
+}
+
+impl SubmissionsReport {
+    /// Whether a trusted program failed in `row`, on an input that may not be legal.
+    pub fn is_in_doubt(&self, row: &(Submission, Trial)) -> bool {
+        self.doubt.is_some() && failures_on_generated_inputs(row).next().is_some()
+    }
 }
 
 /// The fields of `stress` hold for each submission, but for its program.
@@ -143,8 +155,11 @@ impl SubmissionsTest<'_> {
             )?;
             rows.push((submission, trial));
         }
-        let gaps = problem.guess_gap().into_iter().chain(cx.is_interrupted().then(Gap::interrupted));
-        Ok(SubmissionsReport { verdict: verdict(&rows).with_gaps(gaps), rows, derived_limit })
+        let doubt = unless_stopped(Doubt::about(cx, problem, &rows, self.stress.limits))?.flatten();
+        let gaps =
+            chain!(doubt.map(Doubt::gap), problem.guess_gap(), cx.is_interrupted().then(Gap::interrupted));
+        let report = SubmissionsReport { rows, derived_limit, doubt, verdict: Verdict::default() };
+        Ok(SubmissionsReport { verdict: verdict(&report).with_gaps(gaps), ..report })
     }
 
     fn trial(
@@ -220,16 +235,15 @@ fn slowest_run(rows: &[(Submission, Trial)]) -> Option<Duration> {
     rows.iter().filter_map(|(_, trial)| Some(trial.report()?.slowest.as_ref()?.execution.cpu_time)).max()
 }
 
-/// A failure of an accepted submission is a finding. A rejected one that was not broken leaves no verdict.
-fn verdict(rows: &[(Submission, Trial)]) -> Verdict {
+/// A failure of an accepted submission is a finding, unless it is in doubt. A rejected one that was not broken leaves no
+/// verdict.
+fn verdict(report @ SubmissionsReport { rows, .. }: &SubmissionsReport) -> Verdict {
     let (accepted, rejected): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.0.role == Role::Accepted);
-    let [failed, broken] =
-        [&accepted, &rejected].map(|rows| rows.iter().filter(|row| row.1.failure().is_some()).count());
-    let culprits = rows
-        .iter()
-        .filter_map(|row| row.1.other_failure()?.other_culprit())
-        .map(ToString::to_string)
-        .unique();
+    let broken = rejected.iter().filter(|row| row.1.failure().is_some()).count();
+    let failed = accepted.iter().filter(|row| row.1.failure().is_some() && !report.is_in_doubt(row)).count();
+    let certain = rows.iter().filter(|row| !report.is_in_doubt(row));
+    let culprits =
+        certain.filter_map(|row| row.1.other_failure()?.other_culprit()).map(ToString::to_string).unique();
     let findings =
         (failed > 0).then(|| format!("{failed} of {} failed", counted(accepted.len(), "accepted one")));
     let findings =
