@@ -1,5 +1,7 @@
 //! The shortest-path engines that gridrace races.
 //!
+//! To find paths on a grid of costs, use [`Pathfinder`], which chooses among them.
+//!
 //! The textbook engines ([`Dijkstra`], [`ZeroOne`], [`Bucket`], [`AStar`] and [`Bidirectional`]) and those of the
 //! papers ([`WeightedAStar`], [`Greedy`], [`Mm`], [`Nbs`] and [`Bae`]) run on any state space. They share their
 //! [`Labels`] and their queues, and are tuned alike, so that a race compares algorithms and not
@@ -30,6 +32,7 @@ mod literal;
 mod must_expand;
 mod octile;
 mod on_space;
+mod pathfinder;
 mod sliding;
 mod storage;
 mod tiles;
@@ -42,8 +45,9 @@ pub use generic::{
 pub use heuristics::{Guided, Landmarks, Zero};
 pub use literal::Literal;
 pub use must_expand::must_expand;
-pub use octile::{Hubs, Jps, Subgoals, Transit};
+pub use octile::{Hubs, Jps, Subgoals, Transit, break_even};
 pub use on_space::OnSpace;
+pub use pathfinder::{Diagonals, GridError, GridRules, Path, Pathfinder, StepCost};
 pub use sliding::SlidingBitboard;
 pub use storage::{Heap, Label, Labels};
 pub use tiles::{Fifteen, LinearConflict, PatternDatabase};

@@ -7,6 +7,8 @@
 
 #[cfg(test)]
 mod agreement;
+#[doc(hidden)]
+pub mod break_even;
 mod canonical;
 mod corners;
 mod every_cell;

@@ -5,14 +5,6 @@ use gridrace_core::puzzles::octile::{Diagonals, Movement, Octile, StepCost};
 use gridrace_harness::{Flag, FlagSettings};
 use itertools::{Itertools, chain};
 
-const CUTS: [(&str, Diagonals); 3] = [
-    ("never", Diagonals::CutNoCorner),
-    ("one", Diagonals::CutOneCorner),
-    ("always", Diagonals::CutBothCorners),
-];
-const STEP_COSTS: [(&str, StepCost); 3] =
-    [("enter", StepCost::Enter), ("mean", StepCost::Mean), ("area", StepCost::Area)];
-
 /// Costs must leave room for a map of this many cells, which is more than `--exhaustive` ever makes.
 const FEWEST_CELLS: usize = 1024;
 
@@ -49,7 +41,7 @@ fn with_connectivity(octile: Octile, text: &str) -> Changed {
 }
 
 fn with_cut_corners(octile: Octile, text: &str) -> Changed {
-    match (value_of(text, &CUTS)?, octile.movement()) {
+    match (value_of(text, &Diagonals::BY_CUT_CORNERS)?, octile.movement()) {
         (Diagonals::CutNoCorner, _) => Ok(octile),
         (_, Movement { diagonals: Diagonals::None, .. }) => {
             Err("under --connectivity 4 no step is diagonal".to_owned())
@@ -59,7 +51,7 @@ fn with_cut_corners(octile: Octile, text: &str) -> Changed {
 }
 
 fn with_step_cost(octile: Octile, text: &str) -> Changed {
-    let movement = Movement { step_cost: value_of(text, &STEP_COSTS)?, ..octile.movement() };
+    let movement = Movement { step_cost: value_of(text, &StepCost::BY_NAME)?, ..octile.movement() };
     octile.with_movement(movement).map_err(|why| format!("{why}: give `mean`, or leave out --cut-corners"))
 }
 
@@ -92,8 +84,8 @@ pub(crate) fn movement_settings(
     let connectivity = if diagonals == Diagonals::None { "4" } else { "8" };
     [
         ("connectivity", connectivity),
-        ("cut-corners", name_of(diagonals, &CUTS)),
-        ("step-cost", name_of(step_cost, &STEP_COSTS)),
+        ("cut-corners", name_of(diagonals, &Diagonals::BY_CUT_CORNERS)),
+        ("step-cost", name_of(step_cost, &StepCost::BY_NAME)),
     ]
 }
 

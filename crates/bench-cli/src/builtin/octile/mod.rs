@@ -35,7 +35,7 @@ pub(crate) fn octile() -> PuzzleEntry<Octile> {
         .tested_variant(&[("diagonal", Some("1"))])
         .tested_variant(&[("diagonal", Some("2"))])
         .with(|own| own.adapt = Some(|rules, format| adapt_format(rules.typed(), format)))
-        .sizes(Size::square(128), 4096)
+        .sizes(Size::square(128), Octile::LONGEST_SIDE)
         .families(octile_families())
         .enumeration(octile_enumeration())
         .with(|own| {

@@ -4,32 +4,23 @@ use std::collections::HashMap;
 
 use gridrace_core::Puzzle;
 use gridrace_core::puzzles::octile::{Map, Octile, Query};
-use gridrace_engines::{Hubs, Landmarks, Subgoals, Transit};
+use gridrace_engines::{Hubs, Landmarks, Subgoals, Transit, break_even};
 use gridrace_harness::{BreakEven, EngineEntry, Inclusion, RegisteredPuzzle, Rules};
-
-/// `subgoals` prepares in the time that `astar` takes for about this many queries.
-const QUERIES_FOR_SUBGOALS: u64 = 4;
-/// The same for landmarks, which are the next choice on a map with costs.
-const QUERIES_FOR_LANDMARKS: u64 = 100;
-/// On a larger map, the landmarks could take over 500 MB.
-const MOST_CELLS_FOR_LANDMARKS: usize = 1 << 22;
-/// Fewer never repay `transit` or `hubs`, so the map need not be looked at.
-const FEWEST_QUERIES_FOR_TABLES: u64 = 150;
 
 pub(crate) fn add_prepared_engines(octile: &mut RegisteredPuzzle) {
     let summary = "A* with landmarks between corners; prepares in milliseconds";
     let mut subgoals = EngineEntry::engine::<Octile, Subgoals>("subgoals", summary);
     subgoals.break_even =
-        Some(|_| Box::new(|board| board.typed::<Query>().queries_on_map() >= QUERIES_FOR_SUBGOALS));
+        Some(|_| Box::new(|board| board.typed::<Query>().queries_on_map() >= break_even::SUBGOALS));
 
     let summary = "Transit node routing between corners; prepares in up to seconds";
     let mut transit = EngineEntry::engine::<Octile, Transit>("transit", summary);
-    transit.break_even = Some(|rules| by_map(rules, Transit::break_even));
+    transit.break_even = Some(|rules| by_map(rules, break_even::transit));
 
     let summary = "Hub labels for every cell, under any costs; prepares in seconds to minutes";
     let mut hubs = EngineEntry::engine::<Octile, Hubs>("hubs", summary);
     hubs.inclusion = Inclusion::Extra;
-    hubs.break_even = Some(|rules| by_map(rules, Hubs::break_even));
+    hubs.break_even = Some(|rules| by_map(rules, break_even::hubs));
     [subgoals, transit, hubs].into_iter().for_each(|engine| octile.add_engine(engine));
 
     let mut landmarks = EngineEntry::astar_under::<Octile, Landmarks>("landmarks", "");
@@ -37,8 +28,7 @@ pub(crate) fn add_prepared_engines(octile: &mut RegisteredPuzzle) {
     landmarks.break_even = Some(|_| {
         Box::new(|board| {
             let query: &Query = board.typed();
-            query.queries_on_map() >= QUERIES_FOR_LANDMARKS
-                && query.map().size().area() <= MOST_CELLS_FOR_LANDMARKS
+            query.queries_on_map() >= break_even::landmarks(query.map())
         })
     });
     octile.puzzle.engines.pairs.push(landmarks);
@@ -50,7 +40,7 @@ fn by_map(rules: &dyn Rules, queries_to_repay: fn(&Octile, &Map) -> u64) -> Brea
     Box::new(move |board| {
         let query: &Query = board.typed();
         let queries = query.queries_on_map();
-        queries >= FEWEST_QUERIES_FOR_TABLES
+        queries >= break_even::FEWEST_QUERIES_FOR_TABLES
             && queries
                 >= *known.entry(rules.map_key(query)).or_insert_with(|| queries_to_repay(&rules, query.map()))
     })

@@ -4,7 +4,7 @@ use super::{Ground, Legend, Map, Octile};
 use crate::Size;
 use crate::text::{Input, ReadError, Scanner, quoted};
 
-const LONGEST_SIDE: usize = 4096;
+const LONGEST_SIDE: usize = Octile::LONGEST_SIDE;
 /// Starts the line after the rows, with which a map may give its own letters their costs.
 pub(super) const OWN_LEGEND: &str = "terrain";
 pub(super) const ONLY_2D: &str =

@@ -94,6 +94,9 @@ impl Default for Octile {
 }
 
 impl Octile {
+    /// The most rows or columns of a map.
+    pub const LONGEST_SIDE: usize = 4096;
+
     /// The cost of a step along a row or column: a length of 1.
     /// Under other rules than the default ones, costs are in other [units](Self::step_costs).
     pub const STRAIGHT: Cost = 38_613_965;
@@ -112,6 +115,16 @@ impl Octile {
     /// a scenario then do not hold, and costs are in other [units](Self::step_costs).
     pub fn with_diagonal(self, length: &str) -> Option<Self> {
         Some(Self { chosen_lengths: Some(StepLengths::with_diagonal(length)?), ..self }.with_units())
+    }
+
+    /// These rules, and then the same with ever rougher values of the square root of 2, if they use it. Each leaves
+    /// room for a higher [cost](Self::highest_cost) than the one before.
+    #[doc(hidden)]
+    pub fn with_rougher_roots(self) -> Vec<Self> {
+        let has_root = self.chosen_lengths.is_none() && self.movement.diagonals != Diagonals::None;
+        let roots = StepLengths::rougher_roots().filter(|_| has_root);
+        let rougher = roots.map(|root| Self { chosen_lengths: Some(root), ..self.clone() }.with_units());
+        std::iter::once(self.clone()).chain(rougher).collect()
     }
 
     /// Moves by `movement`, unless that makes no sense.

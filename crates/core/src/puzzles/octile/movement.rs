@@ -53,7 +53,17 @@ impl Movement {
     }
 }
 
+impl Diagonals {
+    /// The values of `--cut-corners`.
+    pub const BY_CUT_CORNERS: [(&str, Self); 3] =
+        [("never", Self::CutNoCorner), ("one", Self::CutOneCorner), ("always", Self::CutBothCorners)];
+}
+
 impl StepCost {
+    /// The values of `--step-cost`.
+    pub const BY_NAME: [(&str, Self); 3] =
+        [("enter", Self::Enter), ("mean", Self::Mean), ("area", Self::Area)];
+
     /// How many costs are added up. Costs are in units this many times as fine, so that their mean is whole.
     pub(super) fn terms(self) -> u64 {
         match self {

@@ -29,6 +29,17 @@ impl Query {
         Some(Self { queries_on_map: self.queries_on_map, ..Self::new(Arc::clone(&self.map), start, goal)? })
     }
 
+    /// Moves both ends, which is quicker than [making another query](Self::with_ends).
+    ///
+    /// # Panics
+    /// If one is off the map.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_ends(&mut self, start: Cell, goal: Cell) {
+        assert!(self.map.size().contains(start) && self.map.size().contains(goal));
+        (self.start, self.goal) = (start, goal);
+    }
+
     /// The map.
     #[inline]
     pub fn map(&self) -> &Map {

@@ -26,6 +26,15 @@ impl StepLengths {
         Self { straight: self.straight * factor, diagonal: self.diagonal * factor }
     }
 
+    /// The convergents of the square root of 2 before the usual one, for as long as they are within 5 parts in 10^8.
+    pub(super) fn rougher_roots() -> impl Iterator<Item = Self> {
+        let earlier = |&Self { straight, diagonal }: &Self| {
+            (diagonal > 3363)
+                .then(|| Self { straight: diagonal - straight, diagonal: 2 * straight - diagonal })
+        };
+        std::iter::successors(Some(Self::default()), earlier).skip(1)
+    }
+
     /// The smallest units in which a diagonal is exactly the decimal `length`. Outside 1 to 2 there are none, as
     /// the octile distance would be no lower bound.
     pub(super) fn with_diagonal(length: &str) -> Option<Self> {

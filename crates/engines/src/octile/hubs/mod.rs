@@ -39,8 +39,6 @@ mod region;
 use gridrace_core::puzzles::octile::{Map, Octile, Query, Step};
 use gridrace_core::{Answer, Engine, Observer, Outcome, Parameter, Preparation, Prepared, Run, Sink, Stop};
 
-use super::Transit;
-use super::grid::Rule;
 use super::map_table::MapTable;
 use build::{WIDEST_SPACING, build};
 use graph::Graph;
@@ -73,28 +71,7 @@ impl Default for Hubs {
     }
 }
 
-impl Hubs {
-    /// About how many queries on `map` repay its preparation, against the best engine that prepares less.
-    #[doc(hidden)]
-    pub fn break_even(puzzle: &Octile, map: &Map) -> u64 {
-        /// Against landmarks, the preparation and the saving on a query both grow with the map.
-        const AGAINST_LANDMARKS: u64 = 30_000;
-        /// Where `transit` declines, a cell takes as long to prepare as about so many queries of `subgoals`.
-        const QUERIES_OF_SUBGOALS_PER_CELL: f64 = 2.0;
-        /// The same for `transit`, if each corner had one edge.
-        const QUERIES_OF_TRANSIT_PER_CELL: f64 = 100.0;
-        if Rule::of(puzzle, map).is_err() {
-            return AGAINST_LANDMARKS;
-        }
-        // Even a wall takes a little time.
-        let cells = (passable_cells(map) + map.size().area() / 32) as f64;
-        let edges = Transit::edges_per_corner(puzzle, map);
-        (cells * edges.map_or(QUERIES_OF_SUBGOALS_PER_CELL, |edges| QUERIES_OF_TRANSIT_PER_CELL / edges))
-            as u64
-    }
-}
-
-fn passable_cells(map: &Map) -> usize {
+pub(super) fn passable_cells(map: &Map) -> usize {
     map.size().area() - map.walls().count()
 }
 

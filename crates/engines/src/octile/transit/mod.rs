@@ -31,15 +31,15 @@ mod lookup;
 mod network;
 mod witness;
 
-use gridrace_core::puzzles::octile::{Map, Octile, Query, Step};
+use gridrace_core::puzzles::octile::{Octile, Query, Step};
 use gridrace_core::{Engine, Observer, Outcome, Parameter, Preparation, Prepared, Run, Sink};
 
-use super::corners::has_scattered_obstacles;
 use super::grid::Rule;
 use super::map_table::MapTable;
 use super::waypoints::Waypoints;
 use lookup::Lookup;
-use network::{Network, reach_within_limits};
+use network::Network;
+pub(super) use network::reach_within_limits;
 
 /// Transit node routing for [`Octile`]: most queries are a few scans and table lookups, and no search.
 ///
@@ -59,25 +59,6 @@ impl Default for Transit {
     fn default() -> Self {
         let (network, lookup, waypoints) = Default::default();
         Self { most_nodes: 4000, network, lookup, waypoints }
-    }
-}
-
-impl Transit {
-    /// About how many queries on `map` repay its preparation, if the other choice is [`Subgoals`](super::Subgoals).
-    /// It takes as long as a few scans of the map, and is often wrong by a factor of 3.
-    #[doc(hidden)]
-    pub fn break_even(puzzle: &Octile, map: &Map) -> u64 {
-        let Some(edges) = Self::edges_per_corner(puzzle, map) else { return u64::MAX };
-        // The preparation and the saving on a query both grow with the corners, so only the edges per corner matter.
-        // Scattered obstacles leave no narrow places for it to find, and hardly slow A* down.
-        let factor = if has_scattered_obstacles(map) { 1500.0 } else { 150.0 };
-        (factor * edges.powi(2)) as u64
-    }
-
-    /// The edges per corner of the subgoal graph, and at least 1. None if it would decline the map at once.
-    pub(super) fn edges_per_corner(puzzle: &Octile, map: &Map) -> Option<f64> {
-        let grid = &Rule::of(puzzle, map).ok()?.on(map);
-        Some(reach_within_limits(map, grid).ok()?.edges_per_corner(grid).max(1.0))
     }
 }
 

@@ -89,7 +89,7 @@ impl Network {
 }
 
 /// The first part of a network, unless the rest would clearly take too long.
-pub(super) fn reach_within_limits(map: &Map, grid: &Grid) -> Result<DirectReach, Stop> {
+pub(in crate::octile) fn reach_within_limits(map: &Map, grid: &Grid) -> Result<DirectReach, Stop> {
     let corners = Corners::of(grid)?;
     let count = corners.len();
     if count > MOST_CORNERS {
