@@ -25,6 +25,10 @@
 //! # Ok::<(), gridrace_core::text::ReadError>(())
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 mod crate_chucking;
 mod generic;
 mod heuristics;

@@ -120,6 +120,12 @@ pub fn make_empty_folder(folder: &Path, force: bool) -> Result<()> {
     make_folder(folder)
 }
 
+/// The files directly in `folder` that can be run. Libraries are marked so too, but their names have an extension.
+pub fn executables_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| path.extension().is_none() && which::which(path).is_ok()).collect()
+}
+
 /// A temporary folder, which is removed when it is dropped.
 pub fn scratch_folder() -> io::Result<TempDir> {
     let explain = |error: io::Error| io::Error::other(format!("cannot make a temporary folder: {error}"));

@@ -15,8 +15,9 @@ mod output;
 mod panics;
 pub mod pipeline;
 mod process;
+mod revision;
 mod scheduler;
 pub mod shell;
 mod units;
 
-pub use self::{context::*, output::*, panics::*, process::*, scheduler::*, units::*};
+pub use self::{context::*, output::*, panics::*, process::*, revision::*, scheduler::*, units::*};

@@ -1,7 +1,8 @@
 //! How long a thread has queued for a core. Other work on the machine adds that to its wall time, so taking it off
 //! leaves the CPU time and the thread's own sleeping and waiting. Only Linux tells.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use procfs_core::FromRead;
@@ -24,6 +25,29 @@ impl ThreadTimes {
 
     fn of_this_thread() -> Option<Self> {
         Self::of(Path::new("/proc/thread-self"))
+    }
+}
+
+/// The totals of another program's threads at one moment.
+#[derive(Default)]
+pub struct ThreadSnapshot(HashMap<PathBuf, ThreadTimes>);
+
+impl ThreadSnapshot {
+    pub(crate) fn of(threads: impl Iterator<Item = PathBuf>) -> Self {
+        Self(threads.filter_map(|thread| ThreadTimes::of(&thread).map(|times| (thread, times))).collect())
+    }
+
+    /// The `wall_time` for which the program was awaited since the `earlier` snapshot, less its queueing and that of
+    /// the thread that waited.
+    pub fn less_queueing(&self, earlier: &Self, wall_time: Duration, own_queueing: Duration) -> Duration {
+        let (mut running, mut queued) = (Duration::ZERO, own_queueing);
+        for (thread, now) in &self.0 {
+            let before = earlier.0.get(thread).copied().unwrap_or_default();
+            running += now.running.saturating_sub(before.running);
+            queued += now.queued.saturating_sub(before.queued);
+        }
+        // Threads that queue at once add up to more than they cost.
+        wall_time.saturating_sub(queued).max(running.min(wall_time))
     }
 }
 

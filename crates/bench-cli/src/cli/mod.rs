@@ -8,8 +8,11 @@ mod help;
 mod interface;
 mod options;
 mod program;
+mod revisions;
 pub(crate) mod signals;
 mod stress_view;
 mod verbs;
 
-pub(crate) use self::{exit_code::*, interface::*, options::*, program::*, stress_view::*, verbs::*};
+pub(crate) use self::{
+    exit_code::*, interface::*, options::*, program::*, revisions::*, stress_view::*, verbs::*,
+};

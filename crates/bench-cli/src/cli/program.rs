@@ -1,7 +1,6 @@
 //! One run of the command line, from its arguments to its exit code.
 
 use std::ffi::OsString;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use gridrace_harness::{Catalog, SearchLimits, TaskSelection};
@@ -37,20 +36,22 @@ Examples:
 Exit codes: 0 all that you asked for was tested and held; 1 something is wrong or slower;
 2 bad usage or input, or no verdict, as something was not tested.";
 
-pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
+/// `launcher` is the command that starts this program. It gives the exit code.
+pub(crate) fn run(catalog: Catalog, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
     if arguments.get(1).is_some_and(|first| first == SUPERVISE) {
         return serve_as_supervisor(&arguments[2..]);
     }
-    let (cx, verbs) = (&context(&arguments), help::with_overview(with_problem_flag(CommandLine::command())));
+    let (cx, verbs) =
+        (&context(launcher, &arguments), help::with_overview(with_problem_flag(CommandLine::command())));
     if let Err(clash) = refuse_clashes(&verbs, &catalog) {
-        return ExitCodes::for_unparsed(&arguments).report(cx, Err(clash)).into();
+        return ExitCodes::for_unparsed(&arguments).report(cx, Err(clash));
     }
     let command = help::hide_unused_globals(with_puzzles_flags(verbs, &catalog));
     let parsed = command.clone().try_get_matches_from(&arguments);
     let parsed = parsed.and_then(|matches| Ok((CommandLine::from_arg_matches(&matches)?, matches)));
     let (CommandLine { verb, machine }, matches) = match parsed {
         Ok(parsed) => parsed,
-        Err(error) => return report_usage(&error, &arguments).into(),
+        Err(error) => return report_usage(&error, &arguments),
     };
     let (exit_codes, (_, matches)) = (verb.exit_codes(), matches.subcommand().expect("a verb is required"));
     let flags = given_flags(matches, &catalog);
@@ -63,15 +64,14 @@ pub(crate) fn run(catalog: Catalog, arguments: Vec<OsString>) -> ExitCode {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(machine.threads()).build()?;
         threads.install(|| verb.run(cx, &tasks, command))
     });
-    exit_codes.report(cx, ending).into()
+    exit_codes.report(cx, ending)
 }
 
-fn context(arguments: &[OsString]) -> Context {
+fn context(launcher: Vec<OsString>, arguments: &[OsString]) -> Context {
     let command_line = arguments.iter().map(|argument| argument.display().to_string()).collect();
-    let executable = std::env::current_exe().unwrap_or_default();
-    let supervisor = vec![executable.clone().into(), SUPERVISE.into()];
+    let supervisor = [&launcher[..], &[SUPERVISE.into()]].concat();
     let cx = Context::new(Host { command_line, supervisor, shows_progress: true, ..signals::host() });
-    cx.protect(executable);
+    launcher.iter().take(1).for_each(|executable| cx.protect(executable));
     cx
 }
 

@@ -105,7 +105,14 @@ impl<Puzzles: PuzzleList, Searches: SearchList> Registry<Puzzles, Searches> {
     /// To run programs, gridrace starts the current executable again with arguments of its own. The
     /// commands that do so work only if those reach this function, as they do through [`main`](Self::main).
     pub fn run(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        cli::run(self.catalog, arguments.into_iter().map(Into::into).collect())
+        let executable = std::env::current_exe().unwrap_or_default();
+        self.run_as(vec![executable.into()], arguments.into_iter().map(Into::into).collect()).into()
+    }
+
+    /// As [`run`](Self::run), in a process that is started again by the command `launcher`.
+    #[doc(hidden)]
+    pub fn run_as(self, launcher: Vec<OsString>, arguments: Vec<OsString>) -> u8 {
+        cli::run(self.catalog, launcher, arguments)
     }
 
     /// Holds `engine` to the suite that every built-in engine passes, on each puzzle that has it: the

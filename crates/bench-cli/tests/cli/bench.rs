@@ -152,6 +152,7 @@ fn trackers_get_the_times_and_the_counters() {
         assert_eq!(printed[&name]["latency"][figure].as_f64().unwrap(), row[field].as_f64().unwrap());
     }
     assert_eq!(printed[&name]["expanded"], serde_json::json!({"value": row["expanded"].as_f64()}));
+    assert_eq!(run("bencher-v1").0[&name][0]["measures"]["expanded"], printed[&name]["expanded"]);
     let (printed, name, row) = run("github-benchmark");
     for (figure, unit, field) in [("time", "ns", "median_ns"), ("generated", "count", "generated")] {
         let entry =

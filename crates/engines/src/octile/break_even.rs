@@ -11,9 +11,6 @@ use super::transit::reach_within_limits;
 /// Fewer queries never repay [`transit`] or [`hubs`], whose estimates take a few scans of the map.
 pub const FEWEST_QUERIES_FOR_TABLES: u64 = 150;
 
-/// It prepares in the time that `astar` takes for about this many queries.
-pub const SUBGOALS: u64 = 4;
-
 /// Landmarks are the next choice on a map with costs.
 pub fn landmarks(map: &Map) -> u64 {
     /// On a larger map, they could take over 500 MB.

@@ -7,25 +7,21 @@ use gridrace_core::{Budget, Cell, Engine, Outcome, Preparation, Prepared, Quiet,
 use thread_local::ThreadLocal;
 
 use super::scaled_map::ScaledMap;
-use crate::{AStar, Guided, Hubs, Jps, Landmarks, OnSpace, Subgoals, Transit, break_even};
-
-/// `subgoals` prepares in the time that it saves on about this many queries of `jps`.
-const QUERIES_FOR_SUBGOALS: u64 = 20;
+use crate::{AStar, Guided, Hubs, Landmarks, OnSpace, Subgoals, Transit, break_even};
 
 /// From the least preparation to the most. A later one answers sooner, on a map that both accept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Method {
     AStar,
     Landmarks,
-    Jps,
     Subgoals,
     Transit,
     Hubs,
 }
 
 impl Method {
-    pub(super) const ALL: [Self; 6] =
-        [Self::AStar, Self::Landmarks, Self::Jps, Self::Subgoals, Self::Transit, Self::Hubs];
+    pub(super) const ALL: [Self; 5] =
+        [Self::AStar, Self::Landmarks, Self::Subgoals, Self::Transit, Self::Hubs];
 
     /// Whether it may take seconds and hundreds of megabytes to prepare.
     pub(super) fn has_large_tables(self) -> bool {
@@ -35,9 +31,9 @@ impl Method {
     /// About how many queries on `map` repay its preparation.
     pub(super) fn break_even(self, ScaledMap { rules, query, .. }: &ScaledMap) -> u64 {
         match self {
-            Self::AStar | Self::Jps => 0,
+            // `subgoals` prepares in about the time that it takes to read the costs.
+            Self::AStar | Self::Subgoals => 0,
             Self::Landmarks => break_even::landmarks(query.map()),
-            Self::Subgoals => QUERIES_FOR_SUBGOALS,
             Self::Transit => break_even::transit(rules, query.map()),
             Self::Hubs => break_even::hubs(rules, query.map()),
         }
@@ -47,7 +43,6 @@ impl Method {
         match self {
             Self::AStar => Box::<OnSpace<Octile, AStar>>::default(),
             Self::Landmarks => Box::<Guided<Octile, Landmarks>>::default(),
-            Self::Jps => Box::<Jps>::default(),
             Self::Subgoals => Box::<Subgoals>::default(),
             Self::Transit => Box::<Transit>::default(),
             Self::Hubs => Box::<Hubs>::default(),

@@ -122,8 +122,7 @@ fn high_costs_on_a_large_grid_take_a_rougher_root_and_do_not_overflow() {
 
 #[test]
 fn single_queries_lead_to_small_tables_and_never_to_large_ones() {
-    for (odd_cost, methods) in [(0, [Method::Jps, Method::Subgoals]), (5, [Method::AStar, Method::Landmarks])]
-    {
+    for (odd_cost, methods) in [(0, [Method::Subgoals; 2]), (5, [Method::AStar, Method::Landmarks])] {
         let grid = Pathfinder::new(3, 3, &[1, 1, 1, 1, odd_cost, 1, 1, 1, 1], GridRules::default()).unwrap();
         let after = |queries| {
             (0..queries).into_par_iter().for_each(|_| _ = grid.path((0, 0), (2, 2)).unwrap().unwrap());

@@ -10,12 +10,13 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use gridrace_core::{Budget, Guarantee, Stop};
-use gridrace_system::{Context, Program};
+use gridrace_system::{Context, Program, Session, ThreadSnapshot};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
 use crate::{AnyPuzzle, Board, BoardFormat, Case, TableCosts, VARIANT_NOT_ASKED_FOR};
 
+pub use self::process::MAP_TIME;
 pub(crate) use self::process::*;
 pub use self::{claim::*, exchange::*};
 
@@ -43,8 +44,13 @@ impl ExternalEngine {
 
     /// The same engine, in a process that has seen no board.
     pub fn fresh(&self) -> Self {
+        self.renamed(&self.name)
+    }
+
+    /// As [`fresh`](Self::fresh), under another name.
+    pub fn renamed(&self, name: &str) -> Self {
         let cx = self.process.lock().cx.clone();
-        Self::new(&cx, &self.name, self.program.clone(), self.guarantee).knowing_variant(self.knows_variant)
+        Self::new(&cx, name, self.program.clone(), self.guarantee).knowing_variant(self.knows_variant)
     }
 
     /// Asks about `board`. Its path is replayed only `with_path`.
@@ -73,6 +79,10 @@ impl ExternalEngine {
             costs.insert(key, cost);
         }
         costs
+    }
+
+    pub fn thread_snapshot(&self) -> ThreadSnapshot {
+        self.process.lock().session.as_ref().map(Session::thread_snapshot).unwrap_or_default()
     }
 
     /// Forgets its failures on earlier workloads.

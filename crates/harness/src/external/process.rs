@@ -18,7 +18,7 @@ use crate::{
 /// How long an answer may take when there is no `--timeout`.
 const ANSWER_TIME: Duration = Duration::from_secs(30);
 /// The same for preparing a map.
-const MAP_TIME: Duration = Duration::from_secs(300);
+pub const MAP_TIME: Duration = Duration::from_secs(300);
 
 /// The user is told of the first wait that is this long, since a reply that is not flushed never comes.
 const LONG_WAIT: Duration = Duration::from_secs(10);
@@ -40,7 +40,7 @@ pub(crate) struct EngineProcess {
     program: Program,
     /// For each request from now on.
     pub timeout: Option<Duration>,
-    session: Option<Session>,
+    pub session: Option<Session>,
     /// With the key of the map that was last sent.
     map: Option<(u64, Sent)>,
     /// The files that were written for that map.

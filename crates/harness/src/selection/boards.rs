@@ -151,6 +151,7 @@ impl BoardSelection<'_> {
         let recipe = |size, count| Recipe::new(format, MIXED, Request::new(size), self.generated.seed, count);
         let mixed = |size, count| recipe(size, count).map(|own| self.workload(task, Source::Generated(own)));
         let mut workloads = Vec::from_iter(mixed(SMALL, SMALL_BOARDS));
+        workloads.iter_mut().for_each(|tiny| tiny.is_tiny_default = true);
         workloads.extend(self.generate(cx, task, &[])?);
         if is_thorough {
             for &size in format.standard.checked_sizes {

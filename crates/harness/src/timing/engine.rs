@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use gridrace_core::{Outcome, Quiet, Stop};
-use gridrace_system::Caught;
+use gridrace_core::{Answer, Guarantee, Outcome, Quiet, Stop};
+use gridrace_system::{Caught, Context};
 
 use crate::{
-    AnyEngine, AnyPuzzle, Board, Case, Claim, Culprit, Exchange, ExternalEngine, Failure, Fault, FaultKind,
-    LazyInstance, NoAnswer, NoSample, Sample, Sampled, SearchLimits, Test, Timer, Transcript, judge_claim,
+    AnyEngine, AnyPuzzle, Board, Case, Claim, Culprit, Exchange, ExternalAnswer, ExternalEngine, Failure,
+    Fault, FaultKind, LazyInstance, NoAnswer, NoSample, Precision, Replayed, Sample, Sampled, SearchLimits,
+    Test, Timer, Transcript, judge_claim, path_fault,
 };
 
 pub struct LinkedTimer<'a> {
@@ -73,23 +74,50 @@ impl Timer for LinkedTimer<'_> {
 /// Adds up the times that the engine gives, or else its round trips.
 pub struct ExternalTimer<'a>(pub &'a AnyPuzzle, pub &'a ExternalEngine, pub SearchLimits);
 
-impl Timer for ExternalTimer<'_> {
-    fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
+impl ExternalTimer<'_> {
+    /// For answers that no cross-check has seen. It also replays their paths and refuses lengths with too few digits.
+    /// All of them must come before `cx` ends.
+    pub fn checked_sample(&self, cx: &Context, test: &Test) -> Sampled {
+        self.ask_all(test, || Some(cx.time_left()), true)
+    }
+
+    fn ask_all(&self, test: &Test, limit: impl Fn() -> Option<Duration>, is_thorough: bool) -> Sampled {
         let Self(puzzle, engine, mut limits) = *self;
-        limits.budget.timeout = limit;
         let mut sample = Sample::default();
         for own @ (_, case) in test.cases.iter().enumerate() {
-            let Exchange { transcript, answer } = engine.ask(puzzle, &case.board, limits.budget, false);
+            limits.budget.timeout = limit();
+            let Exchange { transcript, answer } = engine.ask(puzzle, &case.board, limits.budget, is_thorough);
             engine.ensure_it_runs()?;
-            let wrong =
-                answer.iter().find_map(|answer| judge_claim(puzzle, own, &answer.claim, engine.guarantee));
-            let answer = wrong.map_or(answer, |failure| Err(NoAnswer::Broke(failure)));
+            let judge = |ExternalAnswer { claim, path, .. }: &ExternalAnswer| {
+                let wrong_path = || {
+                    let is_cheaper =
+                        matches!(*path, Replayed::Legal(cost) if Answer::Solved(cost) < claim.meaning(None));
+                    let why = path_fault(puzzle, claim.meaning(case.optimum), claim.text.clone(), path);
+                    why.filter(|_| !is_cheaper || engine.guarantee == Guarantee::Optimal)
+                };
+                judge_claim(puzzle, own, claim, engine.guarantee)
+                    .or_else(|| Some(Failure(FaultKind::WrongPath, wrong_path()?)))
+            };
+            let answer =
+                answer.iter().find_map(judge).map_or(answer, |failure| Err(NoAnswer::Broke(failure)));
             let answer = answer.map_err(|why| no_sample(&engine.name, case, why, Some(transcript)))?;
+            let is_coarse = |optimum| answer.claim.precision(optimum, engine.guarantee) == Precision::Coarse;
+            if is_thorough && case.optimum.is_some_and(is_coarse) {
+                let why =
+                    "which is too coarse to tell right from wrong: print two decimals or more, or the path";
+                return Err(NoSample::Refused(format!("it printed the length {}, {why}", answer.claim.text)));
+            }
             sample.time = sample.time.saturating_add(answer.time());
             sample.wall_time += answer.round_trip;
             sample.has_round_trip |= answer.own_time.is_none();
         }
         Ok(sample)
+    }
+}
+
+impl Timer for ExternalTimer<'_> {
+    fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
+        self.ask_all(test, || limit, false)
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Sample {
     /// The same for its first pass over the boards, where a run makes several.
     pub first_pass: Duration,
     pub wall_time: Duration,
+    /// What an external engine took to prepare the map, which it must do again after any other map.
+    pub preparation: Duration,
     /// Only a process has one.
     pub cpu_time: Duration,
     /// In bytes, or 0 if it is not known.

@@ -25,6 +25,8 @@ pub struct Workload {
     pub source: Source,
     /// Whether the user asked for its rules, which are then no variant that the default set adds.
     pub is_asked_for: bool,
+    /// Whether it is the one of tiny boards, which the default set has for the sake of their answers.
+    pub is_tiny_default: bool,
     pub excerpt: Excerpt,
     pub shard: Option<Shard>,
     /// See [`file_hash`](Self::file_hash).
@@ -40,7 +42,15 @@ pub enum Source {
 
 impl Workload {
     pub fn new(task: &Task, source: Source, excerpt: Excerpt, shard: Option<Shard>) -> Self {
-        Self { task: task.clone(), source, is_asked_for: true, excerpt, shard, file_hash: Arc::default() }
+        Self {
+            task: task.clone(),
+            source,
+            is_asked_for: true,
+            is_tiny_default: false,
+            excerpt,
+            shard,
+            file_hash: Arc::default(),
+        }
     }
 
     pub fn format(&self) -> &Arc<BoardFormat> {

@@ -56,6 +56,11 @@ pub enum Clock {
     /// The CPU time and a side's own sleeping and waiting.
     #[serde(rename = "wall time less queueing")]
     LessQueueing,
+    /// What two external engines say that they took. These two also leave out queueing, where the system tells it.
+    #[serde(rename = "own times")]
+    OwnTimes,
+    #[serde(rename = "round trips")]
+    RoundTrips,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -126,8 +131,9 @@ impl ComparedRow {
 
     /// What it leaves untested, and the remedy.
     fn gap(&self) -> Option<(&'static str, &'static str)> {
-        let in_pairs = "run both sides in pairs, with --builds or --program";
-        let by_time = "run both sides in pairs, with --builds or --program, or give --fail-on-time";
+        let in_pairs = "run both sides in pairs, with --builds, --external or --program";
+        let by_time =
+            "run both sides in pairs, with --builds, --external or --program, or give --fail-on-time";
         let forget = "keep nothing from one query to the next, or compare whole runs with --program";
         Some(match self.verdict {
             RowVerdict::TimesDisagree => ("the times contradict the counters", in_pairs),

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod executable;
+mod external;
 mod paired;
 mod paired_run;
 mod ratio;
@@ -10,5 +11,6 @@ mod saved;
 mod sides;
 
 pub use self::{
-    comparison::*, executable::*, paired::*, paired_run::*, ratio::*, row_verdict::*, saved::*, sides::*,
+    comparison::*, executable::*, external::*, paired::*, paired_run::*, ratio::*, row_verdict::*, saved::*,
+    sides::*,
 };

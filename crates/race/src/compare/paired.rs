@@ -1,4 +1,4 @@
-//! Runs two builds or two programs against each other, on every workload, until a deadline.
+//! Runs two builds, programs or external engines against each other, on every workload, until a deadline.
 
 use std::collections::HashSet;
 use std::iter::{repeat, zip};
@@ -28,6 +28,8 @@ const MOST_PAIRS: usize = 1000;
 /// A row that is too noisy is advised to take this many times its pairs.
 const MORE_PAIRS: usize = 3;
 const PAIRS_IN_RESERVE: u32 = 8;
+/// An external engine prepares its map again after another row's, so a row keeps its turn for this many times as long.
+const PREPARATIONS_IN_A_TURN: u32 = 3;
 const NO_ANSWER: &str = "Some board has no checked answer";
 /// The deadline is looked at after checking this many cells.
 const BATCH_CELLS: usize = 256 << 10;
@@ -57,8 +59,7 @@ impl PairedComparison<'_> {
         cx.catch_interrupts();
         self.sides.verify(workloads)?;
         workloads.iter().try_for_each(Workload::ensure_fits_in_memory)?;
-        let mut by_workload =
-            workloads.iter().map(|one| self.sides.runs(cx, one, self.limits.vector_level)).collect_vec();
+        let mut by_workload = workloads.iter().map(|one| self.sides.runs(cx, one, self.limits)).collect_vec();
         let files = workloads.iter().zip(&by_workload).filter(|(workload, _)| workload.file().is_some());
         for (workload, _) in files.filter(|(_, runs)| runs.is_empty()) {
             let what = format!("no engine was compared on {}", workload.name());
@@ -83,6 +84,17 @@ impl PairedComparison<'_> {
             let Some(tests) = unless_stopped(self.tests(workload, &mut log, cx))? else { break };
             match tests.map(Rc::<[Test]>::from) {
                 Some(tests) if tests.is_empty() => runs.clear(),
+                // A request takes longer than such a search, and leaves the caches cold. So its time says nothing.
+                Some(tests) if workload.is_tiny_default && matches!(self.sides, Sides::External(..)) => {
+                    let boards = counted(tests.iter().map(|test| test.cases.len()).sum::<usize>(), "board");
+                    if runs[0].passes_untimed(tests, cx)? {
+                        runs.clear();
+                        let name = workload.name();
+                        comparison.notes.push(format!(
+                            "Both sides are right on the {boards} of {name}, which are too small to time."
+                        ));
+                    }
+                }
                 Some(tests) => {
                     for run in runs.iter_mut().take_while(|_| has_time()) {
                         run.start(Rc::clone(&tests), !warm_engines.insert(run.row.engine.clone()), cx)?;
@@ -110,12 +122,26 @@ impl PairedComparison<'_> {
         while has_time()
             && let Some(run) = runs.iter_mut().filter(is_wanted).min_by_key(urgency)
         {
-            run.run_pair(&mut random, cx)?;
-            run.review(risk, self.noise_floor);
+            let turn = Instant::now();
+            loop {
+                run.run_pair(&mut random, cx)?;
+                run.review(risk, self.noise_floor);
+                if turn.elapsed() >= run.preparation * PREPARATIONS_IN_A_TURN
+                    || !has_time()
+                    || !is_wanted(&run)
+                {
+                    break;
+                }
+            }
         }
         comparison.is_baseline_wrong = !log.findings.is_empty() || runs.iter().any(|run| run.is_old_wrong);
         zip(&runs, owners).for_each(|(run, own)| run.faults.iter().for_each(|fault| log.add(own, fault)));
         self.judge(runs, &mut comparison);
+        if let Sides::External(_, pair) = &self.sides {
+            comparison.measured =
+                Some(if pair.uses_round_trips() { Clock::RoundTrips } else { Clock::OwnTimes });
+            log.findings.iter_mut().for_each(|finding| pair.add_shrink_command(cx, workloads, finding));
+        }
         let reference = workloads.first().and_then(|workload| workload.task.answers.reference());
         comparison.notes.extend(reference.map(|reference| trusted_reference(reference)));
         comparison.gaps.splice(..0, cx.is_interrupted().then(Gap::interrupted));
@@ -143,9 +169,11 @@ impl PairedComparison<'_> {
             let command = cx.command(&["check"], workload.arguments());
             log.findings.push(Finding::in_workload(workload, &fault, command));
         }
-        // A build gets all the boards at once, and a program as many as its contest would give it.
-        let most = if let Sides::Builds(..) = self.sides { usize::MAX } else { format.boards_per_input() };
-        solved.chunks(most).map(|own| Test::for_process(cx, puzzle, own)).collect()
+        let test = |cases| match self.sides {
+            Sides::External(..) => Ok(Test::proved(puzzle, cases)),
+            _ => Test::for_process(cx, puzzle, cases),
+        };
+        self.sides.inputs(format, &solved).into_iter().map(test).collect()
     }
 
     /// If some rows could hide a regression: the flag that would settle them.

@@ -15,9 +15,9 @@ use crate::{
     fewest_samples, rule_out_slowdown, summarize,
 };
 
-pub(crate) const SIDES: [&str; 2] = ["OLD", "NEW"];
-pub(crate) const OLD: usize = 0;
-pub(crate) const NEW: usize = 1;
+pub const SIDES: [&str; 2] = ["OLD", "NEW"];
+pub const OLD: usize = 0;
+pub const NEW: usize = 1;
 
 /// A side that remembers its answers gains at least this many times more from a repeated pass than the other does.
 const LEAST_GAIN_OF_A_CACHE: f64 = 4.0;
@@ -63,6 +63,8 @@ pub(crate) struct PairedRun<'a> {
     caching_side: Option<usize>,
     pub spent: Duration,
     pub standing: Standing,
+    /// What both sides took to prepare the map of the last pair.
+    pub preparation: Duration,
     /// The wall time of the quickest pair, once one is finished.
     quickest_pair: Option<Duration>,
     /// The longest that OLD has taken.
@@ -153,6 +155,18 @@ impl<'a> PairedRun<'a> {
         Ok(())
     }
 
+    /// Has both sides answer each of `tests` once, and says whether they did so rightly. No time is recorded.
+    pub(crate) fn passes_untimed(&mut self, tests: Rc<[Test]>, cx: &Context) -> Result<bool> {
+        self.tests = tests;
+        for input in 0..self.tests.len() {
+            if self.run_unrecorded(input, cx)?.is_none() {
+                self.close(RowVerdict::Unfinished, "Time ran out before the small boards had been answered");
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Runs both sides on the next input, in random order.
     pub(crate) fn run_pair(&mut self, random: &mut Random, cx: &Context) -> Result<()> {
         let (start, input) = (Instant::now(), self.next_input % self.tests.len());
@@ -176,6 +190,7 @@ impl<'a> PairedRun<'a> {
             let [old_ns, new_ns] = samples.each_ref().map(|sample| time(sample).as_nanos().max(1) as f64);
             Pair { input, old_ns, new_ns }
         };
+        self.preparation = samples.iter().map(|sample| sample.preparation).sum();
         self.pairs.push(pair(|sample| sample.time));
         self.first_passes.push(pair(|sample| sample.first_pass));
         self.caching_side = caching_side(&self.first_passes, &self.pairs);

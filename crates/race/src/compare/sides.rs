@@ -1,20 +1,28 @@
 //! The two sides of a paired comparison, and the rows that they are compared on.
 
+use std::rc::Rc;
+
 use anyhow::{Result, anyhow};
-use gridrace_core::{Guarantee, VectorLevel};
+use gridrace_core::Guarantee;
 use gridrace_harness::{
-    ALL, AUTO, EngineSelection, ProcessTimer, Workload, ensure_one_puzzle, unknown_engine,
+    ALL, AUTO, BoardFormat, Case, EngineSelection, ProcessTimer, SearchLimits, Workload, ensure_one_puzzle,
+    unknown_engine,
 };
 use gridrace_system::{Context, Program};
 use itertools::{Itertools, iproduct};
 
-use crate::{BuildTimer, ComparedRow, Executable, NEW, OLD, PairedRun, PassTime, RowVerdict, SIDES};
+use crate::{
+    BuildTimer, ComparedRow, EnginePair, Executable, NEW, OLD, PairedEngineTimer, PairedRun, PassTime,
+    RowVerdict, SIDES,
+};
 
 pub(crate) type Runs<'a> = Vec<PairedRun<'a>>;
 
 pub enum Sides<'a> {
     Builds(&'a [Executable; 2], EngineSelection<'a>),
     Programs([&'a Program; 2]),
+    /// With the name that their rows have.
+    External(&'a str, Rc<EnginePair>),
 }
 
 impl Sides<'_> {
@@ -22,6 +30,7 @@ impl Sides<'_> {
         match self {
             Self::Builds(builds, _) => builds.each_ref().map(|build| build.path.display().to_string()),
             Self::Programs(programs) => programs.map(Program::to_string),
+            Self::External(_, pair) => [OLD, NEW].map(|side| pair.engine(side).program.to_string()),
         }
     }
 
@@ -39,8 +48,24 @@ impl Sides<'_> {
         })
     }
 
-    /// The paired runs of a workload: one for two programs, and one for each engine of two builds.
-    pub(crate) fn runs<'w>(&self, cx: &Context, workload: &'w Workload, level: VectorLevel) -> Runs<'w> {
+    /// Parts the boards of a workload into the inputs of one run each.
+    pub(crate) fn inputs<'c>(&self, format: &BoardFormat, cases: &'c [Case]) -> Vec<&'c [Case]> {
+        /// A slow engine then has the pairs for an interval after one pass over the workload.
+        const INPUTS_OF_AN_ENGINE: usize = 20;
+        match self {
+            Self::Builds(..) => cases.chunks(usize::MAX).collect(),
+            Self::Programs(_) => cases.chunks(format.boards_per_input()).collect(),
+            Self::External(..) => {
+                let maps = cases.chunk_by(|one, next| {
+                    format.maps.is_none() || format.share_a_map(&one.board, &next.board)
+                });
+                maps.flat_map(|on_map| on_map.chunks(cases.len().div_ceil(INPUTS_OF_AN_ENGINE))).collect()
+            }
+        }
+    }
+
+    /// The paired runs of a workload: one for two programs or external engines, and one for each engine of two builds.
+    pub(crate) fn runs<'w>(&self, cx: &Context, workload: &'w Workload, limits: SearchLimits) -> Runs<'w> {
         let format = workload.format();
         let row = |engine| ComparedRow::new(format.name, &workload.name(), engine);
         let process = |side: usize, name, own| ProcessTimer::new(cx, format!("{} {name}", SIDES[side]), own);
@@ -51,13 +76,23 @@ impl Sides<'_> {
                 let timers = [OLD, NEW].map(|side| Box::new(timer(side)) as _);
                 return vec![PairedRun::new(row("program"), Some(timers), PassTime::default())];
             }
+            (Self::External(name, pair), Some(puzzle)) if workload.is_asked_for => {
+                let timers = [OLD, NEW]
+                    .map(|side| Box::new(PairedEngineTimer::new(cx, puzzle, limits, pair, side)) as _);
+                return vec![PairedRun::new(
+                    ComparedRow { is_required: true, ..row(name) },
+                    Some(timers),
+                    PassTime::default(),
+                )];
+            }
             _ => return Vec::new(),
         };
         let run = |engine| {
             let is_required = workload.is_asked_for && selection.named().contains(engine);
             let (row, pass_time) = (ComparedRow { is_required, ..row(engine) }, PassTime::default());
             let timer = |side: usize, guarantee| {
-                let process = process(side, engine, builds[side].timing_command(format, engine, level));
+                let process =
+                    process(side, engine, builds[side].timing_command(format, engine, limits.vector_level));
                 Box::new(BuildTimer { process, puzzle, guarantee, pass_time: pass_time.clone() }) as _
             };
             let (row, timers) = match builds.each_ref().map(|build| build.guarantee(format.name, engine)) {

@@ -11,6 +11,10 @@ const LESS_QUEUEING: &str = "Measured: the wall time less the time spent queuein
     any sleeping or waiting that OLD or NEW does itself.";
 const WALL_TIME: &str = "Measured: the wall time, as this system cannot tell the time spent queueing for a core. Other \
     work on the machine makes it noisy.";
+const OWN_TIMES: &str =
+    "Measured: the time that each engine gives for its queries, without its start and its maps.";
+const ROUND_TRIPS: &str =
+    "Measured: the round trips of both engines' queries, as some replies had no `ns`, or only 0.";
 const SAVED: &[&str] = &["expanded", "change", "time", "advice"];
 const PAIRED: &[&str] = &["best OLD", "best NEW", "ratio", "interval", "pairs"];
 
@@ -34,7 +38,12 @@ impl View for Comparison {
             document.heading(puzzle).table(table).notes(notes);
         }
         document.findings(&self.findings);
-        let clock = self.measured.map(|clock| if clock == Clock::Wall { WALL_TIME } else { LESS_QUEUEING });
+        let clock = self.measured.map(|clock| match clock {
+            Clock::Wall => WALL_TIME,
+            Clock::LessQueueing => LESS_QUEUEING,
+            Clock::OwnTimes => OWN_TIMES,
+            Clock::RoundTrips => ROUND_TRIPS,
+        });
         chain!(clock.map(str::to_owned), self.notes.clone(), overall_ratio(self))
             .for_each(|text| _ = document.paragraph(text));
         document

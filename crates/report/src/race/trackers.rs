@@ -2,13 +2,24 @@
 
 use gridrace_race::{Metric, Results, Row};
 use indexmap::IndexMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// The most characters in the name of one of Bencher's measures.
 const LONGEST_MEASURE: usize = 64;
 
-/// The Bencher Metric Format: a benchmark for each row, with a measure for each figure.
+/// Version 0 of the Bencher Metric Format: a benchmark for each row, with a measure for each figure.
 pub fn bencher(results: &Results) -> String {
+    gridrace_system::json(&measures(results))
+}
+
+/// Version 1, in which a benchmark is a list of variants. Each of ours has one.
+pub fn bencher_v1(results: &Results) -> String {
+    let variants =
+        measures(results).into_iter().map(|(name, measures)| (name, json!([{ "measures": measures }])));
+    gridrace_system::json(&variants.collect::<IndexMap<_, _>>())
+}
+
+fn measures(results: &Results) -> IndexMap<String, IndexMap<String, Value>> {
     let mut benchmarks = IndexMap::<_, IndexMap<_, _>>::new();
     for (row, metric, value) in figures(results) {
         let with_ends = |(low, high)| json!({ "value": value, "lower_value": low, "upper_value": high });
@@ -18,7 +29,7 @@ pub fn bencher(results: &Results) -> String {
         let measure: String = measure.chars().take(LONGEST_MEASURE).collect();
         benchmarks.entry(name(row)).or_default().entry(measure).or_insert(figure);
     }
-    gridrace_system::json(&benchmarks)
+    benchmarks
 }
 
 /// github-action-benchmark's `customSmallerIsBetter`: an entry for each figure of each row.

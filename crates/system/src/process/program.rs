@@ -1,6 +1,6 @@
 //! A command that can be run many times.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -26,6 +26,8 @@ pub struct Program {
     more_arguments: Vec<OsString>,
     /// Where it runs. An empty path is gridrace's own folder.
     folder: PathBuf,
+    /// As `NAME=VALUE`, for its environment.
+    variables: Vec<OsString>,
     rules: BuildRules,
     /// What is really run, or why the source file does not compile.
     built: Arc<Mutex<Option<Built>>>,
@@ -59,9 +61,20 @@ impl Program {
         Ok(Self { rules: BuildRules::Package { memory: memory.div_ceil(1 << 20) }, ..program })
     }
 
-    fn in_folder(arguments: Vec<OsString>, folder: &Path) -> Result<Self> {
+    pub(crate) fn in_folder(arguments: Vec<OsString>, folder: &Path) -> Result<Self> {
         ensure!(!arguments.is_empty(), "the command is empty");
         Ok(Self { arguments, folder: folder.to_owned(), ..Self::default() })
+    }
+
+    /// As the user gave them.
+    pub(crate) fn words(&self) -> &[OsString] {
+        &self.arguments
+    }
+
+    /// For a program that has not been built yet.
+    pub(crate) fn with_variable(mut self, name: &str, value: &OsStr) -> Self {
+        self.variables.push([name.as_ref(), value].join("=".as_ref()));
+        self
     }
 
     /// Marks the files that its command names as inputs. Building does it too.
@@ -93,6 +106,8 @@ impl Program {
                 (None, Some(why)) => Err(BuildError::Unavailable(format!("cannot run `{self}`: {why}"))),
                 (None, None) => Ok(self.arguments.clone()),
             };
+            let env = self.variables.first().map(|_| "env".into());
+            let built = built.map(|words| chain!(env, self.variables.clone(), words).collect());
             // A build that had to stop may succeed later.
             *kept = (built.is_ok() || !cx.must_stop()).then(|| built.clone());
             built
@@ -164,7 +179,7 @@ impl Program {
 
     /// Starts a process that stays, to answer requests.
     pub fn start_session(&self, cx: &Context) -> Result<Session> {
-        Session::start(cx, &[&self.command(cx)?[..], &self.more_arguments].concat())
+        Session::start(cx, &[&self.command(cx)?[..], &self.more_arguments].concat(), &self.folder)
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use crate::{Context, Execution, Reply, ReplyLimits, RunOrder};
+use crate::{Context, Execution, Reply, ReplyLimits, RunOrder, ThreadSnapshot};
 
 const NEEDS_UNIX: &str = "running other programs needs Linux, macOS or another Unix; on Windows, use WSL";
 
@@ -25,11 +24,15 @@ impl Supervisor {
 pub enum Session {}
 
 impl Session {
-    pub(crate) fn start(_: &Context, _: &[OsString]) -> Result<Self> {
+    pub(crate) fn start(_: &Context, _: &[OsString], _: &Path) -> Result<Self> {
         bail!(NEEDS_UNIX)
     }
 
     pub fn folder(&self) -> &Path {
+        match *self {}
+    }
+
+    pub fn thread_snapshot(&self) -> ThreadSnapshot {
         match *self {}
     }
 
@@ -40,6 +43,6 @@ impl Session {
     pub fn end(self) {}
 }
 
-pub fn serve_as_supervisor(_: &[OsString]) -> ExitCode {
-    ExitCode::FAILURE
+pub fn serve_as_supervisor(_: &[OsString]) -> u8 {
+    1
 }

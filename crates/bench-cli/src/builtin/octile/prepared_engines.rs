@@ -7,11 +7,14 @@ use gridrace_core::puzzles::octile::{Map, Octile, Query};
 use gridrace_engines::{Hubs, Landmarks, Subgoals, Transit, break_even};
 use gridrace_harness::{BreakEven, EngineEntry, Inclusion, RegisteredPuzzle, Rules};
 
+/// `subgoals` prepares in the time that `astar` takes for about this many queries.
+const QUERIES_FOR_SUBGOALS: u64 = 4;
+
 pub(crate) fn add_prepared_engines(octile: &mut RegisteredPuzzle) {
     let summary = "A* with landmarks between corners; prepares in milliseconds";
     let mut subgoals = EngineEntry::engine::<Octile, Subgoals>("subgoals", summary);
     subgoals.break_even =
-        Some(|_| Box::new(|board| board.typed::<Query>().queries_on_map() >= break_even::SUBGOALS));
+        Some(|_| Box::new(|board| board.typed::<Query>().queries_on_map() >= QUERIES_FOR_SUBGOALS));
 
     let summary = "Transit node routing between corners; prepares in up to seconds";
     let mut transit = EngineEntry::engine::<Octile, Transit>("transit", summary);

@@ -22,6 +22,8 @@ pub(crate) enum Format {
     Markdown,
     Latex,
     Bencher,
+    #[display("bencher-v1")]
+    BencherV1,
     GithubBenchmark,
 }
 
@@ -76,7 +78,8 @@ pub(crate) struct ResultsOutput {
 impl ResultsOutput {
     /// Whether the rows of single boards would be neither printed nor saved.
     pub(crate) fn drops_single_boards(&self) -> bool {
-        self.save.is_none() && matches!(self.format, Format::Bencher | Format::GithubBenchmark)
+        self.save.is_none()
+            && matches!(self.format, Format::Bencher | Format::BencherV1 | Format::GithubBenchmark)
     }
 
     /// Prints `results`, and saves them if asked to. Neither is lost if the other fails.
@@ -99,6 +102,7 @@ impl ResultsOutput {
         let text = self.format.text(results, verdict);
         match self.format {
             Format::Bencher => trackers::bencher(results),
+            Format::BencherV1 => trackers::bencher_v1(results),
             Format::GithubBenchmark => trackers::github_benchmark(results),
             _ => text,
         }

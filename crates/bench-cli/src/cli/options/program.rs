@@ -60,7 +60,34 @@ impl ExternalOptions {
         !self.external.is_empty()
     }
 
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.external.iter().map(|own| own.0.as_str()).collect()
+    }
+
+    /// Their commands, in the order given.
+    pub(crate) fn programs(&self) -> Vec<Program> {
+        self.external.iter().map(|own| own.1.clone()).collect()
+    }
+
     pub(crate) fn engines(&self, cx: &Context, tasks: &TaskSelection) -> Result<Vec<ExternalEngine>> {
+        self.verify()?;
+        self.external.iter().try_for_each(|(_, program)| program.build(cx))?;
+        Ok(self.external.iter().map(|(name, program)| self.engine(cx, tasks, name, program)).collect())
+    }
+
+    /// The engine `name`, as `program` runs it.
+    pub(crate) fn engine(
+        &self,
+        cx: &Context,
+        tasks: &TaskSelection,
+        name: &str,
+        program: &Program,
+    ) -> ExternalEngine {
+        let guarantee = self.within.iter().find(|own| own.0 == name).map_or(Guarantee::Optimal, |own| own.1);
+        ExternalEngine::new(cx, name, program.clone(), guarantee).knowing_variant(!tasks.flags.is_empty())
+    }
+
+    pub(crate) fn verify(&self) -> Result<()> {
         let (names, bounded) =
             (|| self.external.iter().map(|own| &own.0), || self.within.iter().map(|own| &own.0));
         if let Some(name) = names().duplicates().chain(bounded().duplicates()).next() {
@@ -69,12 +96,6 @@ impl ExternalOptions {
         if let Some(name) = bounded().find(|name| !names().contains(name)) {
             bail!("--within names `{}`, and no --external does", name.escape_debug());
         }
-        self.external.iter().try_for_each(|(_, program)| program.build(cx))?;
-        let engine = |(name, program): &(String, Program)| {
-            let bound = self.within.iter().find(|own| own.0 == *name);
-            let guarantee = bound.map_or(Guarantee::Optimal, |own| own.1);
-            ExternalEngine::new(cx, name, program.clone(), guarantee).knowing_variant(!tasks.flags.is_empty())
-        };
-        Ok(self.external.iter().map(engine).collect())
+        Ok(())
     }
 }

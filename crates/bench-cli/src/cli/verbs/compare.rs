@@ -1,31 +1,37 @@
 //! `compare`: the regression gate.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use gridrace_harness::{DefaultFamilies, Excerpt, Task, TaskSelection, Verdict, refuse_unused};
 use gridrace_race::{
-    Comparison, Executable, GatePolicy, PairedComparison, Results, SavedThresholds, SideCannotRun, Sides,
-    compare_saved,
+    Comparison, EnginePair, Executable, GatePolicy, NEW, OLD, PairedComparison, Results, SavedThresholds,
+    SideCannotRun, Sides, compare_saved,
 };
-use gridrace_system::{Context, Program, tell};
+use gridrace_system::{Checkout, Context, Program, tell};
 
 use crate::cli::{
-    BoardOptions, EngineOptions, FindingsFolder, FormatOption, PartialOption, USUAL_FINDINGS_FOLDER,
-    refuse_unused_seed, seconds,
+    BoardOptions, EngineOptions, ExternalOptions, FindingsFolder, FormatOption, PartialOption,
+    RevisionOptions, Revisions, USUAL_FINDINGS_FOLDER, refuse_unused_seed, seconds,
 };
 
 /// The heading, in the help, of the flags of paired runs.
-const TIMING: &str = "Timing, for --builds and --program";
+const TIMING: &str = "Timing, for all but saved files";
 
 /// Fail if a new version is wrong, does more work than the old one, or is slower
 #[derive(clap::Args)]
 #[command(
-    override_usage = "gridrace compare [OPTIONS] OLD.json NEW.json
+    override_usage = "gridrace compare [OPTIONS] [FILE]... --revisions OLD [NEW] [--external NAME=CMD]
+       gridrace compare [OPTIONS] [FILE]... --external old=CMD --external new=CMD
+       gridrace compare [OPTIONS] [FILE]... --program OLD --program NEW
        gridrace compare [OPTIONS] [FILE]... --builds OLD NEW
-       gridrace compare [OPTIONS] [FILE]... --program OLD --program NEW",
+       gridrace compare [OPTIONS] OLD.json NEW.json",
+    group = clap::ArgGroup::new("paired").multiple(true).args(["builds", "program", "programs", "external", "revisions"]),
+    group = clap::ArgGroup::new("sides").args(["builds", "program", "programs", "external"]),
     after_help = "Examples:
+  gridrace compare --puzzle octile --revisions main --external lib='python3 adapter.py'
+  gridrace compare maps/ --revisions v1.0 v1.1 --build make --external lib=./adapter
   gridrace compare main.json branch.json
   gridrace compare --engine bitboard --seconds 60 --builds main/gridrace branch/gridrace
   gridrace compare --puzzle crate --family maze --program before.cpp --program after.cpp
@@ -33,14 +39,16 @@ const TIMING: &str = "Timing, for --builds and --program";
 )]
 pub(crate) struct Options {
     /// Two gridrace executables. Only their engines are timed
-    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], group = "paired", action = clap::ArgAction::Set)]
+    #[arg(long, num_args = 2, value_names = ["OLD", "NEW"], action = clap::ArgAction::Set)]
     builds: Vec<PathBuf>,
-    /// A source file or a command, given twice: OLD and then NEW. Whole processes are timed
-    #[arg(long, value_name = "CMD", group = "paired", conflicts_with = "named")]
+    /// A source file or a command, given twice (OLD, then NEW) or once with --revisions. Whole processes are timed
+    #[arg(long, value_name = "CMD", conflicts_with = "named")]
     program: Vec<Program>,
     /// The same, with both after one flag.
-    #[arg(long, hide = true, num_args = 2, value_names = ["CMD", "CMD"], group = "paired", conflicts_with = "named", action = clap::ArgAction::Set)]
+    #[arg(long, hide = true, num_args = 2, value_names = ["CMD", "CMD"], conflicts_with = "named", action = clap::ArgAction::Set)]
     programs: Vec<Program>,
+    #[command(flatten)]
+    git: RevisionOptions,
     #[command(flatten)]
     engines: EngineOptions,
     /// End after this long, checking included [default: 0.5 for each engine and workload, at least 10, and more if needed]
@@ -72,6 +80,8 @@ pub(crate) struct Options {
     folder: FindingsFolder,
     #[command(flatten)]
     boards: BoardOptions,
+    #[command(flatten)]
+    external: ExternalOptions,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -81,31 +91,63 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Options {
     pub(crate) fn runs_engines(&self) -> bool {
-        !self.builds.is_empty()
+        !self.builds.is_empty() || self.git.is_given() && self.program.is_empty() && !self.external.is_given()
     }
 
     pub(crate) fn run(mut self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
-        self.programs.append(&mut self.program);
-        ensure!(matches!(self.programs.len(), 0 | 2), "give --program twice: OLD, and then NEW");
+        self.program.append(&mut self.programs);
+        let mut commands = [self.program.clone(), self.external.programs()].concat();
+        self.refuse_bad_sides(tasks, commands.len())?;
         // A problem's own programs are the same for every commit of a bisection, and the sides are not.
-        let ready = |problem: &Task| problem.get_ready(cx, &self.programs, "`compare` without --program");
+        let ready = |problem: &Task| problem.get_ready(cx, &self.program, "`compare` without --program");
         tasks.problem.iter().try_for_each(ready)?;
-        self.programs.iter().try_for_each(|program| Ok(program.build(cx)?)).map_err(SideCannotRun::of)?;
+        // The builds may have engines that this executable lacks, so it rules out no puzzle by them.
+        let workloads = || self.boards.select(tasks, DefaultFamilies::EachFamily).workloads(cx);
+
+        let checkout = self
+            .git
+            .is_given()
+            .then(Checkout::here)
+            .transpose()
+            .context("--revisions needs a git repository")?;
+        let built = checkout
+            .as_ref()
+            .map(|checkout| self.git.build(cx, checkout, commands.is_empty()))
+            .transpose()?;
+        let mut revisions = match built.transpose() {
+            Ok(revisions) => revisions,
+            Err(does_not_build) => return Ok(does_not_build.into()),
+        };
+        let mut builds = self.builds.clone();
+        match (&mut revisions, commands.first()) {
+            (Some(revisions), Some(command)) => {
+                commands = revisions.programs(command, self.external.is_given())?
+            }
+            (Some(revisions), None) => builds = revisions.executables(cx).map_err(SideCannotRun::of)?,
+            (None, _) => {}
+        }
+        commands.iter().try_for_each(|program| Ok(program.build(cx)?)).map_err(SideCannotRun::of)?;
+
         let started = Instant::now();
-        let mut comparison = match (&self.builds[..], &self.programs[..]) {
+        let paired = |sides| self.paired(sides, tasks, started).run(cx, &workloads()?);
+        let mut comparison = match (&builds[..], &commands[..]) {
             ([old, new], _) => {
                 let engines = self.engines.selection();
                 let [old, new] =
                     [old, new].map(|path| Executable::ask(cx, path, engines).map_err(SideCannotRun::of));
-                let [old, new] = [old?, new?];
-                if new.has_other_boards(&tasks.catalog, self.boards.puzzle.as_deref()) {
-                    return Err(SideCannotRun::of(hand_over(cx, &new.path)));
+                let executables = [old?, new?];
+                if executables[NEW].has_other_boards(&tasks.catalog, self.boards.puzzle.as_deref()) {
+                    return Err(SideCannotRun::of(self.hand_over(cx, &executables, revisions)));
                 }
-                self.paired(Sides::Builds(&[old, new], engines), cx, tasks, started)?
+                self.paired(Sides::Builds(&executables, engines), tasks, started).run(cx, &workloads()?)?
             }
-            (_, [old, new]) => self.paired(Sides::Programs([old, new]), cx, tasks, started)?,
+            (_, [old, new]) if self.external.is_given() => {
+                paired(self.external_sides(cx, tasks, [old, new]))?
+            }
+            (_, [old, new]) => paired(Sides::Programs([old, new]))?,
             _ => self.saved(cx, tasks)?,
         };
+        revisions.iter().for_each(|revisions| revisions.describe_in(cx, &mut comparison));
         let (is_strict, allows_partial, is_bisecting) =
             (self.strict, self.partial.allow_partial, self.bisect);
         let verdict = comparison.conclude(GatePolicy { is_strict, allows_partial, is_bisecting });
@@ -113,16 +155,42 @@ impl Options {
         Ok(verdict)
     }
 
-    fn paired(
-        &self,
-        sides: Sides,
-        cx: &Context,
-        tasks: &TaskSelection,
-        start: Instant,
-    ) -> Result<Comparison> {
-        // The builds may have engines that this executable lacks, so it rules out no puzzle by them.
-        let boards = self.boards.select(tasks, DefaultFamilies::EachFamily);
-        let comparison = PairedComparison {
+    fn refuse_bad_sides(&self, tasks: &TaskSelection, commands: usize) -> Result<()> {
+        let flag = if self.external.is_given() { "--external" } else { "--program" };
+        ensure!(
+            !self.git.is_given() || commands <= 1,
+            "with --revisions, give {flag} once: both sides run it"
+        );
+        ensure!(
+            self.git.is_given() || matches!(commands, 0 | 2),
+            "give {flag} twice: OLD, and then NEW. Or give it once, with --revisions"
+        );
+        if self.external.is_given() {
+            ensure!(
+                self.engines.named.is_empty(),
+                "--engine chooses among the engines of two builds, and not with --external"
+            );
+            tasks.problem.iter().try_for_each(|problem| problem.require_puzzle(flag).map(drop))?;
+        }
+        self.external.verify()
+    }
+
+    /// `programs` are in the order of the flags. That is OLD and then NEW, unless their names say otherwise.
+    fn external_sides(&self, cx: &Context, tasks: &TaskSelection, programs: [&Program; 2]) -> Sides<'_> {
+        let names = self.external.names();
+        let mut engines =
+            [OLD, NEW].map(|side| self.external.engine(cx, tasks, names[side % names.len()], programs[side]));
+        if names.len() == 2
+            && (names[OLD].eq_ignore_ascii_case("new") || names[NEW].eq_ignore_ascii_case("old"))
+        {
+            engines.reverse();
+        }
+        let name = if let [only] = names[..] { only } else { "external" };
+        Sides::External(name, EnginePair::new(name, engines.each_ref()))
+    }
+
+    fn paired<'a>(&'a self, sides: Sides<'a>, tasks: &TaskSelection, start: Instant) -> PairedComparison<'a> {
+        PairedComparison {
             sides,
             limits: tasks.limits,
             findings_folder: &self.folder.out,
@@ -132,14 +200,12 @@ impl Options {
             noise_floor: self.noise_floor,
             seed: self.boards.generated.seed,
             takes_every_puzzle: self.boards.puzzle.is_none() && self.boards.files.is_empty(),
-        };
-        comparison.run(cx, &boards.workloads(cx)?)
+        }
     }
 
     fn saved(&self, cx: &Context, tasks: &TaskSelection) -> Result<Comparison> {
         let BoardOptions { files, puzzle, shard, .. } = &self.boards;
-        let usage =
-            "give two files that `bench --save` wrote, or --builds OLD NEW, or --program OLD --program NEW";
+        let usage = "give two files that `bench --save` wrote, or the two sides with --revisions, --external, --program or --builds";
         let [old, new] = &files[..] else { bail!(usage) };
         let chooses = puzzle.is_some() || shard.is_some() || !self.engines.named.is_empty();
         if chooses || self.boards.excerpt() != Excerpt::default() || !tasks.flags.is_empty() {
@@ -153,20 +219,33 @@ impl Options {
         let thresholds = SavedThresholds { threshold: self.threshold, fail_on_time: self.fail_on_time };
         Ok(compare_saved([load(old)?, load(new)?], thresholds))
     }
-}
 
-/// Gives the executable at `path` the whole command line. On Unix it takes this process's place, and so gets its signals.
-fn hand_over(cx: &Context, path: &Path) -> anyhow::Error {
-    let name = path.display();
-    tell(format!("note: {name} has puzzles or families that this executable lacks, so it compares"));
-    let mut command = std::process::Command::new(path);
-    command.args(&cx.host.command_line[1..]);
-    #[cfg(unix)]
-    let error = std::os::unix::process::CommandExt::exec(&mut command);
-    #[cfg(not(unix))]
-    let error = match command.status() {
-        Ok(status) => std::process::exit(status.code().unwrap_or(2)),
-        Err(error) => error,
-    };
-    anyhow::Error::from(error).context(format!("cannot run {name}"))
+    /// Gives NEW the whole command line. It comes back only if NEW cannot be run.
+    fn hand_over(
+        &self,
+        cx: &Context,
+        [old, new]: &[Executable; 2],
+        revisions: Option<Revisions>,
+    ) -> anyhow::Error {
+        let name = new.path.display();
+        tell(format!("note: {name} has puzzles or families that this executable lacks, so it compares"));
+        let mut command = std::process::Command::new(&new.path);
+        command.args(self.git.left_out_of(&cx.host.command_line[1..]));
+        if revisions.is_some() {
+            command.arg("--builds").args([&old.path, &new.path]);
+        }
+        let error = match revisions {
+            // With no scratch folder to remove, NEW can take this process's place, and so get its signals.
+            #[cfg(unix)]
+            None => std::os::unix::process::CommandExt::exec(&mut command),
+            _ => match command.status() {
+                Ok(status) => {
+                    drop(revisions);
+                    std::process::exit(status.code().unwrap_or(2))
+                }
+                Err(error) => error,
+            },
+        };
+        anyhow::Error::from(error).context(format!("cannot run {name}"))
+    }
 }

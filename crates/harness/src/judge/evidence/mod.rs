@@ -285,7 +285,12 @@ fn breaks_guarantee(attempt: &Attempt, published: &Claim) -> bool {
 }
 
 /// Why `path` does not show that `answer`, which was `said` so, can be reached.
-fn path_fault(puzzle: &AnyPuzzle, answer: Answer, said: String, path: &Replayed) -> Option<String> {
+pub(crate) fn path_fault(
+    puzzle: &AnyPuzzle,
+    answer: Answer,
+    said: String,
+    path: &Replayed,
+) -> Option<String> {
     match *path {
         Replayed::Faulty(ref fault) => Some(format!("answers {said}, but {fault}")),
         Replayed::Legal(cost) if path.contradicts(answer) => {

@@ -18,7 +18,11 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
 
 /// Every process below this one, dead or alive.
 pub(super) fn all() -> Vec<Pid> {
-    let (mut found, mut parents) = (Vec::new(), vec![getpid()]);
+    below(getpid())
+}
+
+pub(super) fn below(process: Pid) -> Vec<Pid> {
+    let (mut found, mut parents) = (Vec::new(), vec![process]);
     while let Some(parent) = parents.pop() {
         for list in threads(parent).filter_map(|thread| fs::read_to_string(thread.join("children")).ok()) {
             let children = list.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?));

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context as _, Error, Result};
+use rustix::process::Pid;
 use serde::{Deserialize, Serialize};
 
 use crate::{Context, Execution, RunOrder, TICK, readable};
@@ -38,6 +39,10 @@ impl Supervisor {
         let mut process = command.spawn().context("cannot start the process that watches it")?;
         let reports = BufReader::new(process.stdout.take().expect("it is piped"));
         Ok(Self { process, reports })
+    }
+
+    pub(crate) fn pid(&self) -> Pid {
+        Pid::from_child(&self.process)
     }
 
     pub(crate) fn run(&mut self, cx: &Context, order: RunOrder, input: &[u8]) -> Result<Execution> {

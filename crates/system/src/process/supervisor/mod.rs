@@ -15,7 +15,7 @@ mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, Read, Seek, Write};
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -30,8 +30,8 @@ pub(crate) use self::{handle::*, polling::*, queueing::*};
 
 /// Runs the command `program` as often as gridrace asks, until that hangs up. This takes over the whole process, and its
 /// signals.
-pub fn serve_as_supervisor(program: &[OsString]) -> ExitCode {
-    serve(program).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+pub fn serve_as_supervisor(program: &[OsString]) -> u8 {
+    serve(program).is_err().into()
 }
 
 /// The signals that ask a process to stop. `nohup` ignores SIGHUP, and it must stay so. Where the system does not

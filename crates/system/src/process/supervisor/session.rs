@@ -19,10 +19,10 @@ use rustix::fs::{Mode, OFlags};
 use rustix::io::ioctl_fionread;
 use tempfile::TempDir;
 
-use super::watch;
+use super::{descendants, watch};
 use crate::{
     Context, Execution, NoReply, Order, ProcessLimits, Reply, ReplyLimits, RoundTrip, RunOrder, Supervisor,
-    TICK, files, memory, readable, ready,
+    TICK, ThreadSnapshot, files, memory, readable, ready,
 };
 
 const REQUESTS: &str = "gridrace-requests";
@@ -54,7 +54,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub(crate) fn start(cx: &Context, program: &[OsString]) -> Result<Self> {
+    pub(crate) fn start(cx: &Context, program: &[OsString], current_folder: &Path) -> Result<Self> {
         let folder = files::scratch_folder()?;
         let make_pipe = |name| {
             let path = folder.path().join(name);
@@ -62,7 +62,7 @@ impl Session {
             open_both_ends(&path)
         };
         let (requests, replies) = (make_pipe(REQUESTS)?, make_pipe(REPLIES)?);
-        let mut supervisor = Supervisor::start(cx, program, Path::new(""))?;
+        let mut supervisor = Supervisor::start(cx, program, current_folder)?;
         supervisor.send(&Order::Session(folder.path().to_owned()), &[]);
         let (cx, chunk) = (cx.clone(), vec![0; 64 * 1024]);
         Ok(Self { cx, requests, replies, supervisor, folder, has_started: false, chunk, text: vec![] })
@@ -71,6 +71,13 @@ impl Session {
     /// The program's `TMPDIR`. It is removed when the program ends, however gridrace does.
     pub fn folder(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// Of all that the program has started.
+    pub fn thread_snapshot(&self) -> ThreadSnapshot {
+        ThreadSnapshot::of(
+            descendants::below(self.supervisor.pid()).into_iter().flat_map(descendants::threads),
+        )
     }
 
     /// Sends `request` and waits for a line, calling `waiting` now and then. After anything but a line, the
