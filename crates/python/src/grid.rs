@@ -1,6 +1,7 @@
 //! `Grid` and `Path`.
 
 use std::iter::zip;
+use std::time::Duration;
 
 use gridrace::engines::{self, Pathfinder};
 use itertools::Itertools;
@@ -13,6 +14,9 @@ use crate::interrupt::interruptibly;
 
 /// On a larger grid one path may take seconds, so it is worth the time to hand the search to another thread.
 const MOST_CELLS_SEARCHED_IN_PLACE: usize = 1 << 20;
+
+/// It takes about half this long to wake the other threads, so a short batch is done without them.
+const TIME_IN_PLACE: Duration = Duration::from_micros(300);
 
 /// Shortest paths on a 2-D array of costs. Any number of threads may share it.
 ///
@@ -72,10 +76,15 @@ impl Grid {
         if starts.len() != goals.len() {
             return Err(value_error(format!("there are {} starts and {} goals", starts.len(), goals.len())));
         }
-        let lengths =
-            interruptibly(py, |budget| self.0.lengths_within(&zip(starts, goals).collect_vec(), budget))?;
-        let lengths =
-            lengths.map_err(value_error)?.into_iter().map(|own| own.unwrap_or(f64::INFINITY)).collect_vec();
+        let queries = zip(starts, goals).collect_vec();
+        let mut lengths =
+            py.detach(|| self.0.lengths_at_hand(&queries, TIME_IN_PLACE)).map_err(value_error)?;
+        if let rest @ [_, ..] = &queries[lengths.len()..] {
+            lengths.extend(
+                interruptibly(py, |budget| self.0.lengths_within(rest, budget))?.map_err(value_error)?,
+            );
+        }
+        let lengths = lengths.into_iter().map(|own| own.unwrap_or(f64::INFINITY)).collect_vec();
         to_array(py, &[lengths.len()], "float64", &lengths)
     }
 

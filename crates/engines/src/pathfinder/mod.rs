@@ -10,6 +10,8 @@ mod tests;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
 pub use gridrace_core::puzzles::octile::{Diagonals, StepCost};
 use gridrace_core::puzzles::octile::{Octile, Step};
@@ -162,12 +164,30 @@ impl Pathfinder {
         let (method, map) = (prepared.method_for(ends.len() as u64, budget)?, &prepared.map);
         let answer = |&ends: &[Cell; 2]| {
             // A lookup in a table is too short to look at the flag by itself.
-            if budget.interrupt.is_some_and(|flag| flag.load(std::sync::atomic::Ordering::Relaxed)) {
+            if budget.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
                 return Err(GridError::Stopped);
             }
             length(map, method.solve(map, ends, budget, None))
         };
         ends.par_iter().map(answer).collect()
+    }
+
+    /// The first of the [`lengths`](Self::lengths), as far as this thread can look them up in large tables within `time`.
+    #[doc(hidden)]
+    pub fn lengths_at_hand(
+        &self,
+        queries: &[(Position, Position)],
+        time: Duration,
+    ) -> Result<Vec<Option<f64>>, GridError> {
+        /// The clock takes a good part of the time of one query.
+        const QUERIES_BETWEEN_LOOKS: usize = 32;
+        let (began, prepared) = (Instant::now(), self.prepared()?);
+        let (ready, map) = (prepared.best(), &prepared.map);
+        let has_time = |_: &_| ready.method.has_large_tables() && began.elapsed() < time;
+        let answer = |&(start, goal): &(Position, Position)| {
+            length(map, ready.solve(map, [self.cell(start)?, self.cell(goal)?], Budget::default(), None))
+        };
+        queries.chunks(QUERIES_BETWEEN_LOOKS).take_while(has_time).flatten().map(answer).collect()
     }
 
     /// As [`prepare`](Self::prepare), unless the `budget` runs out.

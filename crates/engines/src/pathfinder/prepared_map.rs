@@ -39,7 +39,7 @@ impl PreparedMap {
         if more > 1 || (before + 1).is_power_of_two() {
             self.prepare(|method| if method.has_large_tables() { more } else { before + more }, budget)?;
         }
-        Ok(Arc::clone(&self.best.read()))
+        Ok(self.best())
     }
 
     /// Prepares the best method that accepts the map and is repaid by the `queries` that it can expect.
@@ -73,8 +73,7 @@ impl PreparedMap {
         Ok(())
     }
 
-    #[cfg(test)]
-    pub(super) fn method(&self) -> Method {
-        self.best.read().method
+    pub(super) fn best(&self) -> Arc<ReadyMethod> {
+        Arc::clone(&self.best.read())
     }
 }

@@ -101,7 +101,7 @@ fn every_method_finds_shortest_paths_under_every_rule_and_kind_of_cost() {
         let grid = Pathfinder::new(size.height, size.width, &plain.costs, plain.rules).unwrap();
         for queries in [1, 100, 600, u64::MAX] {
             grid.prepare(queries).unwrap();
-            methods.push(grid.prepared().unwrap().method());
+            methods.push(grid.prepared().unwrap().best().method);
             plain.verify(&grid, random.random_range(0..size.area()));
         }
         let changed = random.random_range(0..size.area());
@@ -126,7 +126,7 @@ fn single_queries_lead_to_small_tables_and_never_to_large_ones() {
         let grid = Pathfinder::new(3, 3, &[1, 1, 1, 1, odd_cost, 1, 1, 1, 1], GridRules::default()).unwrap();
         let after = |queries| {
             (0..queries).into_par_iter().for_each(|_| _ = grid.path((0, 0), (2, 2)).unwrap().unwrap());
-            grid.prepared().unwrap().method()
+            grid.prepared().unwrap().best().method
         };
         assert_eq!([1, 70_000].map(after), methods);
     }
