@@ -46,7 +46,8 @@ pub(crate) fn position(value: &Bound<'_, PyAny>) -> PyResult<Position> {
 
 /// The height, the width, and the costs row by row.
 pub(crate) fn costs(value: &Bound<'_, PyAny>) -> PyResult<(usize, usize, Vec<f64>)> {
-    let array = Array::of(value)?;
+    // The masked cells of a masked array are blocked.
+    let array = Array::of(&value.py().import("numpy.ma")?.call_method1("filled", (value, 0))?)?;
     let &[height, width] = &array.shape[..] else {
         return Err(array.wrong_shape("costs", "(rows, columns)"));
     };

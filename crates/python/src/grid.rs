@@ -20,7 +20,7 @@ const TIME_IN_PLACE: Duration = Duration::from_micros(300);
 
 /// Shortest paths on a 2-D array of costs. Any number of threads may share it.
 ///
-/// A cost of 0 or infinity blocks its cell. Any other is what it costs to enter the cell, for each unit of the step's
+/// A cost of 0 or infinity blocks its cell, and so does a mask. Any other is what it costs to enter the cell, for each unit of the step's
 /// length. The array is copied.
 ///
 /// connectivity: 8 neighbours, or 4.

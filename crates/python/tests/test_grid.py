@@ -52,6 +52,7 @@ def test_any_type_and_layout_of_an_array_gives_the_same_lengths():
     expected = gridrace.Grid(costs).lengths(starts, goals).tolist()
     wide = np.repeat(costs, 2, axis=1)
     alike = [costs.tolist(), np.asfortranarray(costs), wide[:, ::2], np.where(costs, costs, np.inf)]
+    alike.append(np.ma.array(np.maximum(costs, 1), mask=costs == 0))
     for own in alike + [costs.astype(kind) for kind in ["u1", ">i4", "f2", "f4", ">f8"]]:
         assert gridrace.Grid(own).lengths(starts.astype(">u2"), np.asfortranarray(goals)).tolist() == expected
 

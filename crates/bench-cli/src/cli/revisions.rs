@@ -1,11 +1,12 @@
 //! `--revisions` and `--build`: the two sides of a comparison, as git has them.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use gridrace_harness::Gap;
 use gridrace_race::{Comparison, NEW, OLD, SIDES};
-use gridrace_system::{Checkout, Context, Program, Revision, files};
+use gridrace_system::{Changes, Checkout, Context, Program, Revision, files};
 use itertools::Itertools;
 
 /// For gridrace or a plug-in.
@@ -26,11 +27,13 @@ impl RevisionOptions {
         !self.revisions.is_empty()
     }
 
-    /// Both sides, exported and built, or else the gap of the first that does not build.
+    /// Both sides, exported and built, or else the gap of the first that does not build. The files of an `adapter` that
+    /// a side lacks are taken from the working tree.
     pub(crate) fn build<'a>(
         &self,
         cx: &Context,
         checkout: &'a Checkout,
+        adapter: Option<&Program>,
         is_gridrace: bool,
     ) -> Result<Result<Revisions<'a>, Gap>> {
         let [old, new] =
@@ -40,6 +43,11 @@ impl RevisionOptions {
         cx.catch_interrupts();
         let mut sides = [Revision::export(checkout, old)?, Revision::export(checkout, new)?];
         let script = self.build.as_deref().or(is_gridrace.then_some(USUAL_BUILD));
+        for (revision, adapter) in sides.iter_mut().zip(adapter.iter().cycle()) {
+            let of_build = script.iter().flat_map(|script| script.split_whitespace()).map(OsStr::new);
+            revision.borrow_files(adapter.words().iter().map(AsRef::as_ref).chain(of_build))?;
+        }
+        let changes = Changes::between(&sides, adapter);
         for ((revision, side), script) in sides.iter_mut().zip(SIDES).zip(script.iter().cycle()) {
             if let Some(ending) = revision.build(cx, script)? {
                 let what = format!(
@@ -49,7 +57,7 @@ impl RevisionOptions {
                 return Ok(Err(Gap::essential(what, "mend --build, or choose another revision")));
             }
         }
-        Ok(Ok(Revisions(sides)))
+        Ok(Ok(Revisions { sides, changes }))
     }
 
     /// `arguments` without these two flags and their values.
@@ -67,20 +75,17 @@ impl RevisionOptions {
     }
 }
 
-/// OLD and NEW.
-pub(crate) struct Revisions<'a>([Revision<'a>; 2]);
+pub(crate) struct Revisions<'a> {
+    /// OLD and NEW.
+    sides: [Revision<'a>; 2],
+    changes: Changes,
+}
 
 impl Revisions<'_> {
-    /// `program` as each side runs it. An adapter that a side lacks is taken from the working tree.
-    pub(crate) fn programs(&mut self, program: &Program, is_adapter: bool) -> Result<Vec<Program>> {
-        let moved = |revision: &mut Revision| {
-            if is_adapter {
-                revision.borrow_files_of(program)?;
-            }
-            revision.watch_reads();
-            revision.moved_here(program)
-        };
-        self.0.iter_mut().map(moved).collect()
+    /// `program` as each side runs it.
+    pub(crate) fn programs(&mut self, program: &Program) -> Result<Vec<Program>> {
+        self.changes.watch();
+        self.sides.iter().map(|revision| revision.moved_here(program)).collect()
     }
 
     /// What cargo has built on each side: the executable that has this program's name, or else the only one.
@@ -104,24 +109,27 @@ impl Revisions<'_> {
                 ),
             }
         };
-        self.0.iter().map(find).collect()
+        self.sides.iter().map(find).collect()
     }
 
     /// Puts the revisions in the place of the scratch folders, which are about to go.
     pub(crate) fn describe_in(&self, cx: &Context, comparison: &mut Comparison) {
-        [comparison.old, comparison.new] = self.0.each_ref().map(|revision| revision.version.to_string());
+        [comparison.old, comparison.new] = self.sides.each_ref().map(|revision| revision.version.to_string());
         comparison.findings.iter_mut().for_each(|finding| finding.command = cx.own_command());
         let has_run = comparison.results.iter().any(|row| row.ratio.is_some());
-        let borrowed = self.0.iter().flat_map(|revision| &revision.borrowed).unique();
+        let borrowed = self.sides.iter().flat_map(|revision| &revision.borrowed).unique();
         comparison.notes.extend(borrowed.map(|name| {
             format!("{} was taken from the working tree, where a revision lacks it.", name.display())
         }));
-        for (revision, side) in self.0.iter().zip(SIDES) {
-            let unused = Gap::essential(
-                format!("the command read no file of {side}"),
-                "it must run the code in its current folder, and not a copy that is installed",
+        comparison.gaps.extend(self.changes.missed().filter(|_| has_run).map(|name| {
+            let what = format!(
+                "the revisions differ in {}, but the command read none of their code",
+                name.display()
             );
-            comparison.gaps.extend((has_run && revision.is_unused()).then_some(unused));
-        }
+            Gap::essential(
+                what,
+                "have it run the code in its current folder and not an installed copy, or give --build",
+            )
+        }));
     }
 }

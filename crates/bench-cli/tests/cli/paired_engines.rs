@@ -46,9 +46,15 @@ fn answers_paths_and_digits_are_judged() {
     with_faults("long", "long", "").exits(1);
     with_faults("long", "long", "--within old=1.3 --within new=1.3 --noise-floor 1000000").exits(0);
     with_faults("cuts-with-path", "cuts-with-path", "--cut-corners always").exits(0);
-    compare(&sandbox(), ["exit 1".to_owned(), engine_script("right", 1)], "pond.scen")
+    let beside_right =
+        |old: &str| compare(&sandbox(), [old.to_owned(), engine_script("right", 1)], "pond.scen");
+    beside_right("read request; exit 1").exits(2).says("may not have started");
+    beside_right("echo no module >&2; echo >&2 bye; exit 1")
         .exits(2)
-        .says("may not have started");
+        .says("OLD external did not start")
+        .says("no module");
+    compare(&sandbox(), [engine_script("right", 1), "exit 1".to_owned()], "pond.scen --bisect").exits(125);
+    compare(&sandbox(), [engine_script("right", 1), "read request; exit 1".to_owned()], "pond.scen").exits(1);
 }
 
 #[test]

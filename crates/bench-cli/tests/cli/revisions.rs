@@ -63,6 +63,12 @@ fn an_adapter_may_be_newer_than_the_revisions_or_outside_them() {
         |adapter: &str| compare(&sandbox, &format!("--revisions quick slow --external 'lib={adapter}'"));
     with("sh adapter.sh").exits(1).says("2.000").says("adapter.sh was taken from the working tree");
     with("sh ../outside.sh").exits(1).says("2.000");
+    let built = "--revisions quick slow --build 'cp adapter.sh built.sh' --external 'lib=sh built.sh'";
+    compare(&sandbox, built).exits(1).says("2.000");
+    compare(&sandbox, "--revisions quick slow --external \"lib=env OWN=$PWD sh -c 'sh \\$OWN/engine.sh'\"")
+        .exits(1);
+    sandbox.write("lib/binary", "\0");
+    with("./binary").exits(2).says("no such file").says("--build");
     sandbox
         .write("outside.py", "import wrapper\n")
         .write("lib/src/wrapper.py", "import os\nos.system('sh engine.sh')\n");
@@ -76,12 +82,17 @@ fn a_command_that_runs_neither_revision_is_no_verdict() {
     sandbox.write("installed.sh", engine_script("right", 1));
     let probe = "touch -a -d @0 installed.sh && cat installed.sh && test $(stat -c %X installed.sh) != 0";
     let keeps_access_times = sandbox.shell(probe).code == 0;
-    let ran = compare(&sandbox, "--revisions slow quick --external 'lib=sh ../installed.sh'");
-    if keeps_access_times {
-        ran.exits(2).says("read no file of OLD")
-    } else {
-        ran.exits(0)
-    };
+    sandbox.write("lib/adapter.sh", format!(". {}", sandbox.path("installed.sh").display()));
+    for command in ["sh ../installed.sh", "sh adapter.sh"] {
+        let ran = compare(&sandbox, &format!("--revisions slow quick --external 'lib={command}'"));
+        if keeps_access_times {
+            ran.exits(2).says("differ in engine.sh, but")
+        } else {
+            ran.exits(0)
+        };
+    }
+    sandbox.write("lib/notes.md", "No code has changed.");
+    compare(&sandbox, "--revisions quick --external 'lib=sh engine.sh'").exits(0);
 }
 
 #[test]
@@ -106,6 +117,7 @@ fn a_source_file_is_compiled_from_each_revision() {
         .exits(1)
         .says("NEW program")
         .says("reproduce: gridrace compare ../sample.in --revisions");
+    assert!(!sandbox.path("lib/gridrace-findings").exists());
 }
 
 #[test]

@@ -13,8 +13,8 @@ pub enum GridError {
     /// There is not one cost for each cell.
     #[error("a grid of {0} needs {cells} costs, and {1} were given", cells = .0.area())]
     WrongCount(Size, usize),
-    /// A cell's cost is negative, or no number.
-    #[error("the cost at {0:?} is {1}: give a cost above 0, or 0 for a blocked cell")]
+    /// A cell's cost is negative, no number, or so extreme that a sum could not hold it.
+    #[error("the cost at {0:?} is {1:?}: give a cost from 1e-100 to 1e100, or 0 for a blocked cell")]
     BadCost((usize, usize), f64),
     /// The low costs would be lost in a sum with the high ones. It has the lowest and the highest.
     #[error(

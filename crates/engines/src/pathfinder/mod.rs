@@ -226,7 +226,7 @@ impl std::fmt::Debug for Pathfinder {
 fn checked_cost(cell: Position, cost: f64) -> Result<f64, GridError> {
     match cost {
         f64::INFINITY => Ok(0.0),
-        0.0.. => Ok(cost),
+        0.0 | 1e-100..=1e100 => Ok(cost),
         _ => Err(GridError::BadCost(cell, cost)),
     }
 }

@@ -20,9 +20,9 @@ pub(super) struct ScaledMap {
     /// Its ends mean nothing.
     pub(super) query: Query,
     /// What a straight step onto a cell costs if the cell's whole number is 1.
-    straight_step: f64,
-    /// A whole number over this is the user's cost.
-    scale: f64,
+    straight_step: Cost,
+    /// A whole number times the first, over the second, is the user's cost. One of them is 1, which saves a rounding.
+    unit: [f64; 2],
 }
 
 impl ScaledMap {
@@ -35,7 +35,7 @@ impl ScaledMap {
         if lowest >= highest {
             let map =
                 Map::from_fn(size, |cell| if cost_at(cell) > 0.0 { Ground::PLAIN } else { Ground::Blocked });
-            return Ok(Self::of(rules.clone(), map, rules.step_costs().0, lowest.recip()));
+            return Ok(Self::of(rules.clone(), map, rules.step_costs().0, [lowest, 1.0]));
         }
 
         let too_far_apart = GridError::CostsTooFarApart(lowest, highest);
@@ -52,18 +52,19 @@ impl ScaledMap {
             cost.filter(|_| cost_at(cell) > 0.0).map_or(Ground::Blocked, Ground::Land)
         });
         let straight_step = rules.step_costs().0 / 1000;
-        Ok(Self::of(rules, map, straight_step, scale))
+        Ok(Self::of(rules, map, straight_step, [1.0, scale]))
     }
 
-    fn of(rules: Octile, map: Map, straight_step: Cost, scale: f64) -> Self {
+    fn of(rules: Octile, map: Map, straight_step: Cost, unit: [f64; 2]) -> Self {
         let query = Query::new(Arc::new(map), Cell::default(), Cell::default()).expect("a grid is not empty");
-        Self { rules, query, straight_step: straight_step as f64, scale }
+        Self { rules, query, straight_step, unit }
     }
 
     /// An engine's `cost` in the user's units.
     #[inline]
     pub(super) fn length(&self, cost: Cost) -> f64 {
-        cost as f64 / self.straight_step / self.scale
+        let (whole, rest) = (cost / self.straight_step, cost % self.straight_step);
+        (whole as f64 + rest as f64 / self.straight_step as f64) * self.unit[0] / self.unit[1]
     }
 }
 

@@ -141,9 +141,11 @@ fn bad_input_is_an_error() {
     assert!(why(new(2, 2, &[1.0])).contains("needs 4 costs, and 1 were"));
     assert!(why(new(1, 2, &[1.0, f64::NAN])).contains("(0, 1) is NaN"));
     assert!(why(new(2, 1, &[1.0, -1.0])).contains("(1, 0) is -1"));
-    for costs in [[1.0, 2.0, 1e12], [1e-320, 2e-320, 3e-320], [1e-320, 1.0, f64::MAX]] {
+    for costs in [[1.0, 2.0, 1e12], [1e-100, 1.0, 1e100]] {
         assert!(why(new(1, 3, &costs)).contains("too far apart"), "{costs:?}");
     }
+    assert!(why(new(1, 1, &[1e308])).contains("to 1e100"));
+    assert_eq!(new(1, 3, &[1.0, 1e9, 1.0]).unwrap().lengths(&[((0, 0), (0, 2))]), Ok(vec![Some(1e9 + 1.0)]));
     for diagonal in [0.5, f64::NAN, f64::INFINITY].map(Some) {
         assert!(
             why(Pathfinder::new(1, 1, &[1], GridRules { diagonal, ..GridRules::default() }))

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use gridrace_core::{Budget, Guarantee, Stop};
-use gridrace_system::{Context, Program, Session, ThreadSnapshot};
+use gridrace_system::{Context, Execution, Program, Session, ThreadSnapshot};
 use itertools::Itertools;
 use parking_lot::Mutex;
 
@@ -83,6 +83,11 @@ impl ExternalEngine {
 
     pub fn thread_snapshot(&self) -> ThreadSnapshot {
         self.process.lock().session.as_ref().map(Session::thread_snapshot).unwrap_or_default()
+    }
+
+    /// How its process ended, if that was before it had read a request.
+    pub fn failed_start(&self) -> Option<Execution> {
+        self.process.lock().failed_start.clone()
     }
 
     /// Forgets its failures on earlier workloads.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result};
 use gridrace_core::{Cell, Size, Stop};
-use gridrace_system::{Context, NoReply, Program, ReplyLimits, Session, bytes, elapsed, tell};
+use gridrace_system::{Context, Execution, NoReply, Program, ReplyLimits, Session, bytes, elapsed, tell};
 use itertools::Itertools;
 
 use super::protocol::{self, ReplyToMap};
@@ -48,6 +48,8 @@ pub(crate) struct EngineProcess {
     /// The failures since the last answer, and the time that they took.
     pub failures: (u32, Duration),
     has_told_of_wait: bool,
+    /// The last process that ended before it had read a request.
+    pub failed_start: Option<Execution>,
     /// Why it cannot be run at all.
     pub error: Option<String>,
 }
@@ -171,6 +173,7 @@ impl EngineProcess {
         let (time, most) = (|| elapsed(limits.time), || bytes(limits.bytes as u64));
         let result = reply.time.map_err(|failure| match failure {
             NoReply::Ended(run) => {
+                self.failed_start = (!session.has_read_a_request()).then(|| run.clone());
                 broke(FaultKind::of(run.ending), format!("ended with {}", run.describe_end()))
             }
             NoReply::TimeLimit => {

@@ -43,9 +43,14 @@ pub(crate) fn check(
     count: i64,
     seed: u64,
 ) -> PyResult<()> {
-    if !find_path.is_callable() || !(1.0..).contains(&within) || count < 1 {
-        return Err(value_error("find_path must be a function, and `within` and `count` must be 1 or more"));
-    }
+    let demands = [
+        (find_path.is_callable(), "find_path must be a function"),
+        (within >= 1.0, "within must be 1 or more"),
+        (count >= 1, "count must be 1 or more"),
+    ];
+    demands
+        .into_iter()
+        .try_for_each(|(holds, demand)| if holds { Ok(()) } else { Err(value_error(demand)) })?;
     let rules = arguments::rules(connectivity, cut_corners, step_cost, diagonal)?;
     let trial = Trial::new(find_path, rules, Guarantee::of_factor(within))?;
     // A start that is the goal comes last, so that a slip on so trivial a query does not hide a fault in the search.

@@ -218,8 +218,10 @@ impl Comparison {
             .allowing_partial(policy.allows_partial);
         let is_compared = |row: &ComparedRow| row.verdict.is_comparison() && !row.is_unsettled;
         let is_empty = !self.results.iter().any(is_compared) && verdict.ruling() == Ruling::Passed;
-        let nothing =
-            Gap::essential("no row could be compared", "give both sides the same boards and engines");
+        let lacks_time = self.results.iter().any(|row| row.is_unsettled);
+        let remedy =
+            if lacks_time { "raise --seconds" } else { "give both sides the same boards and engines" };
+        let nothing = Gap::essential("no row could be compared", remedy);
         let verdict = verdict.with_gaps(is_empty.then_some(nothing));
 
         (self.passed, self.no_verdict) = (verdict.ruling() == Ruling::Passed, verdict.advice());

@@ -8,19 +8,24 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use anyhow::anyhow;
 use gridrace_harness::{
     AnyPuzzle, ExternalEngine, ExternalTimer, FaultKind, Finding, MAP_TIME, NoSample, Sample, Sampled,
     SearchLimits, Test, Timer, Workload,
 };
-use gridrace_system::{Context, with_queueing};
+use gridrace_system::{Context, printable, tell, with_queueing};
+use itertools::Itertools;
 
-use crate::{NEW, OLD, SIDES};
+use crate::{Clock, Comparison, NEW, OLD, SIDES};
 
 /// Both processes are replaced once they have lived this many times as long as they took to start, and at least so long.
 const LIFE: (u32, Duration) = (3, Duration::from_millis(300));
 
 /// An answer that comes this many times as fast as it first did in the same process may have been remembered.
 const GAIN_OF_A_CACHE: u32 = 10;
+
+/// An interpreter may name what it lacks well before the last line of its error.
+const LINES_OF_A_FAILED_START: usize = 20;
 
 /// The processes of OLD and NEW, which all rows share.
 pub struct EnginePair {
@@ -57,12 +62,18 @@ impl EnginePair {
         self.engines.borrow()[side].clone()
     }
 
-    pub(crate) fn uses_round_trips(&self) -> bool {
-        self.uses_round_trips.get()
+    /// Adds what only the pair knows to a `comparison` that has its findings.
+    pub(crate) fn describe_in(&self, cx: &Context, workloads: &[Workload], comparison: &mut Comparison) {
+        comparison.measured =
+            Some(if self.uses_round_trips.get() { Clock::RoundTrips } else { Clock::OwnTimes });
+        let note = "An engine seems to remember its answers, so from then on each query was timed in a new process. \
+            A best time may be from before.";
+        comparison.notes.extend(self.avoids_repeats.get().then(|| note.to_owned()));
+        comparison.findings.iter_mut().for_each(|finding| self.add_shrink_command(cx, workloads, finding));
     }
 
     /// Says how `check` shrinks the board of `finding`, if that is about one of the two engines.
-    pub(crate) fn add_shrink_command(&self, cx: &Context, workloads: &[Workload], finding: &mut Finding) {
+    fn add_shrink_command(&self, cx: &Context, workloads: &[Workload], finding: &mut Finding) {
         let side = [OLD, NEW].into_iter().find(|&side| *self.engine(side).name == finding.culprit);
         let Some(((side, file), workload)) = side.zip(finding.file.as_ref()).zip(workloads.first()) else {
             return;
@@ -147,7 +158,7 @@ impl<'a> PairedEngineTimer<'a> {
         // that is taken off the round trips, which are sure to hold it.
         let unqueued = after.less_queueing(&before, sample.wall_time, own_queueing);
         let time = match sample.time {
-            _ if pair.uses_round_trips() => unqueued,
+            _ if pair.uses_round_trips.get() => unqueued,
             // This is no wall time, but such as the CPU time of several threads.
             own if own > sample.wall_time => own,
             own => own.min(unqueued),
@@ -175,6 +186,17 @@ impl Timer for PairedEngineTimer<'_> {
                 Err(NoSample::OutOfBudget(fault.detail))
             }
             Err(NoSample::Wrong(mut fault)) => {
+                let engine = pair.engine(self.side);
+                if let Some(run) = engine.failed_start().filter(|_| !pair.has_answered[self.side].get()) {
+                    let errors = String::from_utf8_lossy(&run.stderr_end);
+                    errors.lines().tail(LINES_OF_A_FAILED_START).for_each(|line| tell(printable(line)));
+                    return Err(anyhow!(
+                        "{} did not start: it ended with {} before it read a request",
+                        engine.name,
+                        run.ending
+                    )
+                    .into());
+                }
                 let has_spoken = fault.kind != FaultKind::Crash && fault.kind != FaultKind::BadReply;
                 fault.may_not_have_started = !has_spoken && !pair.has_answered[self.side].get();
                 Err(NoSample::Wrong(fault))

@@ -137,15 +137,14 @@ impl PairedComparison<'_> {
         comparison.is_baseline_wrong = !log.findings.is_empty() || runs.iter().any(|run| run.is_old_wrong);
         zip(&runs, owners).for_each(|(run, own)| run.faults.iter().for_each(|fault| log.add(own, fault)));
         self.judge(runs, &mut comparison);
+        comparison.findings = log.findings;
         if let Sides::External(_, pair) = &self.sides {
-            comparison.measured =
-                Some(if pair.uses_round_trips() { Clock::RoundTrips } else { Clock::OwnTimes });
-            log.findings.iter_mut().for_each(|finding| pair.add_shrink_command(cx, workloads, finding));
+            pair.describe_in(cx, workloads, &mut comparison);
         }
         let reference = workloads.first().and_then(|workload| workload.task.answers.reference());
         comparison.notes.extend(reference.map(|reference| trusted_reference(reference)));
         comparison.gaps.splice(..0, cx.is_interrupted().then(Gap::interrupted));
-        Ok(Comparison { findings: log.findings, ..comparison })
+        Ok(comparison)
     }
 
     /// The tests of `workload`, or none if some board has no answer.

@@ -67,7 +67,7 @@ impl Program {
     }
 
     /// As the user gave them.
-    pub(crate) fn words(&self) -> &[OsString] {
+    pub fn words(&self) -> &[OsString] {
         &self.arguments
     }
 

@@ -32,6 +32,10 @@ impl Session {
         match *self {}
     }
 
+    pub fn has_read_a_request(&self) -> bool {
+        match *self {}
+    }
+
     pub fn thread_snapshot(&self) -> ThreadSnapshot {
         match *self {}
     }

@@ -1,22 +1,26 @@
 //! A copy of one version of the user's git repository, in which their code is built and run.
 
+mod changes;
 mod checkout;
 
-use std::ffi::OsString;
-use std::fs::{self, File, FileTimes};
+use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Result;
 use itertools::{Itertools, chain};
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
+pub use self::changes::Changes;
 pub use self::checkout::{Checkout, Version};
 use crate::{Context, Ending, ProcessLimits, Program, files, in_shell, memory, printable, tell};
 
 /// How many of its last lines a build that fails gets to show, from each of its two streams.
 const LINES_OF_A_FAILED_BUILD: usize = 20;
+
+/// The folders in which Python projects keep their packages, if not at the top.
+const PYTHON_SOURCES: [&str; 2] = ["src", "python"];
 
 /// Dropping it removes the copy.
 pub struct Revision<'a> {
@@ -26,8 +30,7 @@ pub struct Revision<'a> {
     /// The files that it lacks and got from the working tree, as paths from the root.
     pub borrowed: Vec<PathBuf>,
     is_built: bool,
-    watched: Vec<PathBuf>,
-    scratch: TempDir,
+    _scratch: TempDir,
 }
 
 impl<'a> Revision<'a> {
@@ -37,15 +40,7 @@ impl<'a> Revision<'a> {
             scratch.path().canonicalize()?.join(checkout.root.file_name().unwrap_or("repository".as_ref()));
         checkout.export(&version, &root)?;
         fs::create_dir_all(root.join(&checkout.prefix))?;
-        Ok(Self {
-            checkout,
-            version,
-            root,
-            borrowed: Vec::new(),
-            is_built: false,
-            watched: Vec::new(),
-            scratch,
-        })
+        Ok(Self { checkout, version, root, borrowed: Vec::new(), is_built: false, _scratch: scratch })
     }
 
     /// The copy of the current folder, and then each folder above it in the repository.
@@ -79,58 +74,45 @@ impl<'a> Revision<'a> {
         Ok(failure)
     }
 
-    /// Takes from the working tree the files that `program` names and it lacks, as an adapter is newer than most revisions.
-    pub fn borrow_files_of(&mut self, program: &Program) -> Result<()> {
-        for name in program.words().iter().filter_map(|word| self.checkout.name_of(word)) {
-            let is_lacking = self.checkout.root.join(&name).is_file() && !self.root.join(&name).exists();
-            if is_lacking && self.checkout.copy_from_working_tree(&name, &self.root)? {
+    /// Takes from the working tree the text files among `words` that it lacks, as an adapter is newer than most
+    /// revisions. A binary file may have been built from other code than this revision's.
+    pub fn borrow_files<'w>(&mut self, words: impl Iterator<Item = &'w OsStr>) -> Result<()> {
+        for name in words.filter_map(|word| self.checkout.name_of(word)) {
+            let is_text = || fs::read(self.checkout.root.join(&name)).is_ok_and(|bytes| !bytes.contains(&0));
+            if !self.root.join(&name).exists()
+                && is_text()
+                && self.checkout.copy_from_working_tree(&name, &self.root)?
+            {
                 self.borrowed.push(name);
             }
         }
         Ok(())
     }
 
-    /// `program` as it runs in this copy. Its paths lead here in place of the checkout, and others where they did.
+    /// `program` as it runs in this copy.
     pub fn moved_here(&self, program: &Program) -> Result<Program> {
-        let moved = |word: &OsString| match (self.checkout.name_of(word), Path::new(word)) {
-            (Some(name), path) if path.is_absolute() || path.starts_with("..") => {
-                Some(self.root.join(name)).filter(|copy| copy.exists()).map_or(word.clone(), Into::into)
+        let moved = |word: &OsString| match word.to_str().and_then(|word| word.split_once('=')) {
+            Some((key, value)) => {
+                [key.as_ref(), self.moved_path(value.as_ref()).as_os_str()].join("=".as_ref())
             }
-            (None, path) if path.exists() => std::path::absolute(path).map_or(word.clone(), Into::into),
-            _ => word.clone(),
+            None => self.moved_path(word.as_ref()).into(),
         };
         let program = Program::in_folder(program.words().iter().map(moved).collect(), &self.folder())?;
-        // Otherwise Python would import the version that is installed. A build knows better where its package is.
-        let sources = Some(self.folder().join("src")).filter(|folder| folder.is_dir() && !self.is_built);
+        // Otherwise Python would import the version that is installed. After a build, the sources may lack what it made.
+        let sources = PYTHON_SOURCES.map(|name| self.folder().join(name));
+        let sources = sources.into_iter().filter(|folder| folder.is_dir() && !self.is_built);
         let inherited = std::env::var_os("PYTHONPATH").iter().flat_map(std::env::split_paths).collect_vec();
-        Ok(program
-            .with_variable("PYTHONPATH", &std::env::join_paths(chain!([self.folder()], sources, inherited))?))
+        let folders = chain!([self.folder()], sources, inherited.iter().map(|path| self.moved_path(path)));
+        Ok(program.with_variable("PYTHONPATH", &std::env::join_paths(folders)?))
     }
 
-    /// Marks each of its own files as unread, for [`is_unused`](Self::is_unused).
-    pub fn watch_reads(&mut self) {
-        let entries =
-            WalkDir::new(&self.root).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        let is_own = |path: &PathBuf| !self.borrowed.iter().any(|name| self.root.join(name) == *path);
-        self.watched = entries.map(walkdir::DirEntry::into_path).filter(is_own).collect();
-        self.watched.iter().for_each(|path| mark_unread(path));
+    /// A `path` that leads into the checkout then leads here, if this copy has the file. Any other leads where it did.
+    fn moved_path(&self, path: &Path) -> PathBuf {
+        let moved = match self.checkout.name_of(path.as_ref()) {
+            Some(name) if path.is_absolute() || path.starts_with("..") => Some(self.root.join(name)),
+            Some(_) => None,
+            None => std::path::absolute(path).ok(),
+        };
+        moved.filter(|moved| moved.exists()).unwrap_or_else(|| path.to_owned())
     }
-
-    /// Whether none of those files has been read since. It is false on a file system that keeps no times of access.
-    pub fn is_unused(&self) -> bool {
-        let probe = &self.scratch.path().join(".probe");
-        let keeps_times =
-            fs::write(probe, "probe").map(|()| mark_unread(probe)).and_then(|()| fs::read(probe)).is_ok()
-                && is_read(probe);
-        keeps_times && !self.watched.is_empty() && !self.watched.iter().any(|path| is_read(path))
-    }
-}
-
-fn mark_unread(path: &Path) {
-    _ = File::open(path)
-        .and_then(|file| file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH)));
-}
-
-fn is_read(path: &Path) -> bool {
-    path.metadata().and_then(|own| own.accessed()).ok() != Some(SystemTime::UNIX_EPOCH)
 }

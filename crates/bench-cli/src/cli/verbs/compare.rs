@@ -9,7 +9,7 @@ use gridrace_race::{
     Comparison, EnginePair, Executable, GatePolicy, NEW, OLD, PairedComparison, Results, SavedThresholds,
     SideCannotRun, Sides, compare_saved,
 };
-use gridrace_system::{Checkout, Context, Program, tell};
+use gridrace_system::{Checkout, Context, Program, cache, tell};
 
 use crate::cli::{
     BoardOptions, EngineOptions, ExternalOptions, FindingsFolder, FormatOption, PartialOption,
@@ -96,41 +96,52 @@ impl Options {
 
     pub(crate) fn run(mut self, cx: &Context, tasks: &TaskSelection) -> Result<Verdict> {
         self.program.append(&mut self.programs);
-        let mut commands = [self.program.clone(), self.external.programs()].concat();
+        let commands = [self.program.clone(), self.external.programs()].concat();
         self.refuse_bad_sides(tasks, commands.len())?;
         // A problem's own programs are the same for every commit of a bisection, and the sides are not.
         let ready = |problem: &Task| problem.get_ready(cx, &self.program, "`compare` without --program");
         tasks.problem.iter().try_for_each(ready)?;
-        // The builds may have engines that this executable lacks, so it rules out no puzzle by them.
-        let workloads = || self.boards.select(tasks, DefaultFamilies::EachFamily).workloads(cx);
-
-        let checkout = self
-            .git
-            .is_given()
-            .then(Checkout::here)
-            .transpose()
-            .context("--revisions needs a git repository")?;
-        let built = checkout
-            .as_ref()
-            .map(|checkout| self.git.build(cx, checkout, commands.is_empty()))
-            .transpose()?;
-        let mut revisions = match built.transpose() {
+        if !self.git.is_given() {
+            return self.compare(cx, tasks, &self.builds, &commands, None);
+        }
+        let checkout = Checkout::here().context("--revisions needs a git repository")?;
+        let adapter = commands.first().filter(|_| self.external.is_given());
+        let mut revisions = match self.git.build(cx, &checkout, adapter, commands.is_empty())? {
             Ok(revisions) => revisions,
             Err(does_not_build) => return Ok(does_not_build.into()),
         };
-        let mut builds = self.builds.clone();
-        match (&mut revisions, commands.first()) {
-            (Some(revisions), Some(command)) => {
-                commands = revisions.programs(command, self.external.is_given())?
-            }
-            (Some(revisions), None) => builds = revisions.executables(cx).map_err(SideCannotRun::of)?,
-            (None, _) => {}
+        // Nothing is written into the checkout unless the user asks.
+        if self.folder.out == *USUAL_FINDINGS_FOLDER {
+            self.folder.out = cache::folder().unwrap_or_else(std::env::temp_dir).join(USUAL_FINDINGS_FOLDER);
         }
-        commands.iter().try_for_each(|program| Ok(program.build(cx)?)).map_err(SideCannotRun::of)?;
+        let (builds, commands) = match commands.first() {
+            Some(command) => (Vec::new(), revisions.programs(command)?),
+            None => (revisions.executables(cx).map_err(SideCannotRun::of)?, Vec::new()),
+        };
+        self.compare(cx, tasks, &builds, &commands, Some(revisions)).inspect_err(|error| {
+            if error.is::<SideCannotRun>() {
+                tell(
+                    "note: the copies of the revisions lack what git ignores. --build can make or fetch that",
+                );
+            }
+        })
+    }
 
+    /// There are two `builds`, two `commands`, or neither.
+    fn compare(
+        &self,
+        cx: &Context,
+        tasks: &TaskSelection,
+        builds: &[PathBuf],
+        commands: &[Program],
+        revisions: Option<Revisions>,
+    ) -> Result<Verdict> {
+        commands.iter().try_for_each(|program| Ok(program.build(cx)?)).map_err(SideCannotRun::of)?;
+        // The builds may have engines that this executable lacks, so it rules out no puzzle by them.
+        let workloads = || self.boards.select(tasks, DefaultFamilies::EachFamily).workloads(cx);
         let started = Instant::now();
         let paired = |sides| self.paired(sides, tasks, started).run(cx, &workloads()?);
-        let mut comparison = match (&builds[..], &commands[..]) {
+        let mut comparison = match (builds, commands) {
             ([old, new], _) => {
                 let engines = self.engines.selection();
                 let [old, new] =

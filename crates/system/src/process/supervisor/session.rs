@@ -73,6 +73,11 @@ impl Session {
         self.folder.path()
     }
 
+    /// Whether the program has taken any request from its input.
+    pub fn has_read_a_request(&self) -> bool {
+        self.has_started || ioctl_fionread(&self.requests) == Ok(0)
+    }
+
     /// Of all that the program has started.
     pub fn thread_snapshot(&self) -> ThreadSnapshot {
         ThreadSnapshot::of(
