@@ -58,6 +58,14 @@ fn answers_paths_and_digits_are_judged() {
 }
 
 #[test]
+fn a_long_preparation_is_no_slowdown() {
+    let prepares =
+        |seconds| [engine_script("right", 1), format!("sleep {seconds}; {}", engine_script("right", 1))];
+    compare(&sandbox(), prepares(5), "pond.scen").exits(0).says("1 same");
+    compare(&sandbox(), prepares(600), "pond.scen --seconds 2").exits(2).says("--seconds");
+}
+
+#[test]
 fn a_finding_says_how_to_shrink_its_board() {
     let sandbox = sandbox();
     let report =

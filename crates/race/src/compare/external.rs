@@ -41,6 +41,8 @@ pub struct EnginePair {
     /// Once one side seems to remember its answers, no process is asked the same twice.
     avoids_repeats: Cell<bool>,
     has_answered: [Cell<bool>; 2],
+    /// It ends with the comparison.
+    cx: RefCell<Context>,
 }
 
 impl EnginePair {
@@ -55,7 +57,13 @@ impl EnginePair {
             uses_round_trips: Cell::default(),
             avoids_repeats: Cell::default(),
             has_answered: Default::default(),
+            cx: RefCell::default(),
         })
+    }
+
+    /// No request is awaited past the end of `cx`.
+    pub(crate) fn end_with(&self, cx: &Context) {
+        self.cx.replace(cx.clone());
     }
 
     pub(crate) fn engine(&self, side: usize) -> ExternalEngine {
@@ -99,7 +107,6 @@ impl EnginePair {
 
 /// One side of one row. Each of its tests is on one map.
 pub(crate) struct PairedEngineTimer<'a> {
-    cx: Context,
     puzzle: &'a AnyPuzzle,
     limits: SearchLimits,
     pair: Rc<EnginePair>,
@@ -112,14 +119,12 @@ pub(crate) struct PairedEngineTimer<'a> {
 
 impl<'a> PairedEngineTimer<'a> {
     pub(crate) fn new(
-        cx: &Context,
         puzzle: &'a AnyPuzzle,
         limits: SearchLimits,
         pair: &Rc<EnginePair>,
         side: usize,
     ) -> Self {
-        let (cx, pair) = (cx.clone(), Rc::clone(pair));
-        Self { cx, puzzle, limits, pair, side, first_times: HashMap::new(), quick_repeats: 0 }
+        Self { puzzle, limits, pair: Rc::clone(pair), side, first_times: HashMap::new(), quick_repeats: 0 }
     }
 
     /// The time that the current process first took for `test`.
@@ -140,11 +145,18 @@ impl<'a> PairedEngineTimer<'a> {
             .update(|known| known || self.quick_repeats >= 2 + self.first_times.len() / 2);
     }
 
-    fn measure(&self, cx: &Context, test: &Test) -> Sampled {
+    fn measure(&self, test: &Test, limit: Option<Duration>) -> Sampled {
         let (Self { puzzle, pair, side, .. }, engine, began) =
             (self, self.pair.engine(self.side), Instant::now());
+        let cx = pair.cx.borrow();
         engine.start_workload();
         let maps = engine.prepare(&puzzle.format, &[&test.cases[0]], Some(cx.time_left().min(MAP_TIME)));
+        if cx.time_left().is_zero() && self.first_times.is_empty() {
+            return Err(NoSample::Refused(
+                "the time was up before it was ready, so raise --seconds".to_owned(),
+            ));
+        }
+        let cx = &cx.within(limit.unwrap_or(Duration::MAX));
         let before = engine.thread_snapshot();
         let timer = ExternalTimer(puzzle, &engine, self.limits);
         let (sample, own_queueing) = with_queueing(|| timer.checked_sample(cx, test));
@@ -169,14 +181,14 @@ impl<'a> PairedEngineTimer<'a> {
 }
 
 impl Timer for PairedEngineTimer<'_> {
-    /// `limit` is for all of it, with the start of the process and its map.
+    /// `limit` is for all of its queries. The map is not held to it, as NEW may well prepare more than OLD does.
     fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
         let pair = Rc::clone(&self.pair);
         let is_repeat = pair.avoids_repeats.get() && self.first_time(test).is_some();
         if !pair.is_within_pair.replace(!pair.is_within_pair.get()) && pair.is_old() || is_repeat {
             pair.replace_processes();
         }
-        match self.measure(&self.cx.within(limit.unwrap_or(Duration::MAX)), test) {
+        match self.measure(test, limit) {
             Ok(sample) => {
                 pair.has_answered[self.side].set(true);
                 self.look_for_cache(test, sample.time);

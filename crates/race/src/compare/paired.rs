@@ -70,6 +70,9 @@ impl PairedComparison<'_> {
         let time = self.time.or(self.pairs.map(|_| LONGEST_TIME));
         let ends = time.map_or([usual_time * MOST_OVERTIME, usual_time], |time| [time; 2]);
         let [cx, usual] = &ends.map(|end| cx.within(end.saturating_sub(self.started.elapsed())));
+        if let Sides::External(_, pair) = &self.sides {
+            pair.end_with(cx);
+        }
         let time = time.unwrap_or(usual_time);
         let progress = cx.progress("comparing", (time < LONGEST_TIME).then_some(time.as_secs()));
         let has_time = || {
@@ -84,7 +87,7 @@ impl PairedComparison<'_> {
             let Some(tests) = unless_stopped(self.tests(workload, &mut log, cx))? else { break };
             match tests.map(Rc::<[Test]>::from) {
                 Some(tests) if tests.is_empty() => runs.clear(),
-                // A request takes longer than such a search, and leaves the caches cold. So its time says nothing.
+                // Such a search takes microseconds, which are mostly a library's set-up and the cold caches after a request.
                 Some(tests) if workload.is_tiny_default && matches!(self.sides, Sides::External(..)) => {
                     let boards = counted(tests.iter().map(|test| test.cases.len()).sum::<usize>(), "board");
                     if runs[0].passes_untimed(tests, cx)? {

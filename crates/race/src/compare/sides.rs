@@ -77,8 +77,8 @@ impl Sides<'_> {
                 return vec![PairedRun::new(row("program"), Some(timers), PassTime::default())];
             }
             (Self::External(name, pair), Some(puzzle)) if workload.is_asked_for => {
-                let timers = [OLD, NEW]
-                    .map(|side| Box::new(PairedEngineTimer::new(cx, puzzle, limits, pair, side)) as _);
+                let timers =
+                    [OLD, NEW].map(|side| Box::new(PairedEngineTimer::new(puzzle, limits, pair, side)) as _);
                 return vec![PairedRun::new(
                     ComparedRow { is_required: true, ..row(name) },
                     Some(timers),
