@@ -72,14 +72,9 @@ pub(crate) fn positions(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Vec<Po
     array.values(name, "iu", "int64")?.into_iter().tuples().map(position).collect()
 }
 
-/// A new NumPy array of `values`, whose type NumPy calls `dtype`.
-pub(crate) fn to_array<'py, T: Element>(
-    py: Python<'py>,
-    shape: &[usize],
-    dtype: &str,
-    values: &[T],
-) -> PyResult<Bound<'py, PyAny>> {
-    let array = py.import("numpy")?.call_method1("empty", (shape, dtype))?;
+/// A new NumPy array of `values`.
+pub(crate) fn to_array<'py>(py: Python<'py>, shape: &[usize], values: &[f64]) -> PyResult<Bound<'py, PyAny>> {
+    let array = py.import("numpy")?.call_method1("empty", (shape, "float64"))?;
     if !values.is_empty() {
         PyBuffer::get(&array)?.copy_from_slice(py, values)?;
     }

@@ -20,8 +20,8 @@ const TIME_IN_PLACE: Duration = Duration::from_micros(300);
 
 /// Shortest paths on a 2-D array of costs. Any number of threads may share it.
 ///
-/// A cost of 0 or infinity blocks its cell, and so does a mask. Any other is what it costs to enter the cell, for each unit of the step's
-/// length. The array is copied.
+/// A cost of 0 or infinity blocks its cell, and so does a mask. Any other is what it costs to enter the cell, for each
+/// unit of the step's length. The array is copied.
 ///
 /// connectivity: 8 neighbours, or 4.
 /// cut_corners: whether a diagonal step may pass blocked cells: "never", "one" of the two beside it, or "always".
@@ -85,7 +85,7 @@ impl Grid {
             );
         }
         let lengths = lengths.into_iter().map(|own| own.unwrap_or(f64::INFINITY)).collect_vec();
-        to_array(py, &[lengths.len()], "float64", &lengths)
+        to_array(py, &[lengths.len()], &lengths)
     }
 
     /// Builds tables that make later queries quicker.

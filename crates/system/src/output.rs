@@ -17,6 +17,12 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
+/// Passes on the end of what a program that failed has printed. The cause may be well before its last line.
+pub fn tell_end_of(output: &[u8]) {
+    const LINES: usize = 20;
+    String::from_utf8_lossy(output).lines().tail(LINES).for_each(|line| tell(printable(line)));
+}
+
 /// `record` as indented JSON, with a last line end.
 pub fn json(record: &impl Serialize) -> String {
     let text = serde_json::to_string_pretty(record).expect("records have only text keys") + "\n";

@@ -43,13 +43,16 @@ impl RevisionOptions {
         cx.catch_interrupts();
         let mut sides = [Revision::export(checkout, old)?, Revision::export(checkout, new)?];
         let script = self.build.as_deref().or(is_gridrace.then_some(USUAL_BUILD));
-        for (revision, adapter) in sides.iter_mut().zip(adapter.iter().cycle()) {
+        if let Some(adapter) = adapter {
             let of_build = script.iter().flat_map(|script| script.split_whitespace()).map(OsStr::new);
-            revision.borrow_files(adapter.words().iter().map(AsRef::as_ref).chain(of_build))?;
+            let words = adapter.words().iter().map(AsRef::as_ref).chain(of_build);
+            sides.iter_mut().try_for_each(|revision| revision.borrow_files(words.clone()))?;
         }
         let changes = Changes::between(&sides, adapter);
-        for ((revision, side), script) in sides.iter_mut().zip(SIDES).zip(script.iter().cycle()) {
-            if let Some(ending) = revision.build(cx, script)? {
+        for (revision, side) in sides.iter_mut().zip(SIDES) {
+            if let Some(script) = script
+                && let Some(ending) = revision.build(cx, script)?
+            {
                 let what = format!(
                     "{side}, {}, does not build, as `{script}` ended with {ending}",
                     revision.version

@@ -102,12 +102,7 @@ impl Attempt {
         self.guarantee == Guarantee::Optimal
     }
 
-    /// The path of an engine that is not optimal may cost less than its answer: a state on it may have been given a
-    /// cheaper parent since the goal was labelled.
     pub fn has_wrong_path(&self) -> bool {
-        self.answer().is_some_and(|answer| match self.path {
-            Replayed::Legal(cost) if !self.is_optimal() => Answer::Solved(cost) > answer,
-            _ => self.path.contradicts(answer),
-        })
+        self.answer().is_some_and(|answer| self.path.is_wrong_for(answer, self.guarantee))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use gridrace_core::{Answer, Guarantee, Outcome, Quiet, Stop};
+use gridrace_core::{Outcome, Quiet, Stop};
 use gridrace_system::{Caught, Context};
 
 use crate::{
     AnyEngine, AnyPuzzle, Board, Case, Claim, Culprit, Exchange, ExternalAnswer, ExternalEngine, Failure,
-    Fault, FaultKind, LazyInstance, NoAnswer, NoSample, Precision, Replayed, Sample, Sampled, SearchLimits,
-    Test, Timer, Transcript, judge_claim, path_fault,
+    Fault, FaultKind, LazyInstance, NoAnswer, NoSample, Precision, Sample, Sampled, SearchLimits, Test,
+    Timer, Transcript, judge_claim, path_fault,
 };
 
 pub struct LinkedTimer<'a> {
@@ -89,11 +89,10 @@ impl ExternalTimer<'_> {
             let Exchange { transcript, answer } = engine.ask(puzzle, &case.board, limits.budget, is_thorough);
             engine.ensure_it_runs()?;
             let judge = |ExternalAnswer { claim, path, .. }: &ExternalAnswer| {
+                let meant = claim.meaning(case.optimum);
                 let wrong_path = || {
-                    let is_cheaper =
-                        matches!(*path, Replayed::Legal(cost) if Answer::Solved(cost) < claim.meaning(None));
-                    let why = path_fault(puzzle, claim.meaning(case.optimum), claim.text.clone(), path);
-                    why.filter(|_| !is_cheaper || engine.guarantee == Guarantee::Optimal)
+                    path.is_wrong_for(meant, engine.guarantee).then_some(())?;
+                    path_fault(puzzle, meant, claim.text.clone(), path)
                 };
                 judge_claim(puzzle, own, claim, engine.guarantee)
                     .or_else(|| Some(Failure(FaultKind::WrongPath, wrong_path()?)))

@@ -5,6 +5,7 @@
 mod maps;
 mod trial;
 
+use std::collections::VecDeque;
 use std::mem::discriminant;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -54,8 +55,17 @@ pub(crate) fn check(
     let rules = arguments::rules(connectivity, cut_corners, step_cost, diagonal)?;
     let trial = Trial::new(find_path, rules, Guarantee::of_factor(within))?;
     // A start that is the goal comes last, so that a slip on so trivial a query does not hide a fault in the search.
-    let queries = || maps::queries(weighted, count as usize, seed);
-    for query in queries().filter(|query| !stays_put(query)).chain(queries().filter(stays_put)) {
+    let (mut queries, mut trivial) = (maps::queries(weighted, count as usize, seed).fuse(), VecDeque::new());
+    let mut next = || {
+        for query in &mut queries {
+            if !stays_put(&query) {
+                return Some(query);
+            }
+            trivial.push_back(query);
+        }
+        trivial.pop_front()
+    };
+    while let Some(query) = next() {
         if let Some(failure) = trial.run(&query)? {
             let diagonal = diagonal.map_or("None".to_owned(), |length| length.to_string());
             let rules = format!(

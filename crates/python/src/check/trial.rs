@@ -65,8 +65,7 @@ impl<'a, 'py> Trial<'a, 'py> {
         let shortest =
             shortest.map_err(value_error)?.map(|path| path.cells.into_iter().map(as_given).collect_vec());
 
-        let array = to_array(py, &[size.height, size.width], "float64", &costs)?
-            .call_method1("astype", ("int64",))?;
+        let array = to_array(py, &[size.height, size.width], &costs)?.call_method1("astype", ("int64",))?;
         let called = self.find_path.call1((array, start, goal)).map_err(Mistake::Raised);
         let (given, mistake) =
             match called.and_then(|path| cells_of(&path, size.area()).map_err(Mistake::Unreadable)) {

@@ -13,8 +13,7 @@ use gridrace_harness::{
     AnyPuzzle, ExternalEngine, ExternalTimer, FaultKind, Finding, MAP_TIME, NoSample, Sample, Sampled,
     SearchLimits, Test, Timer, Workload,
 };
-use gridrace_system::{Context, printable, tell, with_queueing};
-use itertools::Itertools;
+use gridrace_system::{Context, tell_end_of, with_queueing};
 
 use crate::{Clock, Comparison, NEW, OLD, SIDES};
 
@@ -23,9 +22,6 @@ const LIFE: (u32, Duration) = (3, Duration::from_millis(300));
 
 /// An answer that comes this many times as fast as it first did in the same process may have been remembered.
 const GAIN_OF_A_CACHE: u32 = 10;
-
-/// An interpreter may name what it lacks well before the last line of its error.
-const LINES_OF_A_FAILED_START: usize = 20;
 
 /// The processes of OLD and NEW, which all rows share.
 pub struct EnginePair {
@@ -93,7 +89,7 @@ impl EnginePair {
         );
     }
 
-    fn is_old(&self) -> bool {
+    fn is_due_for_replacement(&self) -> bool {
         let start_time: Duration = self.start_times.get().into_iter().flatten().sum();
         !start_time.is_zero() && self.generation.get().1.elapsed() > (start_time * LIFE.0).max(LIFE.1)
     }
@@ -185,7 +181,9 @@ impl Timer for PairedEngineTimer<'_> {
     fn sample(&mut self, test: &Test, limit: Option<Duration>) -> Sampled {
         let pair = Rc::clone(&self.pair);
         let is_repeat = pair.avoids_repeats.get() && self.first_time(test).is_some();
-        if !pair.is_within_pair.replace(!pair.is_within_pair.get()) && pair.is_old() || is_repeat {
+        if !pair.is_within_pair.replace(!pair.is_within_pair.get()) && pair.is_due_for_replacement()
+            || is_repeat
+        {
             pair.replace_processes();
         }
         match self.measure(test, limit) {
@@ -200,8 +198,7 @@ impl Timer for PairedEngineTimer<'_> {
             Err(NoSample::Wrong(mut fault)) => {
                 let engine = pair.engine(self.side);
                 if let Some(run) = engine.failed_start().filter(|_| !pair.has_answered[self.side].get()) {
-                    let errors = String::from_utf8_lossy(&run.stderr_end);
-                    errors.lines().tail(LINES_OF_A_FAILED_START).for_each(|line| tell(printable(line)));
+                    tell_end_of(&run.stderr_end);
                     return Err(anyhow!(
                         "{} did not start: it ended with {} before it read a request",
                         engine.name,

@@ -14,10 +14,7 @@ use tempfile::TempDir;
 
 pub use self::changes::Changes;
 pub use self::checkout::{Checkout, Version};
-use crate::{Context, Ending, ProcessLimits, Program, files, in_shell, memory, printable, tell};
-
-/// How many of its last lines a build that fails gets to show, from each of its two streams.
-const LINES_OF_A_FAILED_BUILD: usize = 20;
+use crate::{Context, Ending, ProcessLimits, Program, files, in_shell, memory, tell, tell_end_of};
 
 /// The folders in which Python projects keep their packages, if not at the top.
 const PYTHON_SOURCES: [&str; 2] = ["src", "python"];
@@ -65,11 +62,9 @@ impl<'a> Revision<'a> {
         let run =
             shell.run(cx, b"", ProcessLimits { memory: memory::available(), stack: 64 << 20, ..limits })?;
         let failure = Some(run.ending).filter(|&ending| ending != Ending::Exit(0));
-        for text in [&run.stdout, &run.stderr_end].into_iter().filter(|_| failure.is_some()) {
-            String::from_utf8_lossy(text)
-                .lines()
-                .tail(LINES_OF_A_FAILED_BUILD)
-                .for_each(|line| tell(printable(line)));
+        if failure.is_some() {
+            tell_end_of(&run.stdout);
+            tell_end_of(&run.stderr_end);
         }
         Ok(failure)
     }
