@@ -124,6 +124,10 @@ impl Revisions<'_> {
         comparison.notes.extend(borrowed.map(|name| {
             format!("{} was taken from the working tree, where a revision lacks it.", name.display())
         }));
+        comparison.gaps.extend(self.changes.are_untraceable().then(|| {
+            let what = "nothing shows that the command ran the revisions' code";
+            Gap::partial(what, "set TMPDIR to a file system that keeps times of access, such as /dev/shm")
+        }));
         comparison.gaps.extend(self.changes.missed().filter(|_| has_run).map(|name| {
             let what = format!(
                 "the revisions differ in {}, but the command read none of their code",

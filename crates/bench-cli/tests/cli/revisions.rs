@@ -25,8 +25,15 @@ fn repository() -> Sandbox {
     sandbox
 }
 
+fn keeps_access_times(sandbox: &Sandbox) -> bool {
+    sandbox.shell("echo >probe && touch -a -d @0 probe && cat probe && test $(stat -c %X probe) != 0").code
+        == 0
+}
+
 fn compare(sandbox: &Sandbox, flags: &str) -> Ran {
-    sandbox.shell(&format!("cd lib && gridrace compare ../pond.scen --samples 6 --out ../found {flags}"))
+    let allow = if keeps_access_times(sandbox) { "" } else { " --allow-partial" };
+    sandbox
+        .shell(&format!("cd lib && gridrace compare ../pond.scen --samples 6 --out ../found {flags}{allow}"))
 }
 
 #[test]
@@ -80,15 +87,13 @@ fn an_adapter_may_be_newer_than_the_revisions_or_outside_them() {
 fn a_command_that_runs_neither_revision_is_no_verdict() {
     let sandbox = repository();
     sandbox.write("installed.sh", engine_script("right", 1));
-    let probe = "touch -a -d @0 installed.sh && cat installed.sh && test $(stat -c %X installed.sh) != 0";
-    let keeps_access_times = sandbox.shell(probe).code == 0;
     sandbox.write("lib/adapter.sh", format!(". {}", sandbox.path("installed.sh").display()));
     for command in ["sh ../installed.sh", "sh adapter.sh"] {
         let ran = compare(&sandbox, &format!("--revisions slow quick --external 'lib={command}'"));
-        if keeps_access_times {
+        if keeps_access_times(&sandbox) {
             ran.exits(2).says("differ in engine.sh, but")
         } else {
-            ran.exits(0)
+            ran.exits(0).says("nothing shows")
         };
     }
     sandbox.write("lib/notes.md", "No code has changed.");

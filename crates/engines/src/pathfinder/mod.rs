@@ -30,7 +30,7 @@ type Position = (usize, usize);
 /// It chooses the engine, and moves to one that prepares more as the queries add up. Those that may take seconds to
 /// prepare are used only after [`prepare`](Self::prepare), or for a batch of [`lengths`](Self::lengths) that repays them.
 ///
-/// Costs with few digits are added exactly. Others are rounded, by less than one part in a million on average.
+/// Costs with few digits are added exactly. Others are rounded, by about one part in a million at most.
 ///
 /// ```
 /// use gridrace_engines::{Diagonals, GridRules, Pathfinder};

@@ -12,7 +12,7 @@ use super::GridError;
 
 /// The highest [`CellCost`], in thousandths. A whole number is stored as so many thousandths.
 const HIGHEST_WHOLE: f64 = 1e9;
-/// Rounding may change a cell's cost by this share, on average.
+/// Rounding may change a cell's cost by this share: on average, and for each cell but the cheapest few.
 const MOST_ROUNDING: f64 = 1e-6;
 
 pub(super) struct ScaledMap {
@@ -85,7 +85,12 @@ fn choose_scale(
     };
     let rounds_little = |&scale: &f64| {
         let errors = costs.clone().map(|cost| (whole(cost, scale) / scale / cost - 1.0).abs());
-        errors.sum::<f64>() <= MOST_ROUNDING * costs.clone().count() as f64
+        // The cheapest hundredth may be next to nothing, as among random numbers. They may lose as much as the next may.
+        let mut ranked: Vec<f64> = costs.clone().collect();
+        let count = ranked.len();
+        let low = *ranked.select_nth_unstable_by(count / 100, f64::total_cmp).1;
+        let is_near = |cost: f64| (whole(cost, scale) / scale - cost).abs() <= MOST_ROUNDING * cost.max(low);
+        errors.sum::<f64>() <= MOST_ROUNDING * count as f64 && costs.clone().all(is_near)
     };
     let exact = scales.clone().find(|&scale| costs.clone().all(|cost| is_exact(cost, scale)));
     exact.or_else(|| scales.last().filter(rounds_little))

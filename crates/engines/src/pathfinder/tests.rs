@@ -121,6 +121,17 @@ fn high_costs_on_a_large_grid_take_a_rougher_root_and_do_not_overflow() {
 }
 
 #[test]
+fn one_cell_is_not_rounded_away_among_many_and_random_costs_are_taken() {
+    let new = |costs: &[f64]| Pathfinder::new(512, 512, costs, GridRules::default()).map(drop);
+    let mut costs = vec![1.0; 512 * 512];
+    costs[..2].copy_from_slice(&[1e9, 1.2]);
+    assert_eq!(new(&costs), Err(GridError::CostsTooFarApart(1.0, 1e9)));
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    costs.fill_with(|| random.random());
+    assert_eq!(new(&costs), Ok(()));
+}
+
+#[test]
 fn single_queries_lead_to_small_tables_and_never_to_large_ones() {
     for (odd_cost, methods) in [(0, [Method::Subgoals; 2]), (5, [Method::AStar, Method::Landmarks])] {
         let grid = Pathfinder::new(3, 3, &[1, 1, 1, 1, odd_cost, 1, 1, 1, 1], GridRules::default()).unwrap();

@@ -1,6 +1,6 @@
 //! Notices a command that runs an installed version on both sides, which would pass whatever the revisions hold.
 //!
-//! It goes by the times at which the files of the two copies were last read, where the file system keeps those.
+//! It goes by the times at which the files of the two copies were last read.
 
 use std::fs::{self, File, FileTimes};
 use std::path::{Path, PathBuf};
@@ -50,6 +50,11 @@ impl Changes {
         let in_side = |root: &PathBuf| files_under(root).map(|name| (root.join(&name), name)).collect_vec();
         self.watched = self.roots.iter().flat_map(in_side).collect();
         self.watched.iter().for_each(|(path, _)| mark_unread(path));
+    }
+
+    /// Whether [`missed`](Self::missed) cannot tell, as the file system keeps no times of access.
+    pub fn are_untraceable(&self) -> bool {
+        !self.changed.is_empty() && !self.watched.is_empty() && !keeps_times_of_access()
     }
 
     /// A changed file, if nothing has been read since [`watch`](Self::watch) that could have run the change.
