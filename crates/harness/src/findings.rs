@@ -54,6 +54,11 @@ impl Finding {
         Self { puzzle, culprit, kind, message, command, request, reply, ..Self::default() }
     }
 
+    /// Whether both are one kind of fault of one culprit.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.puzzle, &self.culprit, &self.kind) == (&other.puzzle, &other.culprit, &other.kind)
+    }
+
     /// `fault`, seen so far on one board of `workload`.
     pub fn in_workload(workload: &Workload, fault: &Fault, command: String) -> Self {
         let first_seen = fault.board.map(|board| format!("number {board} of {}", workload.name()));
@@ -72,10 +77,7 @@ impl<'a> FindingLog<'a> {
     /// Adds `fault`. A culprit's first fault of a kind stands for its later ones, which are only counted.
     pub fn add(&mut self, workload: &Workload, fault: &Fault) {
         let mut new = Finding::in_workload(workload, fault, self.cx.own_command());
-        let is_like = |known: &&mut Finding| {
-            (&known.puzzle, &known.culprit, &known.kind) == (&new.puzzle, &new.culprit, &new.kind)
-        };
-        if let Some(known) = self.findings.iter_mut().find(is_like) {
+        if let Some(known) = self.findings.iter_mut().find(|known| known.is_like(&new)) {
             return known.boards += 1;
         }
         new.file = self.save(workload.format(), &fault.input, Usage::StandardInput);

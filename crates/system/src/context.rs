@@ -1,4 +1,4 @@
-//! What an experiment gets from its caller: when to stop, how to show progress, and which files are its inputs.
+//! What an experiment gets from its caller: when to stop, whether to show progress, and which files are its inputs.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -10,10 +10,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use derive_more::Display;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
 
-use crate::shell;
+use crate::{shell, tell};
 
 /// What the calling program provides.
 pub struct Host {
@@ -26,7 +25,7 @@ pub struct Host {
     pub interrupt: &'static AtomicBool,
     /// Called once the work has something to keep, so that from then on Ctrl-C can set `interrupt`.
     pub catch_interrupts: fn(),
-    /// Whether progress bars are drawn on standard error, if that is a terminal.
+    /// Whether progress is shown on standard error.
     pub shows_progress: bool,
 }
 
@@ -43,6 +42,8 @@ pub struct Context {
     pub host: Arc<Host>,
     /// What the run reads or executes. Maps and answers are found deep inside it, far from where it writes.
     pub(crate) inputs: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// The notes that have been printed.
+    notes: Arc<Mutex<BTreeSet<&'static str>>>,
     deadline: Option<Instant>,
     is_cancelled: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
 }
@@ -109,14 +110,11 @@ impl Context {
         }
     }
 
-    /// A bar of `length` steps, or a counter if that is not known. It clears itself when dropped.
-    pub fn progress(&self, doing: &'static str, length: Option<u64>) -> ProgressBar {
-        let amount = if length.is_some() { "[{bar:30}] {percent:>3}%" } else { "{human_pos}" };
-        let style = ProgressStyle::with_template(&format!("{{prefix}} {amount} {{elapsed}} {{wide_msg}}"));
-        let bar = if self.host.shows_progress { ProgressBar::no_length() } else { ProgressBar::hidden() };
-        length.inspect(|&length| bar.set_length(length));
-        let bar = bar.with_style(style.expect("both templates are valid").progress_chars("=> "));
-        bar.with_prefix(doing).with_finish(ProgressFinish::AndClear)
+    /// Prints a `note` about `place`, unless it has been printed about another. A set may have thousands of files.
+    pub fn note_once(&self, place: impl std::fmt::Display, note: &'static str) {
+        if self.notes.lock().insert(note) {
+            tell(format!("note: {place}: {note} (this is said only once)"));
+        }
     }
 
     /// The calling program's name, without its folder.

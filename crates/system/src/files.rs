@@ -30,6 +30,11 @@ impl Context {
             || (is_same_file(path, "/dev/stdout".as_ref()) && !self.is_input(path))
     }
 
+    /// Whether `path` is a file that can be written again and again, and no stream or device.
+    pub fn is_replaceable(&self, path: &Path) -> bool {
+        !self.is_standard_output(path) && !matches!(regular_file(path), Ok(None))
+    }
+
     /// Replaces the file at `path`, or the one that it links to, with `contents`.
     pub fn write(&self, path: &Path, contents: &str) -> Result<()> {
         if self.is_standard_output(path) {
@@ -39,9 +44,14 @@ impl Context {
         if self.is_input(path) && fs::read(path).is_ok_and(|saved| saved == contents.as_bytes()) {
             return Ok(());
         }
+        self.write_bytes(path, contents.as_bytes())
+    }
+
+    /// As [`write`](Self::write), for what is not text and so is never printed.
+    pub fn write_bytes(&self, path: &Path, contents: &[u8]) -> Result<()> {
         self.with_draft(path, |file| match file {
-            None => fs::File::options().append(true).open(path)?.write_all(contents.as_bytes()),
-            Some(mut file) => file.write_all(contents.as_bytes()).and_then(|()| file.commit()),
+            None => fs::File::options().append(true).open(path)?.write_all(contents),
+            Some(mut file) => file.write_all(contents).and_then(|()| file.commit()),
         })
     }
 

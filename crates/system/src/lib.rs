@@ -15,6 +15,7 @@ mod output;
 mod panics;
 pub mod pipeline;
 mod process;
+mod progress;
 mod revision;
 mod scheduler;
 pub mod shell;

@@ -33,12 +33,15 @@ mod packages;
 mod packed;
 mod paired;
 mod paired_engines;
+mod paper;
 mod parameters;
 mod plugged_in;
 mod preparation;
 mod problems;
 mod replacing;
 mod report;
+#[cfg(unix)]
+mod resuming;
 mod revisions;
 mod sandbox;
 mod scale;

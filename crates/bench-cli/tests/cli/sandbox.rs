@@ -107,6 +107,8 @@ impl Ran {
     pub(crate) fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        // Whether a line of progress comes depends on the machine's speed.
+        let stderr = stderr.split_inclusive('\n').filter(|line| !line.starts_with("progress: ")).collect();
         Self { code: output.status.code().unwrap(), stdout, stderr }
     }
 

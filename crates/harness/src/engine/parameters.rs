@@ -36,8 +36,10 @@ pub(crate) struct Settings(pub Vec<(String, String)>);
 impl Settings {
     /// Splits `name` into what names the engine and its heuristic, and the settings.
     pub(crate) fn split(name: &str) -> (String, Self) {
-        let setting = |part: &str| part.split_once('=').map(|(key, value)| (key.into(), value.into()));
-        (without_settings(name), Self(name.split(':').filter_map(setting).collect()))
+        (
+            without_settings(name),
+            Self(settings(name).map(|(key, value)| (key.into(), value.into())).collect()),
+        )
     }
 
     /// Sets the `parameters` of the engine `name`, or says which key or value is wrong.
@@ -62,4 +64,15 @@ impl Settings {
 /// The name of an engine, less its `KEY=VALUE` parts.
 pub fn without_settings(name: &str) -> String {
     name.split(':').filter(|part| !part.contains('=')).join(":")
+}
+
+/// The `KEY=VALUE` parts of an engine's name.
+pub fn settings(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    name.split(':').filter_map(|part| part.split_once('='))
+}
+
+/// The value that an engine's name gives to `key`, and the name without that.
+pub fn setting<'a>(name: &'a str, key: &str) -> Option<(&'a str, String)> {
+    let (_, value) = settings(name).find(|setting| setting.0 == key)?;
+    Some((value, name.split(':').filter(|part| part.split_once('=') != Some((key, value))).join(":")))
 }

@@ -1,6 +1,5 @@
 //! An answer as an external engine or a file gives it, which may be rounded.
 
-use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use gridrace_core::{Answer, Cost, Guarantee};
@@ -33,7 +32,8 @@ enum Digits {
 }
 
 /// What a claim that fits the right answer shows of the engine that made it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Precision {
     /// It is right, whatever digits the engine prints elsewhere.
     Unambiguous,

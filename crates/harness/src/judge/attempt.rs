@@ -1,6 +1,7 @@
 //! One engine's counted search of one board.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use gridrace_core::{Answer, Counters, Guarantee, Outcome, Run, Tally};
@@ -24,6 +25,8 @@ pub struct Attempt {
     pub counters: Counters,
     /// The bytes that it had, if it ran out of them.
     pub exhausted_memory: Option<u64>,
+    /// An external engine's own time, or with `counts` how long the counted search took.
+    pub time: Duration,
     /// Only if they were asked for.
     pub counts: Option<SearchCounts>,
     /// For an external engine: what it was asked, and its answer as it was printed.
@@ -60,6 +63,7 @@ impl Attempt {
             path,
             counters: Counters::default(),
             exhausted_memory: None,
+            time: Duration::ZERO,
             counts: None,
             external: None,
         }
@@ -79,8 +83,9 @@ impl Attempt {
             Err(NoAnswer::Stop(stop)) => Ok(Err(stop.clone())),
             Err(NoAnswer::Broke(failure)) => Err(failure.clone()),
         };
-        let external = Some(exchange.into());
-        Self { counters, counts, external, ..Self::bare(&engine.name, engine.guarantee, outcome, path) }
+        let (time, external) =
+            (exchange.answer.as_ref().map_or(Duration::ZERO, |own| own.time()), Some(exchange.into()));
+        Self { counters, time, counts, external, ..Self::bare(&engine.name, engine.guarantee, outcome, path) }
     }
 
     /// Takes a printed answer, which may be rounded, for the `optimal` one if it can mean that.

@@ -1,6 +1,7 @@
 //! Runs engines on boards, in parallel, and gathers the evidence for the judge.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use gridrace_core::audit::SpaceFault;
 use gridrace_core::{Budget, Guarantee, Quiet, Run, Tally};
@@ -187,12 +188,13 @@ impl CrossCheck {
         let is_unbounded = self.engines[index].is_named || is_provable;
         let limits = if is_unbounded { limits } else { limits.by_default_within(UNNAMED_EXPANSIONS) };
         let mut run = limits.start(if self.plan.with_counts { Tally::detailed() } else { Tally::default() });
-        let mut quiet = None;
+        let (mut quiet, start) = (None, self.plan.with_counts.then(Instant::now));
         let result = self.solvers[index].run(|solver| {
             quiet = self.plan.rerun_quietly.then(|| solver.solve(board, &mut limits.start(Quiet)));
             solver.replay(board, &mut run, None)
         });
-        let attempt = Attempt { quiet, ..Attempt::new(&self.engines[index], result, &run) };
+        let time = start.map(|start| start.elapsed()).unwrap_or_default();
+        let attempt = Attempt { quiet, time, ..Attempt::new(&self.engines[index], result, &run) };
         let floor = || self.solvers[index].run(|own| own.must_expand(board, &mut limits.counting())).ok()?;
         let floor = (self.plan.must_expand && attempt.answer().is_some()).then(floor).flatten();
         (attempt, self.plan.with_counts.then(|| (Box::new(run), floor)))

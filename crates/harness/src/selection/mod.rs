@@ -3,6 +3,7 @@
 mod boards;
 mod engines;
 mod families;
+mod sweep;
 mod tasks;
 
-pub use self::{boards::*, engines::*, families::*, tasks::*};
+pub use self::{boards::*, engines::*, families::*, sweep::*, tasks::*};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use gridrace_core::Size;
-use gridrace_system::{Context, grouped, memory, shell, tell};
+use gridrace_system::{Context, grouped, memory, shell};
 use itertools::{Itertools, chain};
 use parking_lot::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
@@ -174,9 +174,10 @@ impl Workload {
         }
         let (name, file_hash, mut in_buckets, mut first_hash) =
             (file.name().to_owned(), Arc::clone(&self.file_hash), 0, None);
+        let cx = file.cx.clone();
         let take = move |case: Result<Case>| {
             let case = case?;
-            case.note.inspect(|note| tell(format!("note: {name}, board {}: {note}", case.number)));
+            case.note.inspect(|note| cx.note_once(format_args!("{name}, board {}", case.number), note));
             let bucket = || case.bucket.context(format!("{name} has no buckets, which --buckets needs"));
             if let Some(buckets) = excerpt.buckets
                 && !buckets.contains(bucket()?)

@@ -2,19 +2,19 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use derive_more::Display;
 use itertools::Itertools;
 
 use crate::WorkloadRecord;
 
 /// What a row of a table of means stands for.
-#[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
-#[display(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GroupBy {
     /// A workload that is not on one map stands alone.
     Map,
     /// A generated workload stands alone.
     Folder,
+    /// All workloads together.
+    Puzzle,
 }
 
 /// The folders that some workloads were read from.
@@ -46,6 +46,9 @@ impl Folders {
 
     /// The name of the workload's group. Queries that were chosen in another way are in another group.
     pub(crate) fn group_name(&self, workload: &WorkloadRecord, by: GroupBy) -> String {
+        if by == GroupBy::Puzzle {
+            return "all".to_owned();
+        }
         let parts = &workload.parts;
         let Some(path) = parts.file.as_ref().map(Path::new) else { return parts.short_name() };
         let folder = PathBuf::from_iter(&folder_parts(path)[self.shared_parts..]);
@@ -53,8 +56,8 @@ impl Folders {
         let name = match by {
             GroupBy::Folder if folder.as_os_str().is_empty() => ".".into(),
             GroupBy::Folder => folder,
-            GroupBy::Map if self.are_several() => folder.join(map),
-            GroupBy::Map => map.into(),
+            _ if self.are_several() => folder.join(map),
+            _ => map.into(),
         };
         format!("{}{}", name.display(), &parts.excerpt()[self.shared_choice.len()..])
     }

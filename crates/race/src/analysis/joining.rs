@@ -6,7 +6,7 @@ use gridrace_core::Guarantee;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use crate::{Results, Row, RowStatus, WorkloadRecord, grouped_in_order, match_workloads};
+use crate::{BoardRow, Results, Row, RowStatus, WorkloadRecord, grouped_in_order, match_workloads};
 
 /// The rows of every file, each in one workload and one column.
 #[derive(Default)]
@@ -54,7 +54,15 @@ pub struct JoinedWorkload<'a> {
     /// The index and the name of each file that has it.
     pub files: BTreeMap<usize, &'a str>,
     /// By their columns.
-    pub rows: BTreeMap<usize, &'a Row>,
+    pub cells: BTreeMap<usize, JoinedRow<'a>>,
+}
+
+pub struct JoinedRow<'a> {
+    /// The name of the file that it is from.
+    pub file: &'a str,
+    pub row: &'a Row,
+    /// Empty without `--per-board`.
+    pub boards: Vec<&'a BoardRow>,
 }
 
 impl<'a> Joined<'a> {
@@ -69,8 +77,8 @@ impl<'a> Joined<'a> {
             for ((record, rows), index) in results.by_workload().into_iter().zip(indices) {
                 let index = index.unwrap_or_else(|| {
                     let earlier = namesakes.entry((&record.puzzle, &record.name)).or_default();
-                    let (files, rows) = (BTreeMap::new(), BTreeMap::new());
-                    joined.workloads.push(JoinedWorkload { record, namesakes: *earlier, files, rows });
+                    let (files, cells) = (BTreeMap::new(), BTreeMap::new());
+                    joined.workloads.push(JoinedWorkload { record, namesakes: *earlier, files, cells });
                     *earlier += 1;
                     joined.workloads.len() - 1
                 });
@@ -79,6 +87,15 @@ impl<'a> Joined<'a> {
             }
             let runs = grouped_in_order(placed, |(_, row)| (&row.engine, row.guarantee.to_string()));
             runs.values().for_each(|rows| joined.add(file, rows));
+        }
+        let boards = files.iter().unique_by(|(file, _)| file).flat_map(|&(file, results)| {
+            results.per_board.iter().map(move |own| ([file, &own.puzzle, &own.workload, &own.engine], own))
+        });
+        let boards = boards.into_group_map();
+        for JoinedRow { file, row, boards: own } in
+            joined.workloads.iter_mut().flat_map(|own| own.cells.values_mut())
+        {
+            *own = boards.get(&[*file, &row.puzzle, &row.workload, &row.engine]).cloned().unwrap_or_default();
         }
         joined
     }
@@ -102,7 +119,8 @@ impl<'a> Joined<'a> {
             both.sort_by_key(|(_, row)| (row.status != RowStatus::Wrong, row.status));
             self.repeats.extend(both.drain(1..));
             column.sources.insert(index, both[0]);
-            self.workloads[index].rows.insert(column_index, both[0].1);
+            let (file, row) = both[0];
+            self.workloads[index].cells.insert(column_index, JoinedRow { file, row, boards: Vec::new() });
         }
     }
 }

@@ -6,11 +6,24 @@ use itertools::Itertools;
 
 use crate::{Folders, GroupBy, Joined, JoinedWorkload, Mean, Metric, Row, RowStatus, grouped_in_order};
 
+/// What the rows of a table of means are.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum TableRows {
+    /// Folders if there are several, and else maps.
+    #[default]
+    Usual,
+    Groups(GroupBy),
+    /// The values of the parameter with this key.
+    Values(String),
+}
+
 /// The means of one puzzle and variant.
 pub struct MeanTable {
     /// With its variant, and the choice of queries if all rows share it.
     pub puzzle: String,
     pub by: GroupBy,
+    /// The key of the parameter whose values are the rows, if they are.
+    pub parameter: Option<String>,
     /// Whether any workload is known to be on one map.
     pub has_maps: bool,
     pub rows: Vec<MeanRow>,
@@ -22,6 +35,10 @@ pub struct MeanRow {
     /// Only if another row has the same name: the files that this one is from.
     pub files: Option<Vec<String>>,
     pub boards: u64,
+    /// How many of those the means are over. It is fewer if some engine ran out of budget.
+    pub averaged_boards: u64,
+    /// Whether the files do not tell on which boards the engines ran out of budget.
+    pub lacks_single_boards: bool,
     pub workloads: usize,
     /// By their indices in [`Joined::columns`].
     pub cells: BTreeMap<usize, MeanCell>,
@@ -38,50 +55,103 @@ pub enum MeanCell {
     NoFigure,
 }
 
-/// A table for each puzzle and variant. Without `by`, rows are folders if there are several, and else maps.
-pub fn mean_tables(joined: &Joined<'_>, metric: &Metric, by: Option<GroupBy>) -> Vec<MeanTable> {
-    let table = |(puzzle, workloads): (String, Vec<&JoinedWorkload<'_>>)| {
+/// A table for each puzzle and variant. A sweep has one for each folder.
+pub fn mean_tables(joined: &Joined<'_>, metric: &Metric, rows: &TableRows) -> Vec<MeanTable> {
+    let tables = |(puzzle, workloads): (String, Vec<&JoinedWorkload<'_>>)| {
         let folders = Folders::of(workloads.iter().map(|workload| workload.record));
-        let by = by.unwrap_or(if folders.are_several() { GroupBy::Folder } else { GroupBy::Map });
+        let by = match rows {
+            TableRows::Groups(by) => *by,
+            _ if folders.are_several() => GroupBy::Folder,
+            TableRows::Usual => GroupBy::Map,
+            TableRows::Values(_) => GroupBy::Puzzle,
+        };
         let has_maps = workloads.iter().any(|workload| workload.record.map.is_some());
         let groups = grouped_in_order(workloads, |workload| {
-            let columns = workload.rows.keys().copied().collect_vec();
+            let columns = workload.cells.keys().copied().collect_vec();
             (folders.group_name(workload.record, by), workload.namesakes, columns)
         });
         let uses = groups.keys().counts_by(|(name, ..)| name);
-        let rows = groups.iter().map(|((name, ..), group)| mean_row(name, uses[name] > 1, group, metric));
-        MeanTable { puzzle: puzzle + &folders.shared_choice, by, has_maps, rows: rows.collect() }
+        let means = groups.iter().map(|((name, ..), group)| mean_row(name, uses[name] > 1, group, metric));
+        let puzzle = puzzle + &folders.shared_choice;
+        let table = MeanTable { puzzle, by, parameter: None, has_maps, rows: means.collect() };
+        if let TableRows::Values(key) = rows { table.by_parameter(joined, key, metric) } else { vec![table] }
     };
-    grouped_in_order(&joined.workloads, |workload| workload.record.title()).into_iter().map(table).collect()
+    grouped_in_order(&joined.workloads, |workload| workload.record.title())
+        .into_iter()
+        .flat_map(tables)
+        .collect()
 }
 
 /// All of `group` have the same columns.
 fn mean_row(name: &str, is_name_shared: bool, group: &[&JoinedWorkload<'_>], metric: &Metric) -> MeanRow {
-    let rows_of = |column: usize| group.iter().map(|workload| workload.rows[&column]).collect_vec();
-    let columns = group[0].rows.keys().map(|&column| (column, rows_of(column))).collect_vec();
+    let boards = group.iter().map(|workload| workload.record.boards).sum();
+    let is_per_board = *metric != Metric::Solved && !metric.is_per_workload();
+    let common =
+        group.iter().filter(|_| is_per_board).map(|own| own.common_rows()).collect::<Option<Vec<_>>>();
+    let lacks_single_boards = common.is_none();
+    let common = common.into_iter().flatten().filter(|rows| !rows.is_empty()).collect_vec();
+    let common_boards =
+        common.iter().filter_map(|rows| Some(rows.values().next()?.boards)).reduce(u64::saturating_add);
+
+    // With no common board, the engines that finished still have means of their own.
+    let rows_of = |column: usize| match common_boards {
+        Some(_) => common.iter().map(|rows| &rows[&column]).collect_vec(),
+        None => group.iter().map(|workload| workload.cells[&column].row).collect_vec(),
+    };
+    let columns = group[0].cells.keys().map(|&column| (column, rows_of(column))).collect_vec();
     let means = columns.iter().filter_map(|(_, rows)| metric.mean(rows.iter().copied()));
     let most_boards = means.map(|mean| mean.boards).max().unwrap_or(0);
-    let mut cells: BTreeMap<_, _> =
-        columns.iter().map(|(column, rows)| (*column, cell(rows, metric, most_boards))).collect();
-    let whole = cells.values_mut().filter_map(|cell| match cell {
-        MeanCell::Whole(value, is_best) => Some((*value, is_best)),
-        _ => None,
-    });
-    for (_, is_best) in whole.min_set_by(|one, other| one.0.total_cmp(&other.0)) {
-        *is_best = columns.len() > 1;
-    }
+    let cell = |column: usize, rows: &[&Row]| {
+        let solved = group.iter().map(|workload| workload.solved(column)).sum::<Option<u64>>();
+        let wrong = group.iter().filter(|own| own.cells[&column].row.status == RowStatus::Wrong).count();
+        match solved.filter(|_| *metric == Metric::Solved) {
+            _ if wrong > 0 => MeanCell::Failed(RowStatus::Wrong, wrong),
+            Some(solved) => MeanCell::Whole(solved as f64, false),
+            None => mean_cell(rows, metric, most_boards),
+        }
+    };
     let files = group.iter().flat_map(|workload| workload.files.values()).unique();
     MeanRow {
         name: name.to_owned(),
         files: is_name_shared.then(|| files.map(|&file| file.to_owned()).collect()),
-        boards: group.iter().map(|workload| workload.record.boards).sum(),
+        boards,
+        averaged_boards: common_boards.unwrap_or(boards),
+        lacks_single_boards,
         workloads: group.len(),
-        cells,
+        cells: columns.iter().map(|(column, rows)| (*column, cell(*column, rows))).collect(),
+    }
+    .with_best_marked(metric)
+}
+
+impl MeanRow {
+    /// Its name, with its files if another row has that name.
+    pub fn title(&self) -> String {
+        let Self { name, files, .. } = self;
+        files.as_ref().map_or_else(|| name.clone(), |files| format!("{name} ({})", files.join(", ")))
+    }
+
+    pub(crate) fn with_best_marked(mut self, metric: &Metric) -> Self {
+        let (has_rivals, sign) = (self.cells.len() > 1, if *metric == Metric::Solved { -1.0 } else { 1.0 });
+        let scores = self.cells.values().filter_map(|cell| Some(sign * cell.whole()?));
+        let best = scores.min_by(f64::total_cmp);
+        for cell in self.cells.values_mut() {
+            if let MeanCell::Whole(value, is_best) = cell {
+                *is_best = has_rivals && Some(sign * *value) == best;
+            }
+        }
+        self
+    }
+}
+
+impl MeanCell {
+    /// The figure, if it compares with the others of its row.
+    pub fn whole(self) -> Option<f64> {
+        if let Self::Whole(value, _) = self { Some(value) } else { None }
     }
 }
 
 /// `most_boards` is the most that any engine has the figure for. An unsolvable board has no cost ratio for any.
-fn cell(rows: &[&Row], metric: &Metric, most_boards: u64) -> MeanCell {
+fn mean_cell(rows: &[&Row], metric: &Metric, most_boards: u64) -> MeanCell {
     let worst = rows.iter().map(|row| row.status).max().unwrap_or_default();
     if worst != RowStatus::Timed {
         return MeanCell::Failed(worst, rows.iter().filter(|row| row.status == worst).count());

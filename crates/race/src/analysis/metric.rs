@@ -24,6 +24,8 @@ pub enum Metric {
     #[display("prepare_ns")]
     PreparationTime,
     PreparedBytes,
+    /// The number of boards answered rightly, which is a total and no mean.
+    Solved,
     /// A key of an engine's `counters`.
     Own(String),
 }
@@ -40,7 +42,7 @@ type Figure = fn(&Row) -> Option<f64>;
 
 impl Metric {
     /// Each with its total over a row's boards. The cost ratio's is its mean.
-    const BUILT_IN: [(Self, Figure); 10] = [
+    const BUILT_IN: [(Self, Figure); 11] = [
         (Self::Time, |row| Some(row.median_ns? as f64)),
         (Self::Expanded, |row| Some(row.expanded? as f64)),
         (Self::Generated, |row| Some(row.generated? as f64)),
@@ -51,6 +53,7 @@ impl Metric {
         (Self::CostRatio, |row| row.ratios.cost_ratio),
         (Self::PreparationTime, |row| Some(row.prepare_ns? as f64)),
         (Self::PreparedBytes, |row| Some(row.prepared_bytes? as f64)),
+        (Self::Solved, |row| Some(row.boards as f64)),
     ];
 
     /// Time, unless one of `files` has only counts.
@@ -68,9 +71,12 @@ impl Metric {
         chain(Self::BUILT_IN.map(|own| own.0), keys.unique().sorted().cloned().map(Self::Own)).collect()
     }
 
-    /// Each figure of a finished `row`: its total over the boards, or for the cost ratio its mean.
+    /// Each figure of a finished `row` for which less is better: its total over the boards, or for the cost ratio its mean.
     pub fn figures(row: &Row) -> impl Iterator<Item = (Self, f64)> {
-        Self::known([row]).into_iter().filter_map(|metric| Some((metric.clone(), metric.of(row)?)))
+        Self::known([row])
+            .into_iter()
+            .filter(|metric| *metric != Self::Solved)
+            .filter_map(|metric| Some((metric.clone(), metric.of(row)?)))
     }
 
     /// The metric called `name`, which the finished rows of `files` must have.

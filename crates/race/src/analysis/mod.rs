@@ -1,10 +1,15 @@
 //! What follows from saved results: means, rankings and trade-offs.
 
+mod common;
+mod cumulative;
 mod folders;
 mod joining;
 mod means;
 mod metric;
 mod queries;
 mod ranking;
+mod sweeps;
 
-pub use self::{folders::*, joining::*, means::*, metric::*, queries::*, ranking::*};
+pub use self::{
+    cumulative::*, folders::*, joining::*, means::*, metric::*, queries::*, ranking::*, sweeps::*,
+};

@@ -11,7 +11,11 @@ pub struct QueryRows<'a>(Vec<&'a BoardRow>);
 
 impl<'a> QueryRows<'a> {
     pub fn row(&self, engine: &str) -> Option<&'a BoardRow> {
-        self.0.iter().copied().find(|row| row.engine == engine)
+        self.rows().find(|row| row.engine == engine)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &'a BoardRow> {
+        self.0.iter().copied()
     }
 
     pub fn bucket(&self) -> Option<f64> {

@@ -102,20 +102,6 @@ pub fn baseline<'a>(results: &PuzzleResults<'a>, engines: &[&str]) -> Option<&'a
     rows.reduce(|best, row| if order(row) < order(best) { row } else { best }).map(|row| &*row.engine)
 }
 
-/// Each factor over the fastest within which `engine` finished more workloads, with their percentage.
-pub fn performance_profile(results: &PuzzleResults<'_>, engine: &str) -> Vec<(f64, f64)> {
-    let factors = results.workloads.iter().filter_map(|(_, rows)| {
-        let fastest = rows.iter().filter_map(|row| row.median_ns).min()?;
-        let own = rows.iter().find(|row| row.engine == engine)?.median_ns?;
-        Some(own.max(1) as f64 / fastest.max(1) as f64)
-    });
-    let factors = factors.sorted_by(f64::total_cmp).collect_vec();
-    let share = |factor: f64| {
-        100.0 * factors.partition_point(|&other| other <= factor) as f64 / results.workloads.len() as f64
-    };
-    factors.chunk_by(f64::eq).map(|equal| (equal[0], share(equal[0]))).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use itertools::iproduct;
@@ -132,15 +118,6 @@ mod tests {
             Row { workload, engine, median_ns: times[index], ..Row::default() }
         });
         Results { workloads: indices.map(workload).collect(), results: rows.collect(), ..Results::default() }
-    }
-
-    #[test]
-    fn ties_make_one_step_and_an_unfinished_workload_is_never_reached() {
-        let (a, b) = ([Some(10), Some(5), Some(8), Some(7)], [Some(30), Some(5), Some(4), None]);
-        let results = of_times(&[("a", &a), ("b", &b)]);
-        let results = &results.by_puzzle()[0];
-        assert_eq!(performance_profile(results, "a"), [(1.0, 75.0), (2.0, 100.0)]);
-        assert_eq!(performance_profile(results, "b"), [(1.0, 50.0), (3.0, 75.0)]);
     }
 
     #[test]

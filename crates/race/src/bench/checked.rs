@@ -1,21 +1,22 @@
-//! A workload that has been through the cross-check and is held in memory for timing.
+//! Boards of one workload that have been through the cross-check and are held in memory for timing.
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use gridrace_core::Answer;
+use gridrace_core::{Answer, Cell, Stop};
 use gridrace_harness::{
-    AnyEngine, BoardCheck, BoardFormat, BoardGaps, Case, ExternalEngine, Fault, HeldTables, TableCosts, Task,
-    Test, VARIANT_NOT_ASKED_FOR, Workload,
+    AnyEngine, Attempt, BoardCheck, BoardFormat, BoardGaps, Case, ExternalEngine, Fault, HeldTables,
+    TableCosts, Task, Test, VARIANT_NOT_ASKED_FOR, Workload,
 };
 use gridrace_system::{Context, Program, unless_stopped};
 use itertools::{Itertools, chain};
 
 use crate::{
-    BoardAnswer, BoardRow, CheckRun, Coverage, PreparedMap, Row, RowStatus, Totals, WorkloadRecord, add_costs,
+    BoardAnswer, BoardRow, CheckRun, Coverage, PreparedMap, Results, Row, RowStatus, TimedRows, Totals,
+    WorkloadRecord, add_break_even, add_costs, sum_of_hashes,
 };
 
-/// The index of the whole workload among its [parts](CheckedWorkload::parts).
+/// The index of all the boards among the [parts](CheckedWorkload::parts).
 pub(crate) const WHOLE: usize = 0;
 
 /// Some result, and the fault that showed meanwhile.
@@ -33,6 +34,8 @@ pub(crate) struct CheckedWorkload<'a> {
     gaps: BoardGaps,
     /// Each board as a workload of its own, if that was asked for.
     single_boards: Vec<CheckedWorkload<'a>>,
+    /// Otherwise the boards on which no engine ran out of budget, so that all can be compared there.
+    common: Option<Box<CheckedWorkload<'a>>>,
     /// In the order of `coverage`, and empty unless the preparation was timed.
     preparation_costs: Vec<TableCosts>,
     /// Held so that no map is prepared again for the timing.
@@ -42,12 +45,16 @@ pub(crate) struct CheckedWorkload<'a> {
 }
 
 impl<'a> CheckedWorkload<'a> {
-    pub(crate) fn new(
+    /// With no board yet. If it is to be `timed`, the engines prepare the maps of all the workload's `cases`.
+    pub(crate) fn prepared(
         workload: &'a Workload,
         run: &mut CheckRun<'a>,
-        per_board: bool,
+        cases: &[Case],
         timed: bool,
     ) -> Result<Self> {
+        if workload.task.puzzle.is_none() {
+            return Ok(Self::empty(workload));
+        }
         let (engines, external): (Arc<[_]>, _) =
             (run.engines.of(&workload.task).into(), run.engines.external);
         let linked = engines.iter().map(|own| (&own.name, own.guarantee));
@@ -58,33 +65,48 @@ impl<'a> CheckedWorkload<'a> {
         };
         let coverage =
             linked.chain(external.iter().map(|own| (&own.name, own.guarantee))).map(cover).collect();
-        let empty = Self { coverage, engines: engines.clone(), external, ..Self::empty(workload) };
-        let mut whole = empty.clone();
+        let mut blank = Self { coverage, engines: engines.clone(), external, ..Self::empty(workload) };
 
         // Preparation is timed, so it goes before the check, with nothing else running.
-        let (mut cases, format) = (workload.cases(run.cx)?, workload.format());
-        if timed && (!external.is_empty() || engines.iter().any(AnyEngine::may_prepare)) {
-            let all = cases.take_while(|_| !run.cx.is_interrupted()).collect_vec();
-            let (read, limits) = (all.iter().flatten().collect_vec(), run.plan.limits);
-            whole.tables.extend(engines.iter().map(|engine| engine.prepare(&*format.syntax, &read, limits)));
-            let asked = external.iter().map(|own| own.prepare(format, &read, limits.budget.timeout));
-            whole.preparation_costs.extend(whole.tables.iter().map(HeldTables::costs).chain(asked));
-            cases = Box::new(all.into_iter());
+        if timed {
+            let (cases, format, limits) = (cases.iter().collect_vec(), workload.format(), run.plan.limits);
+            blank.tables.extend(engines.iter().map(|engine| engine.prepare(&*format.syntax, &cases, limits)));
+            let asked = external.iter().map(|own| own.prepare(format, &cases, limits.budget.timeout));
+            blank.preparation_costs.extend(blank.tables.iter().map(HeldTables::costs).chain(asked));
         }
-        run.check(workload, cases, &mut |case, check| {
-            whole.add(case, check);
-            whole.gaps = whole.gaps + check.gaps(case, workload.is_asked_for).unwrap_or_default();
-            if per_board {
-                whole.single_boards.push_mut(empty.clone()).add(case, check);
-            }
-        })?;
-        Ok(whole)
+        run.start(workload)?;
+        Ok(blank)
     }
 
-    /// A workload whose answers are a reference's, with the fault of that if it has one.
+    /// Checks `cases` and adds them, until the user interrupts.
+    pub(crate) fn check(&mut self, run: &mut CheckRun<'a>, cases: &[Case], per_board: bool) -> Result<()> {
+        let (workload, coverage) = (self.workload, self.coverage.iter().map(Coverage::blank).collect());
+        let empty = Self {
+            coverage,
+            engines: self.engines.clone(),
+            external: self.external,
+            ..Self::empty(workload)
+        };
+        let cases: Vec<_> = cases.iter().cloned().map(Ok).collect();
+        run.check(workload, Box::new(cases.into_iter()), &mut |case, check| {
+            self.add(case, check);
+            self.gaps = self.gaps + check.gaps(case, workload.is_asked_for).unwrap_or_default();
+            let is_out_of_budget =
+                |own: &Attempt| matches!(&own.outcome, Ok(Err(stop)) if !matches!(stop, Stop::Declined(_)));
+            if per_board {
+                self.single_boards.push_mut(empty.clone()).add(case, check);
+            } else if !check.attempts.iter().any(is_out_of_budget) {
+                self.common.get_or_insert_with(|| Box::new(empty.clone())).add(case, check);
+            }
+        })
+    }
+
+    /// `cases` with the answers of a reference, and the fault of that if it has one.
     pub(crate) fn of_reference(
         cx: &Context,
         workload: &'a Workload,
+        cases: &[Case],
+        are_all: bool,
         per_board: bool,
     ) -> Result<WithFault<Self>> {
         let answered = |cases: &[Case], are_all| {
@@ -95,8 +117,7 @@ impl<'a> CheckedWorkload<'a> {
                 None => (empty, None),
             })
         };
-        let cases: Vec<Case> = workload.cases(cx)?.try_collect()?;
-        let (mut whole, fault) = answered(&cases, true)?;
+        let (mut whole, fault) = answered(cases, are_all)?;
         for case in cases.chunks(1).filter(|_| per_board && fault.is_none()) {
             whole.single_boards.extend(Some(answered(case, false)?.0).filter(|own| !own.cases.is_empty()));
         }
@@ -112,15 +133,33 @@ impl<'a> CheckedWorkload<'a> {
             coverage: Vec::new(),
             gaps: BoardGaps::default(),
             single_boards: Vec::new(),
+            common: None,
             preparation_costs: Vec::new(),
             tables: Vec::new(),
             reference_tests: Vec::new(),
         }
     }
 
-    /// What is timed apart: the whole, and then each board if that was asked for.
+    /// What is timed apart: all the boards, and then each one or the common ones.
     pub(crate) fn parts(&self) -> Vec<&Self> {
-        chain([self], &self.single_boards).collect()
+        let common = self.common.as_deref().filter(|common| common.cases.len() < self.cases.len());
+        chain!([self], &self.single_boards, common).collect()
+    }
+
+    pub(crate) fn untimed_rows(&self) -> Vec<TimedRows> {
+        let rows = |part: &Self| (0..part.coverage.len()).map(|own| (part.row(own), None)).collect();
+        self.parts().into_iter().map(rows).collect()
+    }
+
+    /// Results of these boards alone, from the rows of each part. `number` is that of their workload.
+    pub(crate) fn results(&self, number: u64, mut by_part: impl Iterator<Item = Vec<Row>>) -> Results {
+        let (mut results, mut per_board) = (by_part.next().unwrap_or_default(), Vec::new());
+        add_break_even(&mut results);
+        for (part, rows) in self.single_boards.iter().zip(by_part.by_ref()) {
+            per_board.extend(rows.into_iter().map(|row| part.board_row(row)));
+        }
+        results.iter_mut().zip(by_part.flatten()).for_each(|(row, common)| row.common = Some(common.into()));
+        Results { workloads: vec![self.record(number)], results, per_board, ..Results::default() }
     }
 
     /// The size of what the engine at `index` prepared for the first board's map.
@@ -167,8 +206,12 @@ impl<'a> CheckedWorkload<'a> {
     }
 
     /// Turns a row of one of the [`single_boards`](Self::single_boards) into the row of its board.
-    pub(crate) fn board_row(&self, row: Row) -> BoardRow {
+    fn board_row(&self, row: Row) -> BoardRow {
         let case = &self.cases[0];
+        let ends = self.workload.format().maps.as_ref().map(|maps| maps.ends(&case.board));
+        let [(start_x, start_y), (goal_x, goal_y)] = [0, 1].map(|end| {
+            ends.map(|ends| ends[end]).map(|Cell { row, column }| (column as u64, row as u64)).unzip()
+        });
         BoardRow {
             puzzle: row.puzzle,
             workload: row.workload,
@@ -188,16 +231,22 @@ impl<'a> CheckedWorkload<'a> {
             cost_ratio: row.ratios.cost_ratio,
             bucket: case.bucket,
             cost: row.cost,
+            map: self.map_name(case),
+            start_x,
+            start_y,
+            goal_x,
+            goal_y,
         }
     }
 
-    pub(crate) fn record(&self, number: u64) -> WorkloadRecord {
+    fn map_name(&self, case: &Case) -> Option<String> {
+        Some(self.workload.format().maps.as_ref()?.file(&case.board)?.file_stem()?.display().to_string())
+    }
+
+    fn record(&self, number: u64) -> WorkloadRecord {
         let (Task { format, answers, .. }, cases) = (&self.workload.task, || self.cases.iter());
-        let hex = |hash: u64| format!("{hash:016x}");
-        let [hash, text_hash] = [BoardFormat::hash, BoardFormat::text_hash]
-            .map(|hash| hex(cases().map(|case| hash(format, case)).fold(0, u64::wrapping_add)));
-        let map_name =
-            |case: &Case| Some(format.maps.as_ref()?.file(&case.board)?.file_stem()?.display().to_string());
+        let hash = boards_hash(format, &self.cases);
+        let text_hash = sum_of_hashes(cases().map(|case| format.text_hash(case)));
         let answer = |(case, answer): (&Case, _)| BoardAnswer { board: case.number, answer };
         WorkloadRecord {
             number,
@@ -209,11 +258,11 @@ impl<'a> CheckedWorkload<'a> {
             cells: cases().map(|case| format.size(&case.board).area() as u64).sum(),
             text_hash: (text_hash != hash).then_some(text_hash),
             hash,
-            file_hash: self.workload.file_hash().map(hex),
+            file_hash: self.workload.file_hash().map(|hash| sum_of_hashes([hash])),
             gaps: self.gaps,
             answers: cases().zip(self.answers()).map(answer).collect(),
             reference: answers.reference().map(Program::to_string),
-            map: cases().map(map_name).all_equal_value().ok().flatten(),
+            map: cases().map(|case| self.map_name(case)).all_equal_value().ok().flatten(),
         }
     }
 
@@ -221,19 +270,24 @@ impl<'a> CheckedWorkload<'a> {
     pub(crate) fn row(&self, index: usize) -> Row {
         let coverage @ Coverage { engine, totals, .. } = &self.coverage[index];
         let row = Row { guarantee: coverage.guarantee, ..self.blank_row(engine, totals.is_required) };
-        let of_all = |count: u64| Some(format!("on {count} of {} boards", self.cases.len()));
-        let (status, reason) = match coverage {
-            Coverage { wrong: wrong @ 1.., .. } => (RowStatus::Wrong, of_all(*wrong)),
-            Coverage { declined: 1.., reason, .. } => (RowStatus::Declined, reason.clone()),
-            Coverage { out_of_budget: spent @ 1.., .. } => {
-                let reason = chain(of_all(*spent), totals.memory_shortage()).join("; ");
-                (RowStatus::OutOfBudget, Some(reason))
+        let row = Row { solved: Some(totals.solved), ..row };
+        let row = match *coverage {
+            Coverage { wrong: wrong @ 1.., .. } => {
+                Row { status: RowStatus::Wrong, failed: Some(wrong), ..row }
             }
-            _ => (RowStatus::Timed, None),
+            Coverage { out_of_budget: spent @ 1.., .. } => Row {
+                status: RowStatus::OutOfBudget,
+                failed: Some(spent),
+                memory_shortage: totals.shortage,
+                ..row
+            },
+            Coverage { declined: 1.., .. } => {
+                Row { status: RowStatus::Declined, reason: coverage.reason.clone(), ..row }
+            }
+            _ => row,
         };
-        let row = Row { status, reason, ..row };
-        if status != RowStatus::Timed {
-            return row;
+        if !row.is_finished() {
+            return row.with_count_of_failures();
         }
         // A count of 0 means that the engine has no edges, or no queue, to count.
         let if_any = |count: u64| Some(count).filter(|&count| count > 0);
@@ -254,7 +308,7 @@ impl<'a> CheckedWorkload<'a> {
             ratios: coverage.ratios,
             ..row
         };
-        row.with_preparation(prepared.collect(), self.workload.shard.is_some())
+        row.with_preparation(prepared.collect(), true)
     }
 
     pub(crate) fn blank_row(&self, engine: &str, required: bool) -> Row {
@@ -262,4 +316,9 @@ impl<'a> CheckedWorkload<'a> {
         let boards = self.cases.len() as u64;
         Row { puzzle, workload, engine: engine.to_owned(), boards, required, ..Row::default() }
     }
+}
+
+/// What [`WorkloadRecord::hash`] is for `cases`.
+pub(crate) fn boards_hash(format: &BoardFormat, cases: &[Case]) -> String {
+    sum_of_hashes(cases.iter().map(|case| format.hash(case)))
 }

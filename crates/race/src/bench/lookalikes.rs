@@ -31,8 +31,14 @@ pub(crate) struct Lookalikes {
 }
 
 impl Lookalikes {
-    pub(crate) fn of(cx: &Context, checked: &CheckedWorkload<'_>, random: &mut Random) -> Self {
-        let (task, own) = (&checked.workload.task, boards_of(&checked.cases));
+    /// For all the `cases` of a workload, whichever of them are then timed.
+    pub(crate) fn of(
+        cx: &Context,
+        checked: &CheckedWorkload<'_>,
+        cases: &[Case],
+        random: &mut Random,
+    ) -> Self {
+        let (task, own) = (&checked.workload.task, boards_of(cases));
         let format = &task.format;
         let mut random = Random::new(random.word());
         let (probes, others) = match (&format.maps, &checked.workload.source) {

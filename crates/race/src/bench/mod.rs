@@ -2,31 +2,33 @@
 
 mod caching;
 mod checked;
+mod checkpoints;
 mod lookalikes;
 mod racer;
+mod resuming;
 mod rounds;
+mod slices;
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use gridrace_gen::Random;
 use gridrace_harness::{
-    CheckPlan, EngineSelection, Fault, FindingLog, Gap, SearchLimits, Shard, Source, Verdict, Workload,
-    ensure_one_puzzle,
+    CheckPlan, EngineSelection, FindingLog, Gap, SearchLimits, Shard, Verdict, Workload, ensure_one_puzzle,
 };
-use gridrace_system::{Context, Program, json, tell};
+use gridrace_system::{Context, Program, counted, tell};
+use indicatif::HumanDuration;
 use itertools::{Itertools, chain};
-use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{
-    Build, CheckRun, CheckSummary, Coverage, FORMAT, Machine, Results, Row, TimedBy, add_break_even,
+use crate::{Build, CheckRun, Coverage, FORMAT, Machine, Results, Row, TimedBy};
+
+pub(crate) use self::{
+    checked::*, checkpoints::*, lookalikes::*, racer::*, resuming::*, rounds::*, slices::*,
 };
 
-pub(crate) use self::{checked::*, lookalikes::*, racer::*, rounds::*};
-
-const TIME_PER_WORKLOAD: Duration = Duration::from_millis(250);
+/// A run that will take longer than this says so at the start.
+const LONG_RUN: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy)]
 pub struct Benchmark<'a> {
@@ -44,7 +46,13 @@ pub struct Benchmark<'a> {
     pub per_board: bool,
     pub must_expand: bool,
     pub seed: u64,
+    /// The keys of the parameters that `engines` sweep.
+    pub sweeps: &'a [String],
     pub findings_folder: &'a Path,
+    /// The file that keeps the finished work while the run goes on. The caller saves the final results.
+    pub save: Option<&'a Path>,
+    /// Whether to go on from what that file has.
+    pub resumes: bool,
 }
 
 impl<'a> Benchmark<'a> {
@@ -58,19 +66,60 @@ impl<'a> Benchmark<'a> {
         if cfg!(debug_assertions) && !self.counts_only {
             tell("warning: this is a debug build, so its times mean little; build with --release");
         }
-        let mut results = Results {
+        let fresh = Results {
             format: FORMAT,
+            partial: true,
             command: cx.own_command(),
             experiment: self.experiment_hash(),
             shard: self.shard,
             machine: Machine::this_one(self.limits.vector_level),
             build: Build::this_one(),
             counts_only: self.counts_only,
+            sweeps: self.sweeps.to_vec(),
+            resume: Some(self.resume_record(cx)),
             ..Results::default()
         };
-        let mut log = FindingLog { cx, folder: self.findings_folder, findings: Vec::new() };
-        let error = self.measure(&mut check, &mut results, &mut log).err();
+        let saved =
+            self.save.filter(|_| self.resumes).map(|path| earlier_results(path, &fresh)).transpose()?;
+        let start = saved.flatten().unwrap_or(fresh);
+        let (earlier, resume) = (Earlier::of(&start), start.resume.clone().unwrap_or_default());
+
+        let left = self.workloads.get(earlier.last.max(1) as usize - 1..).unwrap_or_default();
+        let Self { workloads, programs, limits, time, samples, .. } = *self;
+        let time_left = time.map(|total| total.mul_f64(left.len() as f64 / workloads.len().max(1) as f64));
+        let rounds = Rounds { cx, programs, limits, time_left, samples, random: Random::new(self.seed) };
+        if !self.counts_only {
+            self.announce_time(left, &rounds);
+        }
+        check.progress = cx.progress("checking", Some(left.len() as u64 * PROGRESS_STEPS));
+        let (checkpoints, log) = (
+            Checkpoints::new(cx, self.save, start),
+            FindingLog { cx, folder: self.findings_folder, findings: Vec::new() },
+        );
+        let mut measuring = Measuring {
+            plan: self,
+            check: &mut check,
+            rounds,
+            checkpoints: &checkpoints,
+            log,
+            earlier,
+            resume,
+            has_new_rows: false,
+        };
+        let mut outcome = checkpoints.watch(|| measuring.measure_all());
+        let Measuring { log, earlier, has_new_rows, .. } = measuring;
+        if earlier.last > 0 && !has_new_rows {
+            // The saved work was not all verified, so it stays as it is.
+            std::mem::replace(&mut outcome, Ok(()))?;
+            cx.go_on()?;
+        }
+
+        let (mut results, error) = (checkpoints.into_results(), outcome.err());
         results.partial = error.is_some() || cx.is_interrupted();
+        results.apply_habits();
+        if !results.partial && self.shard.is_none() {
+            results.results.iter_mut().for_each(|row| row.prepared_maps.clear());
+        }
         if self.must_expand {
             explain_missing_floors(&results.results);
         }
@@ -80,8 +129,8 @@ impl<'a> Benchmark<'a> {
             .iter()
             .filter_map(Coverage::memory_note)
             .for_each(|note| tell(format!("note: {note}")));
-        apply_whole_run(&mut results, &summary);
-        results.findings = [summary.findings, log.findings].concat();
+        results.findings =
+            with_earlier_findings(&earlier.findings, [summary.findings, log.findings].concat());
         Ok((results, error))
     }
 
@@ -98,62 +147,25 @@ impl<'a> Benchmark<'a> {
         ))
     }
 
-    /// Each workload is timed as soon as it is checked, so a run that is cut short has rows to keep.
-    fn measure(&self, check: &mut CheckRun<'a>, results: &mut Results, log: &mut FindingLog) -> Result<()> {
-        let (Self { workloads, limits, programs, samples, .. }, cx) = (*self, check.cx);
-        let time = self.time.map_or(TIME_PER_WORKLOAD, |total| total / workloads.len().max(1) as u32);
-        let mut rounds = Rounds { cx, programs, limits, time, samples, random: Random::new(self.seed) };
-        // The files so far, by their boards.
-        let mut files = HashMap::new();
-        for (workload, number) in workloads.iter().zip(1..).take_while(|_| !cx.is_interrupted()) {
-            check.progress.set_prefix("checking");
-            let checked = if workload.task.puzzle.is_some() {
-                CheckedWorkload::new(workload, check, self.per_board, !self.counts_only)?
-            } else {
-                let (checked, fault) = CheckedWorkload::of_reference(cx, workload, self.per_board)?;
-                fault.iter().for_each(|fault| log.add(workload, fault));
-                check.progress.inc(checked.cases.len() as u64);
-                checked
-            };
-            let record = checked.record(number);
-            let has_boards = !checked.cases.is_empty() || record.file_hash.is_some();
-            if has_boards && workload.file().is_some() {
-                let boards = (record.title(), record.file_hash.clone().unwrap_or(record.hash.clone()));
-                let first = files.entry(boards).or_insert_with(|| record.name.clone());
-                if *first != record.name {
-                    let note = format!("{} has the same boards as {first}, so they count once", record.name);
-                    check.progress.suspend(|| tell(format!("note: {note}")));
-                    continue;
-                }
+    /// Says at the start if the timing will take far longer than the user may expect.
+    fn announce_time(&self, workloads: &[Workload], rounds: &Rounds<'_>) {
+        let engines = |own: &Workload| self.engines.of(&own.task).len() + self.engines.external.len();
+        let least = rounds.least_time(workloads.iter().map(engines).sum());
+        let (count, samples) =
+            (counted(workloads.len(), "workload"), counted(rounds.fewest_and_most()[0], "sample"));
+        let sampled = self.samples.is_none().then(|| rounds.time_for_next(1) * workloads.len() as u32);
+        let usual = least.max(sampled.unwrap_or_default());
+        match self.time {
+            Some(time) if least > time * 2 + Duration::from_secs(2) => tell(format!(
+                "note: this will take more than {}, whatever --seconds is, as each engine needs {samples} on each \
+                 of {count}. For a shorter run, give fewer engines or files, or --counts-only",
+                HumanDuration(least)
+            )),
+            None if usual > LONG_RUN => {
+                tell(format!("note: timing {count} takes {} or more", HumanDuration(usual)))
             }
-            if checked.cases.is_empty() {
-                continue;
-            }
-            check.progress.set_prefix("timing  ");
-
-            let parts = checked.parts();
-            let by_part = if self.counts_only {
-                let rows = |part: &&CheckedWorkload| {
-                    (0..part.coverage.len()).map(|own| (part.row(own), None)).collect()
-                };
-                (!cx.is_interrupted()).then(|| parts.iter().map(rows).collect())
-            } else {
-                rounds.time(&checked)?
-            };
-            let Some(by_part) = by_part else { break };
-            results.workloads.push(record);
-            for (index, rows) in by_part.into_iter().enumerate() {
-                let (mut rows, faults): (Vec<Row>, Vec<Option<Fault>>) = rows.into_iter().unzip();
-                faults.iter().flatten().for_each(|fault| log.add(workload, fault));
-                if index == WHOLE {
-                    add_break_even(&mut rows);
-                    results.results.extend(rows);
-                } else {
-                    results.per_board.extend(rows.into_iter().map(|row| parts[index].board_row(row)));
-                }
-            }
+            _ => {}
         }
-        Ok(())
     }
 
     fn verify_programs(&self, cx: &Context) -> Result<()> {
@@ -174,41 +186,6 @@ impl<'a> Benchmark<'a> {
         }
         Ok(())
     }
-
-    /// A hash of all that decides the rows and their counters. Shards merge only if they share it.
-    fn experiment_hash(&self) -> String {
-        let with_engines = |workload: &Workload| {
-            let engines = self.engines.of(&workload.task);
-            // The boards' own hashes tell whether the shards read the same, so no folder is part of this, nor `--map`.
-            let mut source = workload.source_arguments();
-            if let Source::File(file) = &workload.source {
-                source[0] = file.path().file_name().unwrap_or_default().display().to_string();
-            }
-            let arguments = workload.format().arguments_under(&workload.format().flags.variant, source);
-            (arguments, engines.iter().map(|engine| engine.name.to_string()).collect_vec())
-        };
-        let workloads = self.workloads.iter().map(with_engines).collect_vec();
-        let programs = self.programs.iter().map(Program::to_string).collect_vec();
-        let asked = (workloads, programs, self.per_board, self.limits.budget.max_expanded);
-        let mut asked = json(&asked) + if self.must_expand { "must expand" } else { "" };
-        asked.extend(self.counts_only.then_some("counts only"));
-        asked.extend(self.engines.external.iter().map(|engine| json(&engine.arguments())));
-        format!("{:016x}", xxh3_64(asked.as_bytes()))
-    }
-}
-
-/// One workload may be too small to show that an engine prints enough digits, or that it counts its work.
-fn apply_whole_run(results: &mut Results, summary: &CheckSummary) {
-    let by_engine = summary.engines.iter().into_group_map_by(|whole| &whole.engine);
-    let counts_nothing =
-        |engine: &String| by_engine.get(engine).is_some_and(|all| all.iter().all(|own| own.counts_nothing()));
-    for row in &mut results.results {
-        row.expanded.take_if(|_| counts_nothing(&row.engine));
-        if !by_engine.get(&row.engine).is_some_and(|all| all.iter().any(|own| own.is_too_coarse())) {
-            row.coarse_lengths = 0;
-        }
-    }
-    results.per_board.iter_mut().for_each(|row| _ = row.expanded.take_if(|_| counts_nothing(&row.engine)));
 }
 
 fn explain_missing_floors(rows: &[Row]) {

@@ -10,7 +10,7 @@ use gridrace_system::{Context, memory, tell, with_queueing};
 use crate::{Lookalikes, Row, RowStatus, TimedBy, WHOLE};
 
 /// How long the decoys take at least, together with a pass. That clears the branch predictor and the nearer caches.
-const LEAST_DECOY_TIME: Duration = Duration::from_millis(2);
+pub(crate) const LEAST_DECOY_TIME: Duration = Duration::from_millis(2);
 
 /// A prepared table stays in the farthest cache, so the decoys take a nanosecond longer for each of its bytes, up to this.
 const MOST_DECOY_TIME: Duration = Duration::from_millis(50);
@@ -126,8 +126,13 @@ impl<'a> Racer<'a> {
         }
         let tests = self.course.tests[part].as_ref().map_err(|&reason| NoSample::Declined(reason.to_owned()));
         let add = |sum: Sample, test: &Test| {
-            let boards = if self.kind == RacerKind::Program { test.cases.len() as u32 } else { 1 };
-            let sample = self.time(test, self.course.timeout.map(|timeout| timeout * boards))?;
+            let timeouts = match self.kind {
+                RacerKind::Program => test.cases.len() as u32,
+                // It kept to its budget in the check, and noise must not undo that for a board near the limit.
+                RacerKind::Linked => 2,
+                RacerKind::External => 1,
+            };
+            let sample = self.time(test, self.course.timeout.map(|timeout| timeout * timeouts))?;
             self.has_round_trip |= sample.has_round_trip;
             Ok(Sample { time: sum.time + sample.time, memory: sum.memory.max(sample.memory), ..sum })
         };

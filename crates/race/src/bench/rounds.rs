@@ -1,4 +1,4 @@
-//! Times every engine and program on one workload, on one thread.
+//! Times every engine and program on one slice of a workload, on one thread.
 //!
 //! They take turns in a fresh random order each round, so that a drift of the machine falls on all alike.
 
@@ -12,9 +12,11 @@ use gridrace_system::{Context, Program};
 use itertools::{Itertools, iproduct};
 
 use crate::{
-    CheckedWorkload, Course, Lookalikes, RISK, Racer, RacerKind, Row, WHOLE, WithFault, fewest_samples,
+    CheckedWorkload, Course, LEAST_DECOY_TIME, Lookalikes, RISK, Racer, RacerKind, Row, WHOLE, WithFault,
+    fewest_samples,
 };
 
+const TIME_PER_WORKLOAD: Duration = Duration::from_millis(250);
 const MOST_ROUNDS: usize = 100;
 
 /// How the workloads of one benchmark are timed.
@@ -22,9 +24,9 @@ pub(crate) struct Rounds<'a> {
     pub cx: &'a Context,
     pub programs: &'a [Program],
     pub limits: SearchLimits,
-    /// About how long each workload is sampled for. There are always enough rounds to give an interval.
-    pub time: Duration,
-    /// The number of rounds. It overrides `time`.
+    /// What is left of `--seconds`, if that was given. There are always enough rounds to give an interval.
+    pub time_left: Option<Duration>,
+    /// The number of rounds. It overrides `time_left`.
     pub samples: Option<usize>,
     pub random: Random,
 }
@@ -33,11 +35,40 @@ pub(crate) struct Rounds<'a> {
 pub(crate) type TimedRows = Vec<WithFault<Row>>;
 
 impl Rounds<'_> {
-    /// The rows of each of the workload's [parts](CheckedWorkload::parts), unless the user interrupts.
-    pub(crate) fn time(&mut self, checked: &CheckedWorkload<'_>) -> Result<Option<Vec<TimedRows>>> {
+    pub(crate) fn fewest_and_most(&self) -> [usize; 2] {
+        self.samples.map_or([fewest_samples(RISK), MOST_ROUNDS], |samples| [samples; 2])
+    }
+
+    /// How long to sample the next workload for, if so many are `left` with it.
+    pub(crate) fn time_for_next(&self, left: usize) -> Duration {
+        self.time_left.map_or(TIME_PER_WORKLOAD, |time| time / left.max(1) as u32)
+    }
+
+    /// What so many `rows` of engines take, however easy their boards are.
+    pub(crate) fn least_time(&self, rows: usize) -> Duration {
+        LEAST_DECOY_TIME.mul_f64((rows * self.fewest_and_most()[0]) as f64)
+    }
+
+    /// About what [`time`](Self::time) would take, going by the engines' times in the check.
+    pub(crate) fn expected_time(&self, checked: &CheckedWorkload<'_>, time: Duration) -> Duration {
+        let pass: Duration = checked.coverage.iter().map(|own| own.totals.time).sum();
+        let [fewest, most] = self.fewest_and_most().map(|rounds| pass.saturating_mul(rounds as u32));
+        // The warm-up, the whole, and the common or the single boards.
+        pass + time.clamp(fewest, most) + if checked.parts().len() > 1 { fewest } else { Duration::ZERO }
+    }
+
+    /// The rows of each of the [parts](CheckedWorkload::parts), unless the user interrupts. They are sampled for about
+    /// `time`. Only on the slice that `is_first` are the engines new to the workload, so only there is caching looked for.
+    pub(crate) fn time(
+        &mut self,
+        checked: &CheckedWorkload<'_>,
+        lookalikes: &Lookalikes,
+        time: Duration,
+        is_first: bool,
+    ) -> Result<Option<Vec<TimedRows>>> {
+        let start = Instant::now();
         let Self { cx, programs, limits, .. } = *self;
         let (workload, parts) = (checked.workload, checked.parts());
-        let lookalikes = &Lookalikes::of(cx, checked, &mut self.random);
         let course = |tests| Course { tests, timeout: limits.budget.timeout, lookalikes };
         let whole = parts.iter().map(|part| Ok(vec![Test::new(workload.format(), part.cases.clone())]));
         let split = parts.iter().filter(|_| !programs.is_empty()).map(|part| part.program_tests(cx));
@@ -59,11 +90,12 @@ impl Rounds<'_> {
             racers.push(Racer::new(timer, RacerKind::Program, &for_programs, rows));
         }
         racers.iter_mut().try_for_each(|racer| racer.warm_up(engines.len()))?;
-        racers.iter_mut().for_each(Racer::probe_for_kept_answers);
-        self.take_samples(&mut racers, WHOLE..WHOLE + 1, self.time)?;
+        racers.iter_mut().filter(|_| is_first).for_each(Racer::probe_for_kept_answers);
+        self.take_samples(&mut racers, WHOLE..WHOLE + 1, time)?;
         // There may be thousands of boards, so they get the fewest rounds that will do.
         self.take_samples(&mut racers, WHOLE + 1..parts.len(), Duration::ZERO)?;
-        racers.iter_mut().try_for_each(Racer::look_at_first_pass)?;
+        racers.iter_mut().filter(|_| is_first).try_for_each(Racer::look_at_first_pass)?;
+        self.time_left = self.time_left.map(|left| left.saturating_sub(start.elapsed()));
         let mut by_racer = racers.into_iter().map(Racer::finish).collect_vec();
         let by_part = parts.iter().map(|_| by_racer.iter_mut().filter_map(Iterator::next).collect());
         Ok((!cx.is_interrupted()).then(|| by_part.collect()))
@@ -71,7 +103,7 @@ impl Rounds<'_> {
 
     fn take_samples(&mut self, racers: &mut [Racer<'_>], parts: Range<usize>, time: Duration) -> Result<()> {
         let (cx, start, mut order) = (self.cx, Instant::now(), (0..racers.len()).collect_vec());
-        let [fewest, most] = self.samples.map_or([fewest_samples(RISK), MOST_ROUNDS], |samples| [samples; 2]);
+        let [fewest, most] = self.fewest_and_most();
         let is_wanted = |&round: &usize| (round < fewest || start.elapsed() < time) && !cx.is_interrupted();
         for _ in (0..most).take_while(is_wanted) {
             self.random.shuffle(&mut order);

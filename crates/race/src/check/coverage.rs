@@ -1,13 +1,13 @@
 //! What one engine did with some boards.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use gridrace_core::{Answer, Counters, Guarantee, Stop};
 use gridrace_harness::{Attempt, CostRatios, Exchange, Gap, Precision, RAISE_BUDGET, Replayed, SearchCounts};
 use gridrace_system::{bytes, counted, grouped, share_of};
 use itertools::chain;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What one engine did with the boards of one puzzle and variant.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -48,37 +48,54 @@ pub struct Totals {
     /// Whether the user asked for it on the boards of one workload, and the sum of its answers there.
     pub is_required: bool,
     pub cost: Option<f64>,
-    /// The time of an external engine's answers.
+    /// The boards that it answered rightly.
+    pub solved: u64,
+    /// The time of its answers in the check.
     pub time: Duration,
     /// How many of an external engine's right answers were printed in each way.
-    precisions: HashMap<Precision, u64>,
-    shortage: Option<MemoryShortage>,
+    precisions: BTreeMap<Precision, u64>,
+    pub shortage: Option<MemoryShortage>,
 }
 
 /// The searches that ran out of memory.
-#[derive(Clone, Debug, Default)]
-struct MemoryShortage {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MemoryShortage {
     boards: u64,
     /// What the last of them had.
     bytes: u64,
-    counters: Counters,
+    expanded: u64,
+    generated: u64,
 }
 
-impl Totals {
+impl MemoryShortage {
+    pub(crate) fn plus(self, later: Self) -> Self {
+        Self {
+            boards: self.boards.saturating_add(later.boards),
+            bytes: later.bytes,
+            expanded: self.expanded.saturating_add(later.expanded),
+            generated: self.generated.saturating_add(later.generated),
+        }
+    }
+
     /// Where the engine ran out of memory and how far it got, as words that follow "out of budget".
-    pub(crate) fn memory_shortage(&self) -> Option<String> {
-        let MemoryShortage { boards, counters, .. } = self.shortage.as_ref()?;
-        let [expanded, generated] = [counters.expanded, counters.generated].map(grouped);
-        let (boards, memory) = (counted(*boards, "board"), bytes(self.shortage.as_ref()?.bytes));
-        Some(format!(
+    pub(crate) fn describe(self) -> String {
+        let [expanded, generated] = [self.expanded, self.generated].map(grouped);
+        let (boards, memory) = (counted(self.boards, "board"), bytes(self.bytes));
+        format!(
             "on {boards} as its {memory} of memory filled, with {expanded} expanded and {generated} generated"
-        ))
+        )
     }
 }
 
 impl Coverage {
     pub fn new(puzzle: String, engine: &str, guarantee: Guarantee) -> Self {
         Self { puzzle, engine: engine.to_owned(), guarantee, ..Self::default() }
+    }
+
+    /// For the same engine, on no board yet.
+    pub(crate) fn blank(&self) -> Self {
+        let totals = Totals { is_required: self.totals.is_required, ..Totals::default() };
+        Self { totals, ..Self::new(self.puzzle.clone(), &self.engine, self.guarantee) }
     }
 
     /// Counts the engine's attempt at one board, whose answer is `optimal`, or as near as a file gives it.
@@ -93,10 +110,11 @@ impl Coverage {
         match &attempt.outcome {
             Ok(Ok(_)) => {
                 self.covered += 1;
+                totals.solved += u64::from(!is_wrong);
+                totals.time = totals.time.saturating_add(attempt.time);
                 if let Some(Exchange { answer: Ok(reply), .. }) = attempt.external.as_deref() {
                     totals.lacks_expanded |= reply.expanded.is_none();
                     totals.lacks_generated |= reply.generated.is_none();
-                    totals.time = totals.time.saturating_add(reply.time());
                 }
                 if let Some((claim, optimal)) = attempt.claim().zip(optimal).filter(|_| !is_wrong) {
                     *totals.precisions.entry(claim.precision(optimal, attempt.guarantee)).or_default() += 1;
@@ -114,9 +132,9 @@ impl Coverage {
             Ok(Err(_)) => {
                 self.out_of_budget += 1;
                 if let Some(bytes) = attempt.exhausted_memory {
-                    let shortage = totals.shortage.get_or_insert_default();
-                    (shortage.boards, shortage.bytes) = (shortage.boards + 1, bytes);
-                    shortage.counters += attempt.counters;
+                    let Counters { expanded, generated, .. } = attempt.counters;
+                    let new = MemoryShortage { boards: 1, bytes, expanded, generated };
+                    totals.shortage = Some(totals.shortage.unwrap_or_default().plus(new));
                 }
             }
             Err(_) => {}
@@ -124,7 +142,7 @@ impl Coverage {
     }
 
     pub fn memory_note(&self) -> Option<String> {
-        Some(format!("{} ran out of budget {}", self.engine, self.totals.memory_shortage()?))
+        Some(format!("{} ran out of budget {}", self.engine, self.totals.shortage?.describe()))
     }
 
     /// Whether it is a plug-in that has reported no work on any board, so that its 0 is no count.
@@ -137,10 +155,9 @@ impl Coverage {
         [Precision::Terse, Precision::Coarse].iter().filter_map(|own| self.totals.precisions.get(own)).sum()
     }
 
-    /// Whether those leave doubt. They do not if the engine shows elsewhere that it only drops trailing zeros.
-    pub fn is_too_coarse(&self) -> bool {
-        let has = |precision| self.totals.precisions.contains_key(&precision);
-        has(Precision::Coarse) || (has(Precision::Terse) && !has(Precision::Fine))
+    /// The ways in which it printed its lengths.
+    pub(crate) fn precisions(&self) -> BTreeSet<Precision> {
+        self.totals.precisions.keys().copied().collect()
     }
 
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {
@@ -150,9 +167,15 @@ impl Coverage {
         let (is_required, reason) = (totals.missed > 0, self.reason.as_deref().unwrap_or_default());
         let declines = share(declined).filter(|_| is_required).map(|own| decline_gap(engine, &own, reason));
         let budget = share(out_of_budget).map(|share| budget_gap(engine, &share, is_required));
-        let coarse = self.is_too_coarse().then(|| coarse_gap(engine, self.short_lengths()));
+        let coarse = is_too_coarse(&self.precisions()).then(|| coarse_gap(engine, self.short_lengths()));
         [declines, budget, coarse].into_iter().flatten()
     }
+}
+
+/// Whether an engine's short lengths leave doubt. They do not if it shows elsewhere that it only drops trailing zeros.
+pub(crate) fn is_too_coarse(precisions: &BTreeSet<Precision>) -> bool {
+    let has = |precision| precisions.contains(&precision);
+    has(Precision::Coarse) || (has(Precision::Terse) && !has(Precision::Fine))
 }
 
 /// For an engine that the user named. `share` is such as "3 of 160 boards".

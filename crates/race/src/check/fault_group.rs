@@ -68,6 +68,18 @@ impl<'a> FaultGroup<'a> {
         log.findings.push(finding);
     }
 
+    /// What is saved while the run goes on, in case it never gets to the shrinking.
+    pub(crate) fn unshrunk(&self, cx: &Context) -> Finding {
+        let command =
+            cx.command(&["check"], chain(self.workload.arguments(), self.flags(false, Vec::new())).collect());
+        Finding {
+            boards: self.boards,
+            answers: self.first.answers.clone(),
+            shrinking: Some("the run was cut short first; the command above shrinks it".to_owned()),
+            ..Finding::in_workload(self.workload, &self.first.fault, command)
+        }
+    }
+
     /// Shrinks for up to `time`.
     pub fn shrink(&self, cx: &Context, time: Duration, save: &Save<'_>) -> Result<Finding> {
         let (evidence, progress) = shrink(cx, &self.checker, &self.first, time);
@@ -116,7 +128,12 @@ impl<'a> FaultGroup<'a> {
 
     /// The flags with which the saved boards show the fault again, with `more` among them.
     fn arguments(&self, needs_earlier: bool, more: Vec<String>) -> Vec<String> {
-        let CrossCheck { puzzle, external, plan, .. } = &self.checker;
+        self.checker.puzzle.format.arguments_for_saved_file(self.flags(needs_earlier, more))
+    }
+
+    /// Those of them that do not choose the puzzle.
+    fn flags(&self, needs_earlier: bool, more: Vec<String>) -> Vec<String> {
+        let CrossCheck { external, plan, .. } = &self.checker;
         let timeout = plan.limits.budget.timeout.filter(|_| self.first.fault.kind == FaultKind::TimeLimit);
         let flags = [
             ("--engine", self.engine().map(str::to_owned)),
@@ -128,6 +145,6 @@ impl<'a> FaultGroup<'a> {
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
         let external = external.iter().filter(|own| self.engine().is_none_or(|name| name == &*own.name));
         let external = external.flat_map(ExternalEngine::arguments);
-        puzzle.format.arguments_for_saved_file(chain!(flags, more, external))
+        chain!(flags, more, external).collect()
     }
 }

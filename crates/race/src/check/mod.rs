@@ -12,8 +12,8 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 use gridrace_core::Guarantee;
 use gridrace_harness::{
-    BoardCheck, BoardFormat, Case, Cases, CheckPlan, CrossCheck, EngineSelection, ExternalEngine, FindingLog,
-    Source, Workload, ensure_one_puzzle,
+    BoardCheck, BoardFormat, Case, Cases, CheckPlan, CrossCheck, EngineSelection, ExternalEngine, Finding,
+    FindingLog, Source, Workload, ensure_one_puzzle,
 };
 use gridrace_system::{Context, printable, tell};
 use indicatif::ProgressBar;
@@ -43,6 +43,7 @@ pub struct CheckRun<'a> {
     /// Whether the check ends as soon as an engine is at fault.
     ends_at_fault: bool,
     pub progress: ProgressBar,
+    has_boards: bool,
     faults: Vec<FaultGroup<'a>>,
     summary: CheckSummary,
 }
@@ -63,21 +64,32 @@ impl<'a> CheckRun<'a> {
         let progress = cx.progress("checking", workloads.iter().map(Workload::count).sum());
         let summary = CheckSummary { needs_proofs: plan.prove || plan.audit, ..CheckSummary::default() };
         let (checker, history, faults) = (None, History::default(), Vec::new());
-        Ok(Self { cx, engines, plan, checker, history, ends_at_fault: false, progress, faults, summary })
+        Ok(Self {
+            cx,
+            engines,
+            plan,
+            checker,
+            history,
+            ends_at_fault: false,
+            progress,
+            has_boards: false,
+            faults,
+            summary,
+        })
     }
 
     /// What was found before an error is still worth seeing, so that comes with the summary.
     pub fn check_all(mut self, workloads: &'a [Workload], folder: &Path) -> (CheckSummary, Option<Error>) {
-        let (cx, keep) = (self.cx, &mut |_: &Case, _: &BoardCheck| {});
+        let cx = self.cx;
         let mut unchecked = workloads.iter().take_while(|_| !cx.is_interrupted());
-        let error = unchecked.try_for_each(|workload| self.check(workload, workload.cases(cx)?, keep)).err();
+        let error = unchecked.try_for_each(|workload| self.check_whole(workload)).err();
         (self.finish(folder), error)
     }
 
     /// Checks `workload` until an engine is at fault, and gives that fault. Otherwise it gives what was checked in time.
     pub fn first_fault(mut self, workload: &'a Workload) -> Result<FaultOrSummary<'a>> {
         self.ends_at_fault = true;
-        self.check(workload, workload.cases(self.cx)?, &mut |_, _| {})?;
+        self.check_whole(workload)?;
         Ok(self.faults.into_iter().find(|group| group.engine().is_some()).ok_or(self.summary))
     }
 
@@ -88,12 +100,31 @@ impl<'a> CheckRun<'a> {
         workload.is_asked_for && (self.engines.named().contains(engine) || (is_exhaustive && is_judge()))
     }
 
-    /// Checks `cases` of `workload`, and shows each in order to `keep`, until the user interrupts.
-    pub fn check(&mut self, workload: &'a Workload, cases: Cases, keep: &mut Keep<'_>) -> Result<()> {
-        if self.cx.is_interrupted() {
-            return Ok(());
+    fn check_whole(&mut self, workload: &'a Workload) -> Result<()> {
+        let (progress, mut boards) = (self.progress.clone(), 0);
+        progress.set_message(printable(&format!("{} {}", workload.format().name, workload.name())));
+        self.start(workload)?;
+        self.check(workload, workload.cases(self.cx)?, &mut |_, _| {
+            boards += 1;
+            progress.inc(1);
+        })?;
+        self.note_boards(workload, boards);
+        Ok(())
+    }
+
+    /// Takes note that `workload` has so many `boards`, once all are read.
+    pub(crate) fn note_boards(&mut self, workload: &Workload, boards: usize) {
+        self.summary.is_shared_out |= workload.is_shared_out();
+        self.has_boards |= boards > 0;
+        let has_empty_buckets = boards == 0 && workload.excerpt.buckets.is_some() && workload.shard.is_none();
+        if has_empty_buckets && !self.cx.is_interrupted() {
+            self.progress.suspend(|| tell(format!("note: {} has no board", workload.name())));
         }
-        let (puzzle, format) = (workload.task.require_puzzle("`check`")?, workload.format());
+    }
+
+    /// Gets the engines ready for the boards of `workload`.
+    pub(crate) fn start(&mut self, workload: &'a Workload) -> Result<()> {
+        let puzzle = workload.task.require_puzzle("`check`")?;
         let reused = self.checker.take().filter(|checker| Arc::ptr_eq(&checker.puzzle, puzzle));
         let checker = reused.unwrap_or_else(|| {
             self.history = History::default();
@@ -101,14 +132,21 @@ impl<'a> CheckRun<'a> {
             CrossCheck::new(Arc::clone(puzzle), engines, external, self.plan)
         });
         checker.external.iter().for_each(ExternalEngine::start_workload);
+        self.checker = Some(checker);
+        Ok(())
+    }
+
+    /// Checks `cases` of the `workload` that was started, and shows each in order to `keep`, until the user interrupts.
+    pub(crate) fn check(&mut self, workload: &'a Workload, cases: Cases, keep: &mut Keep<'_>) -> Result<()> {
+        let checker = self.checker.take().expect("the workload was started");
+        let (puzzle, format) = (&checker.puzzle, workload.format());
         let row = |(name, guarantee)| (self.row_of(format, name, guarantee), self.requires(workload, name));
         let rows = checker.names().map(row).collect_vec();
-        self.progress.set_message(printable(&format!("{} {}", format.name, workload.name())));
 
         let is_stored = puzzle.engines.rules.is_stored();
         let batch_cells =
             if is_stored { STORED_CELLS_PER_THREAD * rayon::current_num_threads() } else { BATCH_CELLS };
-        let (mut boards, mut batches) = (0, format.batches(cases, batch_cells));
+        let mut batches = format.batches(cases, batch_cells);
         let (mut next, limits) = (batches.next(), self.plan.limits);
         while let Some(batch) = next.transpose()? {
             let checks;
@@ -132,16 +170,9 @@ impl<'a> CheckRun<'a> {
             for group in self.faults.iter_mut().filter(|group| group.is_under(format)) {
                 batch.iter().zip(&checks).for_each(|(case, check)| group.observe(format, case, check));
             }
-            boards += batch.len();
-            self.progress.inc(batch.len() as u64);
 
             let is_over = self.ends_at_fault && self.faults.iter().any(|group| group.engine().is_some());
             next = next.filter(|next| next.is_err() || !is_over && !self.cx.must_stop());
-        }
-        self.summary.is_shared_out |= workload.is_shared_out();
-        let has_empty_buckets = boards == 0 && workload.excerpt.buckets.is_some() && workload.shard.is_none();
-        if has_empty_buckets && !self.cx.is_interrupted() {
-            self.progress.suspend(|| tell(format!("note: {} has no board", workload.name())));
         }
         self.checker = Some(checker);
         Ok(())
@@ -172,6 +203,10 @@ impl<'a> CheckRun<'a> {
         }
     }
 
+    pub(crate) fn unshrunk_findings(&self) -> impl Iterator<Item = Finding> {
+        self.faults.iter().map(|group| group.unshrunk(self.cx))
+    }
+
     /// Shrinks a board for each group of faults, and saves it in `folder`.
     pub fn finish(mut self, folder: &Path) -> CheckSummary {
         for row in &mut self.summary.engines {
@@ -181,7 +216,7 @@ impl<'a> CheckRun<'a> {
         let mut log = FindingLog { cx: self.cx, folder, findings: Vec::new() };
         self.faults.into_iter().for_each(|group| group.shrink_and_report(&mut log));
         let interrupted = self.cx.is_interrupted();
-        if self.summary.is_shared_out && self.summary.boards == 0 && !interrupted {
+        if self.summary.is_shared_out && !self.has_boards && !interrupted {
             tell("note: this shard has no boards, so only the others check anything");
         }
         CheckSummary { interrupted, findings: log.findings, ..self.summary }

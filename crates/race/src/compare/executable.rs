@@ -1,7 +1,16 @@
 //! Another gridrace executable, perhaps of another release.
 //!
-//! It is asked only `list` and `time`. Every release must go on answering both as
-//! docs/regressions.md says.
+//! Every release must go on answering these two commands in this way, so that any release can compare any other two.
+//!
+//! 1. `list --format json` prints `puzzles`. Each has a `name`, and lists of `engines` and `families` with theirs. All of
+//!    `engines` are optimal. The others are in `suboptimal_engines`, each with its `guarantee`. `replaces` has the `kind`
+//!    and `name` of what a plug-in replaces. `--engine=NAME` lists one name with a heuristic or parameters, or fails.
+//! 2. `time --puzzle P [the puzzle's flags] --engine E --threads 1 [--simd LEVEL] --passes N --less-queueing` reads boards
+//!    on standard input, prepares their maps, and solves them all N times with one instance of the engine.
+//!    - It prints a line for each pass: the engine's nanoseconds, and then each answer. Or it prints only `declined` and
+//!      the reason. Other lines are ignored.
+//!    - It exits 0, or 2 if it does not know a flag or cannot read the boards. Any other ending is a crash.
+//!    - `--less-queueing` takes the time that it waited for a core off the nanoseconds.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,12 @@
 //! Runs two builds, programs or external engines against each other, on every workload, until a deadline.
+//!
+//! A row is *unsettled* while its pairs still allow a slowdown of 25%, and do not show one past the noise floor. Such rows
+//! are sampled first, and one that is left so means no verdict. Sampling stops by the clock or at a number of pairs, and
+//! never because a row looks slower, which would bias its interval. The noise floor is there for what sampling cannot
+//! average out, such as the alignment of one build's code.
+//!
+//! Times are compared and not instruction counts, which virtual machines seldom expose, and which miss a sleep or a
+//! cache miss.
 
 use std::collections::HashSet;
 use std::iter::{repeat, zip};

@@ -3,11 +3,13 @@
 mod break_even;
 mod grouping;
 mod growth;
+mod habits;
 mod machine;
 mod merging;
+mod parts;
 mod schema;
 mod storage;
 mod verdict;
 
-pub(crate) use self::break_even::*;
-pub use self::{grouping::*, growth::*, machine::*, merging::*, schema::*};
+pub(crate) use self::{break_even::*, parts::*};
+pub use self::{grouping::*, growth::*, habits::*, machine::*, merging::*, schema::*};

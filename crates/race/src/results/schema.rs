@@ -1,11 +1,14 @@
-//! The saved format, which docs/results-format.md describes. A field may be added, with a default, and none
-//! may change.
+//! The saved format. docs/results-format.md describes the fields that users read. A field may be added, with a default,
+//! and any other change needs a new format number.
+
+use std::collections::BTreeMap;
 
 use gridrace_core::Guarantee;
 use gridrace_harness::{BoardGaps, CostRatios, Finding, SearchCounts, Shard, WorkloadParts};
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use crate::{Build, Machine, RISK, estimate, fewest_samples};
+use crate::{Build, Habits, Machine, MemoryShortage, RISK, estimate, fewest_samples};
 
 /// The version of the saved format.
 pub(crate) const FORMAT: u64 = 1;
@@ -31,6 +34,23 @@ pub struct Results {
     /// Whether nothing was timed, as with `--counts-only`.
     #[serde(default)]
     pub counts_only: bool,
+    /// The keys of `--sweep`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sweeps: Vec<String>,
+    /// None if `merge` made this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resume: Option<Resume>,
+}
+
+/// What `--resume` needs besides the rows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Resume {
+    /// A hash of every argument that bears on the rows.
+    pub arguments: String,
+    /// A hash of the executables and scripts that ran.
+    pub code: String,
+    /// By the engines' names.
+    pub habits: BTreeMap<String, Habits>,
 }
 
 /// Where one merged shard ran.
@@ -60,7 +80,8 @@ pub struct WorkloadRecord {
     pub boards: u64,
     /// The sum of the boards' areas.
     pub cells: u64,
-    /// The sum of a hash of each board and its number, so that shards add up to the whole.
+    /// 16 hexadecimal digits: the sum modulo 2^64, over the boards, of XXH3-64 of the board as a file of its own, seeded
+    /// with its number. So shards add up to the whole. For a query on a map, its ends and the map's cells are hashed.
     pub hash: String,
     /// The same sum over the boards' text, where that differs. The first release saved it as `hash`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -147,7 +168,17 @@ pub struct Row {
     /// How many lengths an external engine printed too coarsely to be judged.
     #[serde(default)]
     pub coarse_lengths: u64,
-    /// Only while shards are still to be merged, as several may have prepared the same map.
+    /// How many boards it answered rightly, if that is known.
+    pub solved: Option<u64>,
+    /// If the check found it wrong or out of budget: on how many boards.
+    pub failed: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory_shortage: Option<MemoryShortage>,
+    /// Its figures on the boards on which no engine ran out of budget, if those are some but not all. With rows for
+    /// single boards it is not needed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub common: Option<Box<Row>>,
+    /// Only while parts are still to be joined, as several may have prepared the same map.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub prepared_maps: Vec<PreparedMap>,
 }
@@ -159,6 +190,11 @@ pub struct PreparedMap {
     pub map: String,
     pub ns: Option<u64>,
     pub bytes: Option<u64>,
+}
+
+/// The hash of several boards, as it is saved. It is a sum, so that it is the same however they are split.
+pub(crate) fn sum_of_hashes(hashes: impl IntoIterator<Item = u64>) -> String {
+    format!("{:016x}", hashes.into_iter().fold(0, u64::wrapping_add))
 }
 
 /// Adds up answers at the 8 decimals that lengths print with, so that the sum is the same however they are split.
@@ -173,10 +209,31 @@ impl Row {
         self.status == RowStatus::Timed
     }
 
-    /// With no figures but its number of boards.
+    /// How many boards it answered rightly. A program's row, or an older file's, tells only if that is all.
+    pub fn solved(&self) -> Option<u64> {
+        self.solved.or(self.is_finished().then_some(self.boards))
+    }
+
+    /// False if it ran out of budget on boards that the check did not see it fail on, and so did not set apart.
+    pub(crate) fn tells_common_boards(&self) -> bool {
+        self.status != RowStatus::OutOfBudget || self.failed.is_some()
+    }
+
+    /// With no figures but its numbers of boards.
     pub fn blank(&self) -> Self {
-        let Self { puzzle, workload, engine, timed_by, boards, guarantee, required, .. } = self.clone();
-        Self { puzzle, workload, engine, timed_by, boards, guarantee, required, ..Self::default() }
+        let Self { puzzle, workload, engine, timed_by, boards, guarantee, required, solved, .. } =
+            self.clone();
+        Self { puzzle, workload, engine, timed_by, boards, guarantee, required, solved, ..Self::default() }
+    }
+
+    /// With a reason that says on how many boards it failed, if that is known.
+    pub(crate) fn with_count_of_failures(self) -> Self {
+        let Some(failed) = self.failed else { return self };
+        let shortage = self.memory_shortage.map(MemoryShortage::describe);
+        Self {
+            reason: Some(chain([format!("on {failed} of {} boards", self.boards)], shortage).join("; ")),
+            ..self
+        }
     }
 
     /// With the totals of `maps`, and with the maps themselves if it `is_to_be_merged`.
@@ -225,6 +282,19 @@ pub struct BoardRow {
     pub bucket: Option<u64>,
     /// The engine's own answer, if it found a path.
     pub cost: Option<f64>,
+    /// For a query on a map: the name of the map's file without its extension, and the query's ends.
+    pub map: Option<String>,
+    pub start_x: Option<u64>,
+    pub start_y: Option<u64>,
+    pub goal_x: Option<u64>,
+    pub goal_y: Option<u64>,
+}
+
+impl BoardRow {
+    /// Whether it is one board of `row`.
+    pub(crate) fn is_of(&self, row: &Row) -> bool {
+        (&self.engine, &self.workload, &self.puzzle) == (&row.engine, &row.workload, &row.puzzle)
+    }
 }
 
 /// From the best to the worst. A row can be `Timed` and have no times, if only counts were asked for, the engine is

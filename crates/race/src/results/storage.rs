@@ -1,10 +1,17 @@
 //! Saves results and reads them back. A file that contradicts itself is refused.
+//!
+//! A file is one JSON object, which is compressed if its name ends in `.gz`. While a large run goes on, further objects
+//! are appended that hold only the new rows.
 
 use std::collections::{HashMap, HashSet};
-use std::io::{BufReader, Read};
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
+use flate2::Compression;
+use flate2::read::MultiGzDecoder;
+use flate2::write::GzEncoder;
 use gridrace_core::text::Input;
 use gridrace_harness::{input_name, open_input};
 use gridrace_system::{Context, json};
@@ -12,7 +19,7 @@ use itertools::chain;
 use lazy_regex::regex_captures;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Deserializer, Value};
 
 use crate::{BoardRow, FORMAT, Growth, Results, Row, RowStatus, WorkloadRecord, growths};
 
@@ -21,7 +28,9 @@ use crate::{BoardRow, FORMAT, Growth, Results, Row, RowStatus, WorkloadRecord, g
 #[serde(default)]
 struct Outline {
     format: Value,
-    workloads: Option<IgnoredAny>,
+    partial: Value,
+    merged_from: Value,
+    workloads: Option<Vec<IgnoredAny>>,
     results: Option<IgnoredAny>,
 }
 
@@ -37,41 +46,90 @@ impl Results {
         json(&Saved { results: self, growth: growths(self) })
     }
 
+    /// Writes the file at `path` whole.
+    pub fn save(&self, cx: &Context, path: &Path) -> Result<()> {
+        if cx.is_standard_output(path) {
+            return cx.write(path, &self.to_json());
+        }
+        cx.write_bytes(path, &encoded(path, self.to_json())?)
+    }
+
+    /// Adds these rows to the unfinished results at `path`.
+    pub(crate) fn append_to(&self, path: &Path) -> Result<()> {
+        let append = || {
+            let mut file = File::options().append(true).open(path)?;
+            file.write_all(&encoded(path, json(self))?)?;
+            file.sync_data()
+        };
+        append().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Adds the rows of `later`, whose findings and habits are those of the whole run so far.
+    pub(crate) fn continue_with(&mut self, mut later: Self) -> Result<()> {
+        (self.findings, self.resume) = (std::mem::take(&mut later.findings), later.resume.take());
+        self.extend(later)
+    }
+
     /// The results saved at `path`, or on standard input for `-`.
     pub fn load(cx: &Context, path: &Path) -> Result<Self> {
-        let (mut input, name, mut json) = (open_input(cx, path)?, input_name(path), Vec::new());
+        let (name, mut json) = (input_name(path), Vec::new());
         let damaged = || format!("{name} is damaged, or was not saved by `bench --save`");
         let unreadable = || format!("cannot read {name}");
+        let mut input = decoded(open_input(cx, path)?).with_context(unreadable)?;
         // A wrong file may be huge, so only what starts as an object is read whole.
         let head = input.peek(4096).with_context(unreadable)?;
         ensure!(matches!(head.trim_ascii_start(), [b'{', ..]), "{}: it is not a JSON object", damaged());
-        input.read_to_end(&mut json).with_context(unreadable)?;
+        let torn_end = match input.read_to_end(&mut json) {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => Err(error),
+            other => Ok(other.with_context(unreadable)?),
+        };
         let reads = format!("this gridrace reads format {FORMAT}");
         // The version is read first, as a later format may have any shape.
-        match serde_json::from_slice::<Outline>(&json).with_context(damaged)?.format.as_u64() {
+        match Outline::deserialize(&mut Deserializer::from_slice(&json))
+            .with_context(damaged)?
+            .format
+            .as_u64()
+        {
             Some(FORMAT) => {}
             Some(later @ FORMAT..) => bail!("{name} is in format {later}, and {reads}: use a later release"),
             _ => bail!("{}: it has no `\"format\": {FORMAT}`", damaged()),
         }
-        let mut results: Self = serde_json::from_slice(&json).with_context(damaged)?;
+        let mut objects = Deserializer::from_slice(&json);
+        let mut results = Self::deserialize(&mut objects).with_context(damaged)?;
+        if results.partial && results.resume.is_some() {
+            // The run may have been killed while it appended the last.
+            let mut appended = objects.into_iter().map_while(Result::ok);
+            appended.try_for_each(|later| results.continue_with(later)).with_context(damaged)?;
+            results.apply_habits();
+        } else {
+            torn_end.with_context(damaged)?;
+            objects.end().with_context(damaged)?;
+        }
         results.verify().with_context(damaged)?;
         results.workloads.iter_mut().for_each(WorkloadRecord::restore_parts);
         Ok(results)
     }
 
-    /// Fails if saving results to `path` would destroy something else, or could not be done.
-    pub fn ensure_may_save_to(cx: &Context, path: &Path) -> Result<()> {
+    /// Fails if saving results to `path` could not be done, or would destroy something else. The work of an unfinished
+    /// run may be replaced only by a run that `continues` it.
+    pub fn ensure_may_save_to(cx: &Context, path: &Path, continues: bool) -> Result<()> {
         cx.ensure_writable(path)?;
+        let name = path.display();
         if !cx.is_standard_output(path) && path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
         {
-            let input = Input::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-            let own: Outline = serde_json::from_reader(BufReader::new(input)).unwrap_or_default();
+            let input = Input::open(path).and_then(decoded).with_context(|| format!("cannot read {name}"))?;
+            let own = Outline::deserialize(&mut Deserializer::from_reader(BufReader::new(input)))
+                .unwrap_or_default();
             let other = "holds something other than results, so --save leaves it alone: choose another file";
             ensure!(
-                own.format.is_u64() && own.workloads.and(own.results).is_some(),
-                "{} {other}",
-                path.display()
+                own.format.is_u64() && own.workloads.is_some() && own.results.is_some(),
+                "{name} {other}"
             );
+            let is_unfinished = own.partial == true
+                && own.merged_from[0].is_null()
+                && own.workloads.is_some_and(|all| !all.is_empty());
+            let advice = "To go on with it, run its command with --resume. To start again, delete it or save to another file";
+            ensure!(continues || !is_unfinished, "{name} holds an unfinished run. {advice}");
         }
         Ok(())
     }
@@ -92,6 +150,11 @@ impl Results {
                 let boards = workloads.get(&(puzzle, workload)).context("there is no such workload")?.boards;
                 ensure!(seen.insert((puzzle, workload, engine)), "it comes twice");
                 ensure!(row.boards == boards, "it has another number of boards than its workload");
+                let counts = [row.solved, row.failed, row.common.as_ref().map(|own| own.boards)];
+                ensure!(
+                    counts.iter().all(|&count| count <= Some(boards)),
+                    "it counts more boards than it has"
+                );
                 let has_samples = !row.samples_ns.is_empty();
                 ensure!(row.median_ns.is_some() == has_samples, "a time needs samples, and samples a time");
                 verify_times(row.status, [row.low_ns, row.median_ns, row.high_ns])
@@ -107,6 +170,22 @@ impl Results {
         }
         Ok(())
     }
+}
+
+/// `json`, compressed if the name of `path` asks for that.
+fn encoded(path: &Path, json: String) -> io::Result<Vec<u8>> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        return Ok(json.into_bytes());
+    }
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(json.as_bytes())?;
+    encoder.finish()
+}
+
+/// A compressed file is known by its first bytes, as standard input has no name and earlier releases ignored it.
+fn decoded(mut input: Input) -> io::Result<Input> {
+    let is_compressed = input.peek(2)? == [0x1f, 0x8b];
+    Ok(if is_compressed { Input::new(input.name().to_owned(), MultiGzDecoder::new(input)) } else { input })
 }
 
 impl WorkloadRecord {

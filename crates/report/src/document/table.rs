@@ -37,21 +37,23 @@ impl Table {
         Self { header, first_number: usize::MAX, ..Self::default() }
     }
 
-    /// A row for each record and a column for each field that is no list. A null is an empty cell.
+    /// A row for each record and a column for each field that every record has and that is no list. A null is an empty cell.
     pub fn of_records<R: Serialize + Default>(records: &[R]) -> Self {
         let fields = |record: &R| match serde_json::to_value(record) {
-            Ok(Value::Object(fields)) => fields.into_iter().filter(|(_, value)| !value.is_array()),
+            Ok(Value::Object(fields)) => fields,
             _ => unreachable!("a record is a struct"),
         };
-        let mut table = Self::new(fields(&R::default()).map(|(name, _)| name));
-        for record in records {
-            table.add(fields(record).map(|(_, value)| match value {
+        let names =
+            fields(&R::default()).into_iter().filter(|(_, value)| !value.is_array()).map(|(name, _)| name);
+        let (mut table, names) = (Self::default(), names.collect_vec());
+        for mut record in records.iter().map(fields) {
+            table.add(names.iter().map(|name| match record[name].take() {
                 Value::String(text) => text,
                 Value::Null => String::new(),
                 other => other.to_string(),
             }));
         }
-        table
+        Self { rows: table.rows, ..Self::new(names) }
     }
 
     /// The columns of `numbers` come after the `labels`, and are aligned right.

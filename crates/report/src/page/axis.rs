@@ -8,8 +8,10 @@ pub(crate) enum Unit {
     Nanoseconds,
     Bytes,
     Count,
-    /// The only one that goes below 1 on a log scale.
+    /// This one and the next go below 1.
     Ratio,
+    /// The value of a parameter.
+    Plain,
     Percent,
 }
 
@@ -27,6 +29,7 @@ impl Unit {
             }
             Self::Ratio if value < 1000.0 => format!("{}x", (value * 1e6).round() / 1e6),
             Self::Ratio => format!("{}x", grouped(value as u64)),
+            Self::Plain => format!("{}", (value * 1e6).round() / 1e6),
             Self::Percent => format!("{value}%"),
         }
     }
@@ -101,7 +104,7 @@ fn round_numbers(unit: Unit) -> impl Iterator<Item = f64> {
         scale if power < 0 => digit as f64 / scale as f64,
         scale => (digit * scale) as f64,
     };
-    (if unit == Unit::Ratio { -6 } else { 0 }..=20)
+    (if matches!(unit, Unit::Ratio | Unit::Plain) { -6 } else { 0 }..=20)
         .flat_map(move |power| [1, 2, 5].map(|digit| round(power, digit)))
 }
 

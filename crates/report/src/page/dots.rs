@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::Plot;
+use crate::{Colour, Plot};
 
 /// The fewest queries that a dot stands for, and its opacity. So a crowd still shows after thinning.
 const SHADES: [(usize, f64); 3] = [(1, 0.45), (3, 0.7), (10, 1.0)];
@@ -15,7 +15,7 @@ pub(crate) fn dots(plot: &Plot, engine: &str, points: &[(f64, f64)], most: usize
     let shade = |count: usize| SHADES.partition_point(|shade| shade.0 <= count) - 1;
     let shades = thinned(positions, most).into_iter().into_group_map_by(|&(_, count)| shade(count));
     html! {
-        g fill="none" stroke=(plot.styles.palette.colour(engine)) stroke-width=(diameter) stroke-linecap="round" {
+        g fill="none" stroke=(Colour::of_engine(engine)) stroke-width=(diameter) stroke-linecap="round" {
             @for (shade, dots) in shades.into_iter().sorted_by_key(|shade| shade.0) {
                 // Some viewers draw nothing for a line of no length.
                 @let path: String = dots.iter().map(|((x, y), _)| format!("M{x} {y}h.1")).collect();

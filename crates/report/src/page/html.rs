@@ -17,14 +17,14 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 const MOST_UNFOLDED_ROWS: usize = 20;
 
 /// One file of results. Times from different runs are not fair to rank together.
-pub(super) struct Chapter {
-    pub file: String,
-    pub results: Results,
+pub(super) struct Chapter<'a> {
+    pub file: &'a str,
+    pub results: &'a Results,
     pub topics: Vec<Topic>,
 }
 
 pub(super) fn page(chapters: &[Chapter], styles: &SeriesStyles, command: &str) -> Markup {
-    let files: Vec<&str> = chapters.iter().map(|chapter| chapter.file.as_str()).collect();
+    let files: Vec<&str> = chapters.iter().map(|chapter| chapter.file).collect();
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -4,8 +4,11 @@ mod axis;
 mod charts;
 mod dots;
 mod html;
+mod medium;
 mod plot;
 mod series_styles;
+mod short_paths;
+mod steps;
 
 use std::collections::HashSet;
 
@@ -14,40 +17,61 @@ use gridrace_system::printable;
 use itertools::{Itertools, chain};
 
 use self::html::Chapter;
+use self::short_paths::{last_parts, short_names, shorten_paths, without_folders};
+use crate::UserLabels;
 
-pub(crate) use self::{axis::*, charts::*, dots::*, plot::*, series_styles::*};
+pub(crate) use self::{axis::*, charts::*, dots::*, medium::*, plot::*, series_styles::*, steps::*};
 
 /// For the whole page. A dot takes about 15 bytes.
 const MOST_DOTS: usize = 120_000;
 
 /// A chapter for each file of results.
 pub struct HtmlReport {
-    chapters: Vec<Chapter>,
-    styles: SeriesStyles,
+    /// Each one's name and contents.
+    files: Vec<(String, Results)>,
+    labels: UserLabels,
 }
 
 impl HtmlReport {
-    /// Draws `files`: each one's name and contents.
-    pub fn new(files: Vec<(String, Results)>) -> Self {
-        let styles = SeriesStyles::new(files.iter().flat_map(|(_, results)| &results.results));
-        let most_dots = MOST_DOTS / files.len().max(1);
-        let chapter =
-            |(file, results)| Chapter { file, topics: topics(&results, &styles, most_dots), results };
-        Self { chapters: files.into_iter().map(chapter).collect(), styles }
+    pub fn new(mut files: Vec<(String, Results)>, mut labels: UserLabels) -> Self {
+        let names = short_names(&files.iter().map(|(name, _)| name.as_str()).collect_vec(), 1, last_parts);
+        for (name, results) in &mut files {
+            name.clone_from(&names[name]);
+            let engines = shorten_paths(results);
+            let renamed = labels
+                .0
+                .iter()
+                .filter_map(|(engine, label)| Some((engines.get(engine)?.clone(), label.clone())));
+            labels.0.extend(renamed.collect_vec());
+        }
+        Self { files, labels }
+    }
+
+    fn chapters(&self, medium: Medium) -> (Vec<Chapter<'_>>, SeriesStyles) {
+        let rows = self.files.iter().flat_map(|(_, results)| &results.results);
+        let styles = SeriesStyles::new(rows, self.labels.clone(), medium);
+        let most_dots = MOST_DOTS / self.files.len().max(1);
+        let chapters = self.files.iter().map(|(file, results)| Chapter {
+            file,
+            results,
+            topics: topics(results, &styles, most_dots),
+        });
+        (chapters.collect(), styles)
     }
 
     /// The page, which says that `command` made it.
     pub fn page(&self, command: &str) -> String {
+        let (chapters, styles) = self.chapters(Medium::Page);
+        let page = html::page(&chapters, &styles, &without_folders(command)).0;
         // It may be printed on a terminal.
-        let page = html::page(&self.chapters, &self.styles, command).0;
         page.split('\n').map(|line| printable(line) + "\n").collect()
     }
 
-    /// Each chart as a file of its own: a name that no other has, and the contents.
+    /// Each chart as a file for a paper: a name that no other has, and the contents.
     pub fn chart_files(&self) -> Vec<(String, String)> {
         let (mut taken, mut files) = (HashSet::new(), Vec::new());
-        for (number, chapter) in (1..).zip(&self.chapters) {
-            let prefix = if self.chapters.len() > 1 { format!("{number}-") } else { String::new() };
+        for (number, chapter) in (1..).zip(&self.chapters(Medium::Paper).0) {
+            let prefix = if self.files.len() > 1 { format!("{number}-") } else { String::new() };
             for Chart { name, svg } in chapter.topics.iter().flat_map(|(.., charts)| charts) {
                 let stem = format!("{prefix}{}", file_stem(name));
                 let mut choices = chain([stem.clone()], (2..).map(|copy| format!("{stem}_{copy}")));

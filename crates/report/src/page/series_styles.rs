@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
-use gridrace_race::Row;
+use gridrace_harness::{settings, without_settings};
+use gridrace_race::{Row, compare_values, grouped_in_order};
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use crate::{Colour, MARGIN, Palette, TEXT, at, fitted, label, text_width};
+use crate::{
+    Colour, MARGIN, Medium, TEXT, UserLabels, at, fitted, label, marker_number, text_width, timing,
+    with_timing,
+};
 
 /// A circle, a square, a diamond, triangles up and down, a plus and a cross, all of about the same area.
 const SHAPES: [&str; 7] = [
@@ -18,35 +22,59 @@ const SHAPES: [&str; 7] = [
     "M-1.6-4.6h3.2v3h3v3.2h-3v3h-3.2v-3h-3v-3.2h3z",
     "M0-2l2.2-2.2 2 2L2 0l2.2 2.2-2 2L0 2l-2.2 2.2-2-2L-2 0l-2.2-2.2 2-2z",
 ];
-const LEGEND_LINE: f64 = 20.0;
+
+const LEGEND_LINE: f64 = 18.0;
 
 /// Each engine, and what follows its name.
 pub(crate) type Legend<'a> = Vec<(&'a str, String)>;
 
 pub(crate) struct SeriesStyles {
-    /// An engine's index is where it comes in legends and lanes.
-    pub palette: Palette,
-    /// Each engine's name as it is shown.
-    labels: HashMap<String, String>,
+    pub medium: Medium,
+    user_labels: UserLabels,
+    /// Each engine's position in legends, and its name as it is shown.
+    shown: HashMap<String, (usize, String)>,
     /// The engine of each label that a row has.
     engines_by_label: HashMap<String, String>,
 }
 
 impl SeriesStyles {
-    pub(crate) fn new<'a>(rows: impl Iterator<Item = &'a Row> + Clone) -> Self {
-        let by_engine = rows.clone().into_group_map_by(|row| row.engine.clone());
-        let labels = by_engine.into_iter().map(|(engine, rows)| (engine, label(&rows))).collect();
-        let engines_by_label = rows.clone().map(|row| (label(&[row]), row.engine.clone())).collect();
-        Self { palette: Palette::new(rows.map(|row| row.engine.as_str())), labels, engines_by_label }
+    /// Algorithms are in the order in which they were run, and each one's variants in that of their parameters.
+    pub(crate) fn new<'a>(
+        rows: impl Iterator<Item = &'a Row> + Clone,
+        user_labels: UserLabels,
+        medium: Medium,
+    ) -> Self {
+        let by_engine = grouped_in_order(rows.clone(), |&row| &*row.engine);
+        let by_algorithm = grouped_in_order(by_engine, |(engine, _)| without_settings(engine));
+        let ordered = by_algorithm.into_values().flat_map(|variants| {
+            variants.into_iter().sorted_by(|(one, _), (other, _)| {
+                let pairs =
+                    settings(one).zip(settings(other)).map(|(one, other)| compare_values(one.1, other.1));
+                pairs.fold(settings(one).count().cmp(&settings(other).count()), std::cmp::Ordering::then)
+            })
+        });
+        let shown = ordered.enumerate().map(|(position, (engine, rows))| {
+            let given = user_labels.of(engine).map(|label| with_timing(label, timing(&rows)));
+            (engine.to_owned(), (position, given.unwrap_or_else(|| label(&rows))))
+        });
+        let engines_by_label = rows.map(|row| (label(&[row]), row.engine.clone())).collect();
+        Self { medium, shown: shown.collect(), user_labels, engines_by_label }
     }
 
+    /// `engine` may also be an algorithm whose parameter was swept.
     pub(crate) fn label(&self, engine: &str) -> String {
-        self.labels[engine].clone()
+        let known = self.shown.get(engine).map(|(_, label)| label.clone());
+        known.or_else(|| self.user_labels.of(engine)).unwrap_or_else(|| engine.to_owned())
     }
 
-    /// The engines of `rows`, each once, in the order of their indices.
+    /// Where `engine` comes in legends and lanes.
+    pub(crate) fn position(&self, engine: &str) -> usize {
+        self.shown[engine].0
+    }
+
+    /// The engines of `rows`, each once and in order.
     pub(crate) fn engines<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Vec<&'a str> {
-        rows.map(|row| &*row.engine).unique().sorted_by_key(|engine| self.palette.index(engine)).collect()
+        rows.map(|row| &*row.engine).unique().sorted_by_key(|engine| self.position(engine)).collect()
     }
 
     /// The marker of the engine with this `label`, to stand in a line of text.
@@ -58,35 +86,50 @@ impl SeriesStyles {
         }
     }
 
-    /// The engine's shape at `x` and `y`. It is hollow when the solid shapes have run out.
+    /// The engine's shape at `x` and `y`. Each shape comes solid and hollow.
     pub(crate) fn marker(&self, engine: &str, x: f64, y: f64, tooltip: Option<&str>) -> Markup {
-        let (index, colour) = (self.palette.index(engine), self.palette.colour(engine));
+        let (number, colour) = (marker_number(engine), Colour::of_engine(engine));
+        let is_solid = (number / SHAPES.len()).is_multiple_of(2);
         let (fill, stroke, stroke_width) =
-            if index < SHAPES.len() { (colour, Colour::WHITE, 0.6) } else { (Colour::WHITE, colour, 1.5) };
+            if is_solid { (colour, Colour::WHITE, 0.6) } else { (Colour::WHITE, colour, 1.5) };
         html! {
             path.datum[tooltip.is_some()] transform=(format!("translate({x:.1} {y:.1})"))
-                d=(SHAPES[index % SHAPES.len()]) fill=(fill) stroke=(stroke) stroke-width=(stroke_width) {
+                d=(SHAPES[number % SHAPES.len()]) fill=(fill) stroke=(stroke) stroke-width=(stroke_width) {
                 @if let Some(tooltip) = tooltip { title { (self.label(engine)) ": " (tooltip) } }
             }
         }
     }
 
-    /// Each engine's marker, its name and a suffix, wrapped to `width`, and the height of it all.
+    /// Each engine's marker, its name and a suffix, in as many columns as fit `width`, and the height of it all.
     pub(crate) fn legend(&self, entries: Legend<'_>, width: f64) -> (Markup, f64) {
+        const MARKER_ROOM: f64 = 15.0;
+        const GAP: f64 = 12.0;
         let room = width - 2.0 * MARGIN;
-        let (mut x, mut y) = (0.0, 0.0);
-        let mut drawn = Vec::new();
-        for (engine, suffix) in entries {
-            let label = self.label(engine) + &suffix;
-            let length = 15.0 + text_width(&label, TEXT);
-            if x > 0.0 && x + length > room {
-                (x, y) = (0.0, y + LEGEND_LINE);
+        let labels = entries.iter().map(|(engine, suffix)| self.label(engine) + suffix).collect_vec();
+        let widths = |columns: usize| {
+            let widest = |column| {
+                labels
+                    .iter()
+                    .skip(column)
+                    .step_by(columns)
+                    .map(|own| text_width(own, TEXT))
+                    .fold(0.0, f64::max)
+            };
+            (0..columns).map(|column| MARKER_ROOM + widest(column) + GAP).collect_vec()
+        };
+        let columns = (1..=labels.len())
+            .rfind(|&columns| widths(columns).iter().sum::<f64>() <= room + GAP)
+            .unwrap_or(1);
+        let widths = widths(columns);
+        let legend = html! {
+            @for (index, ((engine, _), label)) in entries.iter().zip(&labels).enumerate() {
+                @let x = MARGIN + widths[..index % columns].iter().sum::<f64>();
+                (at(x, (index / columns) as f64 * LEGEND_LINE + TEXT, html! {
+                    (self.marker(engine, 5.0, -4.0, None))
+                    text x=(MARKER_ROOM) { (fitted(label, TEXT, room - MARKER_ROOM)) }
+                }))
             }
-            let name = html! { text x="15" { (fitted(&label, TEXT, room - 15.0)) } };
-            drawn.push(at(MARGIN + x, y, html! { (self.marker(engine, 5.0, -4.0, None)) (name) }));
-            x += length + 12.0;
-        }
-        let height = if drawn.is_empty() { 0.0 } else { y + LEGEND_LINE };
-        (html! { @for entry in drawn { (entry) } }, height)
+        };
+        (legend, labels.len().div_ceil(columns) as f64 * LEGEND_LINE)
     }
 }

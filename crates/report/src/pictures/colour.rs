@@ -1,10 +1,8 @@
 //! Colours, for pages and for terminals. An engine's follows from its name, so it is the same in every picture.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use anstyle::{Color, RgbColor};
 use derive_more::Display;
-use gridrace_harness::{Scene, Trace};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// `0xRRGGBB`. It prints as CSS.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq)]
@@ -55,8 +53,9 @@ impl From<Colour> for Color {
     }
 }
 
-/// Okabe and Ito's colours, and six of Paul Tol's, which colour-blind readers can tell apart.
-const BUILT_IN: [(&str, u32); 13] = [
+/// Okabe and Ito's colours, and some of Paul Tol's, which colour-blind readers can tell apart. Engines that often race
+/// each other have unlike colours and markers.
+const BUILT_IN: [(&str, u32); 18] = [
     ("bitboard", 0xd55e00),
     ("astar", 0x0072b2),
     ("dijkstra", 0x009e73),
@@ -70,42 +69,31 @@ const BUILT_IN: [(&str, u32); 13] = [
     ("hubs", 0x6699cc),
     ("idastar", 0x997700),
     ("fifteen", 0xcc3311),
+    ("greedy", 0x222222),
+    ("wastar", 0xee7733),
+    ("bae", 0x117733),
+    ("mm", 0x999933),
+    ("nbs", 0xaa4499),
 ];
-/// For all other engines. Most are from Paul Tol's muted scheme, which is made for the same readers.
-const SPARE: [u32; 6] = [0x332288, 0x882255, 0x999933, 0x222222, 0xaa4499, 0x117733];
+/// Any other engine's colour lies on the line through these, which leaves out the blue of `astar`.
+const OTHERS: [u32; 8] = [0x332288, 0x8833cc, 0xee3377, 0x882222, 0xee7733, 0xbbaa00, 0x228833, 0x00aaaa];
 
-/// The engines of one picture or report, each with an index that no other has.
-pub(crate) struct Palette(BTreeMap<String, usize>);
-
-impl Palette {
-    /// A name that is not built in picks a spare index by its hash, or the next if that is taken.
-    pub(crate) fn new<'a>(engines: impl IntoIterator<Item = &'a str>) -> Self {
-        let (mut indices, mut taken) = (BTreeMap::new(), BTreeSet::new());
-        for engine in BTreeSet::from_iter(engines) {
-            let index = BUILT_IN.iter().position(|(name, _)| *name == engine).unwrap_or_else(|| {
-                let preferred = xxhash_rust::xxh3::xxh3_64(engine.as_bytes()) as usize % SPARE.len();
-                let first_spare = BUILT_IN.len() + taken.len() / SPARE.len() * SPARE.len();
-                let mut choices = (preferred..).map(|choice| first_spare + choice % SPARE.len());
-                choices.find(|&index| taken.insert(index)).expect("this round of spares is not full")
-            });
-            indices.insert(engine.to_owned(), index);
+impl Colour {
+    /// It depends on no other engine, so two names may get colours that are close. Their markers then seldom match.
+    pub(crate) fn of_engine(engine: &str) -> Self {
+        if let Some(&(_, colour)) = BUILT_IN.iter().find(|(name, _)| *name == engine) {
+            return Self(colour);
         }
-        Self(indices)
-    }
-
-    pub(crate) fn index(&self, engine: &str) -> usize {
-        self.0[engine]
-    }
-
-    pub(crate) fn colour(&self, engine: &str) -> Colour {
-        let index = self.index(engine);
-        Colour(BUILT_IN.get(index).map_or_else(|| SPARE[(index - BUILT_IN.len()) % SPARE.len()], |own| own.1))
+        let along =
+            (xxh3_64(engine.as_bytes()) >> 32) as f64 / (1_u64 << 32) as f64 * (OTHERS.len() - 1) as f64;
+        Self(OTHERS[along as usize]).mixed(Self(OTHERS[along as usize + 1]), along.fract())
     }
 }
 
-/// The colour of the engine of `trace`, among those of `scene`.
-pub(crate) fn engine_colour(scene: &Scene, trace: &Trace) -> Colour {
-    Palette::new(scene.traces.iter().map(|trace| &*trace.attempt.engine)).colour(&trace.attempt.engine)
+/// A number that picks the engine's marker.
+pub(crate) fn marker_number(engine: &str) -> usize {
+    let built_in = BUILT_IN.iter().position(|(name, _)| *name == engine);
+    built_in.unwrap_or_else(|| xxh3_64(engine.as_bytes()) as u32 as usize)
 }
 
 #[cfg(test)]
@@ -113,11 +101,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_colour_follows_from_the_name_and_no_two_engines_share_a_place() {
-        let (alone, among) = (Palette::new(["mine"]), Palette::new(["astar", "mine", "bucket"]));
-        assert_eq!(alone.colour("mine"), among.colour("mine"));
-        let names: Vec<String> = (0..20).map(|number| format!("program {number}")).collect();
-        let many = Palette::new(names.iter().map(String::as_str).chain(BUILT_IN.map(|own| own.0)));
-        assert_eq!(BTreeSet::from_iter(many.0.values()).len(), names.len() + BUILT_IN.len());
+    fn no_two_engines_share_a_colour() {
+        let weights = (11..40).map(|tenths| format!("wastar:w={}", f64::from(tenths) / 10.0));
+        let names = weights.chain(BUILT_IN.map(|own| own.0.to_owned()));
+        assert!(itertools::Itertools::all_unique(&mut names.map(|name| Colour::of_engine(&name).0)));
     }
 }

@@ -7,9 +7,7 @@ use gridrace_harness::{Scene, Trace};
 use maud::{Markup, html};
 
 use super::captions;
-use crate::{
-    Colour, MARGIN, NOTE_LINE, Squares, TEXT, at, engine_colour, fitted, note_lines, svg_card, text_width,
-};
+use crate::{Colour, MARGIN, NOTE_LINE, Squares, TEXT, at, fitted, note_lines, svg_card, text_width};
 
 const SMALLEST_NUMBERS: f64 = 7.0;
 const BANDS: usize = 16;
@@ -93,7 +91,7 @@ impl<'a> Layout<'a> {
 
     fn panel(&self, trace: Option<&Trace>) -> Markup {
         let Some(trace) = trace else { return self.board(None, Colour::INK) };
-        let (colour, width) = (engine_colour(self.scene, trace), self.panel_width);
+        let (colour, width) = (Colour::of_engine(&trace.attempt.engine), self.panel_width);
         let most = self.scene.traces.iter().map(|trace| trace.attempt.counters.expanded).fold(1, u64::max);
         let outcome = captions::outcome(trace);
         let name_room = width - text_width(&outcome, TEXT) - 8.0;

@@ -8,7 +8,7 @@ use gridrace_system::printable;
 use itertools::{Itertools, chain};
 
 use super::captions;
-use crate::{Colour, WIDTH, engine_colour, strong};
+use crate::{Colour, WIDTH, strong};
 
 const GAP: usize = 3;
 /// One for each digit from 1.
@@ -82,7 +82,7 @@ fn board_lines(scene: &Scene, trace: Option<&Trace>, cell_width: usize) -> Vec<S
     if let Some(values) = &scene.details.values {
         return value_lines(scene, values);
     }
-    let search = trace.map(|trace| (&trace.explored, engine_colour(scene, trace)));
+    let search = trace.map(|trace| (&trace.explored, Colour::of_engine(&trace.attempt.engine)));
     let look = |cell: Cell| {
         let letter = char::from(scene.format.letter_at(&scene.sketch, cell));
         if scene.sketch.mark_at(cell).is_some() {

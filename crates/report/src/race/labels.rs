@@ -38,8 +38,12 @@ pub(crate) fn shown_timing(timed_by: TimedBy, median_ns: Option<u64>) -> TimedBy
 pub(crate) fn label(rows: &[&Row]) -> String {
     let weakest =
         rows.iter().fold(rows[0], |one, other| if other.guarantee > one.guarantee { other } else { one });
-    let timed_by = rows.iter().map(|row| shown_timing(row.timed_by, row.median_ns)).max();
-    with_timing(with_guarantee(&weakest.engine, weakest.guarantee), timed_by.unwrap_or_default())
+    with_timing(with_guarantee(&weakest.engine, weakest.guarantee), timing(rows))
+}
+
+/// The most that was timed in any of `rows`.
+pub(crate) fn timing(rows: &[&Row]) -> TimedBy {
+    rows.iter().map(|row| shown_timing(row.timed_by, row.median_ns)).max().unwrap_or_default()
 }
 
 /// The notes on the marks of `rows`.

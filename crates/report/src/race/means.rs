@@ -1,16 +1,16 @@
 //! The tables of means that `report` and `bench` print.
 
-use gridrace_harness::Verdict;
+use gridrace_harness::{Verdict, setting};
 use gridrace_race::{
-    EngineColumn, GroupBy, Joined, MeanCell, MeanRow, MeanTable, Metric, Results, Row, TimedBy,
+    EngineColumn, GroupBy, Joined, MeanCell, MeanRow, MeanTable, Metric, Results, Row, TableRows, TimedBy,
     grouped_in_order, mean_tables,
 };
 use gridrace_system::{bytes, counted, duration, grouped, json, mean_count};
 use itertools::{Itertools, chain};
 
 use crate::{
-    Document, Table, View, cost_ratio, coverage_cautions, declines, shown_timing, timing_cautions,
-    timing_note, with_guarantee, with_timing,
+    Document, Table, UserLabels, View, cost_ratio, coverage_cautions, declines, shown_timing,
+    timing_cautions, timing_note, with_guarantee, with_timing,
 };
 
 /// One metric of some files of results.
@@ -18,6 +18,7 @@ pub struct MeansView<'a> {
     /// Each one's name and contents.
     files: &'a [(&'a str, &'a Results)],
     metric: Metric,
+    labels: UserLabels,
     joined: Joined<'a>,
     tables: Vec<MeanTable>,
 }
@@ -25,15 +26,18 @@ pub struct MeansView<'a> {
 /// A table of `metric` for each puzzle and variant.
 pub(crate) fn add_means(document: &mut Document, results: &Results, metric: Metric) {
     let files = [("", results)];
-    let view = MeansView::new(&files, metric, None);
+    let view = MeansView::new(&files, metric, None, UserLabels::default());
     view.tables.iter().for_each(|table| view.add(document, table));
 }
 
-/// The usual table, for each puzzle whose boards came from several folders.
+/// The usual table, for each puzzle whose boards came from several folders, and for a sweep.
 pub(crate) fn add_folder_means(document: &mut Document, results: &Results) {
     let files = [("", results)];
-    let view = MeansView::new(&files, Metric::default_for(&[results]), None);
-    view.tables.iter().filter(|own| own.by == GroupBy::Folder).for_each(|table| view.add(document, table));
+    let view = MeansView::new(&files, Metric::default_for(&[results]), None, UserLabels::default());
+    view.tables
+        .iter()
+        .filter(|own| own.by == GroupBy::Folder || own.parameter.is_some())
+        .for_each(|table| view.add(document, table));
 }
 
 impl View for MeansView<'_> {
@@ -50,19 +54,23 @@ impl View for MeansView<'_> {
 
     /// One table for all puzzles. A cell is a number, a word that says why there is none, or empty.
     fn csv_table(&self) -> Table {
-        let engines = self.joined.columns.iter().map(|column| self.label(column));
+        let (indices, key) =
+            (columns_of(&self.tables), self.tables.iter().find_map(|own| own.parameter.as_deref()));
+        let engines = indices.iter().map(|&index| self.label(&self.joined.columns[index], key));
         let mut csv = Table::with_numbers(&["puzzle", "name", "queries", "metric", "unit"], engines);
         let unit = self.metric.unit();
-        for MeanTable { puzzle, rows, .. } in &self.tables {
+        for MeanTable { puzzle, parameter, rows, .. } in &self.tables {
             for row in rows {
-                let cells = (0..self.joined.columns.len()).map(|column| match row.cells.get(&column) {
+                let cells = indices.iter().map(|column| match row.cells.get(column) {
                     Some(MeanCell::Whole(value, _)) => value.to_string(),
                     Some(MeanCell::Incomplete(_)) => "incomplete".to_owned(),
                     Some(MeanCell::Failed(status, _)) => status.to_string(),
                     Some(MeanCell::NoFigure) | None => String::new(),
                 });
+                let name =
+                    parameter.as_ref().map_or_else(|| row.title(), |key| format!("{key}={}", row.name));
                 let labels =
-                    [puzzle.clone(), row_name(row), row.boards.to_string(), self.metric.name(), unit.into()];
+                    [puzzle.clone(), name, row.averaged_boards.to_string(), self.metric.name(), unit.into()];
                 csv.add(chain(labels, cells));
             }
         }
@@ -76,28 +84,43 @@ impl View for MeansView<'_> {
 }
 
 impl<'a> MeansView<'a> {
-    pub fn new(files: &'a [(&'a str, &'a Results)], metric: Metric, by: Option<GroupBy>) -> Self {
-        let joined = Joined::of(files);
-        Self { files, tables: mean_tables(&joined, &metric, by), metric, joined }
+    /// Without `rows`, they are the values of the parameter that was swept, if one was.
+    pub fn new(
+        files: &'a [(&'a str, &'a Results)],
+        metric: Metric,
+        rows: Option<TableRows>,
+        labels: UserLabels,
+    ) -> Self {
+        let swept = files.iter().find_map(|(_, results)| results.sweeps.first().cloned());
+        let (joined, rows) = (Joined::of(files), rows.or(swept.map(TableRows::Values)).unwrap_or_default());
+        Self { files, tables: mean_tables(&joined, &metric, &rows), metric, labels, joined }
     }
 
     fn add(&self, document: &mut Document, means: &MeanTable) {
-        let indices =
-            means.rows.iter().flat_map(|row| row.cells.keys().copied()).unique().sorted().collect_vec();
+        let (indices, key) = (columns_of(std::slice::from_ref(means)), means.parameter.as_deref());
         let columns = || indices.iter().map(|&index| &self.joined.columns[index]);
         let group = match means.by {
             GroupBy::Folder => "folder",
-            GroupBy::Map if means.has_maps => "map",
-            GroupBy::Map => "workload",
+            _ if means.has_maps => "map",
+            _ => "workload",
         };
         let (board, boards) = if means.has_maps { ("query", "queries") } else { ("board", "boards") };
-        let numbers = chain([boards.to_owned()], columns().map(|column| self.label(column)));
-        let mut table = Table::with_numbers(&[group], numbers);
+        // Every row of a sweep is on the same boards, so the heading counts them.
+        let count = |row: &MeanRow| match row.averaged_boards {
+            all if all == row.boards => grouped(all),
+            some => format!("{} of {}", grouped(some), grouped(row.boards)),
+        };
+        let count_column = key.is_none().then(|| boards.to_owned());
+        let numbers = chain(count_column, columns().map(|column| self.label(column, key)));
+        let mut table = Table::with_numbers(&[key.unwrap_or(group)], numbers);
         for row in &means.rows {
             let cells = indices.iter().map(|index| self.cell(row, row.cells.get(index)));
-            table.add(chain([row_name(row), grouped(row.boards)], cells));
+            table.add(chain!([row.title()], key.is_none().then(|| count(row)), cells));
             let is_best = |index| matches!(row.cells.get(index), Some(MeanCell::Whole(_, true)));
-            indices.iter().positions(is_best).for_each(|engine| table.mark_best(2 + engine));
+            indices
+                .iter()
+                .positions(is_best)
+                .for_each(|engine| table.mark_best(1 + usize::from(key.is_none()) + engine));
         }
         let figure = match &self.metric {
             Metric::CostRatio => "cost over the optimal".to_owned(),
@@ -106,7 +129,13 @@ impl<'a> MeansView<'a> {
             other => other.name().replace('_', " "),
         };
         let each = if self.metric.is_per_workload() { "workload" } else { board };
-        document.heading(format!("{}: {figure}, mean per {each}", means.puzzle)).table(table);
+        let figure = if self.metric == Metric::Solved {
+            format!("{boards} solved")
+        } else {
+            format!("{figure}, mean per {each}")
+        };
+        let basis = key.map(|_| format!(", on {} {boards}", count(&means.rows[0]))).unwrap_or_default();
+        document.heading(format!("{}: {figure}{basis}", means.puzzle)).table(table);
         document.notes(columns().filter_map(|column| timing_note(self.timing(column))));
         document.notes(means.rows.iter().flat_map(row_notes).sorted().map(str::to_owned));
         let lacks_ratio = "A query with no path, or no known optimum, has no cost ratio and is in no mean.";
@@ -117,12 +146,7 @@ impl<'a> MeansView<'a> {
     }
 
     fn cell(&self, row: &MeanRow, cell: Option<&MeanCell>) -> String {
-        let figure = |value: f64| match self.metric {
-            Metric::Time | Metric::PreparationTime => duration(value),
-            Metric::PreparedBytes => bytes(value.round() as u64),
-            Metric::CostRatio => cost_ratio(value),
-            _ => mean_count(value),
-        };
+        let figure = |value| mean_figure(&self.metric, value);
         match cell {
             Some(&MeanCell::Whole(value, _)) => figure(value),
             Some(MeanCell::Incomplete(mean)) => {
@@ -135,14 +159,17 @@ impl<'a> MeansView<'a> {
         }
     }
 
-    fn label(&self, column: &EngineColumn<'_>) -> String {
-        with_timing(with_guarantee(&self.run_name(column), column.guarantee), self.timing(column))
+    /// In a sweep over `key`, a column stands for an algorithm, whose guarantee may depend on the value.
+    fn label(&self, column: &EngineColumn<'_>, key: Option<&str>) -> String {
+        let algorithm = key.and_then(|key| setting(column.engine, key)).map(|(_, algorithm)| algorithm);
+        let given = self.labels.of(algorithm.as_deref().unwrap_or(column.engine)).or(algorithm);
+        let plain = || with_guarantee(&self.with_run(column.engine, column), column.guarantee);
+        with_timing(given.map_or_else(plain, |name| self.with_run(&name, column)), self.timing(column))
     }
 
-    /// The engine, with the number of its run if it has several.
-    fn run_name(&self, column: &EngineColumn<'_>) -> String {
-        let EngineColumn { engine, run, .. } = column;
-        if self.is_repeated(column) { format!("{engine} #{run}") } else { (*engine).to_owned() }
+    /// `name`, with the number of the column's run if its engine has several.
+    fn with_run(&self, name: &str, column: &EngineColumn<'_>) -> String {
+        if self.is_repeated(column) { format!("{name} #{}", column.run) } else { name.to_owned() }
     }
 
     fn is_repeated(&self, column: &EngineColumn<'_>) -> bool {
@@ -157,8 +184,9 @@ impl<'a> MeansView<'a> {
 
     fn repeated_runs(&self) -> impl Iterator<Item = String> {
         let repeated = self.joined.columns.iter().filter(|column| self.is_repeated(column));
-        repeated
-            .map(|column| format!("{} is from {}.", self.run_name(column), column.files.iter().join(", ")))
+        repeated.map(|column| {
+            format!("{} is from {}.", self.with_run(column.engine, column), column.files.iter().join(", "))
+        })
     }
 
     fn repeated_rows(&self) -> impl Iterator<Item = String> {
@@ -189,8 +217,26 @@ impl<'a> MeansView<'a> {
     }
 }
 
-fn row_name(MeanRow { name, files, .. }: &MeanRow) -> String {
-    files.as_ref().map_or_else(|| name.clone(), |files| format!("{name} ({})", files.join(", ")))
+/// A mean of `metric`, with its unit.
+pub(crate) fn mean_figure(metric: &Metric, value: f64) -> String {
+    match metric {
+        Metric::Time | Metric::PreparationTime => duration(value),
+        Metric::PreparedBytes => bytes(value.round() as u64),
+        Metric::CostRatio => cost_ratio(value),
+        Metric::Solved => grouped(value as u64),
+        _ => mean_count(value),
+    }
+}
+
+/// The indices of the columns that have a cell in some of `tables`.
+fn columns_of(tables: &[MeanTable]) -> Vec<usize> {
+    tables
+        .iter()
+        .flat_map(|table| &table.rows)
+        .flat_map(|row| row.cells.keys().copied())
+        .unique()
+        .sorted()
+        .collect()
 }
 
 /// What explains the cells of `row` that are no plain means.
@@ -206,5 +252,12 @@ fn row_notes(row: &MeanRow) -> impl Iterator<Item = &'static str> {
         _ => None,
     });
     let namesakes = "Rows of one name are on different boards, so each names its files.";
-    cells.chain(row.files.as_ref().map(|_| namesakes))
+    let common = "N of M: the means are over the N on which no engine ran out of budget.";
+    let unknown = "For means over the queries that all engines solved, run `bench` with --per-board.";
+    chain!(
+        cells,
+        row.files.as_ref().map(|_| namesakes),
+        (row.averaged_boards < row.boards).then_some(common),
+        row.lacks_single_boards.then_some(unknown),
+    )
 }

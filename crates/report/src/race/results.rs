@@ -1,7 +1,5 @@
 //! Results in full, as `bench --verbose` prints them, and the parts that their summary shares.
 
-use std::collections::HashMap;
-
 use gridrace_harness::Verdict;
 use gridrace_race::{
     Growth, PuzzleResults, Ranking, Results, Row, RowStatus, WorkloadRows, growths, rankings,
@@ -10,9 +8,8 @@ use gridrace_system::{bytes, counted, duration, grouped, ratio, shell};
 use itertools::{Itertools, chain};
 
 use crate::{
-    COUNTS_ONLY, Document, Table, View, add_folder_means, add_search_figures, answer_cautions,
-    has_few_samples, label, rank_label, shown_timing, ties_note, timing_cautions, timing_notes,
-    unranked_note, with_guarantee, with_timing,
+    COUNTS_ONLY, Document, Table, View, add_each_board, add_folder_means, add_search_figures,
+    answer_cautions, label, rank_label, ties_note, timing_cautions, timing_notes, unranked_note,
 };
 
 /// The figures of a row. Results that have only counts show [`COUNTS`] in their place.
@@ -132,42 +129,16 @@ pub(crate) fn row_note(row: &Row, counts_only: bool) -> Option<String> {
     declined.or(lacks_times.then(|| format!("No times: {reason}.")))
 }
 
-/// The tables of `--per-board`.
-pub(crate) fn add_each_board(document: &mut Document, results: &Results) {
-    // Each board gets as many samples as `--samples` asks for, or else enough.
-    let (has_intervals, counts_only) = (!has_few_samples(results), results.counts_only);
-    let figures: &[&str] = if counts_only { &COUNTS } else { &["median", "95% interval", "expanded"] };
-    let guarantees: HashMap<_, _> =
-        results.results.iter().map(|row| ((&row.puzzle, &row.engine), row.guarantee)).collect();
-    for rows in results.per_board.chunk_by(|a, b| (&a.puzzle, &a.workload) == (&b.puzzle, &b.workload)) {
-        let mut table = Table::with_numbers(&["board", "size", "engine"], chain(&["answer"], figures));
-        for row in rows {
-            let engine = with_guarantee(&row.engine, guarantees[&(&row.puzzle, &row.engine)]);
-            let engine = with_timing(engine, shown_timing(row.timed_by, row.median_ns));
-            let expanded = row.expanded.map(grouped);
-            let figures = if counts_only {
-                vec![or_failure(expanded, row.status), row.generated.map(grouped).unwrap_or_default()]
-            } else {
-                let ends = row.low_ns.zip(row.high_ns).filter(|_| has_intervals);
-                vec![median(row.median_ns, row.status), interval(ends), expanded.unwrap_or_default()]
-            };
-            let answer = row.answer.clone().unwrap_or_default();
-            table.add(chain([row.board.to_string(), row.size.clone(), engine, answer], figures));
-        }
-        document.heading(format!("Each board: {} {}", rows[0].puzzle, rows[0].workload)).table(table);
-    }
-}
-
-fn median(nanoseconds: Option<u64>, status: RowStatus) -> String {
+pub(crate) fn median(nanoseconds: Option<u64>, status: RowStatus) -> String {
     or_failure(nanoseconds.map(|time| duration(time as f64)), status)
 }
 
 /// A row's first figure, or the reason that it has none.
-fn or_failure(figure: Option<String>, status: RowStatus) -> String {
+pub(crate) fn or_failure(figure: Option<String>, status: RowStatus) -> String {
     if status == RowStatus::Timed { figure.unwrap_or_else(|| "-".to_owned()) } else { status.to_string() }
 }
 
-fn interval(ends: Option<(u64, u64)>) -> String {
+pub(crate) fn interval(ends: Option<(u64, u64)>) -> String {
     let span = |(low, high): (u64, u64)| format!("{} - {}", duration(low as f64), duration(high as f64));
     ends.map(span).unwrap_or_default()
 }

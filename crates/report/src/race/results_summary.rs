@@ -2,7 +2,7 @@
 
 use gridrace_core::Guarantee;
 use gridrace_harness::Verdict;
-use gridrace_race::{Folders, Metric, Place, Ranking, Results, Row, rankings};
+use gridrace_race::{Folders, Metric, Place, Ranking, Results, Row, RowStatus, rankings};
 use gridrace_system::{ratio, shell};
 use itertools::{Itertools, chain};
 
@@ -14,8 +14,9 @@ use crate::{
 /// `program` is gridrace's name, and `saved` the file that the results are in.
 pub fn results_summary(results: &Results, verdict: &Verdict, program: &str, saved: Option<&str>) -> String {
     let (mut document, puzzles) = (opening(results), results.by_puzzle());
+    let is_sweep = !results.sweeps.is_empty();
     // A single workload has room for all of its figures.
-    let is_abridged = results.workloads.len() > 1;
+    let is_abridged = results.workloads.len() > 1 || is_sweep;
     if is_abridged {
         add_means(&mut document, results, Metric::default_for(&[results]));
         let note = |row: &Row| Some(format!("{}: {}", row.puzzle, row_note(row, results.counts_only)?));
@@ -23,7 +24,17 @@ pub fn results_summary(results: &Results, verdict: &Verdict, program: &str, save
     } else {
         puzzles.iter().for_each(|puzzle| add_rows(&mut document, &puzzle.workloads, results.counts_only));
     }
-    if puzzles.iter().any(|own| Folders::of(own.workloads.iter().map(|(record, _)| *record)).are_several()) {
+    if is_sweep && !results.counts_only {
+        add_means(&mut document, results, Metric::Expanded);
+    }
+    if results.any_row(|row| row.status == RowStatus::OutOfBudget && row.solved > Some(0)) {
+        add_means(&mut document, results, Metric::Solved);
+    }
+    if is_sweep
+        || puzzles
+            .iter()
+            .any(|own| Folders::of(own.workloads.iter().map(|(record, _)| *record)).are_several())
+    {
         search_metrics(results).for_each(|metric| add_means(&mut document, results, metric));
     } else {
         puzzles.iter().for_each(|puzzle| add_search_figures(&mut document, &puzzle.workloads));

@@ -150,6 +150,16 @@ impl Program {
         script.unwrap_or_else(|| self.arguments[0].clone().into())
     }
 
+    /// The executables and the source files that its command names. Other files may be its logs, so they are left out.
+    pub fn code_files(&self) -> impl Iterator<Item = PathBuf> {
+        let is_code = |path: &PathBuf| {
+            path.is_file()
+                && (SourceCode::named(path, "".as_ref(), self.rules).is_some()
+                    || which(Path::new(".").join(path)).is_ok())
+        };
+        self.arguments.iter().map(|word| self.folder.join(word)).filter(is_code)
+    }
+
     /// How a shell runs it.
     pub fn shell_command(&self) -> String {
         let built = self.built.lock().clone().and_then(Result::ok).unwrap_or_else(|| self.arguments.clone());

@@ -13,8 +13,8 @@ pub(crate) fn octile_flags() -> [Flag<Octile>; 6] {
     let map = "Use this map, whichever the scenario names";
     let diagonal = "The length of a diagonal step, from 1 to 2 [default: the square root of 2]";
     let connectivity = "8 neighbours, or 4 with no diagonal steps [default: 8]";
-    let corners = "Whether a diagonal may pass walls: `never`, `one` of the two beside it, or `always` [default: never]";
-    let step_cost = "The cost of a step: that of the cell it will `enter`, the `mean` of its two, or of its `area` [default: enter]";
+    let corners = "Whether a diagonal step may pass a wall: `never`, `one` wall but not two, or `always` [default: never]";
+    let step_cost = "Which cost a step pays: `enter` for the new cell, `mean` of both cells, or `area` of all four round a diagonal [default: enter]";
     let terrain = "The cost of each letter of a map, such as .=2,T=4,S=blocked";
     [
         Flag::with_value("map", "FILE", map, |octile: Octile, path| Ok(octile.with_map(path))).for_files(),

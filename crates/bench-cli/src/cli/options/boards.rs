@@ -36,7 +36,7 @@ pub(crate) struct FamilyOptions {
     /// Keep only boards that cannot be solved
     #[arg(long)]
     unsolvable: bool,
-    /// Everything random follows from this
+    /// The seed of all random choices
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     pub seed: u64,
 }
@@ -80,7 +80,7 @@ pub(crate) struct BoardOptions {
     /// Files of boards or maps, or folders of them; `-` is standard input [default: generated boards]
     #[arg(value_name = "FILE", conflicts_with_all = FamilyOptions::NOT_FOR_FILES)]
     pub files: Vec<PathBuf>,
-    /// The puzzle [default: what a file holds, or else each contest puzzle; a bare `check` adds `octile`]
+    /// crate, sliding, octile or tiles [default: what the files hold; with no files, several puzzles]
     #[arg(long, value_name = "NAME", help_heading = BOARDS)]
     pub puzzle: Option<String>,
     /// Take only the queries in these buckets of a Moving AI scenario

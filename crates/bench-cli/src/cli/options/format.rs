@@ -70,7 +70,7 @@ pub(crate) struct ResultsOutput {
     /// How to print the results
     #[arg(long, value_enum, default_value_t, help_heading = OUTPUT)]
     format: Format,
-    /// Save the results as JSON, in a new file or over earlier results; `-` is standard output
+    /// Save the results as JSON, which a name that ends in .gz compresses; `-` is standard output
     #[arg(long, value_name = "FILE", help_heading = OUTPUT)]
     pub save: Option<PathBuf>,
 }
@@ -85,7 +85,7 @@ impl ResultsOutput {
     /// Prints `results`, and saves them if asked to. Neither is lost if the other fails.
     pub(crate) fn print_and_save(&self, cx: &Context, results: &Results, verdict: &Verdict) -> Result<()> {
         let Some(path) = &self.save else { return print(&self.text(cx, results, verdict)) };
-        let saved = Results::ensure_may_save_to(cx, path).and_then(|()| cx.write(path, &results.to_json()));
+        let saved = Results::ensure_may_save_to(cx, path, true).and_then(|()| results.save(cx, path));
         let text = self.text(cx, results, verdict);
         if self.format == Format::Json && cx.is_standard_output(path) {
             return saved;

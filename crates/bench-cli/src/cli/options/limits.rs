@@ -53,7 +53,7 @@ const MEGABYTE: u64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits, for each run of a program")]
 pub(crate) struct ProcessLimitOptions {
-    /// CPU time; a program that sleeps gets 3 times as long, and a second [default: the problem's, or 5]
+    /// CPU time. A program that sleeps is stopped after about 3 times as long [default: the problem's, or 5]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
     /// Resident memory, in megabytes [default: the problem's, or 1000]

@@ -18,7 +18,7 @@ pub(crate) struct QueryOptions {
     /// Random queries on each map, without --from [default: 100]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
     count: Option<u64>,
-    /// The random queries follow from this
+    /// The seed of the random queries
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
 }

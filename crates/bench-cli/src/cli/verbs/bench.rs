@@ -4,35 +4,38 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridrace_harness::{
-    BoardSelection, DefaultFamilies, EngineSelection, TaskSelection, Verdict, Workload, refuse_unused,
+    BoardSelection, DefaultFamilies, EngineSelection, Sweep, TaskSelection, Verdict, Workload, refuse_unused,
 };
 use gridrace_race::{Benchmark, Results};
-use gridrace_system::{Context, Program};
+use gridrace_system::{Context, Program, tell};
 
 use crate::cli::{
-    BoardOptions, BudgetOptions, EngineOptions, ExternalOptions, FindingsFolder, PartialOption,
+    BoardOptions, BudgetOptions, EngineOptions, ExternalOptions, FindingsFolder, OUTPUT, PartialOption,
     ResultsOutput, refuse_unused_seed, seconds,
 };
 
-/// Cross-check the engines, then time and rank them
+/// Check the engines' answers, and then time and rank them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridrace bench
   gridrace bench --puzzle crate --family maze --size 100 --engine astar,bitboard --save maze.json
   gridrace bench --puzzle sliding --program ./solution --program 'python3 solution.py'
   gridrace bench --puzzle crate --family open --size 25,50,100,200
-  gridrace bench arena.map.scen --engine astar:landmarks:count=16,wastar:w=2,nbs --must-expand
+  gridrace bench arena.map.scen --engine astar,wastar,wastar:landmarks --sweep w=1.5,2,3
   gridrace bench scenarios --every 10 --engine astar --external mine=./engine --save race.json
 
-A workload is one file, or one family of boards at one size. Without --engine, the textbook and
-tuned engines race; `--engine all` adds mm, nbs, bae, wastar, greedy and astar:landmarks.")]
+A workload is one file, or one family of boards at one size. Without --engine, a short list of
+engines races; `--engine all` races every one.")]
 pub(crate) struct Options {
     #[command(flatten)]
     engines: EngineOptions,
+    /// Run each engine that has this parameter once for each value, as in w=1.5,2,3
+    #[arg(long = "sweep", value_name = "KEY=A,B", requires = "named")]
+    sweeps: Vec<Sweep>,
     /// Also race this source file or command, timed as a whole process; may be repeated
     #[arg(long = "program", value_name = "CMD")]
     programs: Vec<Program>,
-    /// Also time each board alone. With --save, only --verbose prints those rows
+    /// Also measure each board alone, for `report` to plot and export
     #[arg(long, help_heading = "Measuring")]
     per_board: bool,
     /// Also find the fewest expansions that each engine's heuristic allows an optimal search
@@ -44,13 +47,16 @@ pub(crate) struct Options {
     /// Time each engine on each workload exactly this many times
     #[arg(long, value_name = "N", conflicts_with = "seconds", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Measuring")]
     samples: Option<u32>,
-    /// Only check and count, on every thread
+    /// Check the answers and count the work on all threads, and time nothing
     #[arg(long, conflicts_with_all = ["seconds", "samples", "programs"], help_heading = "Measuring")]
     counts_only: bool,
     #[command(flatten)]
     partial: PartialOption,
     #[command(flatten)]
     output: ResultsOutput,
+    /// Go on from the work that the --save file already holds; give the same arguments as before
+    #[arg(long, requires = "save", help_heading = OUTPUT)]
+    resume: bool,
     #[command(flatten)]
     folder: FindingsFolder,
     #[command(flatten)]
@@ -77,13 +83,16 @@ impl Options {
         if let Some(path) = &self.output.save {
             let files = workloads.iter().filter_map(|workload| Some((workload.file()?, workload.format())));
             files.for_each(|(file, format)| file.protect_from(path, format));
-            Results::ensure_may_save_to(cx, path)?;
+            Results::ensure_may_save_to(cx, path, self.resume)?;
         }
+        let save = self.output.save.as_deref().filter(|path| cx.is_replaceable(path));
+        refuse_unused(self.resume && save.is_none(), "--resume", "--save names no regular file")?;
+        let named = Sweep::apply_all(&self.sweeps, engines.named, workloads.iter().map(|own| &own.task))?;
         let external = self.external.engines(cx, tasks)?;
         let benchmark = Benchmark {
             workloads: &workloads,
             shard: self.boards.shard,
-            engines: EngineSelection { external: &external, defaults_to_usual: true, ..engines },
+            engines: EngineSelection { named: &named, external: &external, defaults_to_usual: true },
             programs: &self.programs,
             limits,
             time: self.seconds,
@@ -92,7 +101,10 @@ impl Options {
             per_board: self.per_board,
             must_expand: self.must_expand,
             seed: self.boards.generated.seed,
+            sweeps: &self.sweeps.iter().map(|sweep| sweep.key.clone()).collect::<Vec<_>>(),
             findings_folder: &self.folder.out,
+            save,
+            resumes: self.resume,
         };
         let (results, error) = benchmark.run(cx)?;
         let verdict =
@@ -100,6 +112,9 @@ impl Options {
         // What was finished before a bad board is still worth keeping.
         if error.is_none() || !results.results.is_empty() {
             self.output.print_and_save(cx, &results, &verdict)?;
+        }
+        if save.is_some() && results.partial && !results.results.is_empty() {
+            tell("note: the finished work is saved. To go on, run the same command with --resume");
         }
         error.map_or(Ok(verdict), Err)
     }

@@ -16,7 +16,7 @@ use crate::cli::{
 /// Boards of each family and size that is asked for, unless `--count` says.
 const USUAL_COUNT: u64 = 100;
 
-/// Cross-check, with no timing: compare answers, replay paths, settle disputes by proof
+/// Look for a wrong answer from any engine, without timing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridrace check --puzzle crate --size 30 --count 1000 --prove

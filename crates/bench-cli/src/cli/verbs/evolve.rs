@@ -48,13 +48,13 @@ pub(crate) struct Options {
     /// Search for this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10", help_heading = "Search")]
     seconds: Duration,
-    /// Try this many edits instead; but for `time`, the result then follows from the seed alone
+    /// Try this many edits instead. The same seed then gives the same board, unless the goal is `time`
     #[arg(long, value_name = "N", conflicts_with = "seconds", help_heading = "Search")]
     steps: Option<u64>,
     /// Also accept boards with no solution, which often give the largest ratios
     #[arg(long, help_heading = BOARDS)]
     allow_unsolvable: bool,
-    /// Everything random follows from this
+    /// The seed of all random choices
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, help_heading = "Search")]
     seed: u64,
     #[command(flatten)]

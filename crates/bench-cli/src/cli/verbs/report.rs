@@ -2,25 +2,29 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use gridrace_harness::{Verdict, input_name};
-use gridrace_race::{GroupBy, Metric, Results};
-use gridrace_report::{HtmlReport, MeansView};
+use anyhow::{Result, ensure};
+use gridrace_harness::{Verdict, input_name, refuse_unused, settings, unknown};
+use gridrace_race::{GroupBy, Metric, Results, TableRows};
+use gridrace_report::{EachBoard, HtmlReport, MeansView, UserLabels};
 use gridrace_system::{Context, counted, files, print, tell};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use crate::cli::{Format, one_of};
 
-/// Turn saved results into a table of means, or a page of charts
+/// The value of `--by` that lists single queries.
+const QUERY: &str = "query";
+
+/// Turn saved results into a table, a page of charts, or figures for a paper
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  gridrace bench --save race.json && gridrace report race.json --out race.html
-  gridrace report race.json sweep.json --svg figures
+  gridrace report race.json --out race.html
+  gridrace report race.json --svg figures --label astar='A*'
   gridrace report race.json --format latex --metric expanded --by map
-  gridrace report astar.json mine.json --format csv
+  gridrace report race.json --by query --format csv
+  gridrace report astar.json mine.json --metric solved
 
-The table has a column for each engine and means per query, with the least of each row marked.
-Several files join into one table. Charts of single queries need `bench --per-board`.")]
+The table has a column for each engine, and means per query. Several files join into one table.
+Charts of single queries, and --by query, need results from `bench --per-board`.")]
 pub(crate) struct Options {
     /// Files from `bench --save` or `merge`; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
@@ -28,17 +32,21 @@ pub(crate) struct Options {
     /// How to print the table [default: text, unless only --out or --svg is given]
     #[arg(long, value_parser = one_of(&[Format::Text, Format::Csv, Format::Markdown, Format::Latex]), help_heading = "Table")]
     format: Option<Format>,
-    /// The table's figure: time, expanded, generated, queue_operations, necessary, reexpanded, must_expand,
-    /// cost_ratio, prepare_ns, prepared_bytes or an engine's own counter [default: time, or else expanded]
+    /// What the cells hold: time, solved, expanded, generated, queue_operations, necessary, reexpanded,
+    /// must_expand, cost_ratio, prepare_ns, prepared_bytes or an engine's own counter [default: time, if any]
     #[arg(long, value_name = "NAME", help_heading = "Table")]
     metric: Option<String>,
-    /// What a row of the table is [default: folder if there are several, or else map]
-    #[arg(long, value_name = "GROUP", value_parser = one_of(&[GroupBy::Map, GroupBy::Folder]), help_heading = "Table")]
-    by: Option<GroupBy>,
-    /// Write the page here
+    /// What a row stands for: map, folder, query, or a parameter such as w [default: the swept parameter,
+    /// or else folder if there are several, or else map]
+    #[arg(long, value_name = "WHAT", help_heading = "Table")]
+    by: Option<String>,
+    /// Show an engine under another name, in the table and the charts; may be repeated
+    #[arg(long = "label", value_name = "ENGINE=LABEL")]
+    labels: Vec<String>,
+    /// Write a web page with every chart to this file
     #[arg(long, value_name = "FILE", help_heading = "Charts")]
     out: Option<PathBuf>,
-    /// Write each chart to this folder, as a file of its own
+    /// Write each chart to this folder, with no title or frame, for a paper
     #[arg(long, value_name = "DIR", help_heading = "Charts")]
     svg: Option<PathBuf>,
     /// Write to the folder even if it is not empty
@@ -53,10 +61,17 @@ impl Options {
         let wants_charts = self.out.is_some() || self.svg.is_some();
         let wants_table =
             !wants_charts || self.format.is_some() || self.metric.is_some() || self.by.is_some();
+        let engines = loaded
+            .iter()
+            .flat_map(|(_, results)| &results.results)
+            .map(|row| &*row.engine)
+            .unique()
+            .collect_vec();
+        let labels = UserLabels::new(&self.labels, &engines)?;
         // A wrong metric is refused before any file is written.
-        let table = wants_table.then(|| self.table(&loaded)).transpose()?;
+        let table = wants_table.then(|| self.table(&loaded, &engines, &labels)).transpose()?;
         if wants_charts {
-            self.write_charts(&HtmlReport::new(loaded), cx)?;
+            self.write_charts(&HtmlReport::new(loaded, labels), cx)?;
         }
         if let Some(table) = table {
             self.out.as_ref().map_or_else(|| print(&table), |out| cx.print_beside(out, &table))?;
@@ -64,13 +79,43 @@ impl Options {
         Ok(Verdict::default())
     }
 
-    fn table(&self, loaded: &[(String, Results)]) -> Result<String> {
+    fn table(&self, loaded: &[(String, Results)], engines: &[&str], labels: &UserLabels) -> Result<String> {
+        let (format, files) = (
+            self.format.unwrap_or_default(),
+            loaded.iter().map(|(name, own)| (name.as_str(), own)).collect_vec(),
+        );
+        let keys = || engines.iter().flat_map(|engine| settings(engine)).map(|(key, _)| key);
+        let rows = match self.by.as_deref() {
+            None => None,
+            Some("map") => Some(TableRows::Groups(GroupBy::Map)),
+            Some("folder") => Some(TableRows::Groups(GroupBy::Folder)),
+            Some(QUERY) => return Ok(format.text(&self.each_board(&files)?, &Verdict::default())),
+            Some(key) if keys().contains(key) => Some(TableRows::Values(key.to_owned())),
+            Some(other) => {
+                return Err(unknown("value of --by", other, chain(["map", "folder", QUERY], keys())));
+            }
+        };
         let results = loaded.iter().map(|(_, results)| results).collect_vec();
         let named = self.metric.as_ref().map(|name| Metric::named(name, &results)).transpose()?;
         let metric = named.unwrap_or_else(|| Metric::default_for(&results));
-        let files = loaded.iter().map(|(name, results)| (name.as_str(), results)).collect_vec();
-        let view = MeansView::new(&files, metric, self.by);
-        Ok(self.format.unwrap_or_default().text(&view, &Verdict::default()))
+        Ok(format.text(&MeansView::new(&files, metric, rows, labels.clone()), &Verdict::default()))
+    }
+
+    fn each_board<'a>(&self, files: &'a [(&str, &Results)]) -> Result<EachBoard<'a>> {
+        refuse_unused(self.metric.is_some(), "--metric", "--by query gives every figure")?;
+        let has_charts = self.out.is_some() || self.svg.is_some();
+        refuse_unused(
+            !self.labels.is_empty() && !has_charts,
+            "--label",
+            "--by query gives the engines' own names",
+        )?;
+        for (name, results) in files {
+            ensure!(
+                !results.per_board.is_empty(),
+                "{name} has no single queries: run `bench` with --per-board"
+            );
+        }
+        Ok(EachBoard(files))
     }
 
     fn write_charts(&self, report: &HtmlReport, cx: &Context) -> Result<()> {

@@ -49,7 +49,7 @@ pub(crate) struct Options {
     /// How long the whole run may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60")]
     seconds: Duration,
-    /// Everything random follows from this
+    /// The seed of all random choices
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]

@@ -50,7 +50,7 @@ pub(crate) struct Options {
     /// How long the whole run may take, shrinking included
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "30")]
     seconds: Duration,
-    /// Everything random follows from this
+    /// The seed of all random choices
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED, help_heading = BOARDS)]
     seed: u64,
     /// Split the inputs into N parts, and take only part I

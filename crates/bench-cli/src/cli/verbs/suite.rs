@@ -42,7 +42,7 @@ pub(crate) struct Options {
     /// Pass even if a submission cannot be run here, or the tests lack a kind of answer or a large board
     #[arg(long)]
     allow_partial: bool,
-    /// Everything random follows from this [default: 1]
+    /// The seed of all random choices [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]

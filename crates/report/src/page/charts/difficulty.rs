@@ -36,7 +36,7 @@ pub(super) fn chart(PerQuery { results, queries, effort, styles, most_dots }: Pe
     let unplaced = Some(queries.len() - placed.len()).filter(|&count| count > 0);
     let unplaced = unplaced.map(|count| format!("Left out: {} with no known path.", counted(count, "query")));
     let x = (Axis::linear(Unit::Count, points().map(|point| point.0)), caption);
-    let y = (Axis::around(effort.unit(), figures()), effort.pick("time of a query", "states expanded"));
+    let y = (Axis::around(effort.unit(), figures()), effort.caption());
     let title = format!("{}: {} against {caption}", results.puzzle, effort.pick("time", "expansions"));
     let notes = chain!(lacking, unplaced, effort.zero_note(figures())).collect();
     let plot = Plot { notes, ..Plot::new(styles, title, [x, y]) };

@@ -23,6 +23,11 @@ impl Effort {
         self.pick("time", "work")
     }
 
+    /// For an axis.
+    pub(crate) fn caption(self) -> &'static str {
+        self.pick("time of a query", "states expanded")
+    }
+
     pub(crate) fn unit(self) -> Unit {
         self.pick(Unit::Nanoseconds, Unit::Count)
     }

@@ -1,5 +1,6 @@
 //! The charts of the page. Each kind has a file here, and a line in [`topics`].
 
+mod cactus;
 mod difficulty;
 mod effort;
 mod preparation;
@@ -8,6 +9,7 @@ mod ranking;
 mod scaling;
 mod scatter;
 mod suboptimality;
+mod sweep;
 mod times;
 mod work;
 
@@ -36,14 +38,19 @@ pub(crate) fn topics(results: &Results, styles: &SeriesStyles, most_dots: usize)
     let most_dots = most_dots / (2 * per_query.len()).max(1);
     let input = |((results, queries), effort)| PerQuery { results, queries, effort, styles, most_dots };
     let inputs = || per_query.iter().copied().map(input);
+    let profiles = puzzles.iter().filter_map(|own| {
+        profile::chart(own, queries.get(&own.puzzle).map_or(&[], Vec::as_slice), styles, width)
+    });
     let suboptimality = rankings.iter().filter_map(|ranking| suboptimality::chart(ranking, styles));
     let preparation = rankings.iter().flat_map(|ranking| preparation::charts(ranking, styles));
     let topics = [
         ("Ranking", ranking::GUIDE, rankings.iter().map(|one| ranking::chart(one, styles, width)).collect()),
+        ("Parameter sweep", sweep::GUIDE, sweep::charts(results, styles)),
         ("Times", times::GUIDE, for_each_puzzle(|results, styles, _| times::chart(results, styles))),
         ("Work against time", work::GUIDE, for_each_puzzle(work::chart)),
         ("Scaling", scaling::GUIDE, scaling::charts(results, styles)),
-        ("Performance profile", profile::GUIDE, for_each_puzzle(profile::chart)),
+        ("Performance profile", profile::GUIDE, profiles.collect()),
+        ("Queries solved", cactus::GUIDE, inputs().filter_map(cactus::chart).collect()),
         ("Each query", difficulty::GUIDE, inputs().filter_map(difficulty::chart).collect()),
         ("Engine against engine", scatter::GUIDE, inputs().flat_map(scatter::charts).collect()),
         ("Cost against speed-up", suboptimality::GUIDE, suboptimality.collect()),

@@ -13,7 +13,7 @@ pub(super) const GUIDE: &str = "\
 
 pub(super) fn charts(ranking: &Ranking, styles: &SeriesStyles) -> Vec<Chart> {
     let prepares = |own: &&Place| own.rows.iter().any(|row| row.prepare_ns.or(row.prepared_bytes).is_some());
-    let engines = ranking.places.iter().sorted_by_key(|own| styles.palette.index(own.engine));
+    let engines = ranking.places.iter().sorted_by_key(|own| styles.position(own.engine));
     let (prepared, mut rivals): (Vec<_>, Vec<_>) = engines.partition(prepares);
     rivals.retain(|rival| prepared.iter().any(|own| rival.rows[0].guarantee <= own.rows[0].guarantee));
     let rivals = rivals.iter().filter_map(|own| Some((own.engine, own.mean(Metric::Time)?))).collect_vec();

@@ -20,7 +20,7 @@ pub(super) fn charts(results: &Results, styles: &SeriesStyles) -> Vec<Chart> {
 fn chart(sweep: &[Growth], effort: Effort, styles: &SeriesStyles) -> Option<Chart> {
     let exponent = |own: &Growth| effort.pick(own.time_exponent, own.expanded_exponent);
     let curves = sweep.iter().filter(|own| exponent(own).is_some());
-    let curves = curves.sorted_by_key(|own| styles.palette.index(&own.engine)).collect_vec();
+    let curves = curves.sorted_by_key(|own| styles.position(&own.engine)).collect_vec();
     let Growth { puzzle, family, .. } = curves.first()?;
     let point =
         |own: &SizePoint| Some((own.cells, effort.pick(own.median_ns, own.expanded).filter(|&y| y > 0.0)?));

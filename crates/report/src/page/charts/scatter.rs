@@ -5,7 +5,7 @@ use gridrace_system::{counted, grouped};
 use itertools::{Itertools, chain};
 use maud::html;
 
-use crate::{Axis, Chart, Legend, PerQuery, Plot, SQUARE, THIRD_PAGE, dots};
+use crate::{Axis, Chart, Legend, Medium, PerQuery, Plot, THIRD_PAGE, dots};
 
 pub(super) const GUIDE: &str = "\
     A dot for each query, on log scales. Below the dashed diagonal, the engine on the left axis took less \
@@ -40,16 +40,17 @@ fn chart(input: PerQuery, baseline: &str, engine: &str) -> Option<Chart> {
     let lacking = Some(queries.len() - all).filter(|&count| count > 0);
     let lacking =
         lacking.map(|count| format!("Left out: {} that one of them lacks.", counted(count, "query")));
-    let captions = [baseline, engine].map(|engine| styles.label(engine));
+    let captions = [baseline, engine].map(|engine| format!("{}: {}", styles.label(engine), effort.caption()));
     let axis = Axis::around(effort.unit(), figures());
     let title = format!("{puzzle}: {} of each query", effort.pick("time", "expansions"));
     let notes = chain!([tally], lacking, effort.zero_note(figures())).collect();
     let plot = Plot::new(styles, title, captions.each_ref().map(|caption| (axis, &**caption)));
-    let plot = Plot { width: THIRD_PAGE, height: SQUARE, notes, ..plot };
+    let plot = Plot { width: THIRD_PAGE, is_square: true, notes, ..plot };
     let data = html! {
         (dots(&plot, engine, &points, most_dots, 2.4))
         (plot.reference_line((axis.low, axis.low), (axis.high, axis.high)))
-        @for index in [best, worst].into_iter().dedup() {
+        // A paper has no tooltips, without which these two would need explaining.
+        @for index in [best, worst].into_iter().dedup().filter(|_| styles.medium == Medium::Page) {
             @let (BoardRow { board, workload, .. }, (x, y)) = (rows[index], points[index]);
             @let figures = format!("{} against {}", effort.write(y), effort.write(x));
             (plot.marker(engine, (x, y), &format!("{figures} on board {board} of {workload}")))

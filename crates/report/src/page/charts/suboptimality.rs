@@ -1,5 +1,6 @@
 //! What the engines that are not optimal pay for their speed.
 
+use gridrace_harness::setting;
 use gridrace_race::{Metric, Place, Ranking};
 use gridrace_system::ratio;
 use itertools::Itertools;
@@ -17,7 +18,7 @@ pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles) -> Option<Chart> {
     let factor = |own: &Place| own.rows[0].guarantee.factor();
     let engines = ranking.places.iter().filter(|own| own.engine == baseline || factor(own) > 1.0);
     let engines = engines
-        .sorted_by_key(|own| styles.palette.index(own.engine))
+        .sorted_by_key(|own| styles.position(own.engine))
         .sorted_by(|a, b| factor(a).total_cmp(&factor(b)));
     let point = |own: &Place| Some((baseline_ns / time(own)?, own.mean(Metric::CostRatio)?));
     let points = engines.filter_map(|own| Some((own.engine, point(own)?))).collect_vec();
@@ -28,7 +29,9 @@ pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles) -> Option<Chart> {
     let y = (Axis::linear(Unit::Ratio, ratios), "mean cost over the optimal");
     let title = format!("{}: cost against speed-up", ranking.puzzle);
     let plot = Plot { notes: ranking_basis("Means per query", ranking), ..Plot::new(styles, title, [x, y]) };
-    let sweeps = points.iter().into_group_map_by(|(engine, _)| without_weight(engine));
+    let sweeps = points.iter().into_group_map_by(|(engine, _)| {
+        setting(engine, "w").map_or((*engine).to_owned(), |(_, algorithm)| algorithm)
+    });
     let data = html! {
         @for (_, sweep) in sweeps.iter().sorted_by_key(|sweep| sweep.0) {
             @for (from, to) in sweep.iter().tuple_windows() { (plot.reference_line(from.1, to.1)) }
@@ -37,10 +40,7 @@ pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles) -> Option<Chart> {
             (plot.marker(engine, point, &format!("{} as fast, at {} the cost", ratio(point.0), cost_ratio(point.1))))
         }
     };
-    let legend = points.iter().map(|point| point.0).collect_vec();
+    let legend =
+        points.iter().map(|point| point.0).sorted_by_key(|engine| styles.position(engine)).collect_vec();
     Some(plot.draw(format!("cost {}", ranking.puzzle), data, name_legend(&legend)))
-}
-
-fn without_weight(engine: &str) -> String {
-    engine.split(':').filter(|part| !part.starts_with("w=")).join(":")
 }

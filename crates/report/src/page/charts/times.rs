@@ -6,8 +6,8 @@ use itertools::{Itertools, chain};
 use maud::{Markup, html};
 
 use crate::{
-    Axis, Chart, Colour, MARGIN, NOTE_LINE, PAGE, SeriesStyles, TEXT, Unit, at, declines, fitted,
-    name_legend, note_lines, svg_card, text_width, vertical_grid,
+    Axis, Chart, Colour, Figure, MARGIN, SeriesStyles, TEXT, Unit, at, axis_caption, declines, fitted,
+    name_legend, text_width, vertical_grid,
 };
 
 pub(super) const GUIDE: &str = "\
@@ -28,35 +28,39 @@ pub(super) fn chart(results: &PuzzleResults<'_>, styles: &SeriesStyles) -> Optio
     let most_lines = captions.iter().map(Vec::len).max()? as f64;
     let left = widest.fold(130.0, f64::max).min(300.0).ceil() + 20.0;
     let times = results.rows().flat_map(|row| [row.low_ns, row.median_ns, row.high_ns]).flatten();
+    let full_width = styles.medium.full_width();
     let bands = Bands {
         axis: Axis::around(Unit::Nanoseconds, times.map(|time| time as f64)),
         left,
-        width: PAGE - 2.0 * MARGIN - left - FASTEST_COLUMN,
+        width: full_width - 2.0 * MARGIN - left - FASTEST_COLUMN,
         pitch: (engines.len() as f64 * LANE).max(most_lines * LINE) + 12.0,
         engines: &engines,
         styles,
     };
-    let (legend, legend_height) = styles.legend(name_legend(&engines), PAGE);
-    let (top, height) = (70.0 + legend_height, results.workloads.len() as f64 * bands.pitch);
+    let (legend, legend_height) = styles.legend(name_legend(&engines), full_width);
+    let (top, height) = (28.0 + legend_height, results.workloads.len() as f64 * bands.pitch);
     let table = html! {
         @for index in (0..results.workloads.len()).step_by(2) {
-            rect y=(index as f64 * bands.pitch) width=(PAGE - 2.0 * MARGIN) height=(bands.pitch)
+            rect y=(index as f64 * bands.pitch) width=(full_width - 2.0 * MARGIN) height=(bands.pitch)
                 fill=(STRIPE) {}
         }
-        (at(left, 0.0, vertical_grid(&bands.axis, bands.width, height, &[-7.0, height + 16.0])))
-        text x=(PAGE - 2.0 * MARGIN - 8.0) y="-7" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
+        g fill=(styles.medium.axis_colour()) {
+            @let label = |tick| Unit::Nanoseconds.label(tick);
+            (at(left, 0.0, vertical_grid(&bands.axis, bands.width, height, &[-7.0, height + 16.0], label)))
+        }
+        text x=(full_width - 2.0 * MARGIN - 8.0) y="-7" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
             "fastest"
         }
         @for (index, (_, rows)) in results.workloads.iter().enumerate() {
             (at(0.0, (index as f64 + 0.5) * bands.pitch, bands.band(&captions[index], rows)))
         }
     };
-    let (declines, bottom) = (declines(results.rows()), top + height + 34.0);
-    let notes = note_lines(&declines, bottom + 2.0, PAGE - 2.0 * MARGIN);
-    let body = html! { (at(0.0, 56.0, legend)) (at(MARGIN, top, table)) (notes) };
-    let height = bottom + declines.len() as f64 * NOTE_LINE + 4.0;
-    let svg = svg_card(PAGE, height, &format!("{}: median time", results.puzzle), body);
-    Some(Chart { name: format!("times {}", results.puzzle), svg })
+    let bottom = top + height + 34.0;
+    let caption = axis_caption("median time of the workload", bands.width);
+    let body = html! { (at(0.0, 4.0, legend)) (at(MARGIN, top, table)) (at(MARGIN + left + bands.width / 2.0, bottom, caption)) };
+    let (title, notes) = (&format!("{}: median time", results.puzzle), &declines(results.rows()));
+    let figure = Figure { title, width: full_width, height: bottom + 8.0, body, notes };
+    Some(styles.medium.chart(format!("times {}", results.puzzle), figure))
 }
 
 struct Bands<'a> {
@@ -80,7 +84,7 @@ impl Bands<'_> {
             }
             @for row in rows { @if let Some(lane) = self.lane(row) { (lane) } }
             @if let Some((time, engines)) = fastest {
-                (at(PAGE - 2.0 * MARGIN - 8.0, 0.0, html! {
+                (at(self.styles.medium.full_width() - 2.0 * MARGIN - 8.0, 0.0, html! {
                     text y="-3" text-anchor="end" font-weight="bold" { (duration(time as f64)) }
                     text y="12" text-anchor="end" font-size="11" fill=(Colour::FAINT) {
                         (fitted(&engines, 11.0, FASTEST_COLUMN - 16.0))
@@ -112,7 +116,7 @@ impl Bands<'_> {
         let ends = row.interval().map(|_| format!(" ({} to {})", duration(times[0]), duration(times[2])));
         let tooltip = duration(times[1]) + &ends.unwrap_or_default();
         Some(html! {
-            line x1=(low) x2=(high) y1=(y) y2=(y) stroke=(self.styles.palette.colour(&row.engine)) stroke-width="2" {}
+            line x1=(low) x2=(high) y1=(y) y2=(y) stroke=(Colour::of_engine(&row.engine)) stroke-width="2" {}
             (self.styles.marker(&row.engine, median, y, Some(&tooltip)))
         })
     }
