@@ -344,7 +344,7 @@ impl<'a> Climb<'a> {
         if boards.is_empty() {
             return Ok(None);
         }
-        let test = Test::new(self.format, Case::numbered(&boards));
+        let test = Test::of_boards(self.format, &boards);
         let mut timed = Timed { case: candidate.clone(), test, time: Duration::MAX };
         self.time_again(&mut timed).map(|()| Some(timed))
     }

@@ -32,6 +32,12 @@ impl Cell {
         let (rows, columns) = direction.delta();
         self.offset(rows, columns)
     }
+
+    /// The number of straight steps to `other`.
+    #[inline]
+    pub const fn manhattan_distance(self, other: Self) -> usize {
+        self.row.abs_diff(other.row) + self.column.abs_diff(other.column)
+    }
 }
 
 /// The height and width of a grid. It prints and parses as `HxW`; a single number is a square.
@@ -52,6 +58,11 @@ impl Size {
     /// A square.
     pub const fn square(side: usize) -> Self {
         Self::new(side, side)
+    }
+
+    /// With its height and width swapped.
+    pub const fn transposed(self) -> Self {
+        Self::new(self.width, self.height)
     }
 
     /// The number of cells.

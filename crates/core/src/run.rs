@@ -94,8 +94,8 @@ impl<O: Observer> Run<O> {
         if bytes <= self.max_memory {
             return Ok(());
         }
-        let [needed, free] = [bytes, self.max_memory].map(|bytes| bytes / 1_000_000);
-        Err(Stop::declined(format!("it needs {needed} MB of memory, and {free} MB are free")))
+        let (needed, limit) = (bytes.div_ceil(1_000_000), self.max_memory / 1_000_000);
+        Err(Stop::declined(format!("it needs {needed} MB of memory, and the limit is {limit} MB")))
     }
 
     /// The bytes that the search may hold, if its budget says.

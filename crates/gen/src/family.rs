@@ -222,9 +222,7 @@ impl<B: 'static> Family<B> {
 
     /// Checks that the family can fill `size`.
     pub fn fits(&self, size: Size) -> Result<(), TooSmall> {
-        if self.traits.smallest.fits_in(size)
-            || self.traits.smallest.fits_in(Size::new(size.width, size.height))
-        {
+        if self.traits.smallest.fits_in(size) || self.traits.smallest.fits_in(size.transposed()) {
             Ok(())
         } else {
             Err(TooSmall { family: self.traits.name, size, smallest: self.traits.smallest })

@@ -117,7 +117,7 @@ fn solve(board: &CrateBoard, mistake: Mistake) -> Option<usize> {
             if *label == u32::MAX || (weight == 0 && (energy as u32) < *label) {
                 *label = energy as u32;
                 let [here, there] = [next.corner, goal].map(with_margin);
-                let distance = here.row.abs_diff(there.row) + here.column.abs_diff(there.column);
+                let distance = here.manhattan_distance(there);
                 let next_rank = energy + weight * distance;
                 buckets.resize_with(buckets.len().max(next_rank + 1), Vec::new);
                 buckets[next_rank].push((next, Some(direction), energy));

@@ -14,7 +14,7 @@ const USUAL_BUILD: &str = "cargo build --release";
 
 #[derive(clap::Args)]
 pub(crate) struct RevisionOptions {
-    /// Run the one --external or --program in copies of these git revisions; with neither, compare gridrace or a plug-in [default NEW: the working tree]
+    /// Compare two git revisions of your --external or --program, or else of gridrace or a plug-in [default NEW: the working tree]
     #[arg(long, num_args = 1..=2, value_names = ["OLD", "NEW"], conflicts_with = "builds", action = clap::ArgAction::Set)]
     revisions: Vec<String>,
     /// A shell command to run in each copy first [default: none, or `cargo build --release` for gridrace or a plug-in]

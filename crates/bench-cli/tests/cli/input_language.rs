@@ -28,7 +28,7 @@ fn a_mistake_in_the_language_names_its_line() {
         ("\"H * W\"]", "\"H * \"]", 14, "expected a number or a name"),
         ("\"H * W\"]", "1e9]", 14, "`Q` may be past the limit"),
         ("\"H * W <= 40000\"", "", 14, "bound `H * W` in `where`"),
-        ("= \".\",", "= \"x\",", 15, "`x` is no letter of the cells"),
+        ("= \".\",", "= \"x\",", 15, "`x` is not one of the grid's letters"),
         ("\"r c\"", "\"r c sr\"", 15, "the names of a row and a column"),
         ("H * W <= 40000", "H * W", 16, "compares nothing"),
         ("H * W <= 40000", "H * W < 1", 16, "no board within the ranges"),

@@ -8,7 +8,9 @@ use crate::sandbox::{Sandbox, list};
 /// With twenty queries on a map of rooms, in `set`.
 fn rooms() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.shell("gridrace gen --puzzle octile --family rooms --size 40 --out one && mv one/*.map rooms.map").exits(0);
+    sandbox
+        .shell("gridrace gen --puzzle octile --family rooms --size 40 --out one && mv one/*.map rooms.map")
+        .exits(0);
     sandbox.run("gen rooms.map --count 20 --out set").exits(0);
     sandbox
 }
@@ -50,8 +52,10 @@ fn under_a_budget_the_means_are_over_the_queries_that_all_solved() {
         bench(&format!("--engine astar,dijkstra --counts-only --shard {number}/2 --save {number}.json"));
     }
     sandbox.run("merge 1.json 2.json --allow-partial --save merged.json").exits(0);
-    for engine in ["astar", "dijkstra"] { bench(&format!("--engine {engine} --counts-only --per-board --save {engine}.json")); }
-for files in ["timed.json", "merged.json", "astar.json dijkstra.json"] {
+    for engine in ["astar", "dijkstra"] {
+        bench(&format!("--engine {engine} --counts-only --per-board --save {engine}.json"));
+    }
+    for files in ["timed.json", "merged.json", "astar.json dijkstra.json"] {
         let row = table(&sandbox, &format!("{files} --metric expanded")).remove(0);
         assert_eq!(
             (&row[2], &row[5..]),

@@ -114,7 +114,7 @@ fn probe(
     search.counts();
     if let Some(count) = search.boards() {
         let what = format!(
-            "the validator takes only {count} large boards in an input. State its bound, such as \"sum(H * W) <= 100000\""
+            "the validator accepts at most {count} large boards in one input, so it probably limits a total. Add that limit, such as \"sum(H * W) <= 100000\""
         );
         notes.could_not("where", what);
     }
@@ -178,21 +178,23 @@ fn note_unconfirmed_rules(draft: &FormatDraft, are_tests: bool, notes: &mut Note
     let source = if are_tests { "test" } else { "sample" };
     if !draft.positions.is_empty() {
         let advice = "If they are plain numbers, give them ranges instead";
-        notes.remark("positions", format!("in every {source} these numbers name such a cell. {advice}"));
+        notes.remark("positions", format!("these numbers are taken to be a row and a column, as they lie on the grid in every {source}. {advice}"));
     }
     match &draft.cells {
         CellDraft::Roles(letters) => {
-            let flags = [("border", letters.has_border), ("open-corners", letters.has_open_corners)];
-            flags
-                .into_iter()
-                .filter(|flag| flag.1)
-                .for_each(|(key, _)| notes.remark(key, format!("every {source} has this")));
-        }
+            let rules = [
+    (letters.has_border, "border", "there is a wall all round the grid"),
+    (letters.has_open_corners, "open-corners", "the top left and bottom right cells are floor"),
+];
+for (_, key, rule) in rules.into_iter().filter(|rule| rule.0) {
+    notes.remark(key, format!("in every {source}, {rule}. Delete `{key}` if the statement does not promise that"));
+}
+}
         CellDraft::Free { used: Some(_), .. } => {
-            notes.remark("letters-used", format!("every {source} has just so many letters"))
+            notes.remark("letters-used", format!("in every {source}, this is the number of different letters. Delete `letters-used` and `each-letter` if that is chance"))
         }
         CellDraft::Numbers { wall: Some(_), .. } => {
-            notes.remark("wall", format!("no {source} has a value between this and the others"))
+            notes.remark("wall", format!("this is taken to be a wall, as it is far from the other values in every {source}. If it is not, delete `wall` and widen `values`"))
         }
         _ => {}
     }

@@ -10,6 +10,7 @@ mod package;
 mod programs;
 mod samples;
 mod text;
+mod timing;
 mod validator;
 
 use std::path::{Path, PathBuf};
@@ -21,7 +22,8 @@ use itertools::{Itertools, chain};
 
 pub use self::text::ProblemDraft;
 pub(crate) use self::{
-    draft::*, guessing::*, order_rules::*, package::*, programs::*, samples::*, text::Notes, validator::*,
+    draft::*, guessing::*, order_rules::*, package::*, programs::*, samples::*, text::Notes, timing::*,
+    validator::*,
 };
 use crate::{Margins, parse_problem};
 

@@ -65,7 +65,7 @@ impl Problem {
 }
 
 fn built_family(family: Family<Option<ProblemBoard>>) -> AnyFamily {
-    let remedy = "take the hardest out of `where`, and give the problem a `validator` for it";
+    let remedy = "move the condition that is hardest to meet from `where` into a `validator` program";
     family.map(move |board| {
         let board = board.map(Board::new);
         Arc::new(move |_: &Context| {

@@ -9,8 +9,8 @@ use gridrace_core::Answer;
 use gridrace_core::problem::{InputFormat, ProblemBoard};
 use gridrace_gen::problem::walk_length;
 use gridrace_harness::{
-    AnswerSource, Answered, Board, Case, Comparison, Culprit, Fault, FaultKind, JudgedRun, NoScore,
-    Objective, OutputChecker, Task, Test, judge_text,
+    AnswerSource, Answered, Board, Comparison, Culprit, Fault, FaultKind, JudgedRun, NoScore, Objective,
+    OutputChecker, Task, Test, judge_text,
 };
 use gridrace_system::{Context, Ending, ProcessLimits, Program};
 use itertools::{Itertools, chain};
@@ -160,7 +160,7 @@ impl Objective for PrintedAnswer<'_> {
         if let Some(why) = format.rejection(cx, boards).map_err(NoScore::Error)? {
             return Err(NoScore::Because(format!("the validator rejects them, with {why}")));
         }
-        let test = Test::new(format, Case::numbered(boards));
+        let test = Test::of_boards(format, boards);
         let run = problem.run_reference(cx, &test, *reference_time).map_err(NoScore::Error)?;
         let mut numbers = run.test.answers.split_whitespace().flat_map(str::parse::<f64>);
         match numbers.find(|number| number.is_finite()) {

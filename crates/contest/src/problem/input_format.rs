@@ -90,7 +90,10 @@ fn position(format: &InputFormat, layout: &Layout<'_>, pair: &Text, letters: &st
         if is_free {
             Ok(variable)
         } else {
-            fail_at(pair, format!("`{name}` must be one number that is only in this position"))
+            fail_at(
+                pair,
+                format!("`{name}` must be one number, and no side, length or part of another position"),
+            )
         }
     };
     let variables: Vec<_> = pair.get_ref().split_whitespace().map(variable).try_collect()?;
@@ -112,11 +115,11 @@ fn position(format: &InputFormat, layout: &Layout<'_>, pair: &Text, letters: &st
     let index = |letter: u8| match format.cells.alphabet.iter().position(|&own| own == letter) {
         Some(index) => Ok(index as i64),
         None if format.cells.alphabet.is_empty() => {
-            fail_at(pair, "the cells are numbers, so a position may be \"any\"")
+            fail_at(pair, "the cells are numbers, so a position cannot name letters: write \"any\"")
         }
         None => fail_at(
             pair,
-            format!("`{}` is no letter of the cells: give letters, or \"any\"", char::from(letter)),
+            format!("`{}` is not one of the grid's letters: give letters, or \"any\"", char::from(letter)),
         ),
     };
     let letters = (letters != "any").then(|| letter_set(letters, at)?.into_iter().map(index).try_collect());
@@ -190,7 +193,7 @@ fn ensure_closing_line_is_no_header(format: &InputFormat, keys: &TopKeys) -> Loc
     };
     match &keys.input.get_ref().boards {
         Some(boards) if words.len() == variables.len() && words.iter().zip(variables.clone()).all(fits) => {
-            fail_at(boards, "the closing line could be a board's header: narrow the ranges")
+            fail_at(boards, "the line that ends the input could also start a board: narrow the ranges")
         }
         _ => Ok(()),
     }

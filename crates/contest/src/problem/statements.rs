@@ -176,7 +176,10 @@ impl<'a> Layout<'a> {
             }
         };
         if !is_written && scope.widest_range(&range).least < 1 {
-            return Err((at, anyhow!("`{name}` is on no line, so its least must be 1 or more")));
+            return Err((
+                at,
+                anyhow!("`{name}` is not written in the input, so its range must start at 1 or more"),
+            ));
         }
         Ok(Variable { name: name.to_owned(), shape, range, is_written })
     }

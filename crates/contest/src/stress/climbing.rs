@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use gridrace_harness::{Case, FaultKind, JudgedRun, SearchPlan, Shard, Test};
+use gridrace_harness::{FaultKind, JudgedRun, SearchPlan, Shard, Test};
 use gridrace_system::{Execution, unless_stopped};
 use itertools::chain;
 
@@ -44,10 +44,8 @@ impl StressRun<'_> {
         let run = match found.end {
             _ if found.boards.is_empty() => None,
             SlowestEnd::StillRunning(wall_time) => {
-                let (test, execution) = (
-                    Test::new(format, Case::numbered(&found.boards)),
-                    Execution { wall_time, ..Execution::default() },
-                );
+                let (test, execution) =
+                    (Test::of_boards(format, &found.boards), Execution { wall_time, ..Execution::default() });
                 let may_hang = seems_to_hang(wall_time, slowest.execution.wall_time);
                 report.unfinished =
                     report.unfinished.take().or(may_hang.then(|| JudgedRun::new(test, execution, None)));

@@ -1,4 +1,6 @@
 //! A name for each generated input, so that a test can say how to make it again.
+//!
+//! A name gives the same input only within one release, unlike a family, a size and a seed.
 
 use std::str::FromStr;
 

@@ -28,6 +28,9 @@ pub(crate) use self::{folder::*, schedule::*};
 pub use self::{growth::*, input_name::*, input_source::*, report::*, run::*};
 use crate::Problem;
 
+pub(crate) const ALL_REJECTED_REMEDY: &str =
+    "run it on the output of `gridrace gen` to see why, or give the problem a `generator`";
+
 /// However short `--time-limit` is, a problem's reference gets this long. It is often the slower program.
 const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(2);
 
@@ -148,8 +151,7 @@ impl<'a> StressTest<'a> {
 
     fn why_nothing_passed(&self, report: &StressReport) -> Gap {
         if report.rejected.is_some() {
-            let remedy = "check it against `gen`, or give the problem a `generator`";
-            Gap::essential("the validator rejected every input", remedy)
+            Gap::essential("the validator rejected every input", ALL_REJECTED_REMEDY)
         } else if report.not_run > 0 || self.files.is_empty() {
             out_of_time()
         } else if self.shard.is_some() {

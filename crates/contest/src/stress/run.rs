@@ -5,9 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gridrace_harness::{
-    Board, Case, Culprit, Fault, FaultKind, JudgedRun, Task, Test, ValidSizes, ValidatorCrash,
-};
+use gridrace_harness::{Board, Culprit, Fault, FaultKind, JudgedRun, Task, Test, ValidSizes, ValidatorCrash};
 use gridrace_system::{Context, Ending, Execution, ProcessLimits, Program, unless_stopped};
 use indicatif::ProgressBar;
 use itertools::chain;
@@ -111,13 +109,13 @@ impl<'a> StressRun<'a> {
     /// As [`try_on`](Self::try_on), for `boards` that make a valid input. If a problem's reference fails on them,
     /// that is the run, and the program has none.
     pub(crate) fn try_boards(&self, boards: &[Board]) -> Result<JudgedRun> {
-        let answered = self.task.answer(self.cx, Test::new(&self.task.format, Case::numbered(boards)))?;
+        let answered = self.task.answer(self.cx, Test::of_boards(&self.task.format, boards))?;
         answered.map_or_else(|run| Ok(*run), |test| self.try_on(&test))
     }
 
     /// The run of a program that is known to exceed the limit of `time` on `boards`.
     pub(crate) fn timed_out(&self, boards: &[Board], time: Duration) -> Result<JudgedRun> {
-        let answered = self.task.answer(self.cx, Test::new(&self.task.format, Case::numbered(boards)))?;
+        let answered = self.task.answer(self.cx, Test::of_boards(&self.task.format, boards))?;
         let execution =
             Execution { ending: Ending::TimeLimit, cpu_time: time, wall_time: time, ..Execution::default() };
         let fault = Fault::new(Culprit::Program, FaultKind::TimeLimit, "");

@@ -18,7 +18,7 @@ use walkdir::WalkDir;
 pub use self::doubt::Doubt;
 use self::doubt::failures_on_generated_inputs;
 use crate::{
-    CONFIGURATION, PackageFormat, Problem, Purpose, Role, SUBMISSIONS_FOLDER, Solution, StressFolder,
+    CONFIGURATION, PackageFolder, Problem, Purpose, Role, SUBMISSIONS_FOLDER, Solution, StressFolder,
     StressReport, StressTest, out_of_time,
 };
 
@@ -140,7 +140,7 @@ impl SubmissionsTest<'_> {
         for submission in submissions.into_iter().take_while(|_| !cx.is_interrupted()) {
             if !self.is_time_limit_given && submission.role != Role::Accepted && derived_limit.is_none() {
                 derived_limit = slowest_run(&rows)
-                    .map(|slowest| (slowest, PackageFormat::Legacy.margins().time_limit_for(slowest)));
+                    .map(|slowest| (slowest, PackageFolder::margins_of(cx, package).time_limit_for(slowest)));
             }
             tell(format!("Testing {} ({} of {count})...", printable(&submission.name), rows.len() + 1));
             let time = derived_limit.map_or(self.stress.limits.time, |derived| derived.1);

@@ -49,7 +49,7 @@ impl AnswerKind {
 
     pub(crate) fn gap(self, tests: &[PackageTest], task: &Task) -> Option<Gap> {
         let (count, all) = self.share(tests, task);
-        let remedy = "give some to --add or the problem a `generator`, or take `unsolvable` out of a problem that has no such board";
+        let remedy = "add such inputs with --add, or give the problem a `generator`. If it has no such boards, remove the key `unsolvable`";
         let what = format!("{count} of {all} secret tests are {self}, which is under a tenth");
         (count < all / 10).then(|| Gap::partial(what, remedy))
     }

@@ -84,8 +84,10 @@ pub(super) fn other_comparisons(package: &Package, folder: &PackageFolder) -> Ve
     };
     let files =
         folder.files("").filter(|file| folder.is_users(file) && (is_other_checker(file) || sets_flags(file)));
-    let remedy = "let the problem's `checker` do that, and take it out of the package";
-    let gap = |file| Gap::partial(format!("a judge compares outputs by {file}, which was not used"), remedy);
+    let remedy = "move that rule into the problem's `checker`, and remove it from the package";
+    let gap = |file| {
+        Gap::partial(format!("a judge will compare outputs as {file} says, but `suite` did not"), remedy)
+    };
     files.take(1).map(gap).collect()
 }
 

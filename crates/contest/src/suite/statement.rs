@@ -54,7 +54,11 @@ pub(crate) fn read_statement(cx: &Context, problem: &Problem, folder: &PackageFo
         }
         let stored = stored_name(name);
         text = text.replace(name, &stored);
-        statement.pictures.push((stored + &ending, picture));
+        let stored = stored + &ending;
+        if statement.pictures.iter().any(|(other, bytes)| *other == stored && *bytes != picture) {
+            faults.push(format!("Two pictures would both be stored as `{stored}`: rename one of them"));
+        }
+        statement.pictures.push((stored, picture));
     }
     Ok((Statement { body: body(text), ..statement }, faults))
 }

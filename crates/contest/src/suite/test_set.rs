@@ -7,9 +7,9 @@ use itertools::{Itertools, chain};
 use rayon::prelude::*;
 
 use crate::{
-    ASSORTED, AnswerKind, Choice, Description, GENERATED_TESTS, InputName, InputSource, Manifest, Materials,
-    PackageFolder, PackageFormat, PackageTest, SAMPLES, SECRET, Scale, TestOrigin, TestSuite, hash,
-    select_tests,
+    ALL_REJECTED_REMEDY, ASSORTED, AnswerKind, Choice, Description, GENERATED_TESTS, InputName, InputSource,
+    Manifest, Materials, PackageFolder, PackageFormat, PackageTest, SAMPLES, SECRET, Scale, TestOrigin,
+    TestSuite, hash, select_tests,
 };
 
 /// The group of the user's tests.
@@ -100,7 +100,7 @@ impl<'a> TestSet<'a> {
     }
 
     pub(crate) fn answered(&self, boards: &[Board]) -> Result<Test> {
-        self.with_answers(Test::new(&self.task.format, Case::numbered(boards)))
+        self.with_answers(Test::of_boards(&self.task.format, boards))
     }
 
     fn keep_tests(&mut self, generates: bool) -> Result<()> {
@@ -221,9 +221,8 @@ impl<'a> TestSet<'a> {
             self.tests.iter().all(|own| own.stem != new.stem && own.test.input() != new.test.input())
         });
         self.tests.extend(tests);
-        let remedy = "check it against `gen`, or give the problem a `generator`";
         let has_secret = self.tests.iter().any(|own| !own.is_sample());
-        ensure!(has_secret, "the validator rejected every input: {remedy}");
+        ensure!(has_secret, "the validator rejected every input: {ALL_REJECTED_REMEDY}");
         Ok(())
     }
 

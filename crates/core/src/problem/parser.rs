@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
                 let operator = if function == "min" { Min } else { Max };
                 self.closed(|parser| parser.series(&[(",", operator)], Self::disjunction), ")")
             }
-            _ => Err(format!("`{function}` is no function: there are count, sum, abs, min and max")),
+            _ => Err(format!("unknown function `{function}`: use count, sum, abs, min or max")),
         }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Parser<'a> {
         self.rest = rest.trim_start();
         let index = |letter: char| {
             let index = self.names.alphabet.iter().position(|&known| char::from(known) == letter);
-            index.ok_or_else(|| format!("{} is no letter of the cells", quoted(&letter.to_string())))
+            index.ok_or_else(|| format!("{} is not one of the grid's letters", quoted(&letter.to_string())))
         };
         let mut indices = letters.chars().map(index).collect::<Result<Vec<_>, _>>()?;
         indices.sort_unstable();
@@ -178,7 +178,9 @@ fn constant(word: &str) -> Parsed {
     let digits = word.replace('_', "");
     let (digits, zeros) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
     let value = || digits.parse::<i64>().ok()?.checked_mul(10_i64.checked_pow(zeros.parse().ok()?)?);
-    value().map(Expression::Constant).ok_or_else(|| format!("{} is no whole number of 64 bits", quoted(word)))
+    value()
+        .map(Expression::Constant)
+        .ok_or_else(|| format!("{} is not a whole number that fits in 64 bits", quoted(word)))
 }
 
 #[cfg(test)]
@@ -218,9 +220,9 @@ mod tests {
             ("H order", "expected an operator, found `order`"),
             ("(H", "expected `)`, found the end"),
             ("H +", "expected a number or a name, found the end"),
-            ("count(\"x\")", "`x` is no letter of the cells"),
-            ("2H", "`2H` is no whole number of 64 bits"),
-            ("1e19", "`1e19` is no whole number of 64 bits"),
+            ("count(\"x\")", "`x` is not one of the grid's letters"),
+            ("2H", "`2H` is not a whole number that fits in 64 bits"),
+            ("1e19", "`1e19` is not a whole number that fits in 64 bits"),
         ];
         cases.into_iter().for_each(|(text, cause)| assert_eq!(value(text), Err(cause.to_owned())));
     }

@@ -274,6 +274,6 @@ impl GridReader {
     }
 
     pub(crate) fn error_here(&self, cause: impl Into<String>) -> ReadError {
-        self.scanner.error(self.scanner.location(), cause)
+        self.scanner.error_here(cause)
     }
 }

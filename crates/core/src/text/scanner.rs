@@ -160,7 +160,7 @@ impl Scanner {
     /// Skips the first line of a file, unless it opens with `word`.
     pub(crate) fn skip_title_before(&mut self, word: &str) -> Result<(), ReadError> {
         if self.skip_space()?.is_none() {
-            return Err(self.error(self.location, "the file is empty"));
+            return Err(self.error_here("the file is empty"));
         }
         if !self.peek_token()?.eq_ignore_ascii_case(word) {
             let (location, title) = (self.location, self.rest_of_line("a title")?);
@@ -172,11 +172,17 @@ impl Scanner {
         Ok(())
     }
 
+    /// An error at the next byte.
+    pub(crate) fn error_here(&self, cause: impl Into<String>) -> ReadError {
+        self.error(self.location, cause)
+    }
+
     /// Takes the next token, which must be `word` in either case.
     pub(crate) fn keyword(&mut self, word: &str) -> Result<(), ReadError> {
         self.skip_space()?;
         match (self.location, self.token()?) {
             (_, token) if token.eq_ignore_ascii_case(word) => Ok(()),
+            (_, token) if token.is_empty() => Err(self.error_here(format!("the file ends before `{word}`"))),
             (location, token) => {
                 Err(self.error(location, format!("expected `{word}`, found {}", quoted(&token))))
             }
@@ -213,7 +219,7 @@ impl Scanner {
                 _ => return Ok((text, offset)),
             }
         }
-        Err(self.error(self.location, format!("{what} longer than {LONGEST_TEXT} characters")))
+        Err(self.error_here(format!("{what} longer than {LONGEST_TEXT} characters")))
     }
 
     /// The rest of the line if it is exactly `width` bytes, followed by 64 bytes of arbitrary padding, and

@@ -1,6 +1,6 @@
 //! A shortcut for nearly empty boards: walk straight down a tight lower bound.
 //!
-//! On an empty floor a great many paths tie. The kernel follows them all, and with dear tips it takes several
+//! On an empty floor a great many paths tie. The kernel follows them all, and with expensive tips it takes several
 //! layers a move to do so. But there [`LowerBounds`] at the start is often the answer, and any path on
 //! which each tip lowers the bound by its own cost proves that. This is a depth-first search for one.
 
@@ -56,7 +56,7 @@ impl Descent {
             bound: self.bounds.to_goal(cell, pose, last, to),
             tried: 0,
         };
-        let most_dead_ends = from.row.abs_diff(to.row) + from.column.abs_diff(to.column);
+        let most_dead_ends = from.manhattan_distance(to);
         self.dead_ends.clear();
         self.path.clear();
         self.path.push(frame_at((from, Pose::Standing, None)));

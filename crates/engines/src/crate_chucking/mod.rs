@@ -3,7 +3,7 @@
 //! # The idea
 //!
 //! The search keeps no distances, only layers. Under the contest's rules each tip takes one layer
-//! ([`costs`]). Under other small costs a dear tip waits a few layers between being made and landing
+//! ([`costs`]). Under other small costs an expensive tip waits a few layers between being made and landing
 //! ([`tile::delays`]).
 //!
 //! Where no direction may be used twice in a row, a crate that has toppled has three ways to stand up again:
@@ -26,7 +26,7 @@
 //! 2. Unless that settles the board, a second search runs from the start. It drops only the tiles that a path
 //!    as cheap as the beam search's cannot use, or none if that found no path.
 //!
-//! With dear tips, a nearly empty board is first offered to a [`descent`], which may make both needless.
+//! With expensive tips, a nearly empty board is first offered to a [`descent`], which may make both needless.
 //!
 //! # Why it is exact
 //!

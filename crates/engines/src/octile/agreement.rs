@@ -279,7 +279,7 @@ fn hubs_drops_labels_to_fit_its_memory() {
         check(&mut hubs, &puzzle, &expected, Run::default());
     }
     hubs.bytes = whole / 6;
-    let reason = "the map has so few narrow places that it would take too long to prepare";
+    let reason = "the map is mostly open ground, so preparing it would take too long";
     assert_eq!(prepare(&mut hubs).unwrap_err(), Stop::declined(reason));
     hubs.bytes = 10_000;
     assert_eq!(prepare(&mut hubs).unwrap_err(), Stop::declined("its labels do not fit in 0 MB"));
@@ -303,7 +303,7 @@ fn hubs_declines_what_is_past_its_means() {
     let costs = ["900.001", "800"].map(|cost| cost.parse().unwrap());
     assert_eq!(
         refusal(&Octile::default().for_costs(costs), Size::square(100), costs.map(Ground::Land)),
-        Stop::declined("the costs of its paths have too many digits")
+        Stop::declined("a path's cost is too large to store; use lower costs, or fewer decimals")
     );
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gridrace_core::puzzles::octile::{Octile, Query};
 use gridrace_core::{Prepared, Puzzle, Stop};
 
-/// It tells the rules too.
+/// It identifies both the map and the rules.
 type Key = Option<u64>;
 
 /// An engine's hold on its table. Another map's table would give wrong answers, so it is never handed out.

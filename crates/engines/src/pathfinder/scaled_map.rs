@@ -85,7 +85,7 @@ fn choose_scale(
     };
     let rounds_little = |&scale: &f64| {
         let errors = costs.clone().map(|cost| (whole(cost, scale) / scale / cost - 1.0).abs());
-        // The cheapest hundredth may be next to nothing, as among random numbers. They may lose as much as the next may.
+        // Random costs can be close to 0, so the cheapest 1% may be rounded by the same amount as the next cheapest cost.
         let mut ranked: Vec<f64> = costs.clone().collect();
         let count = ranked.len();
         let low = *ranked.select_nth_unstable_by(count / 100, f64::total_cmp).1;

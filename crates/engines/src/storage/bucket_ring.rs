@@ -27,7 +27,9 @@ impl<T> BucketRing<T> {
         self.width_bits = shape.cheapest_edge().max(1).ilog2();
         let span = shape.costliest_edge() >> self.width_bits;
         if span >= MOST_BUCKETS {
-            return Err(Stop::declined("the costliest edge spans too many buckets"));
+            return Err(Stop::declined(
+                "the most expensive move costs millions of times as much as the cheapest",
+            ));
         }
         let count = (span as usize + 2).next_power_of_two();
         if self.buckets.len() < count {

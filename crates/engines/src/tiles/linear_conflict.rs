@@ -85,7 +85,9 @@ impl Heuristic<Tiles> for LinearConflict {
             Some(Table { key: (size, costs), .. }) if *size == graph.size() && costs == graph.costs() => {
                 Ok(())
             }
-            _ => Err(Stop::declined("the conflicts have not been prepared for this size and these rules")),
+            _ => Err(Stop::declined(
+                "the linear-conflict tables have not been prepared for this size and these rules",
+            )),
         }
     }
 

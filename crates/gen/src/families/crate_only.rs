@@ -61,7 +61,7 @@ const BARS: Pattern = &[".....", ".####", ".....", ".....", "....."];
 /// popped.
 pub(super) fn stale(size: Size, random: &mut Random) -> CrateBoard {
     if size.height > size.width {
-        return transposed(&stale(Size::new(size.width, size.height), random));
+        return transposed(&stale(size.transposed(), random));
     }
     let mut walls = tiled(size, BARS, Cell::new(0, random.below(BARS[0].len())));
     let goal = Cell::new(size.height / 2 / BARS.len() * BARS.len(), 0);

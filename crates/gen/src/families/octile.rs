@@ -81,7 +81,7 @@ pub(super) fn far_apart(mut walls: BitGrid, random: &mut Random) -> Query {
     let (places, region) = (ends_near_corners(size, reach, random), largest_region(&walls));
     let nearest = |place: Cell, taken: Option<Cell>| {
         let cells = size.cells().filter(|&cell| !region.is_clear(cell) && Some(cell) != taken);
-        cells.min_by_key(|cell| cell.row.abs_diff(place.row) + cell.column.abs_diff(place.column))
+        cells.min_by_key(|cell| cell.manhattan_distance(place))
     };
     let ends = nearest(places[0], None).and_then(|start| Some([start, nearest(places[1], Some(start))?]));
     let [start, goal] = ends.unwrap_or(places);

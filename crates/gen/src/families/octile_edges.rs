@@ -26,7 +26,7 @@ pub(super) fn edge_cases() -> [Family<Query>; 9] {
             wide(request.size, random)
         }),
         Family::new("tall", "The map is taller than it is wide", two_by_two, |request, random| {
-            transposed(&wide(Size::new(request.size.width, request.size.height), random))
+            transposed(&wide(request.size.transposed(), random))
         }),
         turned(
             "past-word",

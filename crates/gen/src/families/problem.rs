@@ -113,11 +113,8 @@ pub(crate) fn any_maze(size: Size, random: &mut Random) -> BitGrid {
 
 /// What `draw` makes, turned and mirrored at random.
 fn turned(size: Size, random: &mut Random, draw: impl Fn(Size, &mut Random) -> Plan) -> Plan {
-    let plan = if random.chance(0.5) {
-        transposed(&draw(Size::new(size.width, size.height), random))
-    } else {
-        draw(size, random)
-    };
+    let plan =
+        if random.chance(0.5) { transposed(&draw(size.transposed(), random)) } else { draw(size, random) };
     mirrored(plan, random)
 }
 
@@ -154,7 +151,7 @@ fn grid(
     let corners = format.corner_ends(inner);
     // Where only one end is fixed in its corner, the other keeps away from it.
     if let [Some(corner), None] | [None, Some(corner)] = corners {
-        ends.sort_by_key(|end| end.row.abs_diff(corner.row) + end.column.abs_diff(corner.column));
+        ends.sort_by_key(|end| end.manhattan_distance(corner));
         ends = [ends[1]; 2];
     }
     let ends = [0, 1].map(|end| corners[end].unwrap_or(ends[end]));

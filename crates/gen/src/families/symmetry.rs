@@ -27,7 +27,7 @@ pub(super) fn turned<B: Reflect>(
     build: impl Fn(Size, &mut Random) -> B + Send + Sync + 'static,
 ) -> Family<B> {
     Family::new(name, claim, smallest, move |request, random| {
-        let (upright, on_its_side) = (request.size, Size::new(request.size.width, request.size.height));
+        let (upright, on_its_side) = (request.size, request.size.transposed());
         let transposes = !smallest.fits_in(upright) || smallest.fits_in(on_its_side) && random.chance(0.5);
         let board = build(if transposes { on_its_side } else { upright }, random);
         mirrored(if transposes { transposed(&board) } else { board }, random)

@@ -75,7 +75,7 @@ impl CellPicker {
                 .filter(|&own| size.contains(own))
                 .unwrap_or(from),
             Spread::Far if random.chance(0.5) => {
-                self.ends.into_iter().max_by_key(|&end| distance(end, from))?
+                self.ends.into_iter().max_by_key(|&end| end.manhattan_distance(from))?
             }
             Spread::Far => Cell::new(opposite(from.row, height), opposite(from.column, width)),
             Spread::Border => {
@@ -109,7 +109,7 @@ impl CellPicker {
         }
         match self.allowed(cells, grid, position) {
             few if few.len() <= MOST_COMPARED => {
-                few.iter().copied().min_by_key(|&cell| distance(cell, wanted))
+                few.iter().copied().min_by_key(|&cell| cell.manhattan_distance(wanted))
             }
             many => many.get(many.partition_point(|&cell| cell < wanted)).or(many.last()).copied(),
         }
@@ -120,8 +120,4 @@ impl CellPicker {
             grid.size().cells().filter(|&cell| Self::allows(cells, grid, position, cell)).collect()
         })
     }
-}
-
-pub(super) fn distance(one: Cell, other: Cell) -> usize {
-    one.row.abs_diff(other.row) + one.column.abs_diff(other.column)
 }

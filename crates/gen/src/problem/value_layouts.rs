@@ -10,7 +10,6 @@ use gridrace_core::{Cell, Direction, Size};
 
 use super::generation::{Canvas, Drawn, family};
 use super::numbers::{between, simplest};
-use super::positions::distance;
 use crate::families::any_maze;
 use crate::{Family, Kind, Random};
 
@@ -80,7 +79,7 @@ fn draw(canvas: &Canvas<'_>, name: &str, levels: Levels, span: Span, random: &mu
         values
     };
     let ends = [Cell::default(), Cell::new(size.height - 1, size.width - 1)];
-    Drawn { grid: Grid::Values(values), ends, walk: distance(ends[0], ends[1]) }
+    Drawn { grid: Grid::Values(values), ends, walk: ends[0].manhattan_distance(ends[1]) }
 }
 
 /// Turns levels into values within `range`, in their order or the reverse.
@@ -156,7 +155,7 @@ fn ramp(size @ Size { height, width }: Size, random: &mut Random) -> (ValueGrid,
         1 => column,
         2 => row + column,
         3 => row + width - 1 - column,
-        4 => distance(cell, centre),
+        4 => cell.manhattan_distance(centre),
         5 => to_and_fro(row, column, width),
         _ => to_and_fro(column, row, height),
     };

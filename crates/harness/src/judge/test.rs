@@ -57,6 +57,10 @@ impl Test {
         Ok(Self { input: Arc::new(input.to_owned().into()), ..Self::new(format, cases) })
     }
 
+    pub fn of_boards(format: &Arc<BoardFormat>, boards: &[Board]) -> Self {
+        Self::new(format, Case::numbered(boards))
+    }
+
     /// A test for each of the `inputs` that `file` makes, which is given its part of the answers beside that.
     pub fn of_file(file: &BoardFile, format: &Arc<BoardFormat>, inputs: &[&[Case]]) -> Result<Vec<Self>> {
         let tests = inputs.iter().zip(AnswerFile::beside(file, format, inputs)?);

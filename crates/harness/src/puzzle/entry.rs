@@ -16,6 +16,7 @@ use crate::{
 ///
 /// It starts with the generic engines and heuristics. All else is optional, and what is left out switches
 /// off only the commands that need it. Names follow the rules of a `Registry`.
+// What only some puzzles have is a value here, since an associated type could not be added to `Puzzle` later.
 pub struct PuzzleEntry<P: Puzzle>(pub(crate) RegisteredPuzzle, PhantomData<P>);
 
 impl<P: Puzzle> PuzzleEntry<P> {

@@ -103,7 +103,10 @@ impl<'a, 'py> Trial<'a, 'py> {
         }
         let [own, best] = [own, best].map(|answer| self.literal_rules.format_answer(answer));
         let [own, best] = [&own, &best].map(|text| text.trim_end_matches('0').trim_end_matches('.'));
-        Err(Mistake::TooLong(format!("gave a path of length {own}, but the shortest has {best}")))
+        let factor = self.guarantee.factor();
+        let allowed =
+            if factor > 1.0 { format!(", and `within` allows {factor} times that") } else { String::new() };
+        Err(Mistake::TooLong(format!("gave a path of length {own}, but the shortest has {best}{allowed}")))
     }
 
     /// The cost of a path that is not empty, under the literal rules.
@@ -116,7 +119,7 @@ impl<'a, 'py> Trial<'a, 'py> {
         for (from, to) in cells.iter().tuple_windows() {
             let is_taken =
                 |step: &Step| (from.0 + step.delta().0 as i64, from.1 + step.delta().1 as i64) == *to;
-            let step = Step::ALL.into_iter().find(is_taken).ok_or("the cells are no neighbours");
+            let step = Step::ALL.into_iter().find(is_taken).ok_or("the cells are not neighbours");
             let illegal =
                 |why| Mistake::IllegalStep(format!("steps from {from:?} to {to:?}, which is illegal: {why}"));
             cost += step.and_then(|step| self.literal_rules.apply(query, &mut at, step)).map_err(illegal)?;
@@ -164,7 +167,7 @@ impl Failure {
         };
         let shortest = self
             .shortest
-            .map_or("There is no path.".to_owned(), |own| format!("A shortest: {}", shown(&own)));
+            .map_or("There is no path.".to_owned(), |own| format!("A shortest path: {}", shown(&own)));
         let error = PyAssertionError::new_err(format!(
             "find_path {what}.\n\n{}\n{given}# {shortest}\n# The rules: {rules}",
             self.case

@@ -53,27 +53,29 @@ impl From<Colour> for Color {
     }
 }
 
-/// Okabe and Ito's colours, and some of Paul Tol's, which colour-blind readers can tell apart. Engines that often race
-/// each other have unlike colours and markers.
-const BUILT_IN: [(&str, u32); 18] = [
-    ("bitboard", 0xd55e00),
-    ("astar", 0x0072b2),
-    ("dijkstra", 0x009e73),
-    ("bucket", 0xe69f00),
-    ("bidirectional", 0xcc79a7),
-    ("zero-one", 0x56b4e9),
-    ("literal", 0x808080),
-    ("jps", 0x44aa99),
-    ("subgoals", 0xcc6677),
-    ("transit", 0x661100),
-    ("hubs", 0x6699cc),
-    ("idastar", 0x997700),
-    ("fifteen", 0xcc3311),
-    ("greedy", 0x222222),
-    ("wastar", 0xee7733),
-    ("bae", 0x117733),
-    ("mm", 0x999933),
-    ("nbs", 0xaa4499),
+/// Okabe and Ito's colours, and some of Paul Tol's, which colour-blind readers can tell apart. Each has the number of a
+/// marker too. Engines that often race each other differ in both.
+const BUILT_IN: [(&str, u32, usize); 20] = [
+    ("bitboard", 0xd55e00, 0),
+    ("astar", 0x0072b2, 1),
+    ("dijkstra", 0x009e73, 2),
+    ("bucket", 0xe69f00, 3),
+    ("bidirectional", 0xcc79a7, 4),
+    ("zero-one", 0x56b4e9, 5),
+    ("literal", 0x808080, 6),
+    ("jps", 0x44aa99, 7),
+    ("subgoals", 0xcc6677, 8),
+    ("transit", 0x661100, 9),
+    ("hubs", 0x6699cc, 10),
+    ("idastar", 0x997700, 11),
+    ("fifteen", 0xcc3311, 12),
+    ("greedy", 0x222222, 13),
+    ("wastar", 0xee7733, 0),
+    ("bae", 0x117733, 4),
+    ("mm", 0x999933, 2),
+    ("nbs", 0xaa4499, 3),
+    ("astar:landmarks", 0x332288, 5),
+    ("wastar:landmarks", 0x882255, 6),
 ];
 /// Any other engine's colour lies on the line through these, which leaves out the blue of `astar`.
 const OTHERS: [u32; 8] = [0x332288, 0x8833cc, 0xee3377, 0x882222, 0xee7733, 0xbbaa00, 0x228833, 0x00aaaa];
@@ -81,7 +83,7 @@ const OTHERS: [u32; 8] = [0x332288, 0x8833cc, 0xee3377, 0x882222, 0xee7733, 0xbb
 impl Colour {
     /// It depends on no other engine, so two names may get colours that are close. Their markers then seldom match.
     pub(crate) fn of_engine(engine: &str) -> Self {
-        if let Some(&(_, colour)) = BUILT_IN.iter().find(|(name, _)| *name == engine) {
+        if let Some(&(_, colour, _)) = BUILT_IN.iter().find(|(name, ..)| *name == engine) {
             return Self(colour);
         }
         let along =
@@ -92,7 +94,7 @@ impl Colour {
 
 /// A number that picks the engine's marker.
 pub(crate) fn marker_number(engine: &str) -> usize {
-    let built_in = BUILT_IN.iter().position(|(name, _)| *name == engine);
+    let built_in = BUILT_IN.iter().find(|(name, ..)| *name == engine).map(|&(.., marker)| marker);
     built_in.unwrap_or_else(|| xxh3_64(engine.as_bytes()) as u32 as usize)
 }
 

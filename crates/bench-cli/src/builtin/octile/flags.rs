@@ -10,7 +10,7 @@ const FEWEST_CELLS: usize = 1024;
 
 /// They are applied in this order, so each can refuse what clashes with an earlier one.
 pub(crate) fn octile_flags() -> [Flag<Octile>; 6] {
-    let map = "Use this map, whichever the scenario names";
+    let map = "The scenario's map, or a folder to find it in";
     let diagonal = "The length of a diagonal step, from 1 to 2 [default: the square root of 2]";
     let connectivity = "8 neighbours, or 4 with no diagonal steps [default: 8]";
     let corners = "Whether a diagonal step may pass a wall: `never`, `one` wall but not two, or `always` [default: never]";

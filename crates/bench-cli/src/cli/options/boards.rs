@@ -18,7 +18,7 @@ pub(crate) struct FamilyOptions {
     /// Kinds of board, which `list` shows; `mixed` takes them all in turn
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     family: Vec<String>,
-    /// Height x width, or one number for a square; a list gives a workload for each [default: the contest's largest]
+    /// Height x width, or one number for a square; a list gives a workload for each [default: the puzzle's usual size]
     #[arg(long, value_name = "HxW", value_delimiter = ',')]
     size: Vec<Size>,
     /// Boards of each family and size, or queries on each `.map` file

@@ -36,7 +36,7 @@ pub(crate) struct ExternalOptions {
     /// Add an engine that answers `map`, `query` or `board` lines on standard input; may be repeated
     #[arg(long, value_name = "NAME=CMD", value_parser = named_command)]
     external: Vec<(String, Program)>,
-    /// Allow that engine's paths to cost FACTOR times the optimum; `any` allows any path
+    /// Allow the paths of the external engine NAME to cost FACTOR times the optimum; `any` allows any path
     #[arg(long, value_name = "NAME=FACTOR", value_parser = named_guarantee, requires = "external")]
     within: Vec<(String, Guarantee)>,
 }

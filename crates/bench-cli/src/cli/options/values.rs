@@ -43,7 +43,7 @@ pub(crate) struct FindingsFolder {
 
 #[derive(clap::Args)]
 pub(crate) struct PartialOption {
-    /// Pass although some boards, engines or rows were not tested; the last line counts them
+    /// Pass even if something was not tested; the last line says what
     #[arg(long)]
     pub allow_partial: bool,
 }

@@ -51,7 +51,7 @@ pub(crate) struct Options {
     git: RevisionOptions,
     #[command(flatten)]
     engines: EngineOptions,
-    /// End after this long, checking included [default: 0.5 for each engine and workload, at least 10, and more if needed]
+    /// End after this long, checking included [default: at least 10, and more if a verdict needs it]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "paired", help_heading = TIMING)]
     seconds: Option<Duration>,
     /// Stop after this many pairs of runs for each engine and input
@@ -63,7 +63,7 @@ pub(crate) struct Options {
     /// How much the number of expanded states may grow
     #[arg(long, value_name = "PERCENT", value_parser = percent, default_value = "5", conflicts_with = "paired", help_heading = "Saved files")]
     threshold: f64,
-    /// Also fail a row whose time grew past the threshold
+    /// Also fail a row whose time grew by more than --threshold
     #[arg(long, conflicts_with = "paired", help_heading = "Saved files")]
     fail_on_time: bool,
     /// Fail a row that is too noisy, or could not be compared

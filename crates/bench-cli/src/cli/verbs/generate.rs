@@ -40,7 +40,7 @@ pub(crate) struct Options {
     /// Write into a folder that is not empty
     #[arg(long, requires = "out")]
     force: bool,
-    /// Print a test of `suite`; the test's description has this command
+    /// Generate one test of a package again. Copy the value from the test's description
     #[arg(long, value_name = "KIND:N", conflicts_with = "out", conflicts_with_all = FamilyOptions::FLAGS)]
     test: Option<InputName>,
     #[command(flatten)]

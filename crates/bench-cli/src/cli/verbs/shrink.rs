@@ -42,8 +42,8 @@ pub(crate) struct Options {
     /// The engine that is wrong on it, if that is one of gridrace's or a plug-in
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
-    /// Write the shrunk input here, with an `octile` map beside it [default: standard output, where a map and its
-    /// queries are only drawn]
+    /// Write the shrunk input here, with an `octile` map beside it [default: standard output, which shows a map only
+    /// as a picture]
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     out: PathBuf,
     /// How long the whole run may take

@@ -59,7 +59,7 @@ pub(crate) struct Options {
     /// Write the failing input, or the slowest, here
     #[arg(long, value_name = "DIR", default_value = USUAL_FOLDER, help_heading = OUTPUT)]
     out: PathBuf,
-    /// Write into a folder that holds other work
+    /// Write into a folder that holds other files
     #[arg(long, help_heading = OUTPUT)]
     force: bool,
     /// Pass even if the time is up before some inputs, or the largest size, were tested

@@ -36,7 +36,7 @@ pub(crate) struct Options {
     /// Add your own input, or a folder of them; may be repeated
     #[arg(long, value_name = "FILE")]
     add: Vec<PathBuf>,
-    /// Generate the tests anew, or write into a folder of other work. Your own files always stay
+    /// Generate the tests anew, or write into a folder that holds other files. Your own files always stay
     #[arg(long)]
     force: bool,
     /// Pass even if a submission cannot be run here, or the tests lack a kind of answer or a large board
@@ -54,7 +54,7 @@ pub(crate) struct Options {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Solutions, each a source file or a command; all may be repeated")]
+#[command(next_help_heading = "Solutions (a CMD is a source file or a command, and may be repeated)")]
 struct SolutionOptions {
     /// One that must pass every test
     #[arg(long, visible_alias = "program", value_name = "CMD")]

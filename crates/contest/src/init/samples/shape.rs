@@ -49,10 +49,10 @@ pub(crate) fn find_shapes(samples: &[Sample]) -> Result<Vec<FormatDraft>> {
         .find(|own| own.next_line.is_none() && own.framing.is_some())
         .or(readings.first())
     {
-        None => format!("{}: no lines make a grid whose size the numbers above it give", model.name),
+        None => format!("{}: found no grid whose size is given by numbers above it", model.name),
         Some(Reading { next_line: Some(line), .. }) => {
             format!(
-                "{}: line {line}: no number above says how many such lines follow, or they differ in shape",
+                "{}: line {line}: cannot tell what this line is. No earlier number counts the lines from here on, or they differ in form",
                 model.name
             )
         }
@@ -133,7 +133,7 @@ pub(crate) fn boards(format: &Arc<InputFormat>, sample: &Sample) -> Result<Vec<P
     let title = given.first().filter(|first| given.len() == own.len() + 1 && !is_numbers(&first.1));
     let given = &given[usize::from(title.is_some())..];
     match given.iter().enumerate().find(|(index, line)| own.get(*index).is_none_or(|own| own.1 != line.1)) {
-        Some((_, (line, _))) => Err(format!("{}: line {line} is laid out otherwise", sample.name)),
+        Some((_, (line, _))) => Err(format!("{}: line {line} does not match that format", sample.name)),
         None if own.len() == given.len() && (1..=format.most_boards).contains(&boards.len()) => Ok(boards),
         None => Err(format!("{} has {} boards", sample.name, boards.len())),
     }

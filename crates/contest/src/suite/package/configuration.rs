@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use gridrace_harness::KattisPackage;
+use lazy_regex::regex_captures;
 use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) const CONFIGURATION: &str = "problem.yaml";
@@ -17,14 +18,18 @@ pub struct Configuration(Vec<String>);
 impl Configuration {
     pub fn parse(text: &str) -> Result<Self> {
         let parsed = Self(text.lines().map(str::to_owned).collect());
-        ensure!(parsed.get(LIMITS).is_none_or(str::is_empty), "give each of its `limits` a line of its own");
+        ensure!(
+            parsed.get(LIMITS).is_none_or(str::is_empty),
+            "`limits` is written on one line: put each limit on its own indented line below it"
+        );
         Ok(parsed)
     }
 
     /// What follows `key` on its line, without quotes or a comment.
     pub fn get(&self, key: &str) -> Option<&str> {
         let (_, value) = self.0[self.lines_of(key)?.start].split_once(':')?;
-        Some(value.split(" #").next()?.trim().trim_matches(['"', '\'']))
+        let quoted = regex_captures!(r#"^\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)')"#, value);
+        Some(quoted.map_or(value.split(" #").next()?.trim(), |(_, double, single)| double.max(single)))
     }
 
     /// `value` is YAML.

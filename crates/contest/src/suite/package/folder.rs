@@ -196,6 +196,13 @@ impl PackageFolder {
         Ok((derived != Some(seconds)).then(|| Duration::from_secs_f64(seconds)))
     }
 
+    /// The margins of someone's package at `path`. They are the legacy ones if it cannot be read.
+    pub(crate) fn margins_of(cx: &Context, path: &Path) -> Margins {
+        let folder = Self::read(cx, path, true).unwrap_or_default();
+        let version = folder.configuration.as_ref().and_then(|own| own.get("problem_format_version"));
+        Self { format: version.and_then(PackageFormat::named).unwrap_or_default(), ..folder }.margins()
+    }
+
     /// Those of the format, unless `problem.yaml` sets others.
     pub fn margins(&self) -> Margins {
         let (usual, keys) = (self.format.margins(), self.format.margin_keys());

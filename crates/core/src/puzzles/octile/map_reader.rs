@@ -50,7 +50,7 @@ impl Rows {
         for row in 1..=height {
             if scanner.skip_space()?.is_none() {
                 let cause = format!("row {row} is missing: the header gives {height} rows");
-                return Err(scanner.error(scanner.location(), cause));
+                return Err(scanner.error_here(cause));
             }
             if let Some((line, ending)) = scanner.line_of_width(width)?
                 && line[..width].iter().all(|&letter| self.is_familiar[usize::from(letter)])
@@ -63,13 +63,13 @@ impl Rows {
                 let Some(letter) = scanner.skip_blanks()? else {
                     let cause =
                         format!("row {row} ends after {column} of the {width} letters that the header gives");
-                    return Err(scanner.error(scanner.location(), cause));
+                    return Err(scanner.error_here(cause));
                 };
                 self.take(scanner, letter)?;
             }
             if scanner.skip_blanks()?.is_some() {
                 let cause = format!("row {row} is longer than the {width} letters that the header gives");
-                return Err(scanner.error(scanner.location(), cause));
+                return Err(scanner.error_here(cause));
             }
         }
         Ok(())
@@ -78,16 +78,14 @@ impl Rows {
     fn take(&mut self, scanner: &mut Scanner, letter: char) -> Result<(), ReadError> {
         let cause = || format!("unknown letter {}: a map is made of `.GSE@OTW`", quoted(&letter.to_string()));
         if !letter.is_ascii_graphic() {
-            return Err(
-                scanner.error(scanner.location(), cause() + ", and the ASCII letters that --terrain names")
-            );
+            return Err(scanner.error_here(cause() + ", and the ASCII letters that --terrain names"));
         }
         if !std::mem::replace(&mut self.is_familiar[letter as usize], true) {
             let cause = format!(
                 "{}; give this one its cost, as in --terrain '{letter}=2' or '{letter}=blocked'",
                 cause()
             );
-            self.unknown.push((letter as u8, scanner.error(scanner.location(), cause)));
+            self.unknown.push((letter as u8, scanner.error_here(cause)));
         }
         self.letters.push(letter as u8);
         scanner.advance(1, 1);
@@ -107,7 +105,7 @@ fn own_legend(scanner: &mut Scanner, size: Size) -> Result<Legend, ReadError> {
     }
     if scanner.skip_space()?.is_some() {
         let cause = format!("more rows than the {} that the header gives", size.height);
-        return Err(scanner.error(scanner.location(), cause));
+        return Err(scanner.error_here(cause));
     }
     Ok(legend)
 }
@@ -116,9 +114,7 @@ fn own_legend(scanner: &mut Scanner, size: Size) -> Result<Legend, ReadError> {
 pub(super) fn refuse_voxels(scanner: &mut Scanner) -> Result<(), ReadError> {
     scanner.skip_space()?;
     if scanner.peek_token()?.eq_ignore_ascii_case("voxel") {
-        return Err(
-            scanner.error(scanner.location(), format!("this is a 3D voxel map (`.3dmap`), {ONLY_2D}"))
-        );
+        return Err(scanner.error_here(format!("this is a 3D voxel map (`.3dmap`), {ONLY_2D}")));
     }
     Ok(())
 }
@@ -130,7 +126,9 @@ fn header(scanner: &mut Scanner) -> Result<Size, ReadError> {
     scanner.keyword("octile")?;
     let mut side = |name: &str| {
         scanner.keyword(name)?;
-        scanner.skip_space()?;
+        if scanner.skip_space()?.is_none() {
+            return Err(scanner.error_here(format!("the file ends before the header gives the {name}")));
+        }
         let (location, token) = (scanner.location(), scanner.token()?);
         token.parse().ok().filter(|side| (1..=LONGEST_SIDE).contains(side)).ok_or_else(|| {
             scanner.error(

@@ -10,7 +10,7 @@ use crate::{Cell, Size};
 pub(super) fn text(map: &Map, legend: &Legend) -> Option<String> {
     let Size { height, width } = map.size();
     let (mut letters, mut own, mut last) = (HashMap::new(), Legend::default(), None);
-    let mut text = format!("type octile\nheight {height}\nwidth {width}\nmap\n");
+    let mut text = header(height, width);
     for row in 0..height {
         for ground in (0..width).map(|column| map.ground(Cell::new(row, column))) {
             if last.is_none_or(|(before, _)| before != ground) {
@@ -48,7 +48,11 @@ pub(super) fn is_plain_file(saved: &str, map: &Map, legend: &Legend) -> bool {
             |column: usize| grounds[usize::from(line[column])] == Some(map.ground(Cell::new(row, column)));
         (0..width).all(is_cell) && line[width] == b'\n'
     };
-    let rows = saved.strip_prefix(&format!("type octile\nheight {height}\nwidth {width}\nmap\n"));
+    let rows = saved.strip_prefix(&header(height, width));
     let rows = rows.filter(|rows| rows.len() == height * (width + 1));
     rows.is_some_and(|rows| rows.as_bytes().chunks(width + 1).enumerate().all(is_row))
+}
+
+fn header(height: usize, width: usize) -> String {
+    format!("type octile\nheight {height}\nwidth {width}\nmap\n")
 }

@@ -11,6 +11,7 @@ mod map_search;
 mod map_writer;
 mod movement;
 mod query;
+mod resemblance;
 mod rules;
 mod scenario;
 mod space;
@@ -65,10 +66,10 @@ pub struct Octile {
     legend: Legend,
     /// Every cell's cost must be a multiple of it.
     finest_cost: CellCost,
-    /// Those of a diagonal that is not the square root of 2.
+    /// The step lengths, if the diagonal is not the usual square root of 2.
     chosen_lengths: Option<StepLengths>,
-    /// The last three follow from the others. A step costs its length times the sum of some cells' costs, each counted in
-    /// the finest cost.
+    /// This field and those after it are computed by `with_units`. A step costs its length times the sum of some cells'
+    /// costs, each counted in the finest cost.
     lengths: StepLengths,
     /// What the steps cost where every cell costs 1.
     plain: StepLengths,
@@ -130,10 +131,10 @@ impl Octile {
     /// Moves by `movement`, unless that makes no sense.
     pub fn with_movement(self, movement: Movement) -> Result<Self, &'static str> {
         if !movement.is_defined() {
-            return Err("the area of a step is defined only where no corner is cut");
+            return Err("the step cost `area` cannot be used when corners may be cut");
         }
         if movement.diagonals == Diagonals::None && self.chosen_lengths.is_some() {
-            return Err("there is then no diagonal step to have a length");
+            return Err("with 4 neighbours no step is diagonal, so a diagonal length cannot be given");
         }
         Ok(Self { movement, ..self }.with_units())
     }
@@ -178,11 +179,6 @@ impl Octile {
     /// What the letters of its maps stand for.
     pub fn legend(&self) -> &Legend {
         &self.legend
-    }
-
-    /// Every cell's cost is a multiple of this, and so is 1.
-    pub fn finest_cost(&self) -> CellCost {
-        self.finest_cost
     }
 
     /// The length of a diagonal step, unless that is the square root of 2.
@@ -234,15 +230,7 @@ impl Octile {
 
     /// Whether a file that starts with `head` is a map, and not a scenario.
     pub fn is_map(head: &[u8]) -> bool {
-        let text = String::from_utf8_lossy(head).to_lowercase();
-        let lines: Vec<&str> =
-            text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).take(3).collect();
-        let is_side = |line: &&str| line.starts_with("height") || line.starts_with("width");
-        let opens = |(index, line): (usize, &&str)| {
-            line.starts_with("type octile")
-                || line.starts_with("type") && lines.get(index + 1).is_some_and(is_side)
-        };
-        lines.iter().enumerate().any(opens)
+        resemblance::is_map(head)
     }
 
     /// Reads a `.map` file.
@@ -313,26 +301,8 @@ impl Puzzle for Octile {
         "version 1\n"
     }
 
-    /// Maps and the benchmarks' other formats are recognized too, so that the reader can name them.
     fn resemblance(&self, head: &[u8]) -> usize {
-        let text = String::from_utf8_lossy(head).to_lowercase();
-        let all_lines = || text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
-        let lines: Vec<&str> = all_lines().take(3).collect();
-        let has_version = lines.iter().any(|line| line.starts_with("version"));
-        let is_query =
-            |line: &str| line.split_whitespace().count() >= 9 && (has_version || line.contains(".map"));
-        let heading = lines.iter().position(|line| line.starts_with("version") || line.starts_with("voxel"));
-        // A grid may have such a title too, but then its height, its width and its letters follow.
-        let is_other_format = heading.is_some_and(|heading| {
-            let words = all_lines().skip(heading + 1).flat_map(str::split_whitespace);
-            !words.map(|word| word.starts_with(char::is_numeric)).take(3).eq([true, true, false])
-        });
-
-        if is_other_format || Self::is_map(head) || lines.iter().any(|line| is_query(line)) {
-            head.len()
-        } else {
-            usize::from(has_version)
-        }
+        resemblance::of(head)
     }
 
     fn size(&self, query: &Query) -> Size {

@@ -74,7 +74,7 @@ impl ScenarioReader {
             self.version()?;
         }
         if self.scanner.skip_space()?.is_none() {
-            let nothing = self.scanner.error(self.scanner.location(), "the scenario has no query");
+            let nothing = self.scanner.error_here("the scenario has no query");
             return if self.queries == 0 { Err(nothing) } else { Ok(None) };
         }
         let (location, line) = (self.scanner.location(), self.scanner.rest_of_line("a line")?);
@@ -118,16 +118,16 @@ impl ScenarioReader {
     fn version(&mut self) -> Result<(), ReadError> {
         map_reader::refuse_voxels(&mut self.scanner)?;
         if self.scanner.peek_token()?.eq_ignore_ascii_case("type") {
-            return Err(self.scanner.error(
-                self.scanner.location(),
-                "this is a map: give the `.scen` file that holds its queries",
-            ));
+            return Err(self
+                .scanner
+                .error_here("this is a map: give the `.scen` file that holds its queries"));
         }
         self.scanner.skip_title_before("version")?;
         self.scanner.keyword("version")?;
         self.scanner.skip_blanks()?;
         match (self.scanner.location(), self.scanner.token()?.as_str()) {
             (_, "1" | "1.0") => Ok(()),
+            (location, "") => Err(self.scanner.error(location, "expected `1` after `version`")),
             (location, other) => {
                 let version = quoted(&format!("version {other}"));
                 Err(self.scanner.error(

@@ -78,8 +78,7 @@ impl WalkDistances {
         self.start(floor, king, side);
         self.clock += 1;
         let here = floor.cell(king);
-        let king_distance =
-            |entry: &CacheEntry| here.row.abs_diff(entry.king.row) + here.column.abs_diff(entry.king.column);
+        let king_distance = |entry: &CacheEntry| here.manhattan_distance(entry.king);
         let live = &mut self.entries[..self.live];
         live.sort_unstable_by_key(king_distance);
 

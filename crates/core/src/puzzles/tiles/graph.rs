@@ -55,8 +55,7 @@ impl TileGraph {
             let tile = usize::from(tile);
             graph.costs[tile] = cost;
             for (cell, from) in places.iter().enumerate() {
-                let cost_to =
-                    |to: Cell| cost * (from.row.abs_diff(to.row) + from.column.abs_diff(to.column)) as u8;
+                let cost_to = |to: Cell| cost * from.manhattan_distance(to) as u8;
                 (graph.to_home[tile][cell], graph.to_start[tile][cell]) =
                     (cost_to(places[tile]), cost_to(place));
             }

@@ -54,7 +54,7 @@ impl Reader {
     fn next_board(&mut self) -> Result<Option<TileBoard>, ReadError> {
         let board = self.board().map_err(|error| error.in_board(self.boards + 1))?;
         if board.is_none() && self.boards == 0 {
-            return Err(self.scanner.error(self.scanner.location(), "the file has no board"));
+            return Err(self.scanner.error_here("the file has no board"));
         }
         self.boards += 1;
         Ok(board)

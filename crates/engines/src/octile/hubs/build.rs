@@ -14,7 +14,7 @@ use thread_local::ThreadLocal;
 use super::election::elect;
 use super::flood::check_costs;
 use super::graph::{Direction, Graph};
-use super::index::{Bounds, Index};
+use super::index::{BoundingBox, Index};
 use super::labels::{Entry, GrowingLabels, Packing};
 use super::paths::chains_of;
 use super::region::{Region, RegionFinder};
@@ -45,7 +45,7 @@ const NO_HUB: u32 = u32::MAX;
 struct Addition {
     entries: Vec<(State, Entry)>,
     chains: Vec<u8>,
-    bounds: Bounds,
+    bounds: BoundingBox,
 }
 
 struct Builder<'a> {
@@ -61,7 +61,7 @@ struct Builder<'a> {
     /// For each cell its number as a hub, or [`NO_HUB`].
     numbers: Vec<u32>,
     /// For each hub, a box round the cells that have it.
-    bounds: Vec<Bounds>,
+    bounds: Vec<BoundingBox>,
     labels: Vec<GrowingLabels>,
     chains: Vec<u8>,
     finders: ThreadLocal<RefCell<RegionFinder<'a>>>,
@@ -148,7 +148,7 @@ impl<'a> Builder<'a> {
                 && self.entries() as f32 > MOST_ROOM_FOR_TRIAL * self.most_entries as f32
             {
                 return Err(Stop::declined(
-                    "the map has so few narrow places that it would take too long to prepare",
+                    "the map is mostly open ground, so preparing it would take too long",
                 ));
             }
             sample.par_iter_mut().for_each(|region| {
@@ -202,7 +202,7 @@ impl<'a> Builder<'a> {
         }
         for &hub in hubs {
             self.numbers[hub as usize] = self.bounds.len() as u32;
-            self.bounds.push(Bounds::of(self.graph.position(hub)));
+            self.bounds.push(BoundingBox::of(self.graph.position(hub)));
         }
         let mut hubs = hubs.to_vec();
         self.sort_by_neighbourhood(&mut hubs);
@@ -237,12 +237,12 @@ impl<'a> Builder<'a> {
         // The labels do not have the hubs of this round yet. The flood kept every tie, so this drops what they would have.
         finder.prune(&mut region, |cell| self.numbers[cell as usize] < number);
         let (chains, starts) = chains_of(&finder.tree(&region, |cell| self.is_labelled[cell as usize]));
-        let mut bounds = Bounds::of(self.graph.position(hub));
+        let mut bounds = BoundingBox::of(self.graph.position(hub));
         let labelled =
             region.iter().zip(starts).filter(|(settled, _)| self.is_labelled[settled.cell as usize]);
         let mut entries = Vec::with_capacity(labelled.clone().count());
         for (settled, path) in labelled {
-            bounds = bounds.union(Bounds::of(self.graph.position(settled.cell)));
+            bounds = bounds.union(BoundingBox::of(self.graph.position(settled.cell)));
             entries
                 .push((settled.cell, Entry { key: self.packing.key(settled.cost, number as usize), path }));
         }

@@ -16,7 +16,7 @@ use super::region::{Region, RegionFinder};
 /// The winners have this share of all votes. With a higher one there are fewer rounds, and longer labels.
 const WINNING_SHARE: f32 = 0.33;
 /// A cell that is in many regions would be in many labels, so its votes are divided by their number, plus this much
-/// against chance.
+/// so that none wins by luck.
 const PRIOR_REGIONS: f32 = 4.0;
 
 /// The cells that fail `is_candidate` get no votes. Returns the score of each cell, and the winners, best first.

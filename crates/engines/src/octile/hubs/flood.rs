@@ -10,7 +10,7 @@ use crate::storage::BucketRing;
 /// Each flood goes through a ring of about so many buckets.
 const WIDEST_COST_RATIO: Cost = 1 << 16;
 
-/// Declines a graph whose edges would make floods slow. The others also keep every cost of a flood within 56 bits.
+/// Declines a graph whose edge costs are too large or too far apart. In any other, a flood's costs fit in 56 bits.
 pub(super) fn check_costs(graph: &Graph, packing: Packing) -> Result<(), Stop> {
     match graph.shape.costliest_edge() {
         costliest if costliest > packing.highest_cost() => Err(too_many_digits()),
@@ -22,7 +22,7 @@ pub(super) fn check_costs(graph: &Graph, packing: Packing) -> Result<(), Stop> {
 }
 
 fn too_many_digits() -> Stop {
-    Stop::declined("the costs of its paths have too many digits")
+    Stop::declined("a path's cost is too large to store; use lower costs, or fewer decimals")
 }
 
 /// A cell that a flood has settled.

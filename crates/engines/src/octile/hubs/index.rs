@@ -17,9 +17,9 @@ const LEVELS: usize = 6;
 
 /// The least and the greatest row and column of some cells.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds([u32; 2], [u32; 2]);
+pub(super) struct BoundingBox([u32; 2], [u32; 2]);
 
-impl Bounds {
+impl BoundingBox {
     pub(super) fn of(position: [u32; 2]) -> Self {
         Self(position, position)
     }
@@ -48,7 +48,7 @@ struct Head {
 }
 
 #[derive(Debug)]
-struct Side {
+struct LabelTable {
     heads: Vec<Head>,
     entries: Vec<Entry>,
 }
@@ -64,7 +64,7 @@ pub(super) struct Index {
     /// A reach is shifted by this to give its level.
     level_bits: u32,
     /// The labels that floods in each direction made, or in the only one.
-    sides: Vec<Side>,
+    sides: Vec<LabelTable>,
 }
 
 impl Index {
@@ -74,7 +74,7 @@ impl Index {
         spacing: u32,
         labels: Vec<GrowingLabels>,
         mut chains: Vec<u8>,
-        bounds: &[Bounds],
+        bounds: &[BoundingBox],
     ) -> Result<Self, Stop> {
         if labels.iter().flat_map(|own| own.starts.windows(2)).any(|ends| ends[1] - ends[0] > u16::MAX.into())
         {
@@ -105,7 +105,7 @@ impl Index {
                 },
             );
             labels.entries.shrink_to_fit();
-            Side { heads, entries: labels.entries }
+            LabelTable { heads, entries: labels.entries }
         };
         let sides = labels.into_iter().map(side).collect();
         chains.extend([0; BLOCK]);
@@ -126,13 +126,14 @@ impl Index {
     #[inline(always)]
     pub(super) fn label(&self, cell: State, direction: Direction, level: usize) -> &[Entry] {
         // A flood from a hub comes the other way.
-        let Side { heads, entries } = &self.sides[(self.sides.len() - 1).saturating_sub(direction as usize)];
+        let LabelTable { heads, entries } =
+            &self.sides[(self.sides.len() - 1).saturating_sub(direction as usize)];
         let Head { start, counts } = &heads[cell as usize];
         &entries[*start as usize..][..counts[level].into()]
     }
 
     pub(super) fn memory(&self) -> usize {
-        let side = |side: &Side| size_of_val(&side.heads[..]) + size_of_val(&side.entries[..]);
+        let side = |side: &LabelTable| size_of_val(&side.heads[..]) + size_of_val(&side.entries[..]);
         self.graph.memory() + self.chains.len() + self.sides.iter().map(side).sum::<usize>()
     }
 }

@@ -57,8 +57,12 @@ pub struct Transit {
 
 impl Default for Transit {
     fn default() -> Self {
-        let (network, lookup, waypoints) = Default::default();
-        Self { most_nodes: 4000, network, lookup, waypoints }
+        Self {
+            most_nodes: 4000,
+            network: Default::default(),
+            lookup: Default::default(),
+            waypoints: Default::default(),
+        }
     }
 }
 

@@ -15,7 +15,7 @@ const FAR: Cost = Cost::MAX / 2;
 pub(super) struct WitnessSearch {
     /// For each corner, `zero` plus the cost of some path to it from the neighbour in hand.
     labels: Vec<Cost>,
-    /// It falls before each search, so far that the old labels are too dear to matter, and need no clearing.
+    /// It falls before each search, so far that the old labels are too high to matter, and need no clearing.
     zero: Cost,
 }
 

@@ -20,7 +20,7 @@ pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles, width: f64) -> Cha
     let width = styles.medium.width(width);
     let room = width - 2.0 * MARGIN;
     let widest = ranking.places.iter().map(|own| text_width(&styles.label(own.engine), TEXT + 1.0));
-    let names = widest.fold(80.0, f64::max).min(0.45 * room).ceil();
+    let names = widest.fold(40.0, f64::max).min(0.45 * room).ceil();
     let (left, slowest) = (names + 26.0, ranking.places.last().map_or(1.0, |last| last.time));
     let mut notes = ranking_basis("Geometric means", ranking);
     notes.extend(ties_note(ranking));
