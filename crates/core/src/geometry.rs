@@ -60,6 +60,11 @@ impl Size {
         Self::new(side, side)
     }
 
+    /// Every size that fits in this one, in reading order of their last cells.
+    pub fn sizes_within(self) -> impl Iterator<Item = Self> + Clone {
+        self.cells().map(|cell| Self::new(cell.row + 1, cell.column + 1))
+    }
+
     /// With its height and width swapped.
     pub const fn transposed(self) -> Self {
         Self::new(self.width, self.height)

@@ -83,7 +83,7 @@ fn brute_force(rules: &Octile, map: Map) -> Vec<(Query, Answer)> {
 fn check_every_map(rules: &Octile, grounds: &[Ground], largest: Size) {
     let (grounds, is_four_connected) =
         ([&[Ground::Blocked], grounds].concat(), rules.movement().diagonals == Diagonals::None);
-    for size in largest.cells().map(|corner| Size::new(corner.row + 1, corner.column + 1)) {
+    for size in largest.sizes_within() {
         let numbers = (1..grounds.len().pow(size.area() as u32)).into_par_iter();
         numbers.for_each_init(engines, |(generic, [zero_one, tuned @ ..]), number| {
             let digit = |cell: Cell| number / grounds.len().pow((cell.row * size.width + cell.column) as u32);

@@ -51,8 +51,7 @@ pub struct TileEditor(pub Tiles);
 impl Editor<TileBoard> for TileEditor {
     fn simpler<'a>(&'a self, own: &'a TileBoard) -> Box<dyn Iterator<Item = TileBoard> + 'a> {
         let (Self(rules), size) = (*self, own.size());
-        let mut sizes: Vec<Size> =
-            size.cells().map(|cell| Size::new(cell.row + 1, cell.column + 1)).collect();
+        let mut sizes: Vec<Size> = size.sizes_within().collect();
         sizes.retain(|&smaller| smaller != size && TileBoard::check_size(smaller).is_ok());
         sizes.sort_by_key(|smaller| smaller.area());
         // Taking a row away changes every path, so a fresh board is as likely to keep a fault as a cut one.

@@ -130,7 +130,7 @@ fn generated_cases(cx: &Context, puzzle: &AnyPuzzle) -> Result<Vec<Case>> {
 /// A few boards of each family at each size that is quick to prove, and more of each test family.
 fn stored_cases(cx: &Context, AnyPuzzle { format, engines, .. }: &AnyPuzzle) -> Result<Vec<Case>> {
     let (most_states, largest) = STORED_BOARDS;
-    let sizes = largest.cells().map(|cell| Size::new(cell.row + 1, cell.column + 1));
+    let sizes = largest.sizes_within();
     let sizes = sizes.filter(|size| size.fits_in(Size::square(format.longest_side)));
     let families = format.families.iter().filter(|own| !own.is_only_by_name());
     let draw = |(index, size, family)| draw_board(cx, family, Request::new(size), SEED, index).transpose();

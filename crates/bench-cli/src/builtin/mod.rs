@@ -6,6 +6,7 @@ mod contests;
 mod crate_misreadings;
 mod octile;
 mod tiles;
+mod words;
 
 use gridrace_core::puzzles::crate_chucking::CrateChucking;
 use gridrace_core::puzzles::octile::Octile;

@@ -11,6 +11,8 @@ use gridrace_harness::{
     PuzzleEntry, RegisteredPuzzle, Rules, erased_family,
 };
 
+use crate::builtin::words::value_of;
+
 /// Patterns of six tiles repay their building over those of five on so many scrambled 4x4 boards, or on one with such a
 /// Manhattan distance.
 const FOR_SIX: (u32, usize) = (10, 44);
@@ -26,11 +28,11 @@ pub(crate) fn tiles() -> PuzzleEntry<Tiles> {
         "Where the blank ends: `blank-first`, at the top left, or `blank-last` [default: blank-first]";
     let cost_help = "What a move costs: `unit`, or `heavy` for the tile's number [default: unit]";
     let goal = |mut rules: Tiles, text: &str| {
-        rules.is_blank_last = is_second(text, ["blank-first", "blank-last"])?;
+        rules.is_blank_last = value_of(text, &[("blank-first", false), ("blank-last", true)])?;
         Ok(rules)
     };
     let cost = |mut rules: Tiles, text: &str| {
-        rules.is_heavy = is_second(text, ["unit", "heavy"])?;
+        rules.is_heavy = value_of(text, &[("unit", false), ("heavy", true)])?;
         Ok(rules)
     };
     PuzzleEntry::new("tiles", "The sliding-tile puzzle, from 2x2 to 5x5", Tiles::default())
@@ -56,15 +58,6 @@ pub(crate) fn tiles() -> PuzzleEntry<Tiles> {
             (standard.is_only_by_name, standard.checked_sizes) = (true, &CHECKED_SIZES);
             standard.checked_exhaustively = Size::new(2, 3);
         })
-}
-
-/// Whether `text` is the second of `words`, if it is either.
-fn is_second(text: &str, [first, second]: [&str; 2]) -> Result<bool, String> {
-    if text == first || text == second {
-        Ok(text == second)
-    } else {
-        Err(format!("give {first} or {second}"))
-    }
 }
 
 /// Boards that are too large to prove, and still so near the goal that any engine soon answers.

@@ -15,7 +15,7 @@ use super::signals;
 pub(crate) struct ExitCodes {
     passed: u8,
     failed: u8,
-    no_verdict: u8,
+    pub no_verdict: u8,
     /// For bad usage or input.
     pub error: u8,
 }

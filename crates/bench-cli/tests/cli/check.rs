@@ -26,7 +26,7 @@ fn known_answers_hold_for_a_folder_and_a_wrong_one_is_a_finding() {
         .run("check cases")
         .exits(2)
         .says("more answers than");
-    sandbox.run("check cases/a.in --costs 0,1,1").exits(0).says("a.ans is not used");
+    sandbox.run("check cases/a.in --costs 0,1,1").exits(0).says("a.ans: this file is not used");
 }
 
 #[test]

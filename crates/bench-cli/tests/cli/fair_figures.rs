@@ -32,7 +32,7 @@ fn an_engine_that_remembers_its_answers_is_not_ranked_and_one_that_warms_up_is()
             external(fault)
         ))
     };
-    let ran = bench("remembers").exits(2).says("remembers may be caching").says("too few times: remembers");
+    let ran = bench("remembers").exits(2).says("remembers may be caching").says("not ranked: remembers");
     let results = ran.json();
     let rows = list(&results["results"]).iter().chain(list(&results["per_board"]));
     assert!(rows.filter(|row| row["engine"] == "remembers").all(|row| row["median_ns"].is_null()));

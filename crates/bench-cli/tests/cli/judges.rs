@@ -88,7 +88,7 @@ fn what_a_judge_would_grade_otherwise_is_no_pass() {
     let sandbox = small_quarry();
     suite(&sandbox, "").exits(0);
     sandbox.write("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 1\n");
-    suite(&sandbox, "").exits(2).says("compares outputs by data/secret/testdata.yaml");
+    suite(&sandbox, "").exits(2).says("compare outputs as data/secret/testdata.yaml");
     sandbox.write("p/submissions/wrong_answer/crash.py", script("assert answer != -1"));
     suite(&sandbox, "").exits(1).says("MISFILED");
 }
@@ -100,7 +100,10 @@ fn a_statement_keeps_its_language_its_pictures_and_its_markdown() {
     sandbox.write("text/brott.sv.md", markdown);
     add_keys(&sandbox, "statement = 'text/brott.sv.md'");
     suite(&sandbox, "--package-format 2025-09").exits(1).says("`bilder/karta.png`, which is missing");
-    sandbox.write("text/bilder/karta.png", "a picture");
+    sandbox.write("text/bilder/karta.png", "a picture").write("bilder/karta.png", "another");
+    sandbox.write("text/brott.sv.md", format!("{markdown}![annan](../bilder/karta.png)\n"));
+    suite(&sandbox, "").exits(1).says("both be stored as `bilder/karta.png`");
+    sandbox.write("text/brott.sv.md", markdown);
     suite(&sandbox, "").exits(0);
     assert_eq!(names(&sandbox, "p/statement"), ["bilder/karta.png", "problem.sv.md", "problem.sv.tex"]);
     assert_eq!(sandbox.read("p/statement/problem.sv.md"), markdown);

@@ -178,7 +178,7 @@ fn a_bad_rule_is_refused() {
         ("park.map --cut-corners yes", "`never` or `one` or `always`"),
         ("park.map --connectivity 4 --cut-corners one", "no step is diagonal"),
         ("park.map --connectivity 4 --diagonal 1.5", "leave out --diagonal"),
-        ("park.map --cut-corners one --step-cost area", "only where no corner is cut"),
+        ("park.map --cut-corners one --step-cost area", "cannot be used when corners may be cut"),
         ("park.map --terrain S=0", "above 0"),
         ("park.map --terrain S=1.0001", "3 decimals"),
         ("park.map --terrain S=1000000,T=0.001", "could overflow"),

@@ -67,6 +67,19 @@ fn under_a_budget_the_means_are_over_the_queries_that_all_solved() {
     assert!(table(&sandbox, "timed.json")[0][5..].iter().all(|time| time.parse::<f64>().is_ok()));
     sandbox.run("report timed.json --metric solved").exits(0).says(&format!("[{}]", solved[0]));
 
+    // An engine that solves nothing must not take away the others' means.
+    bench("--engine astar,dijkstra --counts-only --per-board --save both.json");
+    let mut both = sandbox.read_json("both.json");
+    for table in ["results", "per_board"] {
+        let rows = list(&both[table]).iter().filter(|row| row["engine"] == "astar").cloned();
+        let stuck = rows
+            .update(|row| (row["engine"], row["status"]) = ("idastar".into(), "out of budget".into()))
+            .collect_vec();
+        both[table].as_array_mut().unwrap().extend(stuck);
+    }
+    let row = table(sandbox.write("stuck.json", both.to_string()), "stuck.json").remove(0);
+    assert_eq!(row[5..], [means[0].to_string(), means[1].to_string(), "out of budget".to_owned()]);
+
     // Two runs without single queries cannot tell which ones both solved.
     bench("--engine dijkstra --counts-only --save alone.json");
     sandbox.run("report astar.json alone.json").exits(0).says("out of budget").says("--per-board");
@@ -88,6 +101,8 @@ fn a_sweep_has_a_row_for_each_value_and_a_chart_from_counts_alone() {
         .exits(0);
     assert_eq!(rows[1][2..], table(&sandbox, "named.json")[0][2..]);
     assert_eq!(table(&sandbox, "named.json --by w"), [rows[1].clone()]);
+    let json = sandbox.run("report sweep.json --format json").exits(0).json();
+    assert_eq!(json[1]["wastar"].as_f64(), rows[1][6].parse().ok());
     assert_eq!(table(&sandbox, "sweep.json --by map")[0].len(), 5 + 7);
 
     sandbox
@@ -136,9 +151,9 @@ fn figures_are_bare_and_keep_each_engines_look_and_a_page_has_no_absolute_path()
         assert!(
             chart.contains(">queries solved<") && !chart.contains("font-weight") && !chart.contains("rx=")
         );
-        let (before, after) = chart.rsplit_once(">wastar:w=2 (").unwrap();
+        let (before, after) = chart.rsplit_once(">wastar:w=2<").unwrap();
         looks.push(before.rsplit_once("<path").unwrap().1.to_owned());
-        assert_eq!(after.contains(">wastar:w=10 ("), engines.contains("w=10"));
+        assert_eq!(after.contains(">wastar:w=10<"), engines.contains("w=10"));
     }
     assert_eq!(looks[0], looks[1]);
     assert!(sandbox.read("figures/scatter-work-octile-nbs.svg").contains(">nbs: states expanded<"));

@@ -7,7 +7,7 @@ use crate::sandbox::{Sandbox, list};
 /// Answers queries along one row. At the query that the file `fate` names, it sends a signal to the process in `pid`,
 /// once the results are on disk if the signal is KILL. It takes its time, so that a few queries make a slice.
 const ENGINE: &str = r#"
-import os, sys, time
+import os, sys, time, helper
 for line in sys.stdin:
     if line.startswith("map"):
         print("ready", flush=True)
@@ -28,6 +28,7 @@ fn corridor() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
         .write("engine.py", ENGINE)
+        .write("helper.py", "")
         .write("sets/a.map", format!("type octile\nheight 1\nwidth 16\nmap\n{:.<16}\n", ""));
     for (name, goals) in [("sets/a.scen", 1..13), ("sets/b.scen", 13..16)] {
         let queries: String =
@@ -63,18 +64,20 @@ fn a_run_that_is_killed_within_a_map_goes_on_to_the_counts_of_an_unbroken_one() 
     assert_eq!(run_until(&sandbox, &arguments, 12, 9, 0.7), 137);
     let kept = sandbox.read_json("race.json");
     assert!(kept["partial"] == true && (1..12).contains(&kept["workloads"][0]["boards"].as_u64().unwrap()));
-    sandbox.run("report race.json").exits(0).says("partial");
+    sandbox.run("report race.json").exits(0).says("partial").says("of 12 boards of sets/a.scen");
 
     sandbox.run(&arguments).exits(2).says("--resume");
     sandbox.run(&format!("{arguments} --resume --max-expanded 99")).exits(2).says("other arguments");
     sandbox
-        .write("engine.py", format!("{ENGINE}\n"))
+        .write("helper.py", "changed = True")
         .run(&format!("{arguments} --resume"))
         .exits(2)
         .says("has changed");
-    let scenario = sandbox.write("engine.py", ENGINE).read("sets/a.scen");
+    let scenario = sandbox.write("helper.py", "").read("sets/a.scen");
     sandbox.write("sets/a.scen", scenario.replacen("\t1\t0\t1.000", "\t2\t0\t2.000", 1));
     sandbox.run(&format!("{arguments} --resume")).exits(2).says("boards of sets/a.scen have changed");
+    sandbox.write("sets/a.scen", scenario.replacen("\t1.000", "\t6.000", 1));
+    sandbox.run(&format!("{arguments} --resume")).exits(2).says("or their answers");
     assert_eq!(sandbox.write("sets/a.scen", scenario).read_json("race.json"), kept);
 
     let unbroken = sandbox.run(&arguments.replace("--save race.json", "--format json")).exits(0).json();
@@ -111,4 +114,13 @@ fn a_timed_run_that_is_resumed_has_times_for_all_of_its_boards() {
     assert!(list(&results["results"]).iter().all(|row| list(&row["samples_ns"]).len() == 2));
     sandbox.shell("gridrace report - <race.json.gz").exits(0).says("mean per query");
     sandbox.shell("head -c -4 race.json.gz | gridrace report -").exits(2).says("damaged");
+}
+
+#[test]
+fn an_interrupt_before_any_board_leaves_earlier_results_alone() {
+    let (sandbox, arguments) = (corridor(), arguments(0) + " --save race.json");
+    sandbox.run(&arguments).exits(0);
+    let earlier = sandbox.read("race.json");
+    assert_eq!(run_until(&sandbox, &arguments, 1, 15, 0.0), 130);
+    assert_eq!(sandbox.read("race.json"), earlier);
 }

@@ -80,7 +80,10 @@ fn a_stray_sample_does_not_level_a_slow_engine_with_the_winner() {
 fn noise_is_warned_of_and_one_sample_is_no_interval() {
     let (text, page) = shown([&[100, 100, 100, 100, 100, 1100], &[200; 6]]);
     for shown in [&text, &page] {
-        assert!(shown.contains("for astar on boards.in it is 10.0x as wide. The likely cause is"), "{text}");
+        assert!(
+            shown.contains("for astar on boards.in it is 10.0x the median. The likely cause is"),
+            "{text}"
+        );
     }
     let (text, page) = shown([&[100], &[200]]);
     assert!(

@@ -21,7 +21,7 @@ fn assert_fills_every_size<B: GridBoard>(families: Vec<Family<B>>, contest: Cont
     let (largest, limit) = (contest.largest().height, B::FORMAT.longest_side());
     for family in families {
         let least = family.smallest().height.min(family.smallest().width);
-        let small = Size::square(26).cells().map(|cell| Size::new(cell.row + 1, cell.column + 1));
+        let small = Size::square(26).sizes_within();
         let large =
             [largest, limit].into_iter().flat_map(|side| [Size::new(side, least), Size::new(least, side)]);
         for (seed, size) in (0..).zip(small.chain(large).chain([contest.largest()])) {
@@ -56,7 +56,7 @@ fn every_size_gives_a_valid_board_or_names_the_smallest() {
 fn every_size_gives_a_map_with_its_ends_on_land() {
     for family in octile_families() {
         let least = family.smallest().height;
-        let small = Size::square(26).cells().map(|cell| Size::new(cell.row + 1, cell.column + 1));
+        let small = Size::square(26).sizes_within();
         let sizes = small.chain([Size::new(4096, least), Size::new(least, 4096), Size::new(300, 260)]);
         for (seed, size) in (0..).zip(sizes.filter(|&size| family.fits(size).is_ok())) {
             let query = board(&family, size, seed);

@@ -71,8 +71,13 @@ pub fn settings(name: &str) -> impl Iterator<Item = (&str, &str)> {
     name.split(':').filter_map(|part| part.split_once('='))
 }
 
+/// An engine's name without its value of `key`.
+pub fn without_setting(name: &str, key: &str) -> String {
+    name.split(':').filter(|part| part.split_once('=').is_none_or(|setting| setting.0 != key)).join(":")
+}
+
 /// The value that an engine's name gives to `key`, and the name without that.
 pub fn setting<'a>(name: &'a str, key: &str) -> Option<(&'a str, String)> {
     let (_, value) = settings(name).find(|setting| setting.0 == key)?;
-    Some((value, name.split(':').filter(|part| part.split_once('=') != Some((key, value))).join(":")))
+    Some((value, without_setting(name, key)))
 }

@@ -155,7 +155,7 @@ impl EngineSet {
     fn why_unknown(&self, head: &str) -> anyhow::Error {
         match self.readings(head).next() {
             Some((entry, Some(rest))) if entry.takes_heuristic => {
-                let what = format!("heuristic for `{}`, nor a KEY=VALUE", entry.name);
+                let what = format!("heuristic for `{}` (write a parameter as KEY=VALUE)", entry.name);
                 unknown(&what, rest, self.heuristics.iter().map(|heuristic| heuristic.name))
             }
             Some((entry, _)) => {

@@ -4,7 +4,6 @@ use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use gridrace_system::tell;
 use itertools::Itertools;
 
 use crate::{BoardFile, BoardFormat, Case, Cases, Expected, open_input, read_text};
@@ -36,7 +35,7 @@ impl AnswerFile {
 fn usable_path(file: &BoardFile, format: &BoardFormat) -> Option<PathBuf> {
     let path = file.answers_path().filter(|path| path.is_file())?;
     if !format.flags.variant.is_empty() {
-        tell(format!("note: {} is not used, as it answers for the default rules", path.display()));
+        file.cx.note_once(path.display(), "this file is not used, as its answers are for the default rules");
     }
     format.flags.variant.is_empty().then_some(path)
 }

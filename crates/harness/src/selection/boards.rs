@@ -86,7 +86,7 @@ impl BoardSelection<'_> {
             let add = |total: u64, size| {
                 total.checked_add(boards.count(size)?).filter(|&sum| sum <= MOST_EXHAUSTIVE_BOARDS)
             };
-            let Some(total) = sizes_up_to(largest).try_fold(0, add) else {
+            let Some(total) = largest.sizes_within().try_fold(0, add) else {
                 let limit = grouped(MOST_EXHAUSTIVE_BOARDS);
                 bail!("`{}` has more than the limit of {limit} boards up to {largest}", format.name)
             };
@@ -117,7 +117,7 @@ impl BoardSelection<'_> {
 
     fn every_board(&self, task: &Task, largest: Size) -> impl Iterator<Item = Workload> {
         let has_boards = |size: &Size| task.format.enumeration.iter().any(|all| all.count(*size) != Some(0));
-        sizes_up_to(largest).filter(has_boards).map(|size| self.workload(task, Source::Every(size)))
+        largest.sizes_within().filter(has_boards).map(|size| self.workload(task, Source::Every(size)))
     }
 
     fn workload(&self, task: &Task, source: Source) -> Workload {
@@ -170,8 +170,4 @@ impl BoardSelection<'_> {
         }
         Ok(workloads)
     }
-}
-
-fn sizes_up_to(largest: Size) -> impl Iterator<Item = Size> {
-    largest.cells().map(|cell| Size::new(cell.row + 1, cell.column + 1))
 }

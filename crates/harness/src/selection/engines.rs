@@ -35,7 +35,9 @@ impl<'a> EngineSelection<'a> {
         let is_unknown = |name: &str| name != ALL && sets().all(|set| set.get(name).is_err());
         let external = || self.external.iter().map(|engine| &*engine.name);
         if let Some(name) = external().find(|name| !is_unknown(name)) {
-            bail!("`{name}` is the name of one of gridrace's engines: give --external another");
+            bail!(
+                "`{name}` is the name of one of gridrace's engines: choose another name in --external NAME=CMD"
+            );
         }
         for name in self.named().filter(|&name| is_unknown(name) && !external().contains(name)) {
             match sets().max_by_key(|set| (set.nearness(name), !set.rules.is_stored(), set.heuristics.len()))

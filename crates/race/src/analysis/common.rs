@@ -8,25 +8,30 @@ use itertools::Itertools;
 use crate::{BoardRow, JoinedWorkload, Row, RowStatus};
 
 impl JoinedWorkload<'_> {
-    /// Each column's figures on the common boards, and nothing if there are no such boards. None if the files do not
-    /// tell which they are.
-    pub(crate) fn common_rows(&self) -> Option<BTreeMap<usize, Row>> {
-        let rows = || self.cells.iter().map(|(&column, cell)| (column, cell.row));
+    /// The figures of `columns` on their common boards, and nothing if there are no such boards. None if the files do
+    /// not tell which they are.
+    pub(crate) fn common_rows(&self, columns: &[usize]) -> Option<BTreeMap<usize, Row>> {
+        let cells = || columns.iter().map(|column| (*column, &self.cells[column]));
+        let rows = || cells().map(|(column, cell)| (column, cell.row));
         if rows().all(|(_, row)| row.status != RowStatus::OutOfBudget) {
             return Some(rows().map(|(column, row)| (column, row.clone())).collect());
         }
-        if self.cells.values().all(|cell| !cell.boards.is_empty()) {
-            let boards = self.cells.values().flat_map(|cell| &cell.boards);
+        if cells().all(|(_, cell)| !cell.boards.is_empty()) {
+            let boards = cells().flat_map(|(_, cell)| &cell.boards);
             let unsolved: HashSet<_> =
                 boards.filter(|own| own.status == RowStatus::OutOfBudget).map(|own| own.board).collect();
-            let totals = self.cells.iter().filter_map(|(&column, cell)| {
+            let totals = cells().filter_map(|(column, cell)| {
                 let common = cell.boards.iter().copied().filter(|own| !unsolved.contains(&own.board));
                 Some((column, total(cell.row, &common.collect_vec())?))
             });
             return Some(totals.collect());
         }
-        // A run sets apart the boards that are common to its own engines.
-        let is_one_run = self.cells.values().map(|cell| cell.file).all_equal();
+        // A run sets apart the boards that are common to all of its own engines.
+        let is_one_run = self
+            .cells
+            .iter()
+            .all(|(column, cell)| columns.contains(column) || cell.row.status != RowStatus::OutOfBudget)
+            && cells().map(|(_, cell)| cell.file).all_equal();
         let common = rows().map(|(column, row)| Some((column, *row.common.clone()?)));
         (is_one_run && rows().all(|(_, row)| row.tells_common_boards()))
             .then(|| common.collect::<Option<_>>().unwrap_or_default())

@@ -85,9 +85,15 @@ pub fn mean_tables(joined: &Joined<'_>, metric: &Metric, rows: &TableRows) -> Ve
 /// All of `group` have the same columns.
 fn mean_row(name: &str, is_name_shared: bool, group: &[&JoinedWorkload<'_>], metric: &Metric) -> MeanRow {
     let boards = group.iter().map(|workload| workload.record.boards).sum();
+    let solved = |column: usize| group.iter().map(|workload| workload.solved(column)).sum::<Option<u64>>();
+    // An engine that solved nothing would leave no board to compare the others on.
+    let compared = group[0].cells.keys().copied().filter(|&column| solved(column) != Some(0)).collect_vec();
     let is_per_board = *metric != Metric::Solved && !metric.is_per_workload();
-    let common =
-        group.iter().filter(|_| is_per_board).map(|own| own.common_rows()).collect::<Option<Vec<_>>>();
+    let common = group
+        .iter()
+        .filter(|_| is_per_board)
+        .map(|own| own.common_rows(&compared))
+        .collect::<Option<Vec<_>>>();
     let lacks_single_boards = common.is_none();
     let common = common.into_iter().flatten().filter(|rows| !rows.is_empty()).collect_vec();
     let common_boards =
@@ -95,27 +101,30 @@ fn mean_row(name: &str, is_name_shared: bool, group: &[&JoinedWorkload<'_>], met
 
     // With no common board, the engines that finished still have means of their own.
     let rows_of = |column: usize| match common_boards {
-        Some(_) => common.iter().map(|rows| &rows[&column]).collect_vec(),
-        None => group.iter().map(|workload| workload.cells[&column].row).collect_vec(),
+        Some(_) if compared.contains(&column) => common.iter().map(|rows| &rows[&column]).collect_vec(),
+        _ => group.iter().map(|workload| workload.cells[&column].row).collect_vec(),
     };
     let columns = group[0].cells.keys().map(|&column| (column, rows_of(column))).collect_vec();
     let means = columns.iter().filter_map(|(_, rows)| metric.mean(rows.iter().copied()));
     let most_boards = means.map(|mean| mean.boards).max().unwrap_or(0);
     let cell = |column: usize, rows: &[&Row]| {
-        let solved = group.iter().map(|workload| workload.solved(column)).sum::<Option<u64>>();
         let wrong = group.iter().filter(|own| own.cells[&column].row.status == RowStatus::Wrong).count();
-        match solved.filter(|_| *metric == Metric::Solved) {
+        match solved(column).filter(|_| *metric == Metric::Solved) {
             _ if wrong > 0 => MeanCell::Failed(RowStatus::Wrong, wrong),
             Some(solved) => MeanCell::Whole(solved as f64, false),
             None => mean_cell(rows, metric, most_boards),
         }
     };
+    // Under a budget the optimum may be unknown too, and then there is no cost ratio.
+    let averaged = common_boards
+        .filter(|&common| common < boards)
+        .map(|common| if most_boards > 0 { most_boards } else { common });
     let files = group.iter().flat_map(|workload| workload.files.values()).unique();
     MeanRow {
         name: name.to_owned(),
         files: is_name_shared.then(|| files.map(|&file| file.to_owned()).collect()),
         boards,
-        averaged_boards: common_boards.unwrap_or(boards),
+        averaged_boards: averaged.unwrap_or(boards),
         lacks_single_boards,
         workloads: group.len(),
         cells: columns.iter().map(|(column, rows)| (*column, cell(*column, rows))).collect(),

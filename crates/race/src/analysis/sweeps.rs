@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 
-use gridrace_harness::{setting, settings};
+use gridrace_harness::{setting, settings, without_setting};
 use itertools::Itertools;
 
-use crate::{EngineColumn, Joined, MeanRow, MeanTable, Metric};
+use crate::{Joined, MeanRow, MeanTable, Metric};
 
 /// The keys that one algorithm among `engines` has several values of.
 pub fn swept_keys<'a>(engines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
@@ -26,13 +26,6 @@ pub fn compare_values(one: &str, other: &str) -> Ordering {
     number(one).total_cmp(&number(other))
 }
 
-impl EngineColumn<'_> {
-    /// The engine's name without its value of `key`.
-    pub fn algorithm(&self, key: &str) -> String {
-        setting(self.engine, key).map_or_else(|| self.engine.to_owned(), |(_, algorithm)| algorithm)
-    }
-}
-
 impl MeanTable {
     /// A table for each row of this one, with the values of `key` as its rows. An algorithm's cells are under the first
     /// of its columns, and an engine that does not set `key` has the same cell in every row.
@@ -40,7 +33,7 @@ impl MeanTable {
         let value = |column: usize| setting(joined.columns[column].engine, key).map(|(value, _)| value);
         let algorithm = |column: usize| {
             let own = &joined.columns[column];
-            (own.algorithm(key), own.run, value(column).is_some())
+            (without_setting(own.engine, key), own.run, value(column).is_some())
         };
         let first_column =
             |column| (0..column).find(|&other| algorithm(other) == algorithm(column)).unwrap_or(column);

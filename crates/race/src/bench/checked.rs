@@ -10,6 +10,7 @@ use gridrace_harness::{
 };
 use gridrace_system::{Context, Program, unless_stopped};
 use itertools::{Itertools, chain};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{
     BoardAnswer, BoardRow, CheckRun, Coverage, PreparedMap, Results, Row, RowStatus, TimedRows, Totals,
@@ -259,6 +260,7 @@ impl<'a> CheckedWorkload<'a> {
             text_hash: (text_hash != hash).then_some(text_hash),
             hash,
             file_hash: self.workload.file_hash().map(|hash| sum_of_hashes([hash])),
+            expected_hash: expected_hash(&self.cases),
             gaps: self.gaps,
             answers: cases().zip(self.answers()).map(answer).collect(),
             reference: answers.reference().map(Program::to_string),
@@ -321,4 +323,11 @@ impl<'a> CheckedWorkload<'a> {
 /// What [`WorkloadRecord::hash`] is for `cases`.
 pub(crate) fn boards_hash(format: &BoardFormat, cases: &[Case]) -> String {
     sum_of_hashes(cases.iter().map(|case| format.hash(case)))
+}
+
+/// What [`WorkloadRecord::expected_hash`] is for `cases`.
+pub(crate) fn expected_hash(cases: &[Case]) -> Option<String> {
+    let hash =
+        |case: &Case| Some(xxh3_64_with_seed(case.expected.as_ref()?.to_string().as_bytes(), case.number));
+    cases.iter().any(|case| case.expected.is_some()).then(|| sum_of_hashes(cases.iter().filter_map(hash)))
 }

@@ -17,7 +17,7 @@ use gridrace_gen::Random;
 use gridrace_harness::{
     CheckPlan, EngineSelection, FindingLog, Gap, SearchLimits, Shard, Verdict, Workload, ensure_one_puzzle,
 };
-use gridrace_system::{Context, Program, counted, tell};
+use gridrace_system::{Context, Program, Stopped, counted, tell};
 use indicatif::HumanDuration;
 use itertools::{Itertools, chain};
 
@@ -66,22 +66,7 @@ impl<'a> Benchmark<'a> {
         if cfg!(debug_assertions) && !self.counts_only {
             tell("warning: this is a debug build, so its times mean little; build with --release");
         }
-        let fresh = Results {
-            format: FORMAT,
-            partial: true,
-            command: cx.own_command(),
-            experiment: self.experiment_hash(),
-            shard: self.shard,
-            machine: Machine::this_one(self.limits.vector_level),
-            build: Build::this_one(),
-            counts_only: self.counts_only,
-            sweeps: self.sweeps.to_vec(),
-            resume: Some(self.resume_record(cx)),
-            ..Results::default()
-        };
-        let saved =
-            self.save.filter(|_| self.resumes).map(|path| earlier_results(path, &fresh)).transpose()?;
-        let start = saved.flatten().unwrap_or(fresh);
+        let start = self.starting_results(cx)?;
         let (earlier, resume) = (Earlier::of(&start), start.resume.clone().unwrap_or_default());
 
         let left = self.workloads.get(earlier.last.max(1) as usize - 1..).unwrap_or_default();
@@ -92,29 +77,25 @@ impl<'a> Benchmark<'a> {
             self.announce_time(left, &rounds);
         }
         check.progress = cx.progress("checking", Some(left.len() as u64 * PROGRESS_STEPS));
-        let (checkpoints, log) = (
-            Checkpoints::new(cx, self.save, start),
-            FindingLog { cx, folder: self.findings_folder, findings: Vec::new() },
-        );
+        let checkpoints = Checkpoints::new(cx, self.save, start);
         let mut measuring = Measuring {
             plan: self,
             check: &mut check,
             rounds,
             checkpoints: &checkpoints,
-            log,
+            log: FindingLog { cx, folder: self.findings_folder, findings: Vec::new() },
             earlier,
             resume,
             has_new_rows: false,
         };
-        let mut outcome = checkpoints.watch(|| measuring.measure_all());
+        let error = checkpoints.watch(|| measuring.measure_all()).err();
         let Measuring { log, earlier, has_new_rows, .. } = measuring;
-        if earlier.last > 0 && !has_new_rows {
+        if earlier.last > 0 && !has_new_rows && (error.is_some() || cx.is_interrupted()) {
             // The saved work was not all verified, so it stays as it is.
-            std::mem::replace(&mut outcome, Ok(()))?;
-            cx.go_on()?;
+            return Err(error.unwrap_or(Stopped.into()));
         }
 
-        let (mut results, error) = (checkpoints.into_results(), outcome.err());
+        let mut results = checkpoints.into_results();
         results.partial = error.is_some() || cx.is_interrupted();
         results.apply_habits();
         if !results.partial && self.shard.is_none() {
@@ -138,13 +119,35 @@ impl<'a> Benchmark<'a> {
         let lacks_floors = self.must_expand
             && !results.results.is_empty()
             && !results.any_row(|row| row.counts.must_expand.is_some());
-        let no_floor =
-            Gap::partial("no row has the --must-expand figure", "race astar, with the budget for it");
+        let no_floor = Gap::partial(
+            "no row has the --must-expand figure",
+            "add astar to --engine, and raise any budget that you set",
+        );
         results.verdict(self.workloads.iter().any(Workload::is_shared_out)).with_gaps(chain!(
             cx.is_interrupted().then(Gap::interrupted),
             has_error.then(|| Gap::essential("an error cut the run short", "mend it")),
             lacks_floors.then_some(no_floor),
         ))
+    }
+
+    /// Those of the run that is resumed, or else ones with no rows.
+    fn starting_results(&self, cx: &Context) -> Result<Results> {
+        let fresh = Results {
+            format: FORMAT,
+            partial: true,
+            command: cx.own_command(),
+            experiment: self.experiment_hash(),
+            shard: self.shard,
+            machine: Machine::this_one(self.limits.vector_level),
+            build: Build::this_one(),
+            counts_only: self.counts_only,
+            sweeps: self.sweeps.to_vec(),
+            resume: Some(self.resume_record(cx)),
+            ..Results::default()
+        };
+        let saved =
+            self.save.filter(|_| self.resumes).map(|path| earlier_results(path, &fresh)).transpose()?;
+        Ok(saved.flatten().unwrap_or(fresh))
     }
 
     /// Says at the start if the timing will take far longer than the user may expect.
@@ -194,8 +197,8 @@ fn explain_missing_floors(rows: &[Row]) {
         finished.filter(|row| row.counts.must_expand.is_none()).map(|row| &row.engine).unique().join(", ");
     if !engines.is_empty() {
         tell(format!(
-            "note: some rows of {engines} have no --must-expand figure. It needs an engine that searches the state space, predecessors, \
-             consistent bounds, and the budget for an A* from each end"
+            "note: some rows of {engines} have no --must-expand figure. It needs a textbook or heuristic search, a puzzle \
+             with predecessors, a consistent heuristic, and enough budget for one A* search from each end"
         ));
     }
 }

@@ -43,18 +43,18 @@ impl Benchmark<'_> {
         let budget = (limits.budget.timeout, limits.budget.max_memory, limits.vector_level.to_string());
         let arguments =
             json(&(self.experiment_hash(), names.collect_vec(), shard, budget, time, samples, seed));
-        let code = self.save.map(|_| {
-            hash(json(&self.code_files(cx).map(|file| fs::read(file).map(hash).ok()).collect_vec()))
-        });
+        let code = self
+            .save
+            .map(|_| hash(self.code_files(cx).flat_map(|file| fs::read(file).map(hash)).sorted().join("")));
         Resume { arguments: hash(arguments), code: code.unwrap_or_default(), ..Resume::default() }
     }
 
-    /// gridrace's own executable, and those of the user's engines and programs, or their scripts.
+    /// gridrace's own executable, and those of the user's engines and programs, or their source files.
     fn code_files(&self, cx: &Context) -> impl Iterator<Item = PathBuf> {
         let external = self.engines.external.iter().map(|engine| &engine.program);
         let reference = self.workloads.first().and_then(|own| own.task.answers.reference());
         let own = cx.host.supervisor.first().map(PathBuf::from);
-        chain(own, chain!(external, self.programs, reference).flat_map(Program::code_files))
+        chain(own, chain!(external, self.programs, reference).flat_map(|program| program.code_files(cx)))
     }
 }
 
@@ -93,7 +93,10 @@ pub(crate) fn earlier_results(path: &Path, fresh: &Results) -> Result<Option<Res
 }
 
 pub(crate) fn boards_have_changed(workload: &Workload) -> String {
-    format!("the boards of {} have changed since the saved run. {START_AGAIN}", workload.name())
+    format!(
+        "the boards of {} have changed, or their answers, since the saved run. {START_AGAIN}",
+        workload.name()
+    )
 }
 
 /// The findings of a run that went on from `earlier` ones. Of two that are alike, the one with a shrunk board stands.

@@ -31,6 +31,14 @@ pub(crate) struct Rounds<'a> {
     pub random: Random,
 }
 
+/// Which slice of its workload is timed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Whole,
+    First,
+    Later,
+}
+
 /// A row for each engine and program, with its fault if timing showed one.
 pub(crate) type TimedRows = Vec<WithFault<Row>>;
 
@@ -58,13 +66,13 @@ impl Rounds<'_> {
     }
 
     /// The rows of each of the [parts](CheckedWorkload::parts), unless the user interrupts. They are sampled for about
-    /// `time`. Only on the slice that `is_first` are the engines new to the workload, so only there is caching looked for.
+    /// `time`.
     pub(crate) fn time(
         &mut self,
         checked: &CheckedWorkload<'_>,
         lookalikes: &Lookalikes,
         time: Duration,
-        is_first: bool,
+        stage: Stage,
     ) -> Result<Option<Vec<TimedRows>>> {
         let start = Instant::now();
         let Self { cx, programs, limits, .. } = *self;
@@ -90,11 +98,16 @@ impl Rounds<'_> {
             racers.push(Racer::new(timer, RacerKind::Program, &for_programs, rows));
         }
         racers.iter_mut().try_for_each(|racer| racer.warm_up(engines.len()))?;
-        racers.iter_mut().filter(|_| is_first).for_each(Racer::probe_for_kept_answers);
+        // The probes are new to the engines only once.
+        racers.iter_mut().filter(|_| stage != Stage::Later).for_each(Racer::probe_for_kept_answers);
         self.take_samples(&mut racers, WHOLE..WHOLE + 1, time)?;
         // There may be thousands of boards, so they get the fewest rounds that will do.
         self.take_samples(&mut racers, WHOLE + 1..parts.len(), Duration::ZERO)?;
-        racers.iter_mut().filter(|_| is_first).try_for_each(Racer::look_at_first_pass)?;
+        // An external engine's slow start is excused by its speed on other boards, which are not like those of one slice.
+        racers
+            .iter_mut()
+            .filter(|own| own.is_linked() || stage == Stage::Whole)
+            .try_for_each(Racer::look_at_first_pass)?;
         self.time_left = self.time_left.map(|left| left.saturating_sub(start.elapsed()));
         let mut by_racer = racers.into_iter().map(Racer::finish).collect_vec();
         let by_part = parts.iter().map(|_| by_racer.iter_mut().filter_map(Iterator::next).collect());

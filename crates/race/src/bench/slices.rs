@@ -12,8 +12,8 @@ use gridrace_system::{grouped, printable, tell};
 use itertools::{Itertools, chain};
 
 use crate::{
-    Benchmark, CheckRun, CheckedWorkload, Checkpoints, Lookalikes, Results, Resume, Rounds, TimedRows,
-    boards_hash, boards_have_changed, sum_of_hashes, with_earlier_findings,
+    Benchmark, CheckRun, CheckedWorkload, Checkpoints, Lookalikes, Results, Resume, Rounds, Stage, TimedRows,
+    boards_hash, boards_have_changed, expected_hash, sum_of_hashes, with_earlier_findings,
 };
 
 /// About how long a slice may take, with its timing.
@@ -41,8 +41,8 @@ pub(crate) struct Measuring<'a, 'b> {
 
 /// What a resumed run has already.
 pub(crate) struct Earlier {
-    /// By the workloads' numbers: how many boards are done, and their hash.
-    done: HashMap<u64, (usize, String)>,
+    /// By the workloads' numbers: how many boards are done, and the hashes of those and of their answers.
+    done: HashMap<u64, (usize, (String, Option<String>))>,
     /// The number of the last of those workloads, or 0.
     pub last: u64,
     pub findings: Vec<Finding>,
@@ -50,7 +50,10 @@ pub(crate) struct Earlier {
 
 impl Earlier {
     pub(crate) fn of(results: &Results) -> Self {
-        let done = results.workloads.iter().map(|own| (own.number, (own.boards as usize, own.hash.clone())));
+        let done = results
+            .workloads
+            .iter()
+            .map(|own| (own.number, (own.boards as usize, (own.hash.clone(), own.expected_hash.clone()))));
         let last = results.workloads.last().map_or(0, |own| own.number);
         Self { done: done.collect(), last, findings: results.findings.clone() }
     }
@@ -59,7 +62,8 @@ impl Earlier {
     fn rest<'c>(&self, workload: &Workload, number: u64, cases: &'c [Case]) -> Result<&'c [Case]> {
         let (count, hash) = self.done.get(&number).map_or((0, None), |(count, hash)| (*count, Some(hash)));
         let (done, rest) = cases.split_at(count.min(cases.len()));
-        let is_same = hash.is_none_or(|hash| *hash == boards_hash(workload.format(), done));
+        let is_same =
+            hash.is_none_or(|hash| *hash == (boards_hash(workload.format(), done), expected_hash(done)));
         ensure!(is_same && (rest.is_empty() || number >= self.last), boards_have_changed(workload));
         Ok(rest)
     }
@@ -136,15 +140,19 @@ impl<'a> Measuring<'a, '_> {
                 None => slice.untimed_rows(),
                 Some(lookalikes) => {
                     progress.set_prefix("timing  ");
-                    let is_first = rest.len() as u64 == to_do;
-                    let timed =
-                        self.rounds.time(&slice, lookalikes, time_for(slice.cases.len()), is_first)?;
+                    let stage = match (rest.len() as u64 == to_do, slice.cases.len() == cases.len()) {
+                        (_, true) => Stage::Whole,
+                        (true, _) => Stage::First,
+                        _ => Stage::Later,
+                    };
+                    let timed = self.rounds.time(&slice, lookalikes, time_for(slice.cases.len()), stage)?;
                     let Some(rows) = timed else { break };
                     rows
                 }
             };
-            self.keep(&slice, number, rows)?;
             rest = &rest[slice.cases.len()..];
+            self.resume.boards_left = rest.len() as u64;
+            self.keep(&slice, number, rows)?;
             let share = PROGRESS_STEPS - PROGRESS_STEPS * rest.len() as u64 / to_do;
             progress.set_position((number - self.earlier.last.max(1)) * PROGRESS_STEPS + share);
         }

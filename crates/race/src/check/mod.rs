@@ -2,6 +2,7 @@
 
 mod coverage;
 mod fault_group;
+mod history;
 mod shrinking;
 mod summary;
 mod witnesses;
@@ -19,8 +20,8 @@ use gridrace_system::{Context, printable, tell};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-pub(crate) use self::witnesses::*;
 pub use self::{coverage::*, fault_group::*, shrinking::*, summary::*};
+pub(crate) use self::{history::*, witnesses::*};
 
 /// Two batches of this many cells are in memory at once: one being checked, and the next being read.
 const BATCH_CELLS: usize = 4 << 20;

@@ -50,7 +50,7 @@ pub fn merge(mut files: Vec<(String, Results)>) -> Result<Merged> {
         let mut boards = shard.per_board.iter().into_group_map_by(|row| (&row.puzzle, &row.workload));
         shard.by_workload().into_iter().map(move |(record, rows)| {
             let boards = boards.remove(&(&record.puzzle, &record.name)).unwrap_or_default();
-            (Part { file: name, record, rows }, boards)
+            (Part { file: name, record, rows, has_single_boards: !boards.is_empty() }, boards)
         })
     });
     let by_number = parts.into_group_map_by(|(part, _)| part.record.number);

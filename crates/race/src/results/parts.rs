@@ -20,11 +20,14 @@ pub(crate) struct Part<'a> {
     pub file: &'a str,
     pub record: &'a WorkloadRecord,
     pub rows: Vec<&'a Row>,
+    /// Whether its boards have rows of their own, in which case none are set apart as common.
+    pub has_single_boards: bool,
 }
 
 impl Results {
     /// Adds the rows of `later`, which starts with more boards of the last workload or with a later one.
     pub(crate) fn extend(&mut self, mut later: Self) -> Result<()> {
+        let has_single_boards = !later.per_board.is_empty();
         self.per_board.append(&mut later.per_board);
         for (record, rows) in later.by_workload() {
             let Some(last) = self.workloads.pop_if(|last| last.number == record.number) else {
@@ -34,8 +37,13 @@ impl Results {
             };
             let earlier = self.results.split_off(self.results.len().saturating_sub(rows.len()));
             let parts = [
-                Part { file: "the first boards", record: &last, rows: earlier.iter().collect() },
-                Part { file: "the later ones", record, rows },
+                Part {
+                    file: "the first boards",
+                    record: &last,
+                    rows: earlier.iter().collect(),
+                    has_single_boards,
+                },
+                Part { file: "the later ones", record, rows, has_single_boards },
             ];
             self.workloads.push(join_records(&parts, false)?);
             let rows = join_rows(&parts, true, false);
@@ -74,12 +82,15 @@ pub(crate) fn join_records(parts: &[Part<'_>], has_every_board: bool) -> Result<
     if has_every_board && file_hash.as_ref().is_some_and(|whole| *whole != hash) {
         bail!("{name} changed between the shards' runs: {SAME_INPUT}");
     }
+    let expected =
+        records().flat_map(|part| u64::from_str_radix(part.expected_hash.as_ref()?, 16).ok()).collect_vec();
     let answers = records().flat_map(|part| part.answers.clone());
     Ok(WorkloadRecord {
         boards: records().map(|part| part.boards).sum(),
         cells: records().map(|part| part.cells).fold(0, u64::saturating_add),
         hash,
         text_hash,
+        expected_hash: (!expected.is_empty()).then(|| sum_of_hashes(expected)),
         gaps: records().map(|part| part.gaps).sum(),
         file_hash: file_hash.filter(|_| !has_every_board),
         map: records().map(|part| part.map.clone()).all_equal_value().ok().flatten(),
@@ -99,7 +110,9 @@ pub(crate) fn join_rows(parts: &[Part<'_>], are_alike: bool, has_every_board: bo
             false => Some(row),
         });
         let common = common.collect_vec();
-        let is_known = parts.iter().flat_map(|part| &part.rows).all(|row| row.tells_common_boards());
+        let is_known = parts
+            .iter()
+            .all(|part| !part.has_single_boards && part.rows.iter().all(|row| row.tells_common_boards()));
         let has_common = is_known && parts.iter().any(Part::lacks_answers) && !common.is_empty();
         // The shards may have spelled the path in different ways.
         let named = |row| Row { workload: parts[0].record.name.clone(), ..row };

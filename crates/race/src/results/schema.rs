@@ -44,11 +44,14 @@ pub struct Results {
 
 /// What `--resume` needs besides the rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Resume {
     /// A hash of every argument that bears on the rows.
     pub arguments: String,
     /// A hash of the executables and scripts that ran.
     pub code: String,
+    /// How many boards of the last workload are still to be done.
+    pub boards_left: u64,
     /// By the engines' names.
     pub habits: BTreeMap<String, Habits>,
 }
@@ -89,6 +92,9 @@ pub struct WorkloadRecord {
     /// For a share of a file: the `hash` of all its boards, which the shards must agree on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub file_hash: Option<String>,
+    /// The same sum over the answers that came with the boards, if any did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_hash: Option<String>,
     /// In the order of the boards.
     pub answers: Vec<BoardAnswer>,
     /// For queries that are all on one map: the name of its file, without the folder and the extension.

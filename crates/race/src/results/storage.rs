@@ -70,6 +70,11 @@ impl Results {
         self.extend(later)
     }
 
+    /// With what messages call the file.
+    pub fn load_named(cx: &Context, path: &Path) -> Result<(String, Self)> {
+        Ok((input_name(path), Self::load(cx, path)?))
+    }
+
     /// The results saved at `path`, or on standard input for `-`.
     pub fn load(cx: &Context, path: &Path) -> Result<Self> {
         let (name, mut json) = (input_name(path), Vec::new());

@@ -166,7 +166,7 @@ impl StressView<'_> {
     }
 }
 
-fn paragraphs(parts: Vec<String>) -> String {
+pub(super) fn paragraphs(parts: Vec<String>) -> String {
     parts.iter().map(|part| format!("{}\n", part.trim_end())).join("\n")
 }
 

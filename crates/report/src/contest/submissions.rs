@@ -45,9 +45,9 @@ impl SubmissionsView<'_> {
         };
         let doubt = rows.iter().any(has_trusted_failed).then(|| doubt.to_owned());
         let last = verdict.last_line().map(|line| paint(verdict.ruling(), &printable(&line)));
-        chain!(failures, others, doubt, reference, limit, [table.text()], last)
-            .map(|part| format!("{}\n", part.trim_end()))
-            .join("\n")
+        super::stress::paragraphs(
+            chain!(failures, others, doubt, reference, limit, [table.text()], last).collect(),
+        )
     }
 
     pub fn json(&self, verdict: &Verdict) -> String {

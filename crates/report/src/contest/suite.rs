@@ -127,7 +127,7 @@ impl SuiteView<'_> {
             let why = if solution.files.is_empty() {
                 "only a source file with no arguments goes there, unless you edited its copy"
             } else {
-                "it is not what it was given as"
+                "its result does not match the flag that it was given with"
             };
             let earlier = if solution.earlier_copy.is_empty() { "" } else { " Its earlier copy stays." };
             remarks.push(format!("`{name}` is not in submissions/: {why}.{earlier}"));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gridrace_system::{escape, printable};
+use gridrace_system::{escape, json, printable};
 use itertools::{Itertools, chain};
 use maud::{Markup, html};
 use serde::Serialize;
@@ -163,6 +163,21 @@ impl Table {
     /// How many columns come before the numbers.
     fn labels(&self) -> usize {
         self.first_number.min(self.header.len())
+    }
+
+    /// An object for each row, whose keys are the header. An empty cell is null.
+    pub fn json(&self) -> String {
+        let value = |text: &str| match text.parse() {
+            Ok(number) => Value::Number(number),
+            Err(_) => Some(text).filter(|text| !text.is_empty()).into(),
+        };
+        let labels =
+            |row: &[String]| row.iter().take(self.labels()).map(|text| Value::from(&**text)).collect_vec();
+        let object = |row: &Vec<String>| {
+            let values = chain(labels(row), row.iter().skip(self.labels()).map(|text| value(text)));
+            Value::Object(self.header.iter().cloned().zip(values).collect())
+        };
+        json(&self.rows.iter().map(object).collect_vec())
     }
 
     /// A cell that a spreadsheet would take for a formula gets a leading `'`. No escape reaches a terminal.

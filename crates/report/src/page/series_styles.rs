@@ -54,7 +54,11 @@ impl SeriesStyles {
             })
         });
         let shown = ordered.enumerate().map(|(position, (engine, rows))| {
-            let given = user_labels.of(engine).map(|label| with_timing(label, timing(&rows)));
+            // A paper has no room to repeat a bound that the name shows.
+            let shows_bound =
+                settings(engine).any(|(_, value)| value.parse() == Ok(rows[0].guarantee.factor()));
+            let bare = (medium == Medium::Paper && shows_bound).then(|| engine.to_owned());
+            let given = user_labels.of(engine).or(bare).map(|label| with_timing(label, timing(&rows)));
             (engine.to_owned(), (position, given.unwrap_or_else(|| label(&rows))))
         });
         let engines_by_label = rows.map(|row| (label(&[row]), row.engine.clone())).collect();

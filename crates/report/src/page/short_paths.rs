@@ -18,13 +18,9 @@ pub(super) fn shorten_paths(results: &mut Results) -> HashMap<String, String> {
     let folders = folders.map(|own| own.join("").display().to_string()).sorted().rev().collect_vec();
     let engines = results.results.iter().map(|row| row.engine.as_str()).collect_vec();
     let engines = short_names(&engines, 1, |command, parts| {
-        let words = shell_words::split(command)
-            .ok()
-            .filter(|words| words.iter().any(|word| Path::new(word).is_absolute()));
-        words.map_or_else(
-            || command.to_owned(),
-            |words| shell_words::join(words.iter().map(|word| last_parts(word, parts))),
-        )
+        let words = shell_words::split(command).unwrap_or_default();
+        let short = words.iter().map(|word| without_folders(&last_parts(word, parts))).collect_vec();
+        if short == words { command.to_owned() } else { shell_words::join(short) }
     });
     // The known folders go first, as their names may hold spaces.
     let shorten = |text: &mut String| {
@@ -84,7 +80,7 @@ pub(super) fn last_parts(path: &str, count: usize) -> String {
 /// `text` with only the last part of each absolute path in it. One with spaces is found if a shell's quotes are round it.
 pub(super) fn without_folders(text: &str) -> String {
     let text = regex_replace_all!(r"(['=])/(?:[^/']+/)+([^/']+/?')", text, "$1$2");
-    regex_replace_all!(r#"(^|[\s='"`(])/(?:[^\s/'"]+/)+([^\s/'"])"#, &text, "$1$2").into_owned()
+    regex_replace_all!(r#"(^|[\s=:'"`(])/(?:[^\s/:'"]+/)+([^\s/'"])"#, &text, "$1$2").into_owned()
 }
 
 #[cfg(test)]
@@ -97,6 +93,14 @@ mod tests {
         assert_eq!(
             without_folders(command),
             "gridrace bench dao/ 'a.scen' --shard 1/2 --external 'x=python3 x.py'"
+        );
+    }
+
+    #[test]
+    fn each_path_of_a_list_loses_its_folders() {
+        assert_eq!(
+            without_folders("PYTHONPATH=/src/a:/lib/b https://host/c"),
+            "PYTHONPATH=a:b https://host/c"
         );
     }
 

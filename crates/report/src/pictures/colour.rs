@@ -77,8 +77,10 @@ const BUILT_IN: [(&str, u32, usize); 20] = [
     ("astar:landmarks", 0x332288, 5),
     ("wastar:landmarks", 0x882255, 6),
 ];
-/// Any other engine's colour lies on the line through these, which leaves out the blue of `astar`.
-const OTHERS: [u32; 8] = [0x332288, 0x8833cc, 0xee3377, 0x882222, 0xee7733, 0xbbaa00, 0x228833, 0x00aaaa];
+/// Any other engine's colour lies on the circle through these.
+const CIRCLE: [u32; 7] = [0x4422aa, 0x9933cc, 0xee3377, 0xdd6611, 0xbbaa00, 0x228833, 0x00aaaa];
+/// How many markers there are, solid and hollow.
+const MARKERS: usize = 14;
 
 impl Colour {
     /// It depends on no other engine, so two names may get colours that are close. Their markers then seldom match.
@@ -86,26 +88,47 @@ impl Colour {
         if let Some(&(_, colour, _)) = BUILT_IN.iter().find(|(name, ..)| *name == engine) {
             return Self(colour);
         }
-        let along =
-            (xxh3_64(engine.as_bytes()) >> 32) as f64 / (1_u64 << 32) as f64 * (OTHERS.len() - 1) as f64;
-        Self(OTHERS[along as usize]).mixed(Self(OTHERS[along as usize + 1]), along.fract())
+        let along = look(engine).0 * CIRCLE.len() as f64;
+        let [from, to] = [0, 1].map(|next| Self(CIRCLE[(along as usize + next) % CIRCLE.len()]));
+        from.mixed(to, along.fract())
     }
 }
 
 /// A number that picks the engine's marker.
 pub(crate) fn marker_number(engine: &str) -> usize {
-    let built_in = BUILT_IN.iter().find(|(name, ..)| *name == engine).map(|&(.., marker)| marker);
-    built_in.unwrap_or_else(|| xxh3_64(engine.as_bytes()) as u32 as usize)
+    BUILT_IN.iter().find(|(name, ..)| *name == engine).map_or_else(|| look(engine).1, |&(.., marker)| marker)
+}
+
+/// How far round the circle the colour of `engine` is, from 0 to 1, and its marker. Both follow from a hash, but a
+/// number at the end of the name turns them further, so that the values of a sweep are spread out and in order.
+fn look(engine: &str) -> (f64, usize) {
+    let numbered =
+        engine.rsplit_once('=').and_then(|(rest, value)| Some((rest, value.parse::<f64>().ok()?.ln())));
+    let (name, logarithm) = numbered.filter(|(_, logarithm)| logarithm.is_finite()).unwrap_or((engine, 0.0));
+    // This sets the usual weights, from 1.1 to 10, about a tenth of the circle apart.
+    let turn = (0.62 * logarithm.abs().sqrt().copysign(logarithm)).rem_euclid(1.0);
+    let hash = xxh3_64(name.as_bytes());
+    let (start, marker) = (f64::from((hash >> 48) as u16) / 65536.0, usize::from(hash as u16));
+    ((start + turn).fract(), marker + (turn * MARKERS as f64) as usize)
 }
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
+
+    #[test]
+    fn the_usual_weights_have_markers_of_their_own() {
+        let markers =
+            [1.1, 1.25, 1.5, 2.0, 3.0, 5.0, 10.0].map(|w| marker_number(&format!("wastar:w={w}")) % MARKERS);
+        assert!(markers.iter().all_unique());
+    }
 
     #[test]
     fn no_two_engines_share_a_colour() {
         let weights = (11..40).map(|tenths| format!("wastar:w={}", f64::from(tenths) / 10.0));
         let names = weights.chain(BUILT_IN.map(|own| own.0.to_owned()));
-        assert!(itertools::Itertools::all_unique(&mut names.map(|name| Colour::of_engine(&name).0)));
+        assert_eq!(names.duplicates_by(|name| Colour::of_engine(name).0).next(), None);
     }
 }

@@ -3,7 +3,7 @@
 use gridrace_core::Guarantee;
 use gridrace_harness::trusted_reference;
 use gridrace_race::{RISK, Results, Row, RowStatus, WorkloadRows, fewest_samples};
-use gridrace_system::{counted, ratio};
+use gridrace_system::{counted, grouped, ratio};
 use itertools::{Itertools, chain};
 
 const PARTIAL: &str = "These results are partial: the run was cut short, or a shard is missing.";
@@ -18,7 +18,12 @@ pub(crate) fn coverage_cautions(results: &Results) -> impl Iterator<Item = Strin
 /// Those on the boards that were run and their answers.
 pub(crate) fn answer_cautions(results: &Results) -> impl Iterator<Item = String> {
     let reference = results.workloads.iter().find_map(|own| Some(trusted_reference(own.reference.as_ref()?)));
-    chain!(results.partial.then(|| PARTIAL.to_owned()), unproved_warning(results), reference)
+    let left = results.resume.as_ref().map(|own| own.boards_left).filter(|&left| left > 0);
+    let unfinished = left.zip(results.workloads.last()).map(|(left, last)| {
+        let (done, all) = (grouped(last.boards), counted(last.boards.saturating_add(left), "board"));
+        format!("Only the first {done} of {all} of {} were run, and those may be its easiest.", last.name)
+    });
+    chain!(results.partial.then(|| PARTIAL.to_owned()), unfinished, unproved_warning(results), reference)
 }
 
 /// Those that hold for the times.
@@ -84,6 +89,6 @@ pub(crate) fn noise_warning(results: &Results) -> Option<String> {
     let (all, Row { engine, workload, .. }, width) = (timed.len(), row, ratio(*width));
     Some(format!(
         "Noisy times: in {noisy} of {all} rows the interval is wider than the median, and for {engine} on {workload} \
-         it is {width} as wide. The likely cause is {cause}. Use an idle machine, or raise --seconds or --samples."
+         it is {width} the median. The likely cause is {cause}. Use an idle machine, or raise --seconds or --samples."
     ))
 }

@@ -5,7 +5,7 @@ use gridrace_race::{
     EngineColumn, GroupBy, Joined, MeanCell, MeanRow, MeanTable, Metric, Results, Row, TableRows, TimedBy,
     grouped_in_order, mean_tables,
 };
-use gridrace_system::{bytes, counted, duration, grouped, json, mean_count};
+use gridrace_system::{bytes, counted, duration, grouped, mean_count};
 use itertools::{Itertools, chain};
 
 use crate::{
@@ -57,7 +57,10 @@ impl View for MeansView<'_> {
         let (indices, key) =
             (columns_of(&self.tables), self.tables.iter().find_map(|own| own.parameter.as_deref()));
         let engines = indices.iter().map(|&index| self.label(&self.joined.columns[index], key));
-        let mut csv = Table::with_numbers(&["puzzle", "name", "queries", "metric", "unit"], engines);
+        let mut csv = Table::with_numbers(
+            &["puzzle", "name"],
+            chain(["queries", "metric", "unit"].map(str::to_owned), engines),
+        );
         let unit = self.metric.unit();
         for MeanTable { puzzle, parameter, rows, .. } in &self.tables {
             for row in rows {
@@ -77,9 +80,8 @@ impl View for MeansView<'_> {
         csv
     }
 
-    /// The results that it is of.
     fn json(&self, _: &Verdict) -> String {
-        json(&self.files)
+        self.csv_table().json()
     }
 }
 
@@ -246,13 +248,13 @@ fn row_notes(row: &MeanRow) -> impl Iterator<Item = &'static str> {
             Some("(of N): only N of the queries have the figure, so it is never the best.")
         }
         MeanCell::Failed(_, count) if count < row.workloads => Some(
-            "A/B: on A of the row's B workloads. A mean over the others would not compare, so none is given.",
+            "A cell such as `declined 2/5` counts the row's workloads. A mean over the rest would not be comparable.",
         ),
         MeanCell::NoFigure => Some("A dash: the engine has no such figure."),
         _ => None,
     });
     let namesakes = "Rows of one name are on different boards, so each names its files.";
-    let common = "N of M: the means are over the N on which no engine ran out of budget.";
+    let common = "N of M: the means are over N, leaving out those on which some engine ran out of budget.";
     let unknown = "For means over the queries that all engines solved, run `bench` with --per-board.";
     chain!(
         cells,

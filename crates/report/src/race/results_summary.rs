@@ -79,7 +79,7 @@ fn ranking_line(Ranking { places, unranked, .. }: &Ranking) -> String {
         let separator = place.rank.map_or(",", |_| if place.rank == before.rank { " =" } else { " <" });
         format!("{separator} {} {}", label(&place.rows), ratio(place.time))
     };
-    let unranked = (!unranked.is_empty()).then(|| format!("; too few times: {}", unranked.join(", ")));
+    let unranked = (!unranked.is_empty()).then(|| format!("; not ranked: {}", unranked.join(", ")));
     chain!([label(&places[0].rows)], places.iter().tuple_windows().map(entry), unranked).collect()
 }
 

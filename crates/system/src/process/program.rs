@@ -150,14 +150,18 @@ impl Program {
         script.unwrap_or_else(|| self.arguments[0].clone().into())
     }
 
-    /// The executables and the source files that its command names. Other files may be its logs, so they are left out.
-    pub fn code_files(&self) -> impl Iterator<Item = PathBuf> {
-        let is_code = |path: &PathBuf| {
-            path.is_file()
-                && (SourceCode::named(path, "".as_ref(), self.rules).is_some()
-                    || which(Path::new(".").join(path)).is_ok())
+    /// The executables and the source files that its command names, with the headers and modules that those use. Other
+    /// files may be its logs, so they are left out.
+    pub fn code_files(&self, cx: &Context) -> Vec<PathBuf> {
+        let of_word = |(index, word): (usize, &OsString)| {
+            let path = Path::new(".").join(&self.folder).join(word);
+            let source = if index == 0 { self.source() } else { None };
+            match source.or_else(|| SourceCode::in_place(&path, self.rules).filter(|_| path.is_file())) {
+                Some(source) => source.own_files(cx).unwrap_or_else(|_| vec![path]),
+                None => chain(which(&path), which(word).ok().filter(|_| index == 0)).collect(),
+            }
         };
-        self.arguments.iter().map(|word| self.folder.join(word)).filter(is_code)
+        self.arguments.iter().enumerate().flat_map(of_word).collect()
     }
 
     /// How a shell runs it.

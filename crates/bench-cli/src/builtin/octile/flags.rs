@@ -3,7 +3,9 @@
 use anyhow::Result;
 use gridrace_core::puzzles::octile::{Diagonals, Movement, Octile, StepCost};
 use gridrace_harness::{Flag, FlagSettings};
-use itertools::{Itertools, chain};
+use itertools::chain;
+
+use crate::builtin::words::value_of;
 
 /// Costs must leave room for a map of this many cells, which is more than `--exhaustive` ever makes.
 const FEWEST_CELLS: usize = 1024;
@@ -64,13 +66,6 @@ fn with_terrain(octile: Octile, text: &str) -> Changed {
         ));
     }
     Ok(octile)
-}
-
-fn value_of<T: Copy>(text: &str, values: &[(&str, T)]) -> Result<T, String> {
-    let found = values.iter().find(|own| own.0.eq_ignore_ascii_case(text.trim()));
-    found
-        .map(|own| own.1)
-        .ok_or_else(|| format!("give {}", values.iter().map(|own| format!("`{}`", own.0)).join(" or ")))
 }
 
 fn name_of<T: PartialEq>(value: T, values: &[(&'static str, T)]) -> &'static str {

@@ -107,6 +107,10 @@ impl Options {
             resumes: self.resume,
         };
         let (results, error) = benchmark.run(cx)?;
+        if results.workloads.is_empty() && results.findings.is_empty() {
+            // An early Ctrl-C has nothing to save, and must not replace earlier results.
+            cx.go_on()?;
+        }
         let verdict =
             benchmark.verdict(cx, &results, error.is_some()).allowing_partial(self.partial.allow_partial);
         // What was finished before a bad board is still worth keeping.

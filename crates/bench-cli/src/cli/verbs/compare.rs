@@ -12,7 +12,7 @@ use gridrace_race::{
 use gridrace_system::{Checkout, Context, Program, cache, tell};
 
 use crate::cli::{
-    BoardOptions, EngineOptions, ExternalOptions, FindingsFolder, FormatOption, PartialOption,
+    BoardOptions, EngineOptions, ExitCodes, ExternalOptions, FindingsFolder, FormatOption, PartialOption,
     RevisionOptions, Revisions, USUAL_FINDINGS_FOLDER, refuse_unused_seed, seconds,
 };
 
@@ -179,7 +179,7 @@ impl Options {
         if self.external.is_given() {
             ensure!(
                 self.engines.named.is_empty(),
-                "--engine chooses among the engines of two builds, and not with --external"
+                "--engine cannot be used with --external here: it only selects the engines of two builds"
             );
             tasks.problem.iter().try_for_each(|problem| problem.require_puzzle(flag).map(drop))?;
         }
@@ -225,8 +225,7 @@ impl Options {
         self.boards.generated.map_queries().refuse_unless(false)?;
         refuse_unused_seed(self.boards.generated.seed, true)?;
         refuse_unused(self.folder.out != *USUAL_FINDINGS_FOLDER, "--out", "no board is run")?;
-        let load =
-            |path: &PathBuf| Results::load(cx, path).map(|results| (path.display().to_string(), results));
+        let load = |path: &PathBuf| Results::load_named(cx, path);
         let thresholds = SavedThresholds { threshold: self.threshold, fail_on_time: self.fail_on_time };
         Ok(compare_saved([load(old)?, load(new)?], thresholds))
     }
@@ -239,11 +238,17 @@ impl Options {
         revisions: Option<Revisions>,
     ) -> anyhow::Error {
         let name = new.path.display();
-        tell(format!("note: {name} has puzzles or families that this executable lacks, so it compares"));
+        tell(format!(
+            "note: {name} has puzzles or families that this executable lacks, so it will run the comparison"
+        ));
         let mut command = std::process::Command::new(&new.path);
         command.args(self.git.left_out_of(&cx.host.command_line[1..]));
         if revisions.is_some() {
             command.arg("--builds").args([&old.path, &new.path]);
+            // The findings must stay out of the checkout there too.
+            if cx.host.command_line.iter().all(|word| word.split('=').next() != Some("--out")) {
+                command.arg("--out").arg(&self.folder.out);
+            }
         }
         let error = match revisions {
             // With no scratch folder to remove, NEW can take this process's place, and so get its signals.
@@ -252,7 +257,9 @@ impl Options {
             _ => match command.status() {
                 Ok(status) => {
                     drop(revisions);
-                    std::process::exit(status.code().unwrap_or(2))
+                    std::process::exit(status.code().unwrap_or(
+                        if self.bisect { ExitCodes::BISECT } else { ExitCodes::USUAL }.no_verdict.into(),
+                    ))
                 }
                 Err(error) => error,
             },

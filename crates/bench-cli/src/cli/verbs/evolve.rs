@@ -36,7 +36,7 @@ pub(crate) struct Options {
     /// `answer`, `time` for the CPU time of --program, `expanded:ENGINE`, or `ratio:A/B` for A's expansions over B's
     #[arg(long, value_name = "GOAL", default_value = ANSWER)]
     maximize: String,
-    /// Height x width, or one number for a square [default: the contest's largest]
+    /// Height x width, or one number for a square [default: the puzzle's usual size]
     #[arg(long, value_name = "HxW", conflicts_with = "from", help_heading = BOARDS)]
     size: Option<Size>,
     /// Start from the best board of this file; `-` is standard input [default: the best of the families]

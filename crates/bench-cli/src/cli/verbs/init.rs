@@ -40,7 +40,7 @@ impl Options {
                 "Now run"
             };
             let what = if draft.has_submissions { "--submissions" } else { "--program SOLUTION" };
-            tell(format!("Wrote {path}. {first}:\n  gridrace stress --problem {path} {what}"));
+            tell(format!("Wrote {path}. {first}:\n  {} stress --problem {path} {what}", cx.program_name()));
         }
         Ok(Verdict::default())
     }

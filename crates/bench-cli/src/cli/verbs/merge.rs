@@ -28,7 +28,7 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn run(self, cx: &Context) -> Result<Verdict> {
-        let shards = self.files.iter().map(|path| Ok((path.display().to_string(), Results::load(cx, path)?)));
+        let shards = self.files.iter().map(|path| Results::load_named(cx, path));
         let Merged { results, gaps, unlike } = merge(shards.collect::<Result<_>>()?)?;
         self.output.save.iter().try_for_each(|path| Results::ensure_may_save_to(cx, path, false))?;
         if !unlike.is_empty() {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use gridrace_harness::{Verdict, input_name, refuse_unused, settings, unknown};
+use gridrace_harness::{Verdict, refuse_unused, settings, unknown};
 use gridrace_race::{GroupBy, Metric, Results, TableRows};
 use gridrace_report::{EachBoard, HtmlReport, MeansView, UserLabels};
 use gridrace_system::{Context, counted, files, print, tell};
@@ -30,7 +30,7 @@ pub(crate) struct Options {
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// How to print the table [default: text, unless only --out or --svg is given]
-    #[arg(long, value_parser = one_of(&[Format::Text, Format::Csv, Format::Markdown, Format::Latex]), help_heading = "Table")]
+    #[arg(long, value_parser = one_of(Format::USUAL), help_heading = "Table")]
     format: Option<Format>,
     /// What the cells hold: time, solved, expanded, generated, queue_operations, necessary, reexpanded,
     /// must_expand, cost_ratio, prepare_ns, prepared_bytes or an engine's own counter [default: time, if any]
@@ -56,8 +56,7 @@ pub(crate) struct Options {
 
 impl Options {
     pub(crate) fn run(self, cx: &Context) -> Result<Verdict> {
-        let load = |path: &PathBuf| Ok((input_name(path), Results::load(cx, path)?));
-        let loaded = self.files.iter().map(load).collect::<Result<Vec<_>>>()?;
+        let loaded: Vec<_> = self.files.iter().map(|path| Results::load_named(cx, path)).try_collect()?;
         let wants_charts = self.out.is_some() || self.svg.is_some();
         let wants_table =
             !wants_charts || self.format.is_some() || self.metric.is_some() || self.by.is_some();

@@ -106,6 +106,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_hash_sign_starts_a_comment_only_outside_quotes() {
+        let configuration = Configuration::parse("a: \"Maze #2\" # mine\nb: 'No. #3'\nc: Maze #4\n").unwrap();
+        assert_eq!(["a", "b", "c"].map(|key| configuration.get(key).unwrap()), ["Maze #2", "No. #3", "Maze"]);
+    }
+
+    #[test]
     fn only_the_keys_that_are_set_change() {
         let text = "# mine\nsource:\n  name: A\n  url: b\nlimits: # tight\n\n    memory: 64 # MiB\n    code: 9\nkeywords: x\n";
         let mut configuration = Configuration::parse(text).unwrap();

@@ -227,3 +227,21 @@ impl PackageFolder {
         Some(u64::from(mebibytes.max(16)) << 20)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_package_has_the_margin_of_its_format_unless_it_sets_one() {
+        let folder = files::scratch_folder().unwrap();
+        for (text, accepted) in [
+            ("name: a", 5.0),
+            ("problem_format_version: 2025-09", 2.0),
+            ("limits:\n  time_multiplier: 3", 3.0),
+        ] {
+            fs::write(folder.path().join(CONFIGURATION), text).unwrap();
+            assert_eq!(PackageFolder::margins_of(&Context::default(), folder.path()).accepted, accepted);
+        }
+    }
+}

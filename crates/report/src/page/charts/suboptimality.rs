@@ -1,6 +1,6 @@
 //! What the engines that are not optimal pay for their speed.
 
-use gridrace_harness::setting;
+use gridrace_harness::without_setting;
 use gridrace_race::{Metric, Place, Ranking};
 use gridrace_system::ratio;
 use itertools::Itertools;
@@ -29,9 +29,7 @@ pub(super) fn chart(ranking: &Ranking, styles: &SeriesStyles) -> Option<Chart> {
     let y = (Axis::linear(Unit::Ratio, ratios), "mean cost over the optimal");
     let title = format!("{}: cost against speed-up", ranking.puzzle);
     let plot = Plot { notes: ranking_basis("Means per query", ranking), ..Plot::new(styles, title, [x, y]) };
-    let sweeps = points.iter().into_group_map_by(|(engine, _)| {
-        setting(engine, "w").map_or((*engine).to_owned(), |(_, algorithm)| algorithm)
-    });
+    let sweeps = points.iter().into_group_map_by(|(engine, _)| without_setting(engine, "w"));
     let data = html! {
         @for (_, sweep) in sweeps.iter().sorted_by_key(|sweep| sweep.0) {
             @for (from, to) in sweep.iter().tuple_windows() { (plot.reference_line(from.1, to.1)) }

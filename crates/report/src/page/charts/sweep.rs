@@ -1,6 +1,6 @@
 //! Time, work and cost against the value of a parameter.
 
-use gridrace_harness::setting;
+use gridrace_harness::{setting, without_setting};
 use gridrace_race::{Joined, MeanRow, MeanTable, Metric, Results, TableRows, mean_tables, swept_keys};
 use gridrace_system::counted;
 use itertools::{Itertools, iproduct};
@@ -64,7 +64,7 @@ fn chart(
     let curve = |&column: &usize| {
         let points = xs.iter().zip(rows).filter_map(|(&x, row)| Some((x, row.cells.get(&column)?.whole()?)));
         let own = &joined.columns[column];
-        (own.algorithm(key), setting(own.engine, key).is_some(), points.collect_vec())
+        (without_setting(own.engine, key), setting(own.engine, key).is_some(), points.collect_vec())
     };
     let curves = rows.iter().flat_map(|row| row.cells.keys()).unique().sorted().map(curve);
     let curves = curves.filter(|(.., points)| !points.is_empty()).collect_vec();
@@ -80,7 +80,7 @@ fn chart(
     let notes = match boards - averaged_boards {
         0 => format!("On {}.", counted(boards, "query")),
         others => {
-            format!("On the {} that all solved. Left out: {others}.", counted(averaged_boards, "query"))
+            format!("On {} that all solved. Left out: {others}.", counted(averaged_boards, "query"))
         }
     };
     let plot =
