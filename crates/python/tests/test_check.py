@@ -56,7 +56,7 @@ def test_the_maps_are_as_many_as_asked_and_have_costs_only_on_request():
         (lambda costs, start, goal: None if start == goal else right(costs, start, goal), "found no path", 1),
         (lambda *_: 1 / 0, "raised ZeroDivisionError", 2),
         (lambda *_: 7, "neither None nor a list", 2),
-        (lambda _, start, __: itertools.repeat(start), "no neighbours", 2),
+        (lambda _, start, __: itertools.repeat(start), "not neighbours", 2),
     ],
 )
 def test_a_fault_is_named_and_shrunk(find_path, message, most_cells):
