@@ -81,7 +81,7 @@ fn a_run_that_is_killed_within_a_map_goes_on_to_the_counts_of_an_unbroken_one() 
     assert_eq!(sandbox.write("sets/a.scen", scenario).read_json("race.json"), kept);
 
     let unbroken = sandbox.run(&arguments.replace("--save race.json", "--format json")).exits(0).json();
-    // The second time there is nothing left to do.
+    // The second time the file is finished.
     for _ in 0..2 {
         sandbox.run(&format!("{arguments} --resume")).exits(0).says("Checked 15 boards");
         assert_eq!(rows(&sandbox.read_json("race.json")), rows(&unbroken));
@@ -123,4 +123,69 @@ fn an_interrupt_before_any_board_leaves_earlier_results_alone() {
     let earlier = sandbox.read("race.json");
     assert_eq!(run_until(&sandbox, &arguments, 1, 15, 0.0), 130);
     assert_eq!(sandbox.read("race.json"), earlier);
+}
+
+#[test]
+fn a_finished_run_is_no_pass_for_code_whose_library_has_changed() {
+    let sandbox = corridor();
+    sandbox.write(
+        "engine.py",
+        ENGINE.replace("helper", "installed").replace("int(sys.argv[1])", "installed.BAD"),
+    );
+    let arguments =
+        arguments(0).replace("python3", "env PYTHONPATH=site python3 -B") + " --save race.json --resume";
+    sandbox.write("site/installed.py", "BAD = 0").run(&arguments).exits(0);
+    let finished = sandbox.read("race.json");
+    assert_eq!(run_until(&sandbox, &arguments, 14, 15, 0.2), 130);
+    assert_eq!(sandbox.read("race.json"), finished);
+    sandbox
+        .write("site/installed.py", "BAD = 3")
+        .run(&arguments)
+        .exits(1)
+        .says("run again")
+        .says("1 finding");
+    sandbox.write("site/installed.py", "BAD = 0").run(&arguments).exits(0);
+}
+
+#[test]
+fn a_finished_run_of_built_in_engines_is_not_timed_again() {
+    let (sandbox, arguments) =
+        (corridor(), "bench sets --engine astar --samples 2 --save race.json --resume");
+    sandbox.run(arguments).exits(0);
+    let finished = sandbox.read_json("race.json");
+    sandbox.run(arguments).exits(0).says("has 15 boards already");
+    assert_eq!(sandbox.read_json("race.json"), finished);
+}
+
+#[test]
+fn a_run_is_not_resumed_after_any_file_of_its_problem_has_changed() {
+    let problem = "reference = 'reference.py'\nvalidator = 'validator.py'\nchecker = 'checker.py'\n\
+        checker-convention = 'testlib'\n[input]\nheader = 'H W'\nranges = { H = [1, 9], W = [1, 9] }\n\
+        [cells]\nfloor = '.'\nwall = '#'\n";
+    let files = [
+        ("problem.toml", problem),
+        ("reference.py", "print(1)\n"),
+        ("validator.py", "pass\n"),
+        ("checker.py", "pass\n"),
+        ("solution.py", "print(1)\n"),
+        ("a.ans", "1\n"),
+    ];
+    let sandbox = Sandbox::new();
+    for (name, text) in files {
+        sandbox.write(name, text);
+    }
+    let arguments = "bench --problem problem.toml a.in b.in --program \"sh -c 'python3 solution.py'\" --samples 1 \
+        --save race.json --resume";
+    sandbox
+        .write("a.in", "1 1\n.\n")
+        .write("b.in", "no board\n")
+        .run(arguments)
+        .exits(2)
+        .says("work is saved");
+    sandbox.write("b.in", "1 2\n..\n");
+    for (name, text) in files {
+        sandbox.write(name, format!("{text}# 2\n")).run(arguments).exits(2).says("has changed since");
+        sandbox.write(name, text);
+    }
+    sandbox.run(arguments).exits(0).says("has 1 board already");
 }

@@ -177,24 +177,30 @@ fn fill_in(draft: &mut FormatDraft, unchecked: &Unchecked, are_tests: bool, note
 fn note_unconfirmed_rules(draft: &FormatDraft, are_tests: bool, notes: &mut Notes) {
     let source = if are_tests { "test" } else { "sample" };
     if !draft.positions.is_empty() {
+        let guess = "these numbers are taken to be a row and a column, as they lie on the grid";
         let advice = "If they are plain numbers, give them ranges instead";
-        notes.remark("positions", format!("these numbers are taken to be a row and a column, as they lie on the grid in every {source}. {advice}"));
+        notes.remark("positions", format!("{guess} in every {source}. {advice}"));
     }
     match &draft.cells {
         CellDraft::Roles(letters) => {
             let rules = [
-    (letters.has_border, "border", "there is a wall all round the grid"),
-    (letters.has_open_corners, "open-corners", "the top left and bottom right cells are floor"),
-];
-for (_, key, rule) in rules.into_iter().filter(|rule| rule.0) {
-    notes.remark(key, format!("in every {source}, {rule}. Delete `{key}` if the statement does not promise that"));
-}
-}
+                (letters.has_border, "border", "there is a wall all round the grid"),
+                (letters.has_open_corners, "open-corners", "the top left and bottom right cells are floor"),
+            ];
+            for (_, key, rule) in rules.into_iter().filter(|rule| rule.0) {
+                let advice = format!("Delete `{key}` if the statement does not promise that");
+                notes.remark(key, format!("in every {source}, {rule}. {advice}"));
+            }
+        }
         CellDraft::Free { used: Some(_), .. } => {
-            notes.remark("letters-used", format!("in every {source}, this is the number of different letters. Delete `letters-used` and `each-letter` if that is chance"))
+            let guess = "this is the number of different letters";
+            let advice = "Delete `letters-used` and `each-letter` if that is chance";
+            notes.remark("letters-used", format!("in every {source}, {guess}. {advice}"))
         }
         CellDraft::Numbers { wall: Some(_), .. } => {
-            notes.remark("wall", format!("this is taken to be a wall, as it is far from the other values in every {source}. If it is not, delete `wall` and widen `values`"))
+            let guess = "this is taken to be a wall, as it is far from the other values";
+            let advice = "If it is not, delete `wall` and widen `values`";
+            notes.remark("wall", format!("{guess} in every {source}. {advice}"))
         }
         _ => {}
     }

@@ -145,6 +145,11 @@ impl AnswerSource for Problem {
         Some(&self.reference)
     }
 
+    fn files(&self, cx: &Context) -> Vec<PathBuf> {
+        let own = Some(PathBuf::from(&self.path)).filter(|path| path.is_file());
+        chain(own, self.programs().flat_map(|program| program.code_files(cx))).collect()
+    }
+
     fn build(&self, cx: &Context) -> Result<()> {
         Ok(self.programs().try_for_each(|program| program.build(cx))?)
     }

@@ -36,10 +36,7 @@ pub(crate) struct Settings(pub Vec<(String, String)>);
 impl Settings {
     /// Splits `name` into what names the engine and its heuristic, and the settings.
     pub(crate) fn split(name: &str) -> (String, Self) {
-        (
-            without_settings(name),
-            Self(settings(name).map(|(key, value)| (key.into(), value.into())).collect()),
-        )
+        (base_name(name), Self(settings(name).map(|(key, value)| (key.into(), value.into())).collect()))
     }
 
     /// Sets the `parameters` of the engine `name`, or says which key or value is wrong.
@@ -62,7 +59,7 @@ impl Settings {
 }
 
 /// The name of an engine, less its `KEY=VALUE` parts.
-pub fn without_settings(name: &str) -> String {
+pub fn base_name(name: &str) -> String {
     name.split(':').filter(|part| !part.contains('=')).join(":")
 }
 
@@ -76,8 +73,7 @@ pub fn without_setting(name: &str, key: &str) -> String {
     name.split(':').filter(|part| part.split_once('=').is_none_or(|setting| setting.0 != key)).join(":")
 }
 
-/// The value that an engine's name gives to `key`, and the name without that.
-pub fn setting<'a>(name: &'a str, key: &str) -> Option<(&'a str, String)> {
-    let (_, value) = settings(name).find(|setting| setting.0 == key)?;
-    Some((value, without_setting(name, key)))
+/// The value that an engine's name gives to `key`.
+pub fn setting<'a>(name: &'a str, key: &str) -> Option<&'a str> {
+    settings(name).find(|setting| setting.0 == key).map(|(_, value)| value)
 }

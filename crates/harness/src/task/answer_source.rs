@@ -1,6 +1,7 @@
 //! Where right answers come from, and a puzzle's source of them: a proof of each, with its path replayed.
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -33,6 +34,11 @@ pub trait AnswerSource: Any + Send + Sync {
     /// The program whose answers are trusted, unless they are proved.
     fn reference(&self) -> Option<&Program> {
         None
+    }
+
+    /// The user's files that decide its answers and what is valid.
+    fn files(&self, _: &Context) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// Compiles its programs now, so that no clock includes that.

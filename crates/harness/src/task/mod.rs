@@ -37,9 +37,10 @@ impl Task {
     /// Its puzzle, or an error that names what needs one.
     pub fn require_puzzle(&self, needed_by: &str) -> Result<&Arc<AnyPuzzle>> {
         self.puzzle.as_ref().with_context(|| {
-let (name, reference) = (self.format.name, self.answers.reference().iter().join(""));
-format!("{needed_by} needs an engine, and gridrace has none for the problem `{name}`: its reference is `{reference}`")
-})
+            let (name, reference) = (self.format.name, self.answers.reference().iter().join(""));
+            let lack = format!("{needed_by} needs an engine, and gridrace has none for the problem `{name}`");
+            format!("{lack}: its reference is `{reference}`")
+        })
     }
 
     /// Compiles the programs behind its answers. With no `programs` to test, `what` needs a puzzle's engines.

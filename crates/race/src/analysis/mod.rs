@@ -1,6 +1,6 @@
 //! What follows from saved results: means, rankings and trade-offs.
 
-mod common;
+mod common_boards;
 mod cumulative;
 mod folders;
 mod joining;

@@ -10,7 +10,7 @@ use crate::{Joined, MeanRow, MeanTable, Metric};
 /// The keys that one algorithm among `engines` has several values of.
 pub fn swept_keys<'a>(engines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let with_keys = engines.unique().flat_map(|engine| settings(engine).map(move |(key, _)| (engine, key)));
-    let algorithms = with_keys.filter_map(|(engine, key)| Some((key, setting(engine, key)?.1)));
+    let algorithms = with_keys.map(|(engine, key)| (key, without_setting(engine, key)));
     // A program's command may hold `=` too.
     algorithms
         .filter(|(_, algorithm)| !algorithm.is_empty())
@@ -30,7 +30,7 @@ impl MeanTable {
     /// A table for each row of this one, with the values of `key` as its rows. An algorithm's cells are under the first
     /// of its columns, and an engine that does not set `key` has the same cell in every row.
     pub(crate) fn by_parameter(mut self, joined: &Joined<'_>, key: &str, metric: &Metric) -> Vec<Self> {
-        let value = |column: usize| setting(joined.columns[column].engine, key).map(|(value, _)| value);
+        let value = |column: usize| setting(joined.columns[column].engine, key);
         let algorithm = |column: usize| {
             let own = &joined.columns[column];
             (without_setting(own.engine, key), own.run, value(column).is_some())

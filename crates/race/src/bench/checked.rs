@@ -35,7 +35,7 @@ pub(crate) struct CheckedWorkload<'a> {
     gaps: BoardGaps,
     /// Each board as a workload of its own, if that was asked for.
     single_boards: Vec<CheckedWorkload<'a>>,
-    /// Otherwise the boards on which no engine ran out of budget, so that all can be compared there.
+    /// Otherwise, once an engine has run out of budget: the boards on which none did, so that all can be compared there.
     common: Option<Box<CheckedWorkload<'a>>>,
     /// In the order of `coverage`, and empty unless the preparation was timed.
     preparation_costs: Vec<TableCosts>,
@@ -90,15 +90,18 @@ impl<'a> CheckedWorkload<'a> {
         };
         let cases: Vec<_> = cases.iter().cloned().map(Ok).collect();
         run.check(workload, Box::new(cases.into_iter()), &mut |case, check| {
-            self.add(case, check);
-            self.gaps = self.gaps + check.gaps(case, workload.is_asked_for).unwrap_or_default();
             let is_out_of_budget =
                 |own: &Attempt| matches!(&own.outcome, Ok(Err(stop)) if !matches!(stop, Stop::Declined(_)));
             if per_board {
                 self.single_boards.push_mut(empty.clone()).add(case, check);
             } else if !check.attempts.iter().any(is_out_of_budget) {
-                self.common.get_or_insert_with(|| Box::new(empty.clone())).add(case, check);
+                self.common.iter_mut().for_each(|common| common.add(case, check));
+            } else if self.common.is_none() {
+                let (cases, coverage) = (self.cases.clone(), self.coverage.clone());
+                self.common = Some(Box::new(Self { cases, coverage, ..empty.clone() }));
             }
+            self.add(case, check);
+            self.gaps = self.gaps + check.gaps(case, workload.is_asked_for).unwrap_or_default();
         })
     }
 
@@ -143,7 +146,7 @@ impl<'a> CheckedWorkload<'a> {
 
     /// What is timed apart: all the boards, and then each one or the common ones.
     pub(crate) fn parts(&self) -> Vec<&Self> {
-        let common = self.common.as_deref().filter(|common| common.cases.len() < self.cases.len());
+        let common = self.common.as_deref().filter(|common| !common.cases.is_empty());
         chain!([self], &self.single_boards, common).collect()
     }
 

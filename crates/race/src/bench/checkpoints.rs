@@ -55,7 +55,7 @@ impl<'a> Checkpoints<'a> {
         })
     }
 
-    /// Adds the rows of a `slice`. Its findings and habits are those of the whole run so far.
+    /// Adds the rows of a `slice`. Its findings and `resume` are those of the whole run so far.
     pub(crate) fn add(&self, slice: Results) -> Result<()> {
         {
             let State { results, to_append, has_unsaved_work, .. } = &mut *self.state.lock();

@@ -66,7 +66,7 @@ impl<'a> Benchmark<'a> {
         if cfg!(debug_assertions) && !self.counts_only {
             tell("warning: this is a debug build, so its times mean little; build with --release");
         }
-        let start = self.starting_results(cx)?;
+        let Start { results: start, is_repeat } = Start::of(self, self.blank_results(cx))?;
         let (earlier, resume) = (Earlier::of(&start), start.resume.clone().unwrap_or_default());
 
         let left = self.workloads.get(earlier.last.max(1) as usize - 1..).unwrap_or_default();
@@ -77,7 +77,7 @@ impl<'a> Benchmark<'a> {
             self.announce_time(left, &rounds);
         }
         check.progress = cx.progress("checking", Some(left.len() as u64 * PROGRESS_STEPS));
-        let checkpoints = Checkpoints::new(cx, self.save, start);
+        let checkpoints = Checkpoints::new(cx, self.save.filter(|_| !is_repeat), start);
         let mut measuring = Measuring {
             plan: self,
             check: &mut check,
@@ -90,14 +90,15 @@ impl<'a> Benchmark<'a> {
         };
         let error = checkpoints.watch(|| measuring.measure_all()).err();
         let Measuring { log, earlier, has_new_rows, .. } = measuring;
-        if earlier.last > 0 && !has_new_rows && (error.is_some() || cx.is_interrupted()) {
-            // The saved work was not all verified, so it stays as it is.
+        let file_has_more = is_repeat || (earlier.last > 0 && !has_new_rows);
+        if file_has_more && (error.is_some() || cx.is_interrupted()) {
+            // A run that was cut short must not replace it.
             return Err(error.unwrap_or(Stopped.into()));
         }
 
         let mut results = checkpoints.into_results();
         results.partial = error.is_some() || cx.is_interrupted();
-        results.apply_habits();
+        results.apply_reporting();
         if !results.partial && self.shard.is_none() {
             results.results.iter_mut().for_each(|row| row.prepared_maps.clear());
         }
@@ -130,24 +131,22 @@ impl<'a> Benchmark<'a> {
         ))
     }
 
-    /// Those of the run that is resumed, or else ones with no rows.
-    fn starting_results(&self, cx: &Context) -> Result<Results> {
-        let fresh = Results {
+    /// Results with no rows yet.
+    fn blank_results(&self, cx: &Context) -> Results {
+        let experiment = self.experiment_hash();
+        Results {
             format: FORMAT,
             partial: true,
             command: cx.own_command(),
-            experiment: self.experiment_hash(),
             shard: self.shard,
             machine: Machine::this_one(self.limits.vector_level),
             build: Build::this_one(),
             counts_only: self.counts_only,
             sweeps: self.sweeps.to_vec(),
-            resume: Some(self.resume_record(cx)),
+            resume: Some(self.resume_record(cx, &experiment)),
+            experiment,
             ..Results::default()
-        };
-        let saved =
-            self.save.filter(|_| self.resumes).map(|path| earlier_results(path, &fresh)).transpose()?;
-        Ok(saved.flatten().unwrap_or(fresh))
+        }
     }
 
     /// Says at the start if the timing will take far longer than the user may expect.

@@ -9,9 +9,7 @@ use gridrace_system::{Context, Program, counted, json, tell};
 use itertools::{Itertools, chain};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Benchmark, Results, Resume};
-
-const START_AGAIN: &str = "To start again, delete it or save to another file";
+use crate::{Benchmark, Results, Resume, START_AGAIN};
 
 impl Benchmark<'_> {
     /// A hash of all that decides the rows and their counters. Shards merge only if they share it.
@@ -35,37 +33,77 @@ impl Benchmark<'_> {
         hash(asked)
     }
 
-    /// What a run that goes on from this one must share with it.
-    pub(crate) fn resume_record(&self, cx: &Context) -> Resume {
+    /// What a run that goes on from this one must share with it. `experiment` is the [hash](Self::experiment_hash).
+    pub(crate) fn resume_record(&self, cx: &Context, experiment: &str) -> Resume {
         let Self { workloads, shard, limits, time, samples, seed, .. } = self;
         let names =
             workloads.iter().map(|own| (own.name(), own.task.answers.reference().map(Program::to_string)));
         let budget = (limits.budget.timeout, limits.budget.max_memory, limits.vector_level.to_string());
-        let arguments =
-            json(&(self.experiment_hash(), names.collect_vec(), shard, budget, time, samples, seed));
-        let code = self
-            .save
-            .map(|_| hash(self.code_files(cx).flat_map(|file| fs::read(file).map(hash)).sorted().join("")));
+        let arguments = json(&(experiment, names.collect_vec(), shard, budget, time, samples, seed));
+        let hashes = || self.deciding_files(cx).flat_map(|file| fs::read(file).map(hash)).sorted();
+        let code = self.save.map(|_| hash(hashes().join("")));
         Resume { arguments: hash(arguments), code: code.unwrap_or_default(), ..Resume::default() }
     }
 
-    /// gridrace's own executable, and those of the user's engines and programs, or their source files.
-    fn code_files(&self, cx: &Context) -> impl Iterator<Item = PathBuf> {
-        let external = self.engines.external.iter().map(|engine| &engine.program);
-        let reference = self.workloads.first().and_then(|own| own.task.answers.reference());
+    /// Whether it runs code outside gridrace's executable. No list of that code's files is whole, as it may load any
+    /// library or read any data.
+    fn runs_users_code(&self) -> bool {
+        self.users_programs().next().is_some()
+    }
+
+    fn users_programs(&self) -> impl Iterator<Item = &Program> {
+        chain(self.engines.external.iter().map(|engine| &engine.program), self.programs)
+    }
+
+    /// The known files that decide the verdict, other than the boards: all code, and a problem with its answers.
+    fn deciding_files(&self, cx: &Context) -> impl Iterator<Item = PathBuf> {
         let own = cx.host.supervisor.first().map(PathBuf::from);
-        chain(own, chain!(external, self.programs, reference).flat_map(|program| program.code_files(cx)))
+        let programs = self.users_programs().flat_map(|program| program.code_files(cx));
+        // A run has at most one problem.
+        let problem = self.workloads.first().into_iter().flat_map(|own| own.task.answers.files(cx));
+        // A puzzle's answers are read and hashed with its boards.
+        let of_problem = self.workloads.iter().filter(|own| !own.task.has_quick_answers());
+        chain!(own, programs, problem, of_problem.filter_map(|own| own.file()?.answers_path()))
     }
 }
 
-/// The results at `path`, if a run that starts as `fresh` does may go on from them. With no file there are none.
-pub(crate) fn earlier_results(path: &Path, fresh: &Results) -> Result<Option<Results>> {
+/// How a run begins.
+pub(crate) struct Start {
+    /// The rows that need not be measured again.
+    pub results: Results,
+    /// Whether the file has a finished run, which only another finished run may replace.
+    pub is_repeat: bool,
+}
+
+impl Start {
+    /// `fresh` has no rows.
+    pub(crate) fn of(plan: &Benchmark<'_>, fresh: Results) -> Result<Self> {
+        let anew = |results, is_repeat| Ok(Self { results, is_repeat });
+        let Some(path) = plan.save.filter(|_| plan.resumes) else { return anew(fresh, false) };
+        let Some(mut earlier) = earlier_results(path, &fresh)? else { return anew(fresh, false) };
+        let name = path.display();
+        if !earlier.partial && plan.runs_users_code() {
+            tell(format!(
+                "note: {name} is finished, but a library that your code loads may have changed since. So all of it \
+                 is run again, and the file is replaced only at the end"
+            ));
+            return anew(fresh, true);
+        }
+        tell(format!("note: {name} has {} already", counted(earlier.boards(), "board")));
+        // An engine may yet show that it counts its work.
+        earlier.set_unknown_counts(Some(0));
+        Ok(Self { results: Results { partial: true, ..earlier }, is_repeat: false })
+    }
+}
+
+/// The results at `path`, which must be from the same experiment as `fresh`. With no file there are none.
+fn earlier_results(path: &Path, fresh: &Results) -> Result<Option<Results>> {
     let name = path.display();
     if !path.metadata().is_ok_and(|file| file.len() > 0) {
         tell(format!("note: {name} has nothing to resume, so the run starts from the beginning"));
         return Ok(None);
     }
-    let mut earlier = Results::load(&Context::default(), path)?;
+    let earlier = Results::load(&Context::default(), path)?;
     let both = earlier.resume.as_ref().zip(fresh.resume.as_ref());
     ensure!(
         both.is_some(),
@@ -79,17 +117,14 @@ pub(crate) fn earlier_results(path: &Path, fresh: &Results) -> Result<Option<Res
     );
     ensure!(
         is_same(|own| &own.code) && earlier.build == fresh.build,
-        "gridrace, or an engine or a program of yours, has changed since {name} was saved. {START_AGAIN}"
+        "gridrace, or your engine, program, problem or .ans file, has changed since {name} was saved. {START_AGAIN}"
     );
     ensure!(
         earlier.counts_only || earlier.machine == fresh.machine,
         "the times in {name} are from another kind of machine ({}). {START_AGAIN}",
         earlier.machine
     );
-    tell(format!("note: {name} has {} already", counted(earlier.boards(), "board")));
-    // An engine may yet show that it counts its work.
-    earlier.set_unknown_counts(Some(0));
-    Ok(Some(Results { partial: true, ..earlier }))
+    Ok(Some(earlier))
 }
 
 pub(crate) fn boards_have_changed(workload: &Workload) -> String {

@@ -22,8 +22,9 @@ const SLICE_TIME: Duration = Duration::from_secs(4);
 const BATCH_TIME: Duration = Duration::from_secs(1);
 /// The boards of a scenario get harder, so a batch is at most this many times as long as the one before.
 const BATCH_GROWTH: f64 = 4.0;
-/// So few boards may each take long, and then threads would often wait for each other at the end of a batch.
-const FEW_BOARDS: usize = 1000;
+/// A workload of up to this many boards is one batch, if nothing is saved or timed. Threads sit idle at the end of each
+/// batch, which costs most where the boards are few and hard. A larger one is still split, to show its progress.
+const MOST_IN_ONE_BATCH: usize = 1000;
 /// The steps of progress that make one workload.
 pub(crate) const PROGRESS_STEPS: u64 = 1000;
 
@@ -171,7 +172,7 @@ impl<'a> Measuring<'a, '_> {
         let Benchmark { counts_only, programs, save, per_board, .. } = *self.plan;
         // A program must get the same inputs in every run.
         let is_one_slice =
-            !programs.is_empty() || (counts_only && save.is_none() && cases.len() <= FEW_BOARDS);
+            !programs.is_empty() || (counts_only && save.is_none() && cases.len() <= MOST_IN_ONE_BATCH);
         let fewest = if counts_only { rayon::current_num_threads() } else { 1 };
         let (mut slice, start, mut cost) = (blank.clone(), Instant::now(), Duration::ZERO);
         while slice.cases.len() < cases.len()
@@ -197,7 +198,7 @@ impl<'a> Measuring<'a, '_> {
         let faults = rows.iter().flatten().filter_map(|(_, fault)| fault.as_ref());
         faults.for_each(|fault| self.log.add(slice.workload, fault));
         for coverage in &slice.coverage {
-            self.resume.habits.entry(coverage.engine.clone()).or_default().observe(coverage);
+            self.resume.reporting.entry(coverage.engine.clone()).or_default().observe(coverage);
         }
         let rows = rows.into_iter().map(|part| part.into_iter().map(|(row, _)| row).collect());
         let findings = chain(self.check.unshrunk_findings(), self.log.findings.clone()).collect();

@@ -3,13 +3,14 @@
 mod break_even;
 mod grouping;
 mod growth;
-mod habits;
 mod machine;
 mod merging;
 mod parts;
+mod reporting;
 mod schema;
 mod storage;
 mod verdict;
 
+pub(crate) use self::storage::START_AGAIN;
 pub(crate) use self::{break_even::*, parts::*};
-pub use self::{grouping::*, growth::*, habits::*, machine::*, merging::*, schema::*};
+pub use self::{grouping::*, growth::*, machine::*, merging::*, reporting::*, schema::*};

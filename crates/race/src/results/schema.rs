@@ -8,7 +8,7 @@ use gridrace_harness::{BoardGaps, CostRatios, Finding, SearchCounts, Shard, Work
 use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 
-use crate::{Build, Habits, Machine, MemoryShortage, RISK, estimate, fewest_samples};
+use crate::{Build, EngineReporting, Machine, MemoryShortage, RISK, estimate, fewest_samples};
 
 /// The version of the saved format.
 pub(crate) const FORMAT: u64 = 1;
@@ -48,12 +48,12 @@ pub struct Results {
 pub struct Resume {
     /// A hash of every argument that bears on the rows.
     pub arguments: String,
-    /// A hash of the executables and scripts that ran.
+    /// A hash of the executables and scripts that ran, and of a problem and its answers.
     pub code: String,
     /// How many boards of the last workload are still to be done.
     pub boards_left: u64,
     /// By the engines' names.
-    pub habits: BTreeMap<String, Habits>,
+    pub reporting: BTreeMap<String, EngineReporting>,
 }
 
 /// Where one merged shard ran.

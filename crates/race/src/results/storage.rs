@@ -23,6 +23,8 @@ use serde_json::{Deserializer, Value};
 
 use crate::{BoardRow, FORMAT, Growth, Results, Row, RowStatus, WorkloadRecord, growths};
 
+pub(crate) const START_AGAIN: &str = "To start again, delete it or save to another file";
+
 /// The parts by which results of any format are known.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -64,7 +66,7 @@ impl Results {
         append().with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Adds the rows of `later`, whose findings and habits are those of the whole run so far.
+    /// Adds the rows of `later`, whose findings and `resume` are those of the whole run so far.
     pub(crate) fn continue_with(&mut self, mut later: Self) -> Result<()> {
         (self.findings, self.resume) = (std::mem::take(&mut later.findings), later.resume.take());
         self.extend(later)
@@ -105,7 +107,7 @@ impl Results {
             // The run may have been killed while it appended the last.
             let mut appended = objects.into_iter().map_while(Result::ok);
             appended.try_for_each(|later| results.continue_with(later)).with_context(damaged)?;
-            results.apply_habits();
+            results.apply_reporting();
         } else {
             torn_end.with_context(damaged)?;
             objects.end().with_context(damaged)?;
@@ -133,8 +135,8 @@ impl Results {
             let is_unfinished = own.partial == true
                 && own.merged_from[0].is_null()
                 && own.workloads.is_some_and(|all| !all.is_empty());
-            let advice = "To go on with it, run its command with --resume. To start again, delete it or save to another file";
-            ensure!(continues || !is_unfinished, "{name} holds an unfinished run. {advice}");
+            let advice = "To go on with it, run its command with --resume";
+            ensure!(continues || !is_unfinished, "{name} holds an unfinished run. {advice}. {START_AGAIN}");
         }
         Ok(())
     }

@@ -45,7 +45,8 @@ impl Table {
         };
         let names =
             fields(&R::default()).into_iter().filter(|(_, value)| !value.is_array()).map(|(name, _)| name);
-        let (mut table, names) = (Self::default(), names.collect_vec());
+        let names = names.collect_vec();
+        let mut table = Self::new(&names);
         for mut record in records.iter().map(fields) {
             table.add(names.iter().map(|name| match record[name].take() {
                 Value::String(text) => text,
@@ -53,7 +54,7 @@ impl Table {
                 other => other.to_string(),
             }));
         }
-        Self { rows: table.rows, ..Self::new(names) }
+        table
     }
 
     /// The columns of `numbers` come after the `labels`, and are aligned right.

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-use gridrace_harness::{settings, without_settings};
+use gridrace_harness::{base_name, settings};
 use gridrace_race::{Row, compare_values, grouped_in_order};
 use itertools::Itertools;
 use maud::{Markup, html};
 
 use crate::{
-    Colour, MARGIN, Medium, TEXT, UserLabels, at, fitted, label, marker_number, text_width, timing,
-    with_timing,
+    Colour, MARGIN, MARKER_SHAPES, Medium, TEXT, UserLabels, at, fitted, label, marker_number, text_width,
+    timing, with_timing,
 };
 
 /// A circle, a square, a diamond, triangles up and down, a plus and a cross, all of about the same area.
-const SHAPES: [&str; 7] = [
+const SHAPES: [&str; MARKER_SHAPES] = [
     "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
     "M-3.4-3.4h6.8v6.8h-6.8z",
     "M0-4.8l4.8 4.8-4.8 4.8-4.8-4.8z",
@@ -45,7 +45,7 @@ impl SeriesStyles {
         medium: Medium,
     ) -> Self {
         let by_engine = grouped_in_order(rows.clone(), |&row| &*row.engine);
-        let by_algorithm = grouped_in_order(by_engine, |(engine, _)| without_settings(engine));
+        let by_algorithm = grouped_in_order(by_engine, |(engine, _)| base_name(engine));
         let ordered = by_algorithm.into_values().flat_map(|variants| {
             variants.into_iter().sorted_by(|(one, _), (other, _)| {
                 let pairs =

@@ -79,8 +79,9 @@ const BUILT_IN: [(&str, u32, usize); 20] = [
 ];
 /// Any other engine's colour lies on the circle through these.
 const CIRCLE: [u32; 7] = [0x4422aa, 0x9933cc, 0xee3377, 0xdd6611, 0xbbaa00, 0x228833, 0x00aaaa];
-/// How many markers there are, solid and hollow.
-const MARKERS: usize = 14;
+pub(crate) const MARKER_SHAPES: usize = 7;
+/// Each shape comes solid and hollow.
+const MARKERS: usize = 2 * MARKER_SHAPES;
 
 impl Colour {
     /// It depends on no other engine, so two names may get colours that are close. Their markers then seldom match.

@@ -9,8 +9,8 @@ use itertools::{Itertools, chain};
 use serde::Serialize;
 
 use crate::{
-    Document, Table, View, coverage_cautions, has_few_samples, interval, median, or_failure, shown_timing,
-    with_guarantee, with_timing,
+    COUNTS, Document, Table, View, coverage_cautions, has_few_samples, interval, median, or_failure,
+    shown_timing, with_guarantee, with_timing,
 };
 
 /// Those of some files of results, each with its name.
@@ -55,8 +55,7 @@ impl View for EachBoard<'_> {
 pub(crate) fn add_each_board(document: &mut Document, results: &Results) {
     // Each board gets as many samples as `--samples` asks for, or else enough.
     let (has_intervals, counts_only) = (!has_few_samples(results), results.counts_only);
-    let figures: &[&str] =
-        if counts_only { &["expanded", "generated"] } else { &["median", "95% interval", "expanded"] };
+    let figures: &[&str] = if counts_only { &COUNTS } else { &["median", "95% interval", "expanded"] };
     let guarantees: HashMap<_, _> =
         results.results.iter().map(|row| ((&row.puzzle, &row.engine), row.guarantee)).collect();
     for rows in results.per_board.chunk_by(|a, b| (&a.puzzle, &a.workload) == (&b.puzzle, &b.workload)) {

@@ -1,6 +1,6 @@
 //! The tables of `list`.
 
-use gridrace_harness::{ParameterSpec, RegisteredName, Verdict, without_settings};
+use gridrace_harness::{ParameterSpec, RegisteredName, Verdict, base_name};
 use gridrace_race::{Listing, PuzzleListing};
 use gridrace_system::json;
 use itertools::{Itertools, chain};
@@ -76,7 +76,7 @@ fn parameters(puzzle: &PuzzleListing) -> impl Iterator<Item = (String, &Paramete
     let engines = puzzle.all_engines().map(|own| (&*own.name, &own.parameters));
     let owners = chain(engines, puzzle.heuristics.iter().map(|own| (own.name, &own.parameters)));
     owners.flat_map(|(owner, parameters)| {
-        let owner = without_settings(owner);
+        let owner = base_name(owner);
         parameters.iter().map(move |own| (format!("{owner}:{}", own.name), own))
     })
 }

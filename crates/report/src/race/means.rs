@@ -1,6 +1,6 @@
 //! The tables of means that `report` and `bench` print.
 
-use gridrace_harness::{Verdict, setting};
+use gridrace_harness::{Verdict, setting, without_setting};
 use gridrace_race::{
     EngineColumn, GroupBy, Joined, MeanCell, MeanRow, MeanTable, Metric, Results, Row, TableRows, TimedBy,
     grouped_in_order, mean_tables,
@@ -163,7 +163,8 @@ impl<'a> MeansView<'a> {
 
     /// In a sweep over `key`, a column stands for an algorithm, whose guarantee may depend on the value.
     fn label(&self, column: &EngineColumn<'_>, key: Option<&str>) -> String {
-        let algorithm = key.and_then(|key| setting(column.engine, key)).map(|(_, algorithm)| algorithm);
+        let key = key.filter(|key| setting(column.engine, key).is_some());
+        let algorithm = key.map(|key| without_setting(column.engine, key));
         let given = self.labels.of(algorithm.as_deref().unwrap_or(column.engine)).or(algorithm);
         let plain = || with_guarantee(&self.with_run(column.engine, column), column.guarantee);
         with_timing(given.map_or_else(plain, |name| self.with_run(&name, column)), self.timing(column))

@@ -15,7 +15,7 @@ use crate::{
 /// The figures of a row. Results that have only counts show [`COUNTS`] in their place.
 const TIMES: [&str; 5] = ["median", "95% interval", "ratio", "expanded", "memory"];
 const SAMPLED_TIMES: [&str; 6] = ["median", "95% interval", "ratio", "samples", "expanded", "memory"];
-const COUNTS: [&str; 2] = ["expanded", "generated"];
+pub(crate) const COUNTS: [&str; 2] = ["expanded", "generated"];
 
 impl View for Results {
     fn document(&self) -> Document {

@@ -1,7 +1,7 @@
 //! `--label`: the names that a paper gives to engines.
 
 use anyhow::{Result, ensure};
-use gridrace_harness::{settings, unknown, without_settings};
+use gridrace_harness::{base_name, settings, unknown};
 use itertools::Itertools;
 
 /// Each an engine's name, or that less some settings, and its label.
@@ -38,7 +38,7 @@ fn other_settings(engine: &str, name: &str) -> Option<Vec<String>> {
     let has_all = settings(name).all(|setting| settings(engine).contains(&setting));
     let others = settings(engine).filter(|setting| !settings(name).contains(setting));
     let others = others.map(|(key, value)| format!("{key}={value}"));
-    (has_all && without_settings(engine) == without_settings(name)).then(|| others.collect())
+    (has_all && base_name(engine) == base_name(name)).then(|| others.collect())
 }
 
 #[cfg(test)]

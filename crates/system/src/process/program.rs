@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Error, Result, ensure};
 use derive_more::Display;
-use itertools::chain;
+use itertools::{Itertools, chain};
 use parking_lot::Mutex;
 use which::which;
 
@@ -79,17 +79,19 @@ impl Program {
 
     /// Marks the files that its command names as inputs. Building does it too.
     pub fn protect(&self, cx: &Context) {
+        self.possible_files().for_each(|path| cx.protect(path));
+    }
+
+    /// The paths that its command may name. Most are of no file.
+    fn possible_files(&self) -> impl Iterator<Item = PathBuf> {
         let is_separator = |c: char| c.is_whitespace() || ";&|<>()='\"".contains(c);
         // Any word may name a script, and so may a word inside one, as in `sh -c 'python3 a.py'`.
-        for word in &self.arguments {
-            cx.protect(self.folder.join(word));
-            for part in word.to_string_lossy().split(is_separator) {
-                cx.protect(self.folder.join(part));
-                // It may be a module, as in `python3 -m package.solution`.
-                cx.protect(self.folder.join(part.replace('.', "/") + ".py"));
-            }
+        let mut words = self.arguments.clone();
+        for part in self.arguments.iter().map(|word| word.display()).join(" ").split(is_separator) {
+            // It may be a module, as in `python3 -m package.solution`.
+            words.extend([part.into(), (part.replace('.', "/") + ".py").into()]);
         }
-        which(&self.arguments[0]).iter().for_each(|path| cx.protect(path));
+        chain(words.into_iter().unique().map(|word| self.folder.join(word)), which(&self.arguments[0]))
     }
 
     /// Compiles a source file now, so that no clock includes it and a mistake shows early. Running does it too.
@@ -153,15 +155,14 @@ impl Program {
     /// The executables and the source files that its command names, with the headers and modules that those use. Other
     /// files may be its logs, so they are left out.
     pub fn code_files(&self, cx: &Context) -> Vec<PathBuf> {
-        let of_word = |(index, word): (usize, &OsString)| {
-            let path = Path::new(".").join(&self.folder).join(word);
-            let source = if index == 0 { self.source() } else { None };
-            match source.or_else(|| SourceCode::in_place(&path, self.rules).filter(|_| path.is_file())) {
-                Some(source) => source.own_files(cx).unwrap_or_else(|_| vec![path]),
-                None => chain(which(&path), which(word).ok().filter(|_| index == 0)).collect(),
-            }
+        let of_source = |source: SourceCode| source.own_files(cx).unwrap_or(source.files);
+        let of_file = |path: PathBuf| match SourceCode::in_place(&path, self.rules) {
+            Some(source) => of_source(source),
+            None => which(Path::new(".").join(path)).into_iter().collect(),
         };
-        self.arguments.iter().enumerate().flat_map(of_word).collect()
+        let folder = self.source().filter(|_| self.folder.join(&self.arguments[0]).is_dir());
+        let files = self.possible_files().filter(|path| path.is_file()).flat_map(of_file);
+        chain(folder.into_iter().flat_map(of_source), files).collect()
     }
 
     /// How a shell runs it.

@@ -64,7 +64,7 @@ pub(super) struct Index {
     /// A reach is shifted by this to give its level.
     level_bits: u32,
     /// The labels that floods in each direction made, or in the only one.
-    sides: Vec<LabelTable>,
+    tables: Vec<LabelTable>,
 }
 
 impl Index {
@@ -81,7 +81,7 @@ impl Index {
             return Err(Stop::declined("a cell has too many hubs"));
         }
         let level_bits = (graph.size.height.max(graph.size.width) / LEVELS).max(1).ilog2();
-        let side = |mut labels: GrowingLabels| {
+        let table = |mut labels: GrowingLabels| {
             let mut heads = reserve_in_huge_pages(graph.size.area());
             heads.extend(
                 labels.starts[..graph.size.area()].iter().map(|&start| Head { start, ..Head::default() }),
@@ -107,10 +107,10 @@ impl Index {
             labels.entries.shrink_to_fit();
             LabelTable { heads, entries: labels.entries }
         };
-        let sides = labels.into_iter().map(side).collect();
+        let tables = labels.into_iter().map(table).collect();
         chains.extend([0; BLOCK]);
         chains.shrink_to_fit();
-        Ok(Self { graph, packing, chains, spacing: spacing as usize, level_bits, sides })
+        Ok(Self { graph, packing, chains, spacing: spacing as usize, level_bits, tables })
     }
 
     /// The level of the hubs that can serve a query between two cells.
@@ -127,14 +127,14 @@ impl Index {
     pub(super) fn label(&self, cell: State, direction: Direction, level: usize) -> &[Entry] {
         // A flood from a hub comes the other way.
         let LabelTable { heads, entries } =
-            &self.sides[(self.sides.len() - 1).saturating_sub(direction as usize)];
+            &self.tables[(self.tables.len() - 1).saturating_sub(direction as usize)];
         let Head { start, counts } = &heads[cell as usize];
         &entries[*start as usize..][..counts[level].into()]
     }
 
     pub(super) fn memory(&self) -> usize {
-        let side = |side: &LabelTable| size_of_val(&side.heads[..]) + size_of_val(&side.entries[..]);
-        self.graph.memory() + self.chains.len() + self.sides.iter().map(side).sum::<usize>()
+        let table = |own: &LabelTable| size_of_val(&own.heads[..]) + size_of_val(&own.entries[..]);
+        self.graph.memory() + self.chains.len() + self.tables.iter().map(table).sum::<usize>()
     }
 }
 

@@ -1,5 +1,5 @@
-//! What only a whole run shows of an engine. One workload may be too small to show that it counts its work, or that it
-//! prints enough digits.
+//! Whether an engine counts its work, and how many digits it prints. One workload may be too small to show either, so
+//! both are judged over the whole run.
 
 use std::collections::BTreeSet;
 
@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use crate::{Coverage, Results, RowStatus, is_too_coarse};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Habits {
+pub struct EngineReporting {
     /// False for a plug-in that has reported no work so far.
     counts_work: bool,
     /// The ways in which an external engine has printed its lengths.
     precisions: BTreeSet<Precision>,
 }
 
-impl Habits {
+impl EngineReporting {
     pub(crate) fn observe(&mut self, coverage: &Coverage) {
         self.counts_work |= !coverage.counts_nothing();
         self.precisions.extend(coverage.precisions());
@@ -25,11 +25,11 @@ impl Habits {
 
 impl Results {
     /// Takes out the counts of engines that count nothing, and the doubts about lengths that had enough digits.
-    pub(crate) fn apply_habits(&mut self) {
+    pub(crate) fn apply_reporting(&mut self) {
         self.set_unknown_counts(None);
         let Some(resume) = &self.resume else { return };
         for row in &mut self.results {
-            if resume.habits.get(&row.engine).is_some_and(|own| !is_too_coarse(&own.precisions)) {
+            if resume.reporting.get(&row.engine).is_some_and(|own| !is_too_coarse(&own.precisions)) {
                 row.coarse_lengths = 0;
             }
         }
@@ -39,7 +39,8 @@ impl Results {
     pub(crate) fn set_unknown_counts(&mut self, expanded: Option<u64>) {
         let Some(resume) = &self.resume else { return };
         let set = |engine: &String, status, count: &mut Option<u64>| {
-            if status == RowStatus::Timed && resume.habits.get(engine).is_some_and(|own| !own.counts_work) {
+            if status == RowStatus::Timed && resume.reporting.get(engine).is_some_and(|own| !own.counts_work)
+            {
                 *count = expanded;
             }
         };
