@@ -122,7 +122,7 @@ impl Revisions<'_> {
         let has_run = comparison.results.iter().any(|row| row.ratio.is_some());
         let borrowed = self.sides.iter().flat_map(|revision| &revision.borrowed).unique();
         comparison.notes.extend(borrowed.map(|name| {
-            format!("{} was taken from the working tree, where a revision lacks it.", name.display())
+            format!("{} was taken from the working tree, as one of the revisions lacks it.", name.display())
         }));
         comparison.gaps.extend(self.changes.are_untraceable().then(|| {
             let what = "nothing shows that the command ran the revisions' code";

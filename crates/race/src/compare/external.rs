@@ -83,7 +83,8 @@ impl EnginePair {
             return;
         };
         let engine = self.engine(side).renamed(&SIDES[side].to_lowercase());
-        finding.shrinking = Some(format!("this is left to `check`, in a folder that has {}", SIDES[side]));
+        finding.shrinking =
+            Some(format!("not done yet. Run the command below in a folder that has {}'s code", SIDES[side]));
         finding.shrink_command = Some(
             cx.command(&["check", file], workload.format().arguments_for_saved_file(engine.arguments())),
         );

@@ -239,9 +239,11 @@ impl PairedComparison<'_> {
         comparison.gaps.extend((added > 0).then_some(only_new));
         let notes = &mut comparison.notes;
         notes.push(format!(
-            "The ratio is NEW's time over OLD's. Slower means that the whole interval is above a noise floor of {}%, and \
-             same that it is within {}%. The rows together have at most a 5% chance of a false alarm.",
-            self.noise_floor, margin ));
+            "The ratio is NEW's time over OLD's. A row is slower if its whole interval is above a noise floor \
+             of {}%. Otherwise it is the same if the interval is within {margin}%. The rows together have at most a \
+             5% chance of a false alarm.",
+            self.noise_floor
+        ));
         let is_noisy = |row: &ComparedRow| row.verdict == RowVerdict::TooNoisy;
         if gap.is_none() && comparison.results.iter().any(is_noisy) {
             let advice = "give more --seconds, or fewer engines and workloads";

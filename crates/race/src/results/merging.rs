@@ -11,7 +11,7 @@ use crate::{
     join_rows,
 };
 
-const RUN_AGAIN: &str = "run that shard again, and merge it with the others";
+const RUN_AGAIN: &str = "run that shard with --resume, and merge it with the others";
 /// How many missing shards are named.
 const MOST_NAMED: usize = 100;
 

@@ -143,7 +143,9 @@ impl SuiteView<'_> {
         match slowest_accepted.map(|slowest| slowest.mul_f64(margin) > time) {
             Some(true) => format!("{warning} too close to {run}. The format asks for {margin} times that."),
             _ if is_given => format!("The time limit is {seconds} s, as given."),
-            Some(false) => format!("The time limit is {seconds} s: {margin} times {run}, rounded up."),
+            Some(false) => {
+                format!("The time limit is {seconds} s: {margin} times {run}, rounded up to whole seconds.")
+            }
             None => format!("{warning} a guess, as no accepted solution passed."),
         }
     }
@@ -158,7 +160,7 @@ impl SuiteView<'_> {
             task.answers.reference().map(|reference| trusted_reference(reference)),
             is_missing.then(|| "The problem file names no `statement`.".to_owned()),
             (!is_plain).then(|| "A judge wants the folder's name in lower-case letters and digits.".into()),
-            [format!("For DOMjudge, upload {}.", self.package.archive_name())],
+            [format!("For DOMjudge, upload {}.", folder.join(self.package.archive_name()).display())],
         )
     }
 }
