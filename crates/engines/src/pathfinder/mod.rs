@@ -30,7 +30,8 @@ type Position = (usize, usize);
 /// It chooses the engine, and moves to one that prepares more as the queries add up. Those that may take seconds to
 /// prepare are used only after [`prepare`](Self::prepare), or for a batch of [`lengths`](Self::lengths) that repays them.
 ///
-/// Costs with few digits are added exactly. Others are rounded, by about one part in a million at most.
+/// Costs with few digits are added exactly. Others are rounded, by at most one part in a million, or by at most
+/// 0.000001 if they are below 1.
 ///
 /// ```
 /// use gridrace_engines::{Diagonals, GridRules, Pathfinder};

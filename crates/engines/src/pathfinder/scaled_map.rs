@@ -12,7 +12,7 @@ use super::GridError;
 
 /// The highest [`CellCost`], in thousandths. A whole number is stored as so many thousandths.
 const HIGHEST_WHOLE: f64 = 1e9;
-/// Rounding may change a cell's cost by this share: on average, and for each cell but the cheapest few.
+/// Rounding may change a cell's cost by this share: on average, and for each cell but a few that cost less than 1.
 const MOST_ROUNDING: f64 = 1e-6;
 
 pub(super) struct ScaledMap {
@@ -86,9 +86,10 @@ fn choose_scale(
     let rounds_little = |&scale: &f64| {
         let errors = costs.clone().map(|cost| (whole(cost, scale) / scale / cost - 1.0).abs());
         // Random costs can be close to 0, so the cheapest 1% may be rounded by the same amount as the next cheapest cost.
+        // That cost counts as at most 1, or a narrow road would be rounded as much as the costly cells around it.
         let mut ranked: Vec<f64> = costs.clone().collect();
         let count = ranked.len();
-        let low = *ranked.select_nth_unstable_by(count / 100, f64::total_cmp).1;
+        let low = ranked.select_nth_unstable_by(count / 100, f64::total_cmp).1.min(1.0);
         let is_near = |cost: f64| (whole(cost, scale) / scale - cost).abs() <= MOST_ROUNDING * cost.max(low);
         errors.sum::<f64>() <= MOST_ROUNDING * count as f64 && costs.clone().all(is_near)
     };

@@ -132,6 +132,16 @@ fn one_cell_is_not_rounded_away_among_many_and_random_costs_are_taken() {
 }
 
 #[test]
+fn a_narrow_road_is_not_rounded_among_costly_cells() {
+    for (road, rest) in [([1.0, 1.2], 1e9), ([1000.0, 1000.4], 1e9), ([1.0, 1.2344], 1e6)] {
+        let mut costs = vec![rest; 512 * 512];
+        costs[..2].copy_from_slice(&road);
+        let refusal = Pathfinder::new(512, 512, &costs, GridRules::default()).err();
+        assert_eq!(refusal, Some(GridError::CostsTooFarApart(road[0], rest)));
+    }
+}
+
+#[test]
 fn single_queries_lead_to_small_tables_and_never_to_large_ones() {
     for (odd_cost, methods) in [(0, [Method::Subgoals; 2]), (5, [Method::AStar, Method::Landmarks])] {
         let grid = Pathfinder::new(3, 3, &[1, 1, 1, 1, odd_cost, 1, 1, 1, 1], GridRules::default()).unwrap();
